@@ -1,0 +1,52 @@
+"""Fast solvers for tile racks, ciphers and rotating blocks.
+
+The names in `__all__` are the public API. They load on first use, so that the command line starts
+without NumPy.
+"""
+
+import typing as _typing
+
+from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
+
+if _typing.TYPE_CHECKING:
+    from fastpuzzle.lexicon import Lexicon
+    from fastpuzzle.racks.index import RackIndex
+    from fastpuzzle.racks.results import Matches
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "InputError",
+    "Lexicon",
+    "Matches",
+    "NoSolutionError",
+    "PuzzleError",
+    "PuzzleWarning",
+    "RackIndex",
+    "SearchTimeout",
+]
+
+_HOMES = {
+    "Lexicon": "lexicon",
+    "Matches": "racks.results",
+    "RackIndex": "racks.index",
+}
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'fastpuzzle' has no attribute {name!r}")
+        from importlib import import_module, util
+
+        if util.find_spec("fastpuzzle._core") is None:
+            raise ImportError(
+                f"The kernels in {__path__[0]} are not compiled. Run `pip install -e .` in the "
+                "project's folder, or leave that folder to use an installed copy."
+            )
+        globals()[name] = getattr(import_module(f"fastpuzzle.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,16 @@
+/* Bit counting and prefetching, which compilers spell in different ways. */
+#pragma once
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define lowest_bit(bits) __builtin_ctzll(bits)
+#define prefetch(address) __builtin_prefetch(address)
+#else
+#include <intrin.h>
+static inline int lowest_bit(uint64_t bits) {
+    unsigned long position;
+    _BitScanForward64(&position, bits);
+    return (int)position;
+}
+#define prefetch(address) ((void)(address))
+#endif

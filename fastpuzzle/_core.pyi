@@ -1,0 +1,23 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+INSTRUCTION_SETS: tuple[str, ...]
+
+@final
+class CodedWords:
+    def __init__(self, text: bytes, table: bytes | bytearray) -> None: ...
+    @property
+    def lengths(self) -> NDArray[np.uint8]: ...
+
+@final
+class Shelf:
+    def __init__(self, words: CodedWords, ids: NDArray[np.int32]) -> None: ...
+    @property
+    def bits(self) -> NDArray[np.uint64]: ...
+    @property
+    def ids(self) -> NDArray[np.int32]: ...
+
+def use_instruction_set(name: str) -> bool: ...
+def use_fastest_instruction_set() -> str: ...

@@ -1,0 +1,1 @@
+# Cython generates this module: the memoryview support that the other extensions share.

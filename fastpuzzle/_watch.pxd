@@ -1,0 +1,15 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+
+@cython.final
+cdef class Watch:
+    cdef int64_t credit
+    cdef readonly double deadline
+    cdef readonly object timeout
+
+    cdef int look(self) except -1 nogil
+
+    cdef inline int spend(self, int64_t nanoseconds) except -1 nogil:
+        self.credit -= nanoseconds
+        return self.look() if self.credit < 0 else 0

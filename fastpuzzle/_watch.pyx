@@ -1,0 +1,55 @@
+"""Lets a nogil loop notice Ctrl-C, a timeout, or that its thread's work is no longer wanted.
+
+A kernel reports a rough cost for each step with `spend`. Every few milliseconds' worth, the watch
+takes the GIL and raises whatever is due. A watch serves one thread.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+
+import threading
+from time import monotonic
+
+from fastpuzzle.errors import SearchTimeout
+
+cdef int64_t NANOSECONDS_BETWEEN_LOOKS = 10_000_000
+
+# Python runs signal handlers on the main thread only, so a pool's threads get an event as `stop`.
+this_thread = threading.local()
+
+
+class Abandoned(Exception):
+    """Ends a worker whose caller has already failed or been interrupted."""
+
+
+@cython.final
+cdef class Watch:
+    def __init__(self, timeout=None, started=None):
+        self.timeout = timeout
+        self.deadline = INFINITY
+        self.credit = NANOSECONDS_BETWEEN_LOOKS
+        if timeout is not None:
+            self.deadline = (monotonic() if started is None else started) + timeout
+            self.credit = 0
+
+    def check(self):
+        """Raise now whatever is due."""
+        self.look()
+
+    cdef int look(self) except -1 nogil:
+        cdef double left
+        with gil:
+            PyErr_CheckSignals()
+            stop = getattr(this_thread, "stop", None)
+            if stop is not None and stop.is_set():
+                raise Abandoned
+            left = self.deadline - monotonic()
+            if left <= 0:
+                raise SearchTimeout(
+                    f"The search did not finish within {self.timeout:g} s. "
+                    "Allow more with timeout= (--timeout)."
+                )
+        # Costs are guesses, so look again well before a near deadline.
+        self.credit = <int64_t>min(left * 2.5e8, <double>NANOSECONDS_BETWEEN_LOOKS)
+        return 0

@@ -1,0 +1,105 @@
+"""Arguments, messages and output files that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO, TypeAlias
+
+import fastpuzzle
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def add_command(
+    commands: Commands,
+    name: str,
+    run: Callable[[argparse.Namespace], None] | None,
+    summary: str,
+    examples: str,
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=examples,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # An abbreviation that works today would break when a later option shares it.
+        allow_abbrev=False,
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("word list")
+    choice = group.add_mutually_exclusive_group()
+    choice.add_argument(
+        "-d", "--dictionary", metavar="FILE", help="a word on each line (default: bundled English)"
+    )
+    choice.add_argument(
+        "--vocabulary", choices=["full", "standard", "common"], help="the bundled list's size"
+    )
+    group.add_argument(
+        "--no-capitalized", action="store_true", help="skip entries like Paris, but not PARIS"
+    )
+    group.add_argument(
+        "--encoding", metavar="NAME", help="of the word list, if not UTF-8, UTF-16 or cp1252"
+    )
+
+
+def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
+    """The word list that the arguments name, if they name one."""
+    if options.dictionary is not None:
+        return fastpuzzle.Lexicon.from_file(
+            options.dictionary, encoding=options.encoding, capitalized=not options.no_capitalized
+        )
+    return fastpuzzle.Lexicon.english(options.vocabulary) if options.vocabulary else None
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or break a line."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def say(message: str) -> None:
+    print(f"fastpuzzle: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def output_file(path: str | None) -> Iterator[BinaryIO]:
+    """Standard output, or a new file that takes the place of `path` only if all goes well."""
+    if path is None or path == "-":
+        yield sys.stdout.buffer
+        return
+    import secrets
+    from pathlib import Path
+
+    old = Path(path).stat() if Path(path).exists() else None
+    if old and not stat.S_ISREG(old.st_mode):
+        with Path(path).open("wb") as device:
+            yield device
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".fastpuzzle-{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as file:
+            if old:
+                draft.chmod(stat.S_IMODE(old.st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = path
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()

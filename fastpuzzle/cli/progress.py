@@ -1,0 +1,42 @@
+"""A progress bar that appears on a terminal once the work turns out to be long."""
+
+import sys
+import time
+from typing import IO, Any, Self
+
+_QUIET_SECONDS = 1.0
+
+
+class Progress:
+    """Results that go `beside` it to the terminal show progress themselves, and would garble it."""
+
+    def __init__(self, unit: str, *, total: int | None = None, beside: IO[bytes] | None = None):
+        self.done = 0
+        self.total = total
+        self._unit = unit
+        self._wanted = sys.stderr.isatty() and not (beside and beside.isatty())
+        self._started = time.monotonic()
+        self._bar: Any = None
+
+    def advance(self, count: int) -> None:
+        self.done += count
+        if self._bar is not None:
+            self._bar.total = self.total
+            self._bar.update(count)
+        elif self._wanted and time.monotonic() - self._started > _QUIET_SECONDS:
+            from tqdm import tqdm  # Importing it takes longer than a short run.
+
+            self._bar = tqdm(
+                total=self.total,
+                initial=self.done,
+                unit=f" {self._unit}",
+                unit_scale=True,
+                leave=False,
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

@@ -1,0 +1,1 @@
+"""Word lists and other bundled data. The scripts in tools/ rebuild them."""

@@ -1,0 +1,49 @@
+"""The errors and the warning that fastpuzzle raises, and helpers that word them."""
+
+import sys
+import warnings
+from types import FrameType
+
+
+class PuzzleError(Exception):
+    """The base of fastpuzzle's errors."""
+
+
+class InputError(PuzzleError, ValueError):
+    """The input is malformed or past a limit. The message says where, and how to mend it."""
+
+
+class NoSolutionError(PuzzleError):
+    """The puzzle is proved to have no solution."""
+
+
+class SearchTimeout(PuzzleError, TimeoutError):
+    """The search did not finish within its `timeout`."""
+
+
+class PuzzleWarning(UserWarning):
+    """Some input was skipped or guessed at, or the answer may not be the best."""
+
+
+def warn(message: str) -> None:
+    """Issue a PuzzleWarning from the nearest caller outside this package."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith("fastpuzzle."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, PuzzleWarning, stacklevel=level)
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, and with control characters escaped."""
+    return repr(text if len(text) <= 70 else text[:60] + "...")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun: 1 word, 2,000 words."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def at_line(source: str, number: int) -> str:
+    """The place of a line, with its file's name if it has one."""
+    return f"{source}, line {number}" if source else f"line {number}"

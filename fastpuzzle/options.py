@@ -1,0 +1,43 @@
+"""Checks of the arguments that several solvers share."""
+
+import operator
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+import numpy as np
+
+from fastpuzzle.errors import InputError, quoted
+
+T = TypeVar("T")
+
+
+def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an int, not {type(value).__name__}")
+    number = operator.index(value)
+    if number < least:
+        raise InputError(f"{name} must be at least {least:,}.")
+    if most is not None and number > most:
+        raise InputError(f"{name} must be at most {most:,}.")
+    return number
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
+    return bool(value)
+
+
+def instance(name: str, value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
+    choice = instance(name, value, str)
+    if choice not in choices:
+        raise InputError(
+            f"{name} must be one of {', '.join(map(repr, choices))}, not {quoted(choice)}."
+        )
+    return choice

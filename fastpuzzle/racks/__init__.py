@@ -1,0 +1,1 @@
+"""Which words a rack of tiles can make."""

@@ -1,0 +1,25 @@
+cimport cython
+from libc.stdint cimport int32_t, uint64_t
+
+from fastpuzzle._core cimport CodedWords
+from fastpuzzle._words cimport PackedWords
+
+
+@cython.final
+cdef class Glob:
+    cdef const uint64_t[::1] places
+    cdef uint64_t before_star, last_place
+    cdef bint leading_star
+
+    cdef bint matches(self, PackedWords words, int32_t word) noexcept nogil
+
+
+@cython.final
+cdef class WordFilter:
+    cdef PackedWords packed
+    cdef CodedWords coded
+    cdef Glob glob
+    cdef int min_length, max_length
+    cdef readonly bint use_all
+
+    cdef Py_ssize_t keep(self, int32_t* ids, Py_ssize_t count, int rack_size) noexcept nogil

@@ -1,0 +1,28 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle._core import CodedWords
+from fastpuzzle._words import PackedWords
+
+@final
+class Glob:
+    def __init__(
+        self, places: NDArray[np.uint64], last_place: int, before_star: int, leading_star: bool
+    ) -> None: ...
+
+@final
+class WordFilter:
+    def __init__(
+        self,
+        packed: PackedWords,
+        coded: CodedWords,
+        min_length: int,
+        max_length: int,
+        use_all: bool,
+        glob: Glob | None,
+    ) -> None: ...
+    @property
+    def use_all(self) -> bool: ...
+    def select(self, rack_size: int) -> NDArray[np.int32]: ...

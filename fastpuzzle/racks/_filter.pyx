@@ -1,0 +1,78 @@
+"""Tests words against the length and pattern filters, in time linear in their letters."""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t
+
+from fastpuzzle._watch cimport Watch
+from fastpuzzle._words cimport next_character
+
+import numpy as np
+
+
+@cython.final
+cdef class Glob:
+    """A pattern of up to 64 places, with stars between them, matched without backtracking.
+
+    Bit i of `places[ord(character)]` lets the character stand in place i. Bit i of the state says
+    that the text so far can end at place i, or in the star after it.
+    """
+
+    def __init__(self, places, last_place, before_star, leading_star):
+        self.places, self.last_place = places, last_place
+        self.before_star, self.leading_star = before_star, leading_star
+
+    cdef bint matches(self, PackedWords words, int32_t word) noexcept nogil:
+        cdef const uint8_t* at = words.data + words.starts[word]
+        cdef uint64_t state = 0, opening = 1, allowed
+        cdef uint32_t character
+        while at[0] != c'\n' and state | opening:
+            character = next_character(&at)
+            allowed = self.places[character] if character < self.places.shape[0] else 0
+            state = (state << 1 | opening) & allowed | state & self.before_star
+            opening = self.leading_star
+        return (state & self.last_place) != 0
+
+
+@cython.final
+cdef class WordFilter:
+    def __init__(
+        self, PackedWords packed not None, CodedWords coded not None, int min_length,
+        int max_length, bint use_all, Glob glob,
+    ):
+        if packed.size != coded.count:
+            raise ValueError("the packed and the coded words differ")
+        self.packed, self.coded, self.glob = packed, coded, glob
+        self.min_length, self.max_length, self.use_all = max(min_length, 1), max_length, use_all
+
+    cdef Py_ssize_t keep(self, int32_t* ids, Py_ssize_t count, int rack_size) noexcept nogil:
+        """Move to the front the words that pass and fit a rack of this size, and count them."""
+        cdef int shortest = max(self.min_length, rack_size if self.use_all else 0)
+        cdef int longest = min(self.max_length, rack_size), length
+        cdef Py_ssize_t i, kept = 0
+        for i in range(count):
+            length = self.coded.sizes[ids[i]]
+            ids[kept] = ids[i]
+            kept += (length >= shortest) & (length <= longest)
+        if self.glob is None:
+            return kept
+        count, kept = kept, 0
+        for i in range(count):
+            ids[kept] = ids[i]
+            kept += self.glob.matches(self.packed, ids[i])
+        return kept
+
+    def select(self, int rack_size):
+        """The ids of all the words that pass and fit a rack of this size."""
+        selected = np.empty(self.coded.count, np.int32)
+        cdef int32_t[::1] ids = selected
+        cdef Py_ssize_t word = 0, kept = 0, i, count
+        cdef Watch watch = Watch()
+        with nogil:
+            while word < self.coded.count:
+                count = min(4096, self.coded.count - word)
+                watch.spend(30 * count)
+                for i in range(count):
+                    ids[kept + i] = word + i
+                kept += self.keep(&ids[kept], count, rack_size)
+                word += count
+        return selected[:kept]

@@ -1,0 +1,172 @@
+"""A hash table from a multiset of tiles to its anagrams, for short racks without blanks.
+
+Each letter is a prime, and a multiset's key is their product, which no other multiset shares.
+Keys carry an odd factor that spreads their top bits, so a key is its own hash. A rack of t tiles
+has at most 2**t sub-racks. A small bitmap, the screen, dismisses most of those that spell
+nothing; the rest are looked up. The cost does not depend on the size of the word list.
+"""
+
+cimport cython
+from libc.stdint cimport UINT64_MAX
+from libc.string cimport memcpy, memset
+
+from fastpuzzle._bits cimport lowest_bit, prefetch
+from fastpuzzle._core cimport MAX_LETTERS, TILE_CODES, CodedWords
+from fastpuzzle._watch cimport Watch
+
+import numpy as np
+
+cdef enum:
+    SCREEN_BITS_PER_SLOT_LOG2 = 3
+    IDS_PER_COPY = 8
+
+MAX_TABLE_TILES = TABLE_TILES
+
+cdef uint64_t SPREAD = 0x9E3779B97F4A7C15ULL
+cdef uint64_t PRIMES[MAX_LETTERS]
+PRIMES[:] = [n for n in range(2, 312) if all([n % d for d in range(2, min(n, 18))])]
+
+
+cdef inline bint has_exact_key(const uint8_t* tiles, int size) noexcept nogil:
+    """Whether the product fits 64 bits. For seven tiles it always does."""
+    cdef double product = 1
+    cdef int i
+    if size <= 7:
+        return True
+    for i in range(size):
+        product *= PRIMES[tiles[i]] if tiles[i] < MAX_LETTERS else 1
+    return product < 1.8e19
+
+
+cdef inline size_t find_slot(const Table* table, uint64_t key) noexcept nogil:
+    """The key's slot, or else the empty one where it would go."""
+    cdef size_t at = key >> table.slot_shift
+    # One test for both ways out, since which of them it will be cannot be predicted.
+    while min(table.slots[at].key, table.slots[at].key ^ key):
+        at = (at + 1) & (UINT64_MAX >> table.slot_shift)
+    return at
+
+
+@cython.final
+cdef class SubrackTable:
+    """The words with the given ids. Earlier ones get the slots that are quickest to find."""
+
+    def __init__(self, CodedWords words not None, const int32_t[::1] ids not None):
+        words.check_ids(ids)
+        cdef int slot_bits = max(6, (ids.shape[0] * 3 // 2).bit_length())
+        cdef int screen_bits = slot_bits + SCREEN_BITS_PER_SLOT_LOG2
+        cdef uint64_t[::1] screen = np.zeros(1ULL << (screen_bits - 6), np.uint64)
+        cdef uint64_t[::1] slots = np.zeros(sizeof(Slot) // 8 << slot_bits, np.uint64)
+        cdef int32_t[::1] grouped = np.zeros(ids.shape[0] + IDS_PER_COPY, np.int32)
+        cdef Py_ssize_t[::1] homes = np.empty(ids.shape[0], np.intp)
+        cdef Watch watch = Watch()
+        self.arrays = screen, slots, grouped
+        self.table = Table(
+            &screen[0], <Slot*>&slots[0], &grouped[0], 64 - screen_bits, 64 - slot_bits
+        )
+        with nogil:
+            claim_slots(&self.table, words, ids, homes, watch)
+            group_ids(<Slot*>&slots[0], ids, homes, grouped, watch)
+
+
+cdef int claim_slots(
+    Table* table, CodedWords words, const int32_t[::1] ids, Py_ssize_t[::1] homes, Watch watch
+) except -1 nogil:
+    """Find each word's slot, or -1, and add up in `start` how many words each slot has."""
+    cdef uint64_t* screen = <uint64_t*>table.screen
+    cdef Slot* slots = <Slot*>table.slots
+    cdef const uint8_t* word
+    cdef uint64_t key, bit
+    cdef Py_ssize_t at
+    cdef int i
+    for at in range(ids.shape[0]):
+        watch.spend(100)
+        word, key = words.codes + words.starts[ids[at]], SPREAD
+        homes[at] = -1
+        # Only a rack without an exact key, which is scanned instead, could make such a word.
+        if not has_exact_key(word, words.sizes[ids[at]]):
+            continue
+        for i in range(words.sizes[ids[at]]):
+            key *= PRIMES[word[i]]
+        homes[at] = find_slot(table, key)
+        slots[homes[at]].key = key
+        slots[homes[at]].start += 1
+        bit = key >> table.screen_shift
+        screen[bit // 64] |= 1ULL << bit % 64
+    return 0
+
+
+cdef int group_ids(
+    Slot* slots, const int32_t[::1] ids, const Py_ssize_t[::1] homes, int32_t[::1] grouped,
+    Watch watch,
+) except -1 nogil:
+    cdef uint32_t used = 0
+    cdef Slot* slot
+    cdef Py_ssize_t at
+    for at in range(ids.shape[0]):
+        watch.spend(50)
+        if homes[at] >= 0:
+            slot = slots + homes[at]
+            if not slot.count:
+                slot.start, used = used, used + slot.start
+            grouped[slot.start + slot.count] = ids[at]
+            slot.count += 1
+    return 0
+
+
+cdef inline Py_ssize_t list_subracks(const Rack* rack, uint64_t* keys) noexcept nogil:
+    """Write the key of each distinct sub-rack, the empty one first."""
+    cdef uint8_t copies[TILE_CODES]
+    cdef uint64_t held = 0, repeated = 0, single, bit, prime
+    cdef Py_ssize_t i, size = 1
+    cdef int letter
+    memset(copies, 0, sizeof(copies))
+    for i in range(rack.size):
+        letter = rack.tiles[i]
+        bit = <uint64_t>(letter < MAX_LETTERS) << (letter % 64)
+        repeated |= held & bit
+        held |= bit
+        copies[letter] += 1
+    keys[0] = SPREAD
+    # Single letters go first, because their loops have the same lengths for every rack.
+    single = held ^ repeated
+    while single:
+        prime = PRIMES[lowest_bit(single)]
+        for i in range(size):
+            keys[size + i] = keys[i] * prime
+        size *= 2
+        single &= single - 1
+    while repeated:
+        letter = lowest_bit(repeated)
+        prime = PRIMES[letter]
+        for i in range(size * copies[letter]):
+            keys[size + i] = keys[i] * prime
+        size *= copies[letter] + 1
+        repeated &= repeated - 1
+    return size
+
+
+cdef Py_ssize_t look_up(const Table* shared, const Rack* rack, int32_t* out) noexcept nogil:
+    """Count a rack's words and, given `out`, write them in no order. -1: not for this table."""
+    cdef Table table = shared[0]
+    cdef uint64_t keys[1 << TABLE_TILES]
+    cdef uint64_t key, bit
+    cdef const Slot* slot
+    cdef Py_ssize_t i, subracks, likely = 0, count = 0
+    if rack.blanks or rack.size > TABLE_TILES or not has_exact_key(rack.tiles, rack.size):
+        return -1
+    subracks = list_subracks(rack, keys)
+    for i in range(1, subracks):
+        key = keys[likely] = keys[i]
+        bit = key >> table.screen_shift
+        likely += table.screen[bit // 64] >> bit % 64 & 1
+    for i in range(likely):
+        prefetch(table.slots + (keys[i] >> table.slot_shift))
+    for i in range(likely):
+        slot = table.slots + find_slot(&table, keys[i])
+        if out:
+            memcpy(out + count, table.ids + slot.start, IDS_PER_COPY * sizeof(int32_t))
+            if slot.count > IDS_PER_COPY:
+                memcpy(out + count, table.ids + slot.start, slot.count * sizeof(int32_t))
+        count += slot.count
+    return count

@@ -1,0 +1,88 @@
+"""A caller's racks, in whatever container, read a piece at a time."""
+
+import math
+import os
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle import options
+from fastpuzzle.errors import InputError, counted, warn
+from fastpuzzle.racks._parse import Racks
+
+RackSource: TypeAlias = Iterable[str | None] | NDArray[Any]
+
+
+class Batch(NamedTuple):
+    size: int
+    read: Callable[[Racks, int, int], None]
+    """Adds the racks from a start to a stop."""
+    place: Callable[[int], str] = "racks[{}]".format
+    """How a message refers to the rack at a position."""
+    first: int = 0
+    """How many racks came before, if this is one block of a stream."""
+
+
+class BadRacks:
+    """Raises at a bad rack or, if they are to be ignored, counts them for one warning on exit."""
+
+    def __init__(self, errors: str) -> None:
+        self.errors = options.one_of("errors", errors, ("raise", "ignore"))
+        self.ignore = errors == "ignore"
+        self._lock = threading.Lock()
+        self._count = 0
+        self._first = (math.inf, "")
+
+    def note(self, count: int, position: int, message: str) -> None:
+        """Note the bad racks of one piece, with the first of them. Any thread may call this."""
+        if not self.ignore:
+            raise InputError(message)
+        with self._lock:
+            self._count += count
+            self._first = min(self._first, (position, message))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._count and not failure:
+            warn(f"Ignored {counted(self._count, 'bad rack')}, starting with {self._first[1]}")
+
+
+def as_batch(racks: RackSource) -> Batch:
+    if isinstance(racks, str | bytes | os.PathLike):
+        raise TypeError(
+            f"racks must be many racks, not one {type(racks).__name__}. "
+            "Put it in a list, or call words(rack)."
+        )
+    if isinstance(racks, np.ndarray):
+        return _from_numpy(racks)
+    items = racks if type(racks) is list else list(racks)
+    return Batch(len(items), lambda parsed, start, stop: parsed.read_list(items, start, stop))
+
+
+def _from_numpy(array: NDArray[Any]) -> Batch:
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "SUTO"):
+        raise TypeError(
+            f"an array of racks must hold strings in one dimension, not {array.dtype} in {array.ndim}"
+        )
+    if hasattr(array, "filled"):
+        array = array.filled("")
+
+    def read_objects(parsed: Racks, start: int, stop: int) -> None:
+        parsed.read_list(array[start:stop].tolist(), 0, stop - start)
+
+    def read_bytes(parsed: Racks, start: int, stop: int) -> None:
+        piece = np.ascontiguousarray(array[start:stop])
+        starts = np.arange(len(piece), dtype=np.int64) * piece.itemsize
+        parsed.read_spans(piece.view(np.uint8), starts, starts + np.char.str_len(piece))
+
+    def read_wide(parsed: Racks, start: int, stop: int) -> None:
+        piece = np.require(array[start:stop], array.dtype.newbyteorder("="), ["C", "A"])
+        parsed.read_wide(piece.view(np.uint32).reshape(len(piece), -1))
+
+    readers = {"S": read_bytes, "U": read_wide} if array.itemsize else {}
+    return Batch(len(array), readers.get(array.dtype.kind, read_objects))

@@ -1,0 +1,53 @@
+"""Compiles the `pattern=` filter, a glob, for the letters of one lexicon."""
+
+import re
+
+import numpy as np
+
+from fastpuzzle._words import MAX_WORD_LENGTH
+from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.letters import is_letter, normalize
+from fastpuzzle.racks._filter import Glob
+
+MAX_PATTERN = 10_000
+_ITEM = re.compile(r"\*+|\[[^\[\]]*\]|.", re.DOTALL)
+_MEMBER = re.compile(r"(.)(?:-(.))?", re.DOTALL)
+_SYNTAX = "Use letters, ? for any one letter, * for any run, and sets such as [aeiou] or [^a-f]."
+
+
+def compile_pattern(pattern: str, characters: str) -> Glob | None:
+    """The glob for words made of `characters`, or None if every word matches."""
+    if len(pattern) > MAX_PATTERN:
+        raise InputError(f"The pattern is past the limit of {MAX_PATTERN:,} characters.")
+    items = _ITEM.findall(normalize(pattern))
+    if len(items) == 1 and items[0].startswith("*"):
+        return None
+    normal = {character: normalize(character) for character in characters}
+    masks = dict.fromkeys(characters, 0)
+    place = before_star = 0
+    for item in items:
+        if item.startswith("*"):
+            before_star |= (1 << place) >> 1
+            continue
+        ranges, negated = _ranges(item, pattern)
+        for character, letter in normal.items():
+            if any(low <= letter <= high for low, high in ranges) != negated:
+                masks[character] |= 1 << place
+        place += 1
+    if not characters or not 0 < place <= MAX_WORD_LENGTH:
+        return Glob(np.zeros(0, np.uint64), 0, 0, False)
+    places = np.zeros(ord(max(characters)) + 1, np.uint64)
+    places[list(map(ord, masks))] = np.array(list(masks.values()), np.uint64)
+    return Glob(places, 1 << (place - 1), before_star, items[0].startswith("*"))
+
+
+def _ranges(item: str, pattern: str) -> tuple[list[tuple[str, str]], bool]:
+    """The ranges of letters that an item names, and whether it means all others instead."""
+    if item == "?":
+        return [], True
+    members = item[1:-1] if len(item) > 1 else item
+    negated = len(item) > 1 and members.startswith(("^", "!"))
+    ranges = [(low, high or low) for low, high in _MEMBER.findall(members[negated:])]
+    if not ranges or not all(is_letter(a) and is_letter(b) and a <= b for a, b in ranges):
+        raise InputError(f"{quoted(item)} in pattern {quoted(pattern)} has no meaning. {_SYNTAX}")
+    return ranges, negated

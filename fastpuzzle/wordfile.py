@@ -1,0 +1,83 @@
+"""Finds the entries of a word-list file, which may have comments and further columns."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from fastpuzzle import textfile
+from fastpuzzle.errors import InputError
+
+# The layout is judged from the start of the file, so that the rest can stream.
+_SAMPLE_SIZE = 1 << 19
+_DELIMITERS = "\t,;|:"
+_COMMENT = r"(?m)^[^\S\n]*#.*"
+_NUMBER = r"[-+]?\.?\d"
+_HEADINGS = {"word", "words", "term", "entry", "lemma"}
+
+
+def read_entries(path: textfile.FilePath, encoding: str | None) -> Iterator[str]:
+    """Blocks of text with one entry on each line that is not empty."""
+    source = textfile.name_of(path)
+    blocks = (
+        re.sub(_COMMENT, "", text) if "#" in text else text
+        for _, text in textfile.read_blocks(path, encoding)
+    )
+    sample = ""
+    while len(sample) < _SAMPLE_SIZE // 2 and (block := next(blocks, None)) is not None:
+        sample = (sample + block).lstrip()
+    if re.match(r"\d+[^\S\n]*\n", sample) and re.search(r"[^\W\d]/\w", sample):
+        raise InputError(
+            f"{source} is a Hunspell dictionary, which holds only the stems of words. "
+            "Expand it with Hunspell's `unmunch`, or use a plain word list."
+        )
+    columns = _find_columns(sample, source)
+    if columns is None:
+        return map(_unquoted, chain([sample], blocks))
+    first_fields, sample = columns
+    return (_unquoted(first_fields(text)) for text in chain([sample], blocks))
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r'(?m)^[^\S\n]*"(.*)"[^\S\n]*$', r"\1", text) if '"' in text else text
+
+
+def _find_columns(sample: str, source: str) -> tuple[Callable[[str], str], str] | None:
+    """If most lines go on after the word: what cuts them short, and the sample less its header."""
+    if not any(mark in sample for mark in _DELIMITERS + " \xa0"):
+        return None
+    lines = [line for line in map(str.strip, sample.split("\n")) if line.strip(_DELIMITERS)]
+    follows = re.compile(rf"[^\s{_DELIMITERS}]+[^\S\t]*?([{_DELIMITERS}]|[^\S\t](?=\w)|\s)\s*(.*)")
+    tails = [match.groups() for match in map(follows.match, lines) if match]
+    if 2 * len(tails) <= len(lines):
+        return None
+    mark = Counter(mark for mark, _ in tails).most_common(1)[0][0]
+    numeric = 10 * sum(bool(re.match(_NUMBER, tail)) for _, tail in tails) > 5 * len(tails)
+    if len(lines) == 1 and not numeric and mark != "\t":
+        raise InputError(f"{source} has all its text on one line. Put each word on its own line.")
+
+    if mark in _DELIMITERS:
+        gap = re.escape(mark)
+        field = rf"[^{gap}\n]*"
+    else:
+        gap, field = r"[^\S\n]+", r"\S+"
+    # Beside counts, a line whose second field is no number is a phrase or a title: keep it whole.
+    tail = rf"(?={_NUMBER})" if numeric and mark not in _DELIMITERS else ""
+    row = re.compile(rf"(?m)^[^\S\n]*({field}){gap}{tail}.*")
+
+    def first_fields(text: str) -> str:
+        return row.sub(lambda match: match[1], text)
+
+    return first_fields, _without_header(sample, lines, row, numeric)
+
+
+def _without_header(sample: str, lines: list[str], row: re.Pattern[str], numeric: bool) -> str:
+    """Drop a first row such as "word,count"."""
+    first = next(filter(None, map(row.match, lines)), None)
+    if first is None:
+        return sample
+    rest = first[0][first.end(1) :]
+    named = first[1].strip('" ').lower() in _HEADINGS
+    if (named or numeric) and re.search(r"[^\W\d]", rest) and not re.search(r"\d", rest):
+        return sample.replace(first[0], "", 1)
+    return sample
