@@ -1,5 +1,7 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from fastpuzzle._steps cimport Sum
 
 # A tile is a code below MAX_LETTERS, or one of the two after it.
 cdef enum:
@@ -8,6 +10,7 @@ cdef enum:
     UNPLAYABLE = 65
     TILE_CODES = 66
     MAX_TILES = 64
+    BLOCK_WORDS = 512
 
 cdef struct Rack:
     const uint8_t* tiles
@@ -18,6 +21,8 @@ cdef struct Planes:
     const uint64_t* bits
     const int32_t* ids
     Py_ssize_t words
+    Py_ssize_t strips
+    Py_ssize_t outline  # the lane at which each plane's outline starts
     Py_ssize_t lanes
     int longest
     int32_t first[TILE_CODES]  # the plane of words with the tile once; twice comes next
@@ -39,10 +44,12 @@ cdef class CodedWords:
 @cython.final
 cdef class Shelf:
     cdef Planes planes
-    cdef readonly object bits, ids
+    cdef object arrays
 
 
+cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) noexcept nogil
+cdef int choose_blocks(
+    const Planes* planes, const Sum* addends, Py_ssize_t strip, uint16_t* blocks
+) noexcept nogil
 cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil
-cdef Py_ssize_t count_words(const Planes* planes, const Rack* rack) noexcept nogil
-cdef Py_ssize_t list_words(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil
-cdef bint sort_few(int32_t* ids, Py_ssize_t count) noexcept nogil
+cdef Py_ssize_t scan(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil

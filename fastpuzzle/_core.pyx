@@ -6,45 +6,29 @@ and a blank a plane of ones. Adding the planes tells, for every word at once, ho
 letters the rack covers. The sum starts from minus the word's length, so it carries out of its top
 digit just when the rack makes the word.
 
-A lane is 64 words of one plane. A rack of t tiles costs O(t * words / 64), whatever its blanks.
+Each plane ends in an outline, which has one bit for each block of 512 words: a made-up word with
+all the block's letters and its shortest length. A rack that cannot make that skips the block.
+
+A rack of t tiles costs O(t * words / 64), whatever its blanks.
 """
 
 cimport cython
-from libc.stddef cimport ptrdiff_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int64_t
+from libc.string cimport memset
 
-from fastpuzzle._bits cimport count_bits, lowest_bit
+from fastpuzzle._bits cimport lowest_bit
+from fastpuzzle._steps cimport BLOCK_LANES, GROUP, LENGTH_PLANES, SLACK, STRIP_BLOCKS, steps
 from fastpuzzle._watch cimport Watch
 from fastpuzzle._words cimport next_character
 
 import numpy as np
 
-
-cdef extern from "_simd.h" nogil:
-    enum:
-        LENGTH_PLANES  # binary digits of minus a word's length
-        GROUP  # tiles added in one step
-        STRIP_LANES  # lanes matched at a time, so that the result stays in the nearest cache
-        MAX_SORTED
-        SLACK  # vector steps may read and write this many ids past the last one
-    ctypedef struct VectorSteps:
-        void (*match)(const uint64_t**, int, int, ptrdiff_t, ptrdiff_t, uint64_t*) noexcept nogil
-        ptrdiff_t (*count)(const uint64_t*, ptrdiff_t) noexcept nogil
-        ptrdiff_t (*collect)(const uint64_t*, ptrdiff_t, const int32_t*, int32_t*) noexcept nogil
-        void (*sort)(int32_t*, int) noexcept nogil
-    bint use_avx2(VectorSteps* steps)
-    bint use_avx512(VectorSteps* steps)
-
 cdef enum:
-    VECTOR_LANES = 8
     NO_WORDS = LENGTH_PLANES
     ALL_WORDS = LENGTH_PLANES + 1
     FIRST_LETTER_PLANE = LENGTH_PLANES + 2
-
-cdef struct Sum:
-    const uint64_t* planes[LENGTH_PLANES + MAX_TILES + GROUP]
-    int digits
-    int groups
+    STRIP_LANES = STRIP_BLOCKS * BLOCK_LANES
+    RANKED_LETTERS = 26
 
 
 @cython.final
@@ -90,6 +74,36 @@ cdef class CodedWords:
                 raise IndexError(f"{ids[i]} is not the id of a coded word")
         return 0
 
+    def clustered(self, const int32_t[::1] ids not None):
+        """The ids with the longest words first, and words of like letters together.
+
+        On a shelf in this order a rack skips more blocks, and its words lie in fewer lanes.
+        """
+        self.check_ids(ids)
+        cdef int64_t[::1] uses = np.zeros(MAX_LETTERS, np.int64)
+        cdef Py_ssize_t at, i
+        for at in range(ids.shape[0]):
+            for i in range(self.starts[ids[at]], self.starts[ids[at] + 1]):
+                uses[self.codes[i]] += 1
+        cdef int64_t[::1] ranks = np.argsort(np.argsort(np.negative(uses))).astype(np.int64)
+        keys = np.empty(ids.shape[0], np.uint64)
+        cdef uint64_t[::1] key_view = keys
+        cdef uint64_t letters
+        cdef Watch watch = Watch()
+        with nogil:
+            for at in range(ids.shape[0]):
+                watch.spend(20)
+                letters = 0
+                for i in range(self.starts[ids[at]], self.starts[ids[at] + 1]):
+                    letters |= 1ULL << (RANKED_LETTERS - 1) >> ranks[self.codes[i]]
+                # In Gray-code order, neighbouring sets differ by few letters.
+                for i in range(5):
+                    letters ^= letters >> (1 << i)
+                letters |= <uint64_t>(MAX_TILES - self.sizes[ids[at]]) << RANKED_LETTERS
+                key_view[at] = letters << 32 | <uint64_t>ids[at]
+        keys.sort()
+        return keys.astype(np.int32)
+
 
 cdef object aligned_zeros(Py_ssize_t count, dtype):
     """An array that starts on a cache line."""
@@ -110,18 +124,19 @@ cdef class Shelf:
         cdef Py_ssize_t plane_count
         words.check_ids(ids)
         planes.words = ids.shape[0]
-        planes.lanes = (planes.words // (64 * VECTOR_LANES) + 1) * VECTOR_LANES
-        self.ids = aligned_zeros(planes.lanes * 64, np.int32)
-        self.ids[:planes.words] = ids
-        cdef const int32_t[::1] padded_ids = self.ids
+        planes.outline = (planes.words + BLOCK_WORDS - 1) // BLOCK_WORDS * BLOCK_LANES
+        planes.strips = (planes.outline + STRIP_LANES - 1) // STRIP_LANES
+        planes.lanes = planes.outline + planes.strips * BLOCK_LANES
+        cdef int32_t[::1] padded_ids = aligned_zeros(planes.outline * 64 + 1, np.int32)
+        padded_ids[:planes.words] = ids
         planes.ids = &padded_ids[0]
         with nogil:
             plane_count = number_planes(planes, words, watch)
-        self.bits = aligned_zeros(plane_count * planes.lanes, np.uint64)
-        cdef uint64_t[::1] bits = self.bits
-        planes.bits = &bits[0]
+        cdef uint64_t[::1] bits = aligned_zeros(plane_count * planes.lanes + 1, np.uint64)
+        planes.bits, self.arrays = &bits[0], (bits, padded_ids)
         with nogil:
             fill_planes(planes, &bits[0], words, watch)
+            fill_outlines(planes, &bits[0], plane_count, words, watch)
 
 
 cdef Py_ssize_t number_planes(Planes* planes, CodedWords words, Watch watch) except -1 nogil:
@@ -144,6 +159,15 @@ cdef Py_ssize_t number_planes(Planes* planes, CodedWords words, Watch watch) exc
     return count
 
 
+cdef inline void mark_length(
+    const Planes* planes, uint64_t* lane, uint64_t bit, int length
+) noexcept nogil:
+    """Padding is never marked. It starts from 0, from which no rack reaches a carry."""
+    cdef int i
+    for i in range(LENGTH_PLANES):
+        lane[i * planes.lanes] |= bit * (((1 << LENGTH_PLANES) - length) >> i & 1)
+
+
 cdef int fill_planes(
     const Planes* planes, uint64_t* bits, CodedWords words, Watch watch
 ) except -1 nogil:
@@ -153,18 +177,37 @@ cdef int fill_planes(
     cdef uint64_t bit
     cdef Py_ssize_t at
     cdef int i, length
-    # Padding keeps a start of 0, from which no rack reaches a carry.
     for at in range(planes.words):
         watch.spend(40)
         word, length = words.codes + words.starts[planes.ids[at]], words.sizes[planes.ids[at]]
         lane, bit = bits + at // 64, 1ULL << at % 64
-        for i in range(LENGTH_PLANES):
-            lane[i * planes.lanes] |= bit * (((1 << LENGTH_PLANES) - length) >> i & 1)
+        mark_length(planes, lane, bit, length)
         lane[ALL_WORDS * planes.lanes] |= bit
         memset(seen, 0, sizeof(seen))
         for i in range(length):
             lane[(planes.first[word[i]] + seen[word[i]]) * planes.lanes] |= bit
             seen[word[i]] += 1
+    return 0
+
+
+cdef int fill_outlines(
+    const Planes* planes, uint64_t* bits, Py_ssize_t plane_count, CodedWords words, Watch watch
+) except -1 nogil:
+    cdef uint64_t* lane
+    cdef uint64_t bit, any_word
+    cdef Py_ssize_t block, plane, at
+    cdef int shortest
+    for block in range(planes.outline // BLOCK_LANES):
+        watch.spend(2000 + 50 * plane_count)
+        lane, bit, shortest = bits + planes.outline + block // 64, 1ULL << block % 64, MAX_TILES
+        for at in range(block * BLOCK_WORDS, min((block + 1) * BLOCK_WORDS, planes.words)):
+            shortest = min(shortest, words.sizes[planes.ids[at]])
+        mark_length(planes, lane, bit, shortest)
+        for plane in range(ALL_WORDS, plane_count):
+            any_word = 0
+            for at in range(BLOCK_LANES):
+                any_word |= bits[plane * planes.lanes + block * BLOCK_LANES + at]
+            lane[plane * planes.lanes] |= bit if any_word else 0
     return 0
 
 
@@ -188,149 +231,42 @@ cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) no
         seen[tile] += 1
 
 
-cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil:
-    """How many ids an output must have room for, whatever the rack."""
-    return planes.words + SLACK
-
-
-cdef Py_ssize_t count_words(const Planes* planes, const Rack* rack) noexcept nogil:
-    cdef uint64_t matched[STRIP_LANES]
-    cdef Sum addends
-    cdef Py_ssize_t first = 0, lanes, count = 0
-    choose_planes(planes, rack, &addends)
-    while first < planes.lanes:
-        lanes = min(<Py_ssize_t>STRIP_LANES, planes.lanes - first)
-        steps.match(addends.planes, addends.digits, addends.groups, first, lanes, matched)
-        count += steps.count(matched, lanes)
-        first += lanes
-    return count
-
-
-cdef Py_ssize_t list_words(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil:
-    cdef uint64_t matched[STRIP_LANES]
-    cdef Sum addends
-    cdef Py_ssize_t first = 0, lanes, count = 0
-    choose_planes(planes, rack, &addends)
-    while first < planes.lanes:
-        lanes = min(<Py_ssize_t>STRIP_LANES, planes.lanes - first)
-        steps.match(addends.planes, addends.digits, addends.groups, first, lanes, matched)
-        count += steps.collect(matched, lanes, planes.ids + 64 * first, out + count)
-        first += lanes
-    return count
-
-
-cdef bint sort_few(int32_t* ids, Py_ssize_t count) noexcept nogil:
-    """Sort distinct ids, unless there are too many. They must have SLACK after them."""
-    if count <= MAX_SORTED:
-        steps.sort(ids, count)
-    return count <= MAX_SORTED
-
-
-# The portable vector steps. _simd.h has the same four for AVX2 and AVX-512.
-
-cdef inline uint64_t carry_of(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
-    return (a & b) | ((a ^ b) & c)
-
-
-cdef inline uint64_t match_lane(
-    const uint64_t** planes, int digits, int groups, Py_ssize_t at
+cdef int choose_blocks(
+    const Planes* planes, const Sum* addends, Py_ssize_t strip, uint16_t* blocks
 ) noexcept nogil:
-    cdef uint64_t total[LENGTH_PLANES]
-    cdef uint64_t part[LENGTH_PLANES]
-    cdef uint64_t a, a2, b, b2, c2, carry, overflow = 0
-    cdef const uint64_t** t
-    cdef int d, group
-    for d in range(digits):
-        total[d], part[d] = planes[d][at], 0
-    for group in range(groups):
-        # Four full adders turn seven planes into three binary digits.
-        t = planes + LENGTH_PLANES + group * GROUP
-        a, a2 = t[0][at] ^ t[1][at] ^ t[2][at], carry_of(t[0][at], t[1][at], t[2][at])
-        b, b2 = t[3][at] ^ t[4][at] ^ t[5][at], carry_of(t[3][at], t[4][at], t[5][at])
-        c2 = carry_of(a, b, t[6][at])
-        part[0], part[1], part[2] = a ^ b ^ t[6][at], a2 ^ b2 ^ c2, carry_of(a2, b2, c2)
-        carry = 0
-        for d in range(digits):
-            total[d], carry = total[d] ^ part[d] ^ carry, carry_of(total[d], part[d], carry)
-        overflow |= carry
-    return overflow
-
-
-cdef void match_portable(
-    const uint64_t** planes, int digits, int groups, ptrdiff_t first, ptrdiff_t lanes,
-    uint64_t* matched,
-) noexcept nogil:
-    """Add the planes over some lanes, and mark the words whose sum carries out."""
-    # A local result cannot overlap the planes, which frees the compiler to vectorise.
-    cdef uint64_t result[STRIP_LANES]
-    cdef Py_ssize_t at
-    if digits == 3:
-        for at in range(lanes):
-            result[at] = match_lane(planes, 3, 1, first + at)
-    elif digits == 4:
-        for at in range(lanes):
-            result[at] = match_lane(planes, 4, 2, first + at)
-    else:
-        for at in range(lanes):
-            result[at] = match_lane(planes, LENGTH_PLANES, groups, first + at)
-    memcpy(matched, result, lanes * sizeof(uint64_t))
-
-
-cdef ptrdiff_t count_portable(const uint64_t* matched, ptrdiff_t lanes) noexcept nogil:
-    cdef Py_ssize_t at, count = 0
-    for at in range(lanes):
-        count += count_bits(matched[at])
-    return count
-
-
-cdef ptrdiff_t collect_portable(
-    const uint64_t* matched, ptrdiff_t lanes, const int32_t* ids, int32_t* out
-) noexcept nogil:
-    """Write the ids of the marked words. Listing the busy lanes first saves wrong branches."""
-    cdef int32_t busy[STRIP_LANES]
-    cdef Py_ssize_t i, busy_count = 0, count = 0
+    """List the blocks of a strip that might hold a word of the rack."""
+    cdef uint64_t possible[BLOCK_LANES]
+    cdef uint16_t only_block = 0
     cdef uint64_t bits
-    for i in range(lanes):
-        busy[busy_count] = i
-        busy_count += matched[i] != 0
-    for i in range(busy_count):
-        bits = matched[busy[i]]
+    cdef int lane, count = 0
+    steps.match(addends, planes.outline + strip * BLOCK_LANES, &only_block, 1, possible)
+    for lane in range(BLOCK_LANES):
+        bits = possible[lane]
         while bits:
-            out[count] = ids[64 * busy[i] + lowest_bit(bits)]
+            blocks[count] = 64 * lane + lowest_bit(bits)
             count += 1
             bits &= bits - 1
     return count
 
 
-cdef void sort_portable(int32_t* ids, int count) noexcept nogil:
-    """Put each id at its rank. For so few, comparing all pairs in vectors beats branching."""
-    cdef int32_t values[MAX_SORTED]
-    cdef int32_t rank
-    cdef int i, j
-    memcpy(values, ids, count * sizeof(int32_t))
-    for i in range(count):
-        rank = 0
-        for j in range(count):
-            rank += values[j] < values[i]
-        ids[rank] = values[i]
+cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil:
+    """How many ids an output must have room for, whatever the rack."""
+    return planes.words + SLACK
 
 
-cdef VectorSteps steps
-INSTRUCTION_SETS = ("portable", "avx2", "avx512")
-
-
-def use_instruction_set(name):
-    """Switch paths if this processor can, and say whether it could. Not while a search runs."""
-    if name == "portable":
-        steps.match, steps.count = match_portable, count_portable
-        steps.collect, steps.sort = collect_portable, sort_portable
-        return True
-    return name == "avx2" and use_avx2(&steps) or name == "avx512" and use_avx512(&steps)
-
-
-def use_fastest_instruction_set():
-    """Switch to the last path that this processor has, and name it."""
-    return [name for name in INSTRUCTION_SETS if use_instruction_set(name)].pop()
-
-
-use_fastest_instruction_set()
+cdef Py_ssize_t scan(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil:
+    """Count a rack's words and, given `out`, write them in the shelf's order."""
+    cdef uint64_t matched[STRIP_LANES]
+    cdef uint16_t blocks[STRIP_BLOCKS]
+    cdef Sum addends
+    cdef Py_ssize_t strip, first, found = 0
+    cdef int count
+    choose_planes(planes, rack, &addends)
+    for strip in range(planes.strips):
+        first, count = strip * STRIP_LANES, choose_blocks(planes, &addends, strip, blocks)
+        steps.match(&addends, first, blocks, count, matched)
+        if out:
+            found += steps.collect(matched, blocks, count, planes.ids + 64 * first, out + found)
+        else:
+            found += steps.count(matched, count)
+    return found

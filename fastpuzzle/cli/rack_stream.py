@@ -13,6 +13,7 @@ from fastpuzzle.cli import rack_input, rack_output
 from fastpuzzle.cli.common import load_lexicon, output_file
 from fastpuzzle.cli.progress import Progress
 from fastpuzzle.racks.batch import BadRacks, as_batch
+from fastpuzzle.racks.query import Run
 
 _WORDS_AT_ONCE = 1 << 20
 _FORMATS_BY_ENDING = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl"}
@@ -44,10 +45,10 @@ def run(options: argparse.Namespace) -> None:
         with Progress("racks", beside=file) as progress:
             for block in blocks:
                 batch = as_batch(block.racks)._replace(place=block.place, first=progress.done)
-                for part in _parts(query.count(batch, workers, bad)):
+                for part in _parts(Run(query, batch, workers, bad).count()):
                     racks = block.racks[part]
-                    found = query.search(
-                        as_batch(racks), workers, BadRacks("ignore"), not options.unordered, 2**60
+                    found = Run(query, as_batch(racks), workers, BadRacks("ignore")).search(
+                        not options.unordered, 2**60
                     )
                     write(file, racks, fastpuzzle.Matches(index.lexicon, *found))
                     progress.advance(len(racks))

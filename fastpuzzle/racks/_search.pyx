@@ -4,9 +4,8 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free, malloc
 
-from fastpuzzle._core cimport (
-    MAX_TILES, Planes, Rack, Shelf, count_words, list_words, room_needed, sort_few,
-)
+from fastpuzzle._core cimport MAX_TILES, Planes, Rack, Shelf, room_needed, scan
+from fastpuzzle._steps cimport MAX_SORTED, steps
 from fastpuzzle._watch cimport Watch
 from fastpuzzle._words cimport PackedWords
 from fastpuzzle.racks._filter cimport WordFilter
@@ -24,10 +23,13 @@ cdef struct Route:
 cdef inline Py_ssize_t find_words(
     Route route, const Rack* rack, bint ordered, int32_t* out
 ) noexcept nogil:
+    """Count a rack's words and, given `out`, write them there."""
     cdef Py_ssize_t count = look_up(route.table, rack, out) if route.table else -1
-    if count >= 0 and (not ordered or sort_few(out, count)):
-        return count
-    return list_words(route.planes, rack, out)
+    if count < 0 or (ordered and count > MAX_SORTED):
+        return scan(route.planes, rack, out)
+    if ordered:
+        steps.sort(out, count)
+    return count
 
 
 cdef inline int64_t cost(Route route, const Rack* rack, Py_ssize_t found) noexcept nogil:
@@ -84,7 +86,7 @@ cdef class Finder:
     """Searches a catalog's words, and keeps those that pass `word_filter`, if there is one."""
 
     cdef readonly object catalog
-    cdef list shelves, tables
+    cdef list shelves, clusters, tables
     cdef WordFilter word_filter
     cdef RackParser parser
     cdef PackedWords packed
@@ -94,12 +96,15 @@ cdef class Finder:
         self, catalog, WordFilter word_filter, RackParser parser not None,
         PackedWords packed not None, bint wildcards,
     ):
-        self.catalog, self.shelves, self.tables = catalog, catalog.shelves, catalog.tables
+        self.catalog, self.tables = catalog, catalog.tables
+        self.shelves, self.clusters = catalog.shelves, catalog.clusters
         self.word_filter, self.parser = word_filter, parser
         self.packed, self.wildcards = packed, wildcards
 
-    cdef int find_route(self, int size, Route* route) except -1:
+    cdef int find_route(self, int size, bint ordered, Route* route) except -1:
         cdef Shelf shelf = self.shelves[size]
+        if not ordered and self.clusters[size] is not None:
+            shelf = self.clusters[size]
         cdef SubrackTable table = self.tables[size]
         if shelf is None:
             shelf = self.catalog.build_shelf(size)
@@ -107,13 +112,13 @@ cdef class Finder:
         route.table = NULL if table is None else &table.table
         return 0
 
-    cdef Py_ssize_t find_routes(self, Racks racks, Route* routes) except -1:
+    cdef Py_ssize_t find_routes(self, Racks racks, bint ordered, Route* routes) except -1:
         """Returns the room that the words of any one of the racks could need."""
         cdef Py_ssize_t room = 1
         cdef int size
         for size in range(MAX_TILES + 1):
             if racks.of_size[size]:
-                self.find_route(size, &routes[size])
+                self.find_route(size, ordered, &routes[size])
                 room = max(room, room_needed(routes[size].planes))
         return room
 
@@ -130,7 +135,7 @@ cdef class Finder:
         cdef Rack rack = make_rack(tiles, self.parser.read_str(<str>text, tiles), self.wildcards)
         cdef Route route
         cdef Py_ssize_t count
-        self.find_route(rack.size, &route)
+        self.find_route(rack.size, True, &route)
         cdef int32_t* ids = <int32_t*>malloc(room_needed(route.planes) * sizeof(int32_t))
         if not ids:
             raise MemoryError
@@ -147,7 +152,7 @@ cdef class Finder:
 
     def count(self, Racks racks not None, int64_t[::1] counts not None):
         cdef Route routes[MAX_TILES + 1]
-        cdef Py_ssize_t room = self.find_routes(racks, routes), i, count, unfiltered
+        cdef Py_ssize_t room = self.find_routes(racks, False, routes), i, unfiltered
         cdef int32_t[::1] scratch = np.empty(1 if self.word_filter is None else room, np.int32)
         cdef Watch watch = Watch()
         cdef Route route
@@ -158,9 +163,7 @@ cdef class Finder:
                 rack = racks.rack(i)
                 route = routes[rack.size]
                 if self.word_filter is None:
-                    unfiltered = 0
-                    count = look_up(route.table, &rack, NULL) if route.table else -1
-                    counts[i] = count if count >= 0 else count_words(route.planes, &rack)
+                    counts[i], unfiltered = find_words(route, &rack, False, NULL), 0
                 else:
                     unfiltered = find_words(route, &rack, False, &scratch[0])
                     counts[i] = self.word_filter.keep(&scratch[0], unfiltered, rack.size)
@@ -172,7 +175,7 @@ cdef class Finder:
     ):
         """Append each rack's words to `found`, but stop once it holds more than `most`."""
         cdef Route routes[MAX_TILES + 1]
-        cdef Py_ssize_t room = self.find_routes(racks, routes), i, count, unfiltered
+        cdef Py_ssize_t room = self.find_routes(racks, ordered, routes), i, count, unfiltered
         cdef Watch watch = Watch()
         cdef int32_t* out
         cdef Rack rack

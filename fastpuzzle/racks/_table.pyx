@@ -150,6 +150,7 @@ cdef Py_ssize_t look_up(const Table* shared, const Rack* rack, int32_t* out) noe
     """Count a rack's words and, given `out`, write them in no order. -1: not for this table."""
     cdef Table table = shared[0]
     cdef uint64_t keys[1 << TABLE_TILES]
+    cdef uint64_t hopeful[1 << TABLE_TILES]
     cdef uint64_t key, bit
     cdef const Slot* slot
     cdef Py_ssize_t i, subracks, likely = 0, count = 0
@@ -157,13 +158,13 @@ cdef Py_ssize_t look_up(const Table* shared, const Rack* rack, int32_t* out) noe
         return -1
     subracks = list_subracks(rack, keys)
     for i in range(1, subracks):
-        key = keys[likely] = keys[i]
+        key = hopeful[likely] = keys[i]
         bit = key >> table.screen_shift
         likely += table.screen[bit // 64] >> bit % 64 & 1
     for i in range(likely):
-        prefetch(table.slots + (keys[i] >> table.slot_shift))
+        prefetch(table.slots + (hopeful[i] >> table.slot_shift))
     for i in range(likely):
-        slot = table.slots + find_slot(&table, keys[i])
+        slot = table.slots + find_slot(&table, hopeful[i])
         if out:
             memcpy(out + count, table.ids + slot.start, IDS_PER_COPY * sizeof(int32_t))
             if slot.count > IDS_PER_COPY:

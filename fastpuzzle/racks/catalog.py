@@ -18,35 +18,54 @@ Part = TypeVar("Part")
 # Racks of up to each size share a shelf, which leaves out the words that are too long for them.
 SHELF_SIZES = (5, 7, 8, 9, MAX_RACK_TILES)
 
-# A table's cost and its saving on each rack both grow with the word list, so one number serves.
-RACKS_TO_REPAY_TABLE = 5_000
+# What a table or a cluster costs and what it saves on a rack both grow with the word list.
+RACKS_TO_REPAY = 5_000
 
 
 class Catalog:
-    """`shelves` and `tables` go by rack size. Kernels point into them, so none is ever replaced."""
+    """Three lists by rack size. Kernels point into their items, so none is ever replaced.
+
+    `shelves` are in lexicon order and take any rack. `clusters` are shelves in the order that scans
+    fastest. `tables` take short racks without blanks.
+    """
 
     def __init__(self, words: CodedWords, word_filter: WordFilter) -> None:
         self._words = words
         self._filter = word_filter
-        self._table_demand: Counter[int] = Counter()
+        self._demand: Counter[tuple[str, int]] = Counter()
         self.shelves: list[Shelf | None] = [None] * (MAX_RACK_TILES + 1)
+        self.clusters: list[Shelf | None] = [None] * (MAX_RACK_TILES + 1)
         self.tables: list[SubrackTable | None] = [None] * (MAX_RACK_TILES + 1)
 
     def build_shelf(self, size: int) -> Shelf:
         return self._build(self.shelves, size, lambda ids: Shelf(self._words, ids))
 
-    def expect(self, racks: Racks, pieces_ahead: float) -> None:
-        """Build the tables that past racks, and so many pieces like this one, would repay."""
-        for size, _, blank_free in racks.sizes():
-            if size <= MAX_TABLE_TILES and self.tables[size] is None:
-                largest = self._sharing(size)[-1]
-                if self._table_demand[largest] + blank_free * pieces_ahead >= RACKS_TO_REPAY_TABLE:
-                    self._build(self.tables, size, self._new_table)
-                self._table_demand[largest] += blank_free
+    def build_cluster(self, size: int) -> Shelf:
+        words = self._words
+        return self._build(self.clusters, size, lambda ids: Shelf(words, words.clustered(ids)))
 
-    def _new_table(self, ids: NDArray[np.int32]) -> SubrackTable:
-        # Short words are looked up most often.
-        return SubrackTable(self._words, ids[np.argsort(self._words.lengths[ids], kind="stable")])
+    def build_table(self, size: int) -> SubrackTable:
+        def shortest_first(ids: NDArray[np.int32]) -> SubrackTable:
+            # Short words are looked up most often.
+            order = np.argsort(self._words.lengths[ids], kind="stable")
+            return SubrackTable(self._words, ids[order])
+
+        return self._build(self.tables, size, shortest_first)
+
+    def expect(self, racks: Racks, pieces_ahead: float, ordered: bool) -> None:
+        """Build what past racks, and so many pieces like this one, would repay."""
+        for size, count, blank_free in racks.sizes():
+            short = blank_free if size <= MAX_TABLE_TILES else 0
+            if self.tables[size] is None and self._repaid("table", size, short, pieces_ahead):
+                self.build_table(size)
+            scanned = 0 if ordered else count - short
+            if self.clusters[size] is None and self._repaid("cluster", size, scanned, pieces_ahead):
+                self.build_cluster(size)
+
+    def _repaid(self, part: str, size: int, racks: int, pieces_ahead: float) -> bool:
+        key = part, self._sharing(size)[-1]
+        self._demand[key] += racks
+        return racks > 0 and self._demand[key] + racks * (pieces_ahead - 1) >= RACKS_TO_REPAY
 
     def _sharing(self, size: int) -> range:
         """The rack sizes that use the same words as this one."""

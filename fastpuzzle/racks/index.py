@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle import options, threads
+from fastpuzzle import options
 from fastpuzzle.errors import counted
 from fastpuzzle.lexicon import Lexicon, lexicon_or_english
 from fastpuzzle.racks._filter import WordFilter
@@ -15,7 +15,7 @@ from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.batch import BadRacks, RackSource, as_batch
 from fastpuzzle.racks.catalog import Catalog
 from fastpuzzle.racks.pattern import compile_pattern
-from fastpuzzle.racks.query import Query
+from fastpuzzle.racks.query import Query, Run
 from fastpuzzle.racks.results import Matches
 from fastpuzzle.stored import Stored, frozen
 
@@ -91,7 +91,7 @@ class RackIndex(Stored):
         most = min(options.whole_number("max_matches", max_matches), 2**60)
         ordered = options.flag("ordered", ordered)
         with BadRacks(errors) as bad:
-            found = query.search(as_batch(racks), threads.thread_count(workers), bad, ordered, most)
+            found = Run(query, as_batch(racks), workers, bad).search(ordered, most)
         return Matches(self._lexicon, *found)
 
     def count(
@@ -109,7 +109,7 @@ class RackIndex(Stored):
         """How many words each rack makes, without listing them."""
         query = self._query(min_length, max_length, use_all, wildcards, pattern)
         with BadRacks(errors) as bad:
-            return frozen(query.count(as_batch(racks), threads.thread_count(workers), bad))
+            return frozen(Run(query, as_batch(racks), workers, bad).count())
 
     def __repr__(self) -> str:
         tiles = counted(len(self._alphabet.tiles), "tile")

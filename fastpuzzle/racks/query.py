@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +23,14 @@ PIECE = 8192
 RACKS_TO_REPAY_CATALOG = 2_000
 """From this many racks on, a filter gets a catalog of just its words."""
 
-_SAMPLES = 16
+_SAMPLES = 8
 _SAMPLE_SIZE = 16
-_IDS_PER_PIECE = 1 << 18
+_IDS_PER_PIECE = 1 << 19
 _PIECES_PER_THREAD = 8
 
 
 class Query:
-    """At first a filter sifts what the index's catalog finds. Once it is much used, it has its own."""
+    """At first a filter sifts what the index's catalog finds. Once much used, it has its own."""
 
     def __init__(
         self,
@@ -40,141 +41,145 @@ class Query:
         wildcards: bool,
     ) -> None:
         self._alphabet = alphabet
-        self._wildcards = wildcards
         self._sifting = word_filter
         self._racks_seen = 0
         self._new_finder = partial(
             Finder, parser=alphabet.parser, packed=packed, wildcards=wildcards
         )
+        self.new_racks = partial(Racks, alphabet.parser, wildcards=wildcards)
         self.finder = self._new_finder(catalog, word_filter)
 
-    def count(self, batch: Batch, workers: int, bad: BadRacks) -> NDArray[np.int64]:
-        counts = np.empty(batch.size, np.int64)
-        self._each_piece(batch, workers, bad, lambda racks, at: self.finder.count(racks, counts[at]))
+    def finder_for(self, racks: Racks, racks_ahead: int, ordered: bool) -> Finder:
+        """The finder for a piece of a batch, with whatever the rest of the batch repays."""
+        if self._sifting and self._racks_seen + racks_ahead >= RACKS_TO_REPAY_CATALOG:
+            with threads.building():
+                if self._sifting:
+                    own_catalog = Catalog(self._alphabet.words, self._sifting)
+                    self.finder, self._sifting = self._new_finder(own_catalog, None), None
+        self._racks_seen += len(racks)
+        finder = self.finder
+        finder.catalog.expect(racks, racks_ahead / len(racks), ordered)
+        return finder
+
+
+Job: TypeAlias = Callable[[Finder, Racks, slice], None]
+
+
+class Run:
+    """One call's pass over a batch."""
+
+    def __init__(self, query: Query, batch: Batch, workers: int, bad: BadRacks) -> None:
+        self._query, self._batch, self._bad = query, batch, bad
+        self._threads = threads.thread_count(workers)
+
+    def count(self) -> NDArray[np.int64]:
+        counts = np.empty(self._batch.size, np.int64)
+        self._each_piece(lambda finder, racks, at: finder.count(racks, counts[at]))
         return counts
 
-    def search(
-        self, batch: Batch, workers: int, bad: BadRacks, ordered: bool, max_matches: int
-    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    def search(self, ordered: bool, most: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The ids of all the racks' words, and where each rack's start."""
-        expected = self._estimate(batch)
-        if expected > max_matches:
-            expected = self._total(batch, workers, bad.errors, max_matches)
-        found = IdBuffer(min(expected + expected // 4, max_matches) + _IDS_PER_PIECE)
-        offsets = np.zeros(batch.size + 1, np.int64)
+        expected = self._estimate()
+        if expected > most:
+            recount = Run(self._query, self._batch, self._threads, BadRacks(self._bad.errors))
+            expected = recount._total(most)
+        found = IdBuffer(min(expected + expected // 3, most) + _IDS_PER_PIECE // 2)
+        offsets = np.zeros(self._batch.size + 1, np.int64)
         counts = offsets[1:]
 
-        def fill(buffer: IdBuffer, racks: Racks, at: slice) -> None:
-            self.finder.search(racks, ordered, buffer, counts[at], max_matches)
-            if buffer.size > max_matches:
-                raise _too_many(max_matches)
+        def fill(buffer: IdBuffer, finder: Finder, racks: Racks, at: slice) -> None:
+            finder.search(racks, ordered, buffer, counts[at], most)
+            _check_total(buffer.size, most)
 
-        pieces = _cut(batch.size, _IDS_PER_PIECE * batch.size // max(expected, 1))
-        if min(workers, len(pieces)) <= 1:
-            self._each_piece(batch, 1, bad, partial(fill, found))
+        pieces = self._cut(_IDS_PER_PIECE * self._batch.size // max(expected, 1))
+        if self._threads == 1 or len(pieces) <= 1:
+            for at in self._cut(PIECE):
+                self._do(at, partial(fill, found), ordered)
         else:
-            self._search_in_waves(batch, pieces, workers, bad, fill, found, max_matches)
+            self._search_in_waves(
+                pieces, lambda at, buffer: self._do(at, partial(fill, buffer), ordered), found, most
+            )
         np.cumsum(counts, out=counts)
         return found.finish(), offsets
 
     def _search_in_waves(
         self,
-        batch: Batch,
         pieces: Sequence[slice],
-        workers: int,
-        bad: BadRacks,
-        fill: Callable[[IdBuffer, Racks, slice], None],
+        search: Callable[[slice, IdBuffer], None],
         found: IdBuffer,
-        max_matches: int,
+        most: int,
     ) -> None:
         """A piece's place is known only once those before it are done, so it waits in a buffer."""
-        # Short waves keep the buffers small beside the result.
-        width = min(workers * _PIECES_PER_THREAD, max(workers, len(pieces) // 2))
-        buffers = [IdBuffer() for _ in range(width)]
-
-        def search_piece(task: tuple[slice, IdBuffer]) -> None:
-            at, buffer = task
-            self._run(batch, at, bad, partial(fill, buffer))
 
         def move(task: tuple[NDArray[np.int32], IdBuffer]) -> None:
             place, buffer = task
             place[:] = buffer.array[: buffer.size]
             buffer.clear()
 
-        with threads.pool(min(workers, width)) as run:
+        # Short waves keep the buffers small beside the result.
+        width = min(self._threads * _PIECES_PER_THREAD, max(self._threads, len(pieces) // 4))
+        buffers = [IdBuffer() for _ in pieces[:width]]
+        with threads.pool(min(self._threads, len(buffers))) as run:
             for first in range(0, len(pieces), width):
-                run(search_piece, list(zip(pieces[first : first + width], buffers, strict=False)))
-                ends = np.cumsum([buffer.size for buffer in buffers])
-                if found.size + ends[-1] > max_matches:
-                    raise _too_many(max_matches)
+                wave = list(zip(pieces[first : first + width], buffers, strict=False))
+                run(lambda task: search(*task), wave)
+                ends = np.cumsum([buffer.size for buffer in buffers]).tolist()
+                _check_total(found.size + ends[-1], most)
                 places = np.split(found.extend(ends[-1]), ends[:-1])
                 run(move, list(zip(places, buffers, strict=True)))
 
-    def _estimate(self, batch: Batch) -> int:
-        """About how many words a batch has, from a few runs of racks spread over it."""
-        sampled = _SAMPLES * _SAMPLE_SIZE
-        if batch.size < 4 * sampled:
+    def _estimate(self) -> int:
+        """About how many words the batch has, from a few runs of racks spread over it."""
+        size, sampled = self._batch.size, _SAMPLES * _SAMPLE_SIZE
+        if size < 8 * sampled:
             return 0
-        racks = Racks(self._alphabet.parser, sampled, self._wildcards, True)
+        racks = self._query.new_racks(sampled, keep_going=True)
         for sample in range(_SAMPLES):
-            start = batch.size * (2 * sample + 1) // (2 * _SAMPLES)
-            batch.read(racks, start, start + _SAMPLE_SIZE)
+            start = size * (2 * sample + 1) // (2 * _SAMPLES)
+            self._batch.read(racks, start, start + _SAMPLE_SIZE)
         counts = np.empty(sampled, np.int64)
-        self.finder.count(racks, counts)
-        return int(counts.sum()) * batch.size // sampled
+        self._query.finder.count(racks, counts)
+        return int(counts.sum()) * size // sampled
 
-    def _total(self, batch: Batch, workers: int, errors: str, max_matches: int) -> int:
+    def _total(self, most: int) -> int:
         """Count before anything is stored, so that a search that is too large fails quickly."""
         totals: list[int] = []
 
-        def add(racks: Racks, _: slice) -> None:
+        def add(finder: Finder, racks: Racks, _: slice) -> None:
             counts = np.empty(len(racks), np.int64)
-            self.finder.count(racks, counts)
+            finder.count(racks, counts)
             totals.append(int(counts.sum()))
-            if sum(totals) > max_matches:
-                raise _too_many(max_matches)
+            _check_total(sum(totals), most)
 
-        self._each_piece(batch, workers, BadRacks(errors), add)
+        self._each_piece(add)
         return sum(totals)
 
-    def _each_piece(
-        self, batch: Batch, workers: int, bad: BadRacks, job: Callable[[Racks, slice], None]
-    ) -> None:
-        longest = PIECE if workers == 1 else max(256, batch.size // (workers * _PIECES_PER_THREAD))
-        pieces = _cut(batch.size, longest)
-        with threads.pool(min(workers, len(pieces))) as run:
-            run(lambda at: self._run(batch, at, bad, job), pieces)
+    def _cut(self, longest: int) -> list[slice]:
+        size = self._batch.size
+        if self._threads > 1:
+            longest = min(longest, max(256, size // (self._threads * _PIECES_PER_THREAD)))
+        step = min(max(longest, 1), PIECE)
+        return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 
-    def _run(
-        self, batch: Batch, at: slice, bad: BadRacks, job: Callable[[Racks, slice], None]
-    ) -> None:
-        """Parse a piece and hand it to `job`."""
-        racks = Racks(self._alphabet.parser, at.stop - at.start, self._wildcards, bad.ignore)
+    def _each_piece(self, job: Job) -> None:
+        pieces = self._cut(PIECE)
+        with threads.pool(min(self._threads, len(pieces))) as run:
+            run(lambda at: self._do(at, job, ordered=False), pieces)
+
+    def _do(self, at: slice, job: Job, ordered: bool) -> None:
+        batch = self._batch
+        racks = self._query.new_racks(at.stop - at.start, keep_going=self._bad.ignore)
         batch.read(racks, at.start, at.stop)
         if racks.bad_count:
             position = at.start + racks.first_bad
             message = f"{batch.place(position)}: {racks.problem}"
-            bad.note(racks.bad_count, batch.first + position, message)
-        self._expect(racks, batch.size - at.start)
-        job(racks, at)
-
-    def _expect(self, racks: Racks, racks_ahead: int) -> None:
-        if self._sifting and self._racks_seen + racks_ahead >= RACKS_TO_REPAY_CATALOG:
-            with threads.building():
-                if self._sifting:
-                    self.finder = self._new_finder(Catalog(self._alphabet.words, self._sifting), None)
-                    self._sifting = None
-        self._racks_seen += len(racks)
-        self.finder.catalog.expect(racks, racks_ahead / len(racks))
+            self._bad.note(racks.bad_count, batch.first + position, message)
+        job(self._query.finder_for(racks, batch.size - at.start, ordered), racks, at)
 
 
-def _cut(size: int, longest: int) -> list[slice]:
-    step = min(max(longest, 1), PIECE)
-    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
-
-
-def _too_many(max_matches: int) -> InputError:
-    return InputError(
-        f"The racks make more than max_matches={max_matches:,} words. "
-        "Use count() if their number is enough, or search in smaller batches."
-    )
+def _check_total(words: int, max_matches: int) -> None:
+    if words > max_matches:
+        raise InputError(
+            f"The racks make more than max_matches={max_matches:,} words. "
+            "Use count() if their number is enough, or search in smaller batches."
+        )
