@@ -14,9 +14,9 @@ test: .venv/built .venv/extra-test
 lint: .venv/built .venv/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter-out %.h,$(KERNELS))
+	PATH="$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS))
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --ignore-disjoint-bases fastpuzzle
+	$(BIN)/python -m mypy.stubtest --allowlist tools/stubtest-allowlist.txt fastpuzzle
 
 bench: .venv/built .venv/extra-bench
 	$(BIN)/python -m pytest bench --benchmark-columns=min,median,rounds --benchmark-sort=min

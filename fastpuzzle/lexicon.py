@@ -3,7 +3,6 @@
 import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import Any, Self, SupportsIndex, overload
 
@@ -127,7 +126,6 @@ def lexicon_or_english(lexicon: Lexicon | None) -> Lexicon:
     return lexicon
 
 
-@cache
 def _bundled(vocabulary: str) -> PackedWords:
     import gzip
     import pkgutil
@@ -156,7 +154,11 @@ def _pack(blocks: Iterable[str], source: str) -> PackedWords:
     for block in blocks:
         piece, kept, others, first_other = split_words(as_written(normalize(block)))
         pieces.append(piece)
-        entries, skipped, example = entries + kept + others, skipped + others, example or first_other
+        entries, skipped, example = (
+            entries + kept + others,
+            skipped + others,
+            example or first_other,
+        )
         if entries > MAX_WORDS:
             raise InputError(f"{place}the list is past the limit of {MAX_WORDS:,} entries.")
     if source and entries == skipped:

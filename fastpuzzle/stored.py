@@ -30,7 +30,9 @@ class Stored:
         return cls(*inputs)
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
-        public = next(kind for kind in type(self).__mro__ if kind.__module__.startswith("fastpuzzle."))
+        public = next(
+            kind for kind in type(self).__mro__ if kind.__module__.startswith("fastpuzzle.")
+        )
         return restore, (public.__name__, FORMAT_VERSION, *self._inputs())
 
 

@@ -13,6 +13,7 @@ _SAMPLE_SIZE = 1 << 19
 _DELIMITERS = "\t,;|:"
 _COMMENT = r"(?m)^[^\S\n]*#.*"
 _NUMBER = r"[-+]?\.?\d"
+_HEADER_ROWS = 5
 _HEADINGS = {"word", "words", "term", "entry", "lemma"}
 
 
@@ -72,12 +73,14 @@ def _find_columns(sample: str, source: str) -> tuple[Callable[[str], str], str] 
 
 
 def _without_header(sample: str, lines: list[str], row: re.Pattern[str], numeric: bool) -> str:
-    """Drop a first row such as "word,count"."""
-    first = next(filter(None, map(row.match, lines)), None)
-    if first is None:
-        return sample
-    rest = first[0][first.end(1) :]
-    named = first[1].strip('" ').lower() in _HEADINGS
-    if (named or numeric) and re.search(r"[^\W\d]", rest) and not re.search(r"\d", rest):
-        return sample.replace(first[0], "", 1)
+    """Drop the first rows if they are like "word,count", or lack the number that others have."""
+    opening = True
+    for match in filter(None, map(row.match, lines[:_HEADER_ROWS])):
+        rest = match[0][match.end(1) :]
+        names = re.findall(r"\w+", match[0].lower())
+        if numeric and re.match(rf"\W*{_NUMBER}", rest):
+            break
+        if len(names) > 1 and (numeric or (opening and names[0] in _HEADINGS)):
+            sample = sample.replace(match[0], "", 1)
+        opening &= len(names) < 2 or not match[1].strip('" ').isalpha()
     return sample

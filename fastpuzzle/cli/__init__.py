@@ -35,7 +35,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _discard_output()
     except (PuzzleError, ImportError) as error:
         say(str(error))
-        return {NoSolutionError: 1, SearchTimeout: 3}.get(type(error), 2)
+        return (
+            1
+            if isinstance(error, NoSolutionError)
+            else 3
+            if isinstance(error, SearchTimeout)
+            else 2
+        )
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         say(f"{place}{error.strerror or error}.")

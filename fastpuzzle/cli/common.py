@@ -8,11 +8,15 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, Protocol
 
 import fastpuzzle
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+class Commands(Protocol):
+    """What `add_subparsers` returns."""
+
+    def add_parser(self, *args: Any, **kwargs: Any) -> argparse.ArgumentParser: ...
 
 
 def add_command(

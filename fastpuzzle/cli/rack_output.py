@@ -29,7 +29,9 @@ def write_jsonl(file: BinaryIO, racks: list[str], matches: Matches) -> None:
     file.write(b"".join(lines))
 
 
-def write_for_a_person(file: BinaryIO, racks: list[str], matches: Matches, index: RackIndex) -> None:
+def write_for_a_person(
+    file: BinaryIO, racks: list[str], matches: Matches, index: RackIndex
+) -> None:
     import shutil
     import textwrap
 

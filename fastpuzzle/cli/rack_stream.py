@@ -41,18 +41,20 @@ def run(options: argparse.Namespace) -> None:
     else:
         blocks = rack_input.from_text(options.input, options.input_encoding, options.blank_chars)
 
-    with BadRacks(options.errors) as bad, output_file(options.output) as file:
-        with Progress("racks", beside=file) as progress:
-            for block in blocks:
-                batch = as_batch(block.racks)._replace(place=block.place, first=progress.done)
-                for part in _parts(Run(query, batch, workers, bad).count()):
-                    racks = block.racks[part]
-                    found = Run(query, as_batch(racks), workers, BadRacks("ignore")).search(
-                        not options.unordered, 2**60
-                    )
-                    write(file, racks, fastpuzzle.Matches(index.lexicon, *found))
-                    progress.advance(len(racks))
-                file.flush()
+    with (
+        BadRacks(options.errors) as bad,
+        output_file(options.output) as file,
+        Progress("racks", beside=file) as progress,
+    ):
+        for block in blocks:
+            batch = as_batch(block.racks)._replace(place=block.place, first=progress.done)
+            for part in _parts(Run(query, batch, workers, bad).count()):
+                racks = block.racks[part]
+                search = Run(query, as_batch(racks), workers, BadRacks("ignore")).search
+                found = search(not options.unordered, 2**60)
+                write(file, racks, fastpuzzle.Matches(index.lexicon, *found))
+                progress.advance(len(racks))
+            file.flush()
 
 
 def _parts(counts: NDArray[np.int64]) -> Iterator[slice]:

@@ -34,7 +34,8 @@ cdef class Racks:
     cdef int add_bad(self, problem) except -1
 
     cdef inline Rack rack(self, Py_ssize_t i) noexcept nogil:
-        return Rack(&self.tiles[self.starts[i]], self.starts[i + 1] - self.starts[i], self.blanks[i])
+        cdef int size = self.starts[i + 1] - self.starts[i]
+        return Rack(&self.tiles[self.starts[i]], size, self.blanks[i])
 
 
 cdef inline Rack make_rack(uint8_t* tiles, int size, bint wildcards) noexcept nogil:

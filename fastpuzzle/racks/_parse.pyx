@@ -197,7 +197,7 @@ cdef class Racks:
         const int64_t[::1] ends not None,
     ):
         """Add the UTF-8 text between each start and its end."""
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, length
         cdef int size
         cdef bint stop = False
         self.check_room(starts.shape[0])
@@ -210,12 +210,13 @@ cdef class Racks:
                     continue
                 if not 0 <= starts[i] < ends[i] <= data.shape[0]:
                     raise InputError("The array of racks is damaged: an offset is out of range.")
-                size = self.parser.read_utf8(&data[starts[i]], ends[i] - starts[i], self.next_tiles())
+                length = ends[i] - starts[i]
+                size = self.parser.read_utf8(&data[starts[i]], length, self.next_tiles())
                 if size != UNSETTLED:
                     self.add(size)
                     continue
                 with gil:
-                    stop = add_encoded(self, &data[starts[i]], ends[i] - starts[i], "utf-8")
+                    stop = add_encoded(self, &data[starts[i]], length, "utf-8")
                 if stop:
                     break
 

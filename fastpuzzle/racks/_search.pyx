@@ -96,8 +96,8 @@ cdef class Finder:
         self, catalog, WordFilter word_filter, RackParser parser not None,
         PackedWords packed not None, bint wildcards,
     ):
-        self.catalog, self.tables = catalog, catalog.tables
-        self.shelves, self.clusters = catalog.shelves, catalog.clusters
+        self.catalog, self.tables = catalog, catalog.tables.by_size
+        self.shelves, self.clusters = catalog.shelves.by_size, catalog.clusters.by_size
         self.word_filter, self.parser = word_filter, parser
         self.packed, self.wildcards = packed, wildcards
 
@@ -107,7 +107,7 @@ cdef class Finder:
             shelf = self.clusters[size]
         cdef SubrackTable table = self.tables[size]
         if shelf is None:
-            shelf = self.catalog.build_shelf(size)
+            shelf = self.catalog.shelves.build(size)
         route.planes = &shelf.planes
         route.table = NULL if table is None else &table.table
         return 0

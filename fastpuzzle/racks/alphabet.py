@@ -43,7 +43,9 @@ class Alphabet:
             raise _too_long(text)
         tokens = _TOKEN.findall(normalize(text))
         gaps = [t not in self.blank_chars and (t.isspace() or t == ",") for t in tokens]
-        codes = [self._code(token, text) for token, gap in zip(tokens, gaps, strict=True) if not gap]
+        codes = [
+            self._code(token, text) for token, gap in zip(tokens, gaps, strict=True) if not gap
+        ]
         shape = "".join(" " if gap else "t" for gap in gaps)
         if any(gaps) and not re.fullmatch("t( +t)+", shape):
             raise _stray_gap(text)
@@ -61,7 +63,9 @@ class Alphabet:
         raise InputError(f"{quoted(token)} in rack {quoted(text)} is not a tile. {self._blanks()}")
 
     def _blanks(self) -> str:
-        *others, last = [s if s.isprintable() and s != " " else repr(s) for s in self.blank_chars or " "]
+        *others, last = [
+            s if s.isprintable() and s != " " else repr(s) for s in self.blank_chars or " "
+        ]
         if not self.blank_chars:
             return "No sign is a blank, as blank_chars is empty."
         return f"Write a blank as {', '.join(others)}{' or ' if others else ''}{last}."

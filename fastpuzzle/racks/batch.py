@@ -67,7 +67,7 @@ def as_batch(racks: RackSource) -> Batch:
 def _from_numpy(array: NDArray[Any]) -> Batch:
     if array.ndim != 1 or (array.size and array.dtype.kind not in "SUTO"):
         raise TypeError(
-            f"an array of racks must hold strings in one dimension, not {array.dtype} in {array.ndim}"
+            f"racks must be strings in one dimension, not {array.dtype} in {array.ndim}"
         )
     if hasattr(array, "filled"):
         array = array.filled("")

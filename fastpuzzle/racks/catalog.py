@@ -1,8 +1,10 @@
 """Builds the shelves and tables for one set of words, each when racks first call for it."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,73 +16,70 @@ from fastpuzzle.racks._parse import MAX_RACK_TILES, Racks
 from fastpuzzle.racks._table import MAX_TABLE_TILES, SubrackTable
 
 Part = TypeVar("Part")
-
-# Racks of up to each size share a shelf, which leaves out the words that are too long for them.
-SHELF_SIZES = (5, 7, 8, 9, MAX_RACK_TILES)
+Ids: TypeAlias = NDArray[np.int32]
 
 # What a table or a cluster costs and what it saves on a rack both grow with the word list.
 RACKS_TO_REPAY = 5_000
 
 
+class Parts(Generic[Part]):
+    """Parts of one kind, by rack size. Kernels point into them, so none is ever replaced.
+
+    Racks of up to each of the `bounds` share a part, which leaves out the longer words.
+    """
+
+    def __init__(
+        self, word_filter: WordFilter, bounds: Sequence[int], make: Callable[[Ids], Part]
+    ) -> None:
+        self.by_size: list[Part | None] = [None] * (MAX_RACK_TILES + 1)
+        self._filter = word_filter
+        self._bounds = range(MAX_RACK_TILES + 1) if word_filter.use_all else bounds
+        self._make = make
+        self._demand: Counter[int] = Counter()
+
+    def build(self, size: int) -> Part:
+        with threads.building():
+            part = self.by_size[size]
+            if part is None:
+                sizes = self._sharing(size)
+                part = self._make(self._filter.select(sizes[-1]))
+                self.by_size[sizes.start : sizes.stop] = [part] * len(sizes)
+            return part
+
+    def expect(self, size: int, racks: int, pieces_ahead: float) -> None:
+        """Build a part if past racks, and so many pieces with as many as this one, repay it."""
+        if racks and self.by_size[size] is None:
+            bound = self._sharing(size)[-1]
+            if self._demand[bound] + racks * pieces_ahead >= RACKS_TO_REPAY:
+                self.build(size)
+            self._demand[bound] += racks
+
+    def _sharing(self, size: int) -> range:
+        at = bisect_left(self._bounds, size)
+        return range(self._bounds[at - 1] + 1 if at else 0, self._bounds[at] + 1)
+
+
 class Catalog:
-    """Three lists by rack size. Kernels point into their items, so none is ever replaced.
+    """Three ways to the same words.
 
     `shelves` are in lexicon order and take any rack. `clusters` are shelves in the order that scans
-    fastest. `tables` take short racks without blanks.
+    fastest. `tables` take short racks without blanks. The last two pass over long words at little
+    cost, so more sizes share one.
     """
 
     def __init__(self, words: CodedWords, word_filter: WordFilter) -> None:
-        self._words = words
-        self._filter = word_filter
-        self._demand: Counter[tuple[str, int]] = Counter()
-        self.shelves: list[Shelf | None] = [None] * (MAX_RACK_TILES + 1)
-        self.clusters: list[Shelf | None] = [None] * (MAX_RACK_TILES + 1)
-        self.tables: list[SubrackTable | None] = [None] * (MAX_RACK_TILES + 1)
-
-    def build_shelf(self, size: int) -> Shelf:
-        return self._build(self.shelves, size, lambda ids: Shelf(self._words, ids))
-
-    def build_cluster(self, size: int) -> Shelf:
-        words = self._words
-        return self._build(self.clusters, size, lambda ids: Shelf(words, words.clustered(ids)))
-
-    def build_table(self, size: int) -> SubrackTable:
-        def shortest_first(ids: NDArray[np.int32]) -> SubrackTable:
+        def table(ids: Ids) -> SubrackTable:
             # Short words are looked up most often.
-            order = np.argsort(self._words.lengths[ids], kind="stable")
-            return SubrackTable(self._words, ids[order])
+            return SubrackTable(words, ids[np.argsort(words.lengths[ids], kind="stable")])
 
-        return self._build(self.tables, size, shortest_first)
+        self.shelves = Parts(word_filter, (5, 7, 8, 9, MAX_RACK_TILES), partial(Shelf, words))
+        self.clusters = Parts(
+            word_filter, (7, 9, MAX_RACK_TILES), lambda ids: Shelf(words, words.clustered(ids))
+        )
+        self.tables = Parts(word_filter, (7, MAX_TABLE_TILES), table)
 
     def expect(self, racks: Racks, pieces_ahead: float, ordered: bool) -> None:
-        """Build what past racks, and so many pieces like this one, would repay."""
         for size, count, blank_free in racks.sizes():
-            short = blank_free if size <= MAX_TABLE_TILES else 0
-            if self.tables[size] is None and self._repaid("table", size, short, pieces_ahead):
-                self.build_table(size)
-            scanned = 0 if ordered else count - short
-            if self.clusters[size] is None and self._repaid("cluster", size, scanned, pieces_ahead):
-                self.build_cluster(size)
-
-    def _repaid(self, part: str, size: int, racks: int, pieces_ahead: float) -> bool:
-        key = part, self._sharing(size)[-1]
-        self._demand[key] += racks
-        return racks > 0 and self._demand[key] + racks * (pieces_ahead - 1) >= RACKS_TO_REPAY
-
-    def _sharing(self, size: int) -> range:
-        """The rack sizes that use the same words as this one."""
-        if self._filter.use_all:
-            return range(size, size + 1)
-        below = max((bound for bound in SHELF_SIZES if bound < size), default=-1)
-        return range(below + 1, min(bound for bound in SHELF_SIZES if bound >= size) + 1)
-
-    def _build(
-        self, parts: list[Part | None], size: int, make: Callable[[NDArray[np.int32]], Part]
-    ) -> Part:
-        with threads.building():
-            part = parts[size]
-            if part is None:
-                sizes = self._sharing(size)
-                part = make(self._filter.select(sizes[-1]))
-                parts[sizes.start : sizes.stop] = [part] * len(sizes)
-            return part
+            for_table = blank_free if size <= MAX_TABLE_TILES else 0
+            self.tables.expect(size, for_table, pieces_ahead)
+            self.clusters.expect(size, 0 if ordered else count - for_table, pieces_ahead)

@@ -1,0 +1,75 @@
+"""Seven-tile racks from the English bag, against the full bundled list, from a list of strings."""
+
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+from rack_peers import PEERS
+
+import fastpuzzle as fp
+
+COUNTS = [9, 2, 2, 4, 12, 2, 3, 2, 9, 1, 1, 4, 2, 6, 8, 2, 1, 6, 4, 6, 4, 2, 2, 1, 2, 1]
+BAG = "".join(chr(ord("a") + letter) * count for letter, count in enumerate(COUNTS))
+BATCH = {0: 200_000, 1: 40_000, 2: 10_000}
+CHECKED = 40
+
+each_blank_count = pytest.mark.parametrize("blanks", BATCH)
+
+
+@cache
+def racks(blanks):
+    rng = random.Random(blanks)
+    return ["".join(rng.sample(BAG, 7 - blanks)) + "?" * blanks for _ in range(BATCH[blanks])]
+
+
+@cache
+def peer(name):
+    return PEERS[name](list(fp.Lexicon.english()))
+
+
+@cache
+def answers(blanks):
+    return [peer("NumPy count vectors")(rack) for rack in racks(blanks)[:CHECKED]]
+
+
+def group(blanks):
+    return f"racks with {blanks} blanks"
+
+
+@pytest.fixture(scope="module")
+def index():
+    return fp.RackIndex()
+
+
+@each_blank_count
+@pytest.mark.parametrize("ordered", [True, False])
+def test_search(measure, index, blanks, ordered):
+    name = "fastpuzzle search" + ("" if ordered else ", unordered")
+    batch = racks(blanks)
+    found = measure(group(blanks), name, len(batch), lambda: index.search(batch, ordered=ordered))
+    assert [words if ordered else sorted(words) for words in found[:CHECKED]] == answers(blanks)
+
+
+@each_blank_count
+def test_count(measure, index, blanks):
+    batch = racks(blanks)
+    counts = measure(group(blanks), "fastpuzzle count", len(batch), lambda: index.count(batch))
+    assert counts[:CHECKED].tolist() == list(map(len, answers(blanks)))
+
+
+@each_blank_count
+@pytest.mark.parametrize("name", ["fastpuzzle words", *PEERS])
+def test_one_call_for_each_rack(measure, index, blanks, name):
+    search = peer(name) if name in PEERS else index.words
+    batch = racks(blanks)[:CHECKED]
+    found = measure(group(blanks), name, len(batch), lambda: list(map(search, batch)), rounds=2)
+    assert list(map(sorted, found)) == answers(blanks)
+
+
+@each_blank_count
+def test_only_writing_the_ids(measure, index, blanks):
+    total = int(index.count(racks(blanks)).sum())
+    name = "only writing the ids"
+    ids = measure(group(blanks), name, BATCH[blanks], lambda: np.full(total, 7, np.int32))
+    assert ids.nbytes == index.search(racks(blanks)).ids.nbytes

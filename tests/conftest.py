@@ -1,0 +1,80 @@
+import io
+import sys
+import warnings
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import fastpuzzle as fp
+from fastpuzzle import _steps, cli
+from fastpuzzle.racks import catalog, query
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--instruction-set",
+        choices=_steps.INSTRUCTION_SETS,
+        help="the path for tests that do not try each one (default: the fastest)",
+    )
+
+
+@pytest.fixture(autouse=True)
+def default_instruction_set(request):
+    _steps.use_fastest_instruction_set()
+    name = request.config.getoption("--instruction-set")
+    if name and not _steps.use_instruction_set(name):
+        pytest.skip(f"this processor lacks {name}")
+
+
+@pytest.fixture(params=_steps.INSTRUCTION_SETS)
+def each_instruction_set(request, default_instruction_set):
+    if not _steps.use_instruction_set(request.param):
+        pytest.skip(f"this processor lacks {request.param}")
+
+
+@pytest.fixture(params=["nothing built", "everything built"])
+def each_rack_kernel(request, monkeypatch, each_instruction_set):
+    """Make small batches take the routes of small batches, and then those of large ones."""
+    threshold = 10**9 if request.param == "nothing built" else 1
+    monkeypatch.setattr(catalog, "RACKS_TO_REPAY", threshold)
+    monkeypatch.setattr(query, "RACKS_TO_REPAY_CATALOG", threshold)
+
+
+@pytest.fixture(scope="session")
+def english():
+    return fp.RackIndex()
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(monkeypatch, capfd):
+    """Run the command line in this process."""
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        try:
+            with warnings.catch_warnings():
+                status = cli.main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capfd.readouterr())
+
+    return run

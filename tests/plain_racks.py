@@ -1,0 +1,27 @@
+"""The plain twin of the rack kernels."""
+
+import random
+from collections import Counter
+from fnmatch import fnmatchcase
+
+BAG = "aaaaaaaaabbccddddeeeeeeeeeeeeffggghhiiiiiiiiijkllllmmnnnnnnooooooooppqrrrrrrssssttttttuuuuvvwwxyyz"  # noqa: E501
+
+
+def words(
+    lexicon, rack, min_length=1, max_length=None, use_all=False, wildcards=True, pattern=None
+):
+    rack = rack if wildcards else rack.replace("?", "")
+    held = Counter(rack)
+    return [
+        word
+        for word in lexicon
+        if min_length <= len(word) <= (len(rack) if max_length is None else max_length)
+        and (not use_all or len(word) == len(rack))
+        and (Counter(word) - held).total() <= held["?"]
+        and (pattern is None or fnmatchcase(word, pattern))
+    ]
+
+
+def draw(count, blanks=0, size=7, seed=0):
+    rng = random.Random(seed)
+    return ["".join(rng.sample(BAG, size - blanks)) + "?" * blanks for _ in range(count)]
