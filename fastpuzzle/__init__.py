@@ -9,6 +9,10 @@ import typing as _typing
 from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
 if _typing.TYPE_CHECKING:
+    from fastpuzzle.cipher.codeword import Codeword
+    from fastpuzzle.cipher.contest import parse_contest
+    from fastpuzzle.cipher.cryptogram import CryptogramSolver, Decryption
+    from fastpuzzle.cipher.solver import CodewordSolution, CodewordSolver
     from fastpuzzle.lexicon import Lexicon
     from fastpuzzle.racks.index import RackIndex
     from fastpuzzle.racks.results import Matches
@@ -16,6 +20,11 @@ if _typing.TYPE_CHECKING:
 __version__ = "1.0.0"
 
 __all__ = [
+    "Codeword",
+    "CodewordSolution",
+    "CodewordSolver",
+    "CryptogramSolver",
+    "Decryption",
     "InputError",
     "Lexicon",
     "Matches",
@@ -24,9 +33,16 @@ __all__ = [
     "PuzzleWarning",
     "RackIndex",
     "SearchTimeout",
+    "parse_contest",
 ]
 
 _HOMES = {
+    "Codeword": "cipher.codeword",
+    "CodewordSolution": "cipher.solver",
+    "CodewordSolver": "cipher.solver",
+    "CryptogramSolver": "cipher.cryptogram",
+    "Decryption": "cipher.cryptogram",
+    "parse_contest": "cipher.contest",
     "Lexicon": "lexicon",
     "Matches": "racks.results",
     "RackIndex": "racks.index",

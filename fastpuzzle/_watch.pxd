@@ -5,8 +5,8 @@ from libc.stdint cimport int64_t
 @cython.final
 cdef class Watch:
     cdef int64_t credit
-    cdef readonly double deadline
-    cdef readonly object timeout
+    cdef double deadline
+    cdef object timeout
 
     cdef int look(self) except -1 nogil
 

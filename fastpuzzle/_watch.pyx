@@ -25,13 +25,19 @@ class Abandoned(Exception):
 
 @cython.final
 cdef class Watch:
-    def __init__(self, timeout=None, started=None):
+    def __init__(self, timeout=None):
         self.timeout = timeout
         self.deadline = INFINITY
         self.credit = NANOSECONDS_BETWEEN_LOOKS
         if timeout is not None:
-            self.deadline = (monotonic() if started is None else started) + timeout
+            self.deadline = monotonic() + timeout
             self.credit = 0
+
+    def for_this_thread(self):
+        """A watch with the same deadline."""
+        cdef Watch watch = Watch(self.timeout)
+        watch.deadline = self.deadline
+        return watch
 
     def check(self):
         """Raise now whatever is due."""
@@ -53,3 +59,14 @@ cdef class Watch:
         # Costs are guesses, so look again well before a near deadline.
         self.credit = <int64_t>min(left * 2.5e8, <double>NANOSECONDS_BETWEEN_LOOKS)
         return 0
+
+
+def timed(search, timeout):
+    """Yield from `search(watch)`, with the clock stopped while the caller has control."""
+    cdef Watch watch = Watch(timeout)
+    for item in search(watch):
+        left = watch.deadline - monotonic()
+        yield item
+        watch.deadline = monotonic() + left
+        if watch.timeout is not None:
+            watch.look()

@@ -1,14 +1,19 @@
 """Checks of the arguments that several solvers share."""
 
+import numbers
 import operator
 from collections.abc import Collection
 from typing import Any, TypeVar
 
 import numpy as np
 
+from fastpuzzle._watch import Watch
 from fastpuzzle.errors import InputError, quoted
 
 T = TypeVar("T")
+
+MAX_SIDE = 2_000
+"""The most cells along the side of any grid."""
 
 
 def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
@@ -41,3 +46,18 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
             f"{name} must be one of {', '.join(map(repr, choices))}, not {quoted(choice)}."
         )
     return choice
+
+
+def seconds(timeout: Any) -> float | None:
+    if timeout is None:
+        return None
+    if isinstance(timeout, bool) or not isinstance(timeout, numbers.Real):
+        raise TypeError(f"timeout must be a number of seconds, not {type(timeout).__name__}")
+    if timeout < 0 or timeout != timeout:
+        raise InputError("timeout must be 0 seconds or more.")
+    return float(timeout) if timeout < 1e300 else None
+
+
+def watch_for(timeout: Any) -> Watch:
+    """A watch whose time starts now."""
+    return Watch(seconds(timeout))

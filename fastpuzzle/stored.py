@@ -36,6 +36,20 @@ class Stored:
         return restore, (public.__name__, FORMAT_VERSION, *self._inputs())
 
 
+class Value(Stored):
+    """A stored class whose inputs are hashable, and decide whether two are equal."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return self._inputs() == other._inputs()
+
+    def __hash__(self) -> int:
+        return hash(self._inputs())
+
+
 def restore(name: str, version: int, *inputs: Any) -> Any:
     if version != FORMAT_VERSION:
         raise InputError(

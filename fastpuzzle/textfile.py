@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -24,7 +25,6 @@ _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
 _BINARY_STARTS = (b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"PAR1", b"BZh91")
-_NAME_ENCODING = "name its encoding with encoding= (--encoding)"
 
 
 def name_of(path: FilePath) -> str:
@@ -35,13 +35,54 @@ def name_of(path: FilePath) -> str:
     return name if name.isprintable() else quoted(name)
 
 
-def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a file's name, or a line's, before the message of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from None
+
+
+def clean(text: str, limit: int) -> str:
+    """A caller's text, as `read_text` would give it from a file."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}")
+    if len(text) > limit:
+        raise InputError(f"The text is past the limit of {limit:,} characters.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+
+
+def read_text(path: FilePath, limit: int) -> str:
+    """A whole puzzle file, of at most so many characters."""
+    blocks, size = [], 0
+    for _, block in read_blocks(path, flag=""):
+        blocks.append(block)
+        size += len(block)
+        if size > limit + 1:
+            raise InputError(f"{name_of(path)} is past the limit of {limit:,} characters.")
+    return "".join(blocks)
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that have more than spaces, lazily, with their numbers."""
+    number, position = 1, 0
+    for line in re.finditer(r"(?m)^ *[^ \n].*", text):
+        number += text.count("\n", position, line.start())
+        position = line.start()
+        yield number, line[0]
+
+
+def read_blocks(
+    path: FilePath, encoding: str | None = None, flag: str = "encoding= (--encoding)"
+) -> Iterator[tuple[int, str]]:
     """The file's text in blocks of whole lines, each with the number of its first line.
 
     Every line ends in "\\n". The path "-" is standard input, whose lines come as they arrive.
+    `flag` is how the user can name an encoding, if they can.
     """
     source, number = name_of(path), 1
-    decoder = _Decoder(source, encoding)
+    decoder = _Decoder(source, encoding, flag)
     rest = ""
     for text in decoder.decode(_read_bytes(path)):
         lines, newline, rest = (rest + text).rpartition("\n")
@@ -88,8 +129,9 @@ class _Decoder:
     Deciding by the line gives a stream the same text as a file, and mends joined files.
     """
 
-    def __init__(self, source: str, encoding: str | None) -> None:
+    def __init__(self, source: str, encoding: str | None, flag: str) -> None:
         self._source = source
+        self._advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
         self._encoding = encoding
         self._warned = False
         if encoding is not None:
@@ -115,8 +157,7 @@ class _Decoder:
             yield line_ends.decode(b"", final=True)
         except UnicodeError:
             raise InputError(
-                f"{self._source} is not {self._encoding} text, or is cut short. "
-                f"Save it as UTF-8, or {_NAME_ENCODING}."
+                f"{self._source} is not {self._encoding} text, or is cut short: {self._advice}."
             ) from None
 
     def finish(self, lines: str) -> str:
@@ -140,12 +181,12 @@ class _Decoder:
                 self._warned = True
                 warn(
                     f"{self._source} is not UTF-8, and was read as cp1252. "
-                    f"If letters look wrong, {_NAME_ENCODING}."
+                    f"If letters look wrong, {self._advice}."
                 )
             return line.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
     def _binary(self) -> InputError:
         return InputError(
-            f"{self._source} is a binary file, not text. Save it as plain text; if it is "
-            f"UTF-16 without a byte order mark, {_NAME_ENCODING}."
+            f"{self._source} is a binary file, not text. "
+            f"If it is UTF-16 without a byte order mark, {self._advice}."
         )

@@ -8,9 +8,14 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO, Protocol
+from typing import Any, BinaryIO, Protocol, TypeVar
 
 import fastpuzzle
+from fastpuzzle.errors import InputError, counted, quoted
+
+Item = TypeVar("Item")
+
+_LIMIT = 1_000
 
 
 class Commands(Protocol):
@@ -107,3 +112,45 @@ def output_file(path: str | None) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def add_answer_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="give up after so long")
+
+
+def add_limit_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--limit", type=int, metavar="N", help=f"the most solutions for --all (default: {_LIMIT:,})"
+    )
+
+
+def take_all(solutions: Iterator[Item], limit: int | None) -> tuple[list[Item], bool]:
+    """The solutions for --all, and whether they are all there are. Says so if they are not."""
+    limit = _LIMIT if limit is None else limit
+    if limit < 1:
+        raise InputError("--limit must be at least 1.")
+    taken = [solution for _, solution in zip(range(limit + 1), solutions, strict=False)]
+    if len(taken) > limit:
+        say(f"Stopped at the limit of {counted(limit, 'solution')}; there are more (--limit).")
+    return taken[:limit], len(taken) <= limit
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def save_svg(path: str | None, draw: Callable[[], str]) -> None:
+    if path is not None:
+        picture = draw()
+        with output_file(path) as file:
+            file.write(picture.encode())
+
+
+def split_hint(hint: str, example: str) -> tuple[str, str]:
+    symbol, equals, letter = hint.partition("=")
+    if not equals:
+        raise InputError(f"--hint {quoted(hint)} must be like {example}.")
+    return symbol.strip(), letter

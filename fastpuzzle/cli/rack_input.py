@@ -21,7 +21,7 @@ def from_arguments(racks: list[str]) -> Iterator[Block]:
 def from_text(path: str, encoding: str | None, blank_chars: str) -> Iterator[Block]:
     """A rack on each line. Empty lines and comments are skipped."""
     source = textfile.name_of(path)
-    for first, text in textfile.read_blocks(path, encoding):
+    for first, text in textfile.read_blocks(path, encoding, "--input-encoding"):
         lines = text.split("\n")
         if not any(map(str.isspace, blank_chars)):
             lines = list(map(str.strip, lines))

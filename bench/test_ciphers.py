@@ -1,0 +1,81 @@
+"""Codewords made here from common words, and quotations from Debian's `fortunes`."""
+
+import random
+import re
+import string
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from codeword_peers import PEERS
+
+import fastpuzzle as fp
+
+FORTUNES = Path("/usr/share/games/fortunes")
+# None of these shelves was used to fit the solver's weights.
+SHELVES = ["education", "literature", "people", "platitudes", "science", "wisdom", "work"]
+
+
+@cache
+def codewords():
+    """Ten puzzles of 25 words without hints, each with one key."""
+    rng, solver, puzzles = random.Random(0), fp.CodewordSolver(), []
+    common = [word for word in fp.Lexicon.english("common") if 4 <= len(word) <= 9]
+    while len(puzzles) < 10:
+        key = dict(zip(string.ascii_lowercase, rng.sample(range(1, 27), 26), strict=True))
+        puzzle = [[key[letter] for letter in word] for word in rng.sample(common, 25)]
+        if solver.count(fp.Codeword(puzzle), limit=2) == 1:
+            puzzles.append(puzzle)
+    return puzzles
+
+
+@pytest.mark.parametrize("name", ["fastpuzzle", *PEERS])
+def test_codewords(measure, name):
+    solver, puzzles = fp.CodewordSolver(), codewords()
+
+    def count(puzzle):
+        return solver.count(fp.Codeword(puzzle), limit=2)
+
+    job = PEERS[name](fp.Lexicon.english()) if name in PEERS else count
+    rounds = 1 if name in PEERS else 20
+    counts = measure("codewords", name, len(puzzles), lambda: list(map(job, puzzles)), rounds)
+    assert counts == [1] * len(puzzles)
+
+
+def quotations(shortest, longest, count):
+    if not FORTUNES.is_dir():
+        pytest.skip("needs Debian's fortunes package")
+    shelves = ((FORTUNES / shelf).read_text(errors="replace") for shelf in SHELVES)
+    texts = []
+    for entry in "\n%\n".join(shelves).split("\n%\n"):
+        text = " ".join(re.sub(r"(?s)\n\s*--.*", "", entry).lower().split())
+        is_prose = not set(text) - set(string.ascii_lowercase + " .,:;!?'\"-")
+        if is_prose and shortest <= sum(map(str.isalpha, text)) <= longest:
+            texts.append(text)
+    return random.Random(0).sample(texts, len(texts))[:count]
+
+
+def subbreaker():
+    from subbreaker.breaker import Breaker
+
+    with (files("subbreaker") / "quadgram" / "EN.json").open() as quadgrams:
+        breaker = Breaker(quadgrams)
+    return lambda text: breaker.break_cipher(text).plaintext
+
+
+@pytest.mark.parametrize("letters", [(60, 150), (30, 59)], ids=str)
+@pytest.mark.parametrize("name, count", [("fastpuzzle", 400), ("subbreaker", 20)])
+def test_cryptograms(measure, benchmark, name, count, letters):
+    plain, rng = quotations(*letters, count), random.Random(1)
+    keys = ("".join(rng.sample(string.ascii_lowercase, 26)) for _ in plain)
+    texts = [text.translate(str.maketrans(string.ascii_lowercase, next(keys))) for text in plain]
+    solver = fp.CryptogramSolver()
+    solve = subbreaker() if name == "subbreaker" else lambda text: solver.solve(text).text
+    solve(texts[0])
+    group = "cryptograms of {} to {} letters".format(*letters)
+    answers = measure(group, name, count, lambda: list(map(solve, texts)), rounds=1)
+    right = sum(map(str.__eq__, answers, plain))
+    benchmark.extra_info["note"] = f"{right} of {count} solved exactly"
+    assert list(map(len, answers)) == list(map(len, plain))
+    assert name != "fastpuzzle" or right > 0.8 * count

@@ -1,0 +1,23 @@
+from typing import final
+
+from fastpuzzle._watch import Watch
+from fastpuzzle.cipher._model import Scores
+from fastpuzzle.cipher._patterns import PatternIndex
+
+EDGE: int
+
+@final
+class Beam:
+    def __init__(
+        self,
+        index: PatternIndex,
+        scores: Scores,
+        plan: list[tuple[bytes, float, list[tuple[int, bool, float]]]],
+        hints: bytes,
+        width: int,
+        unlisted: float,
+        margin: float,
+        hope: float,
+    ) -> None: ...
+    def run(self, width: int, watch: Watch) -> None: ...
+    def best(self, count: int) -> list[tuple[float, bytes, list[int]]]: ...

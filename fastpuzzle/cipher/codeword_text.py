@@ -1,0 +1,174 @@
+"""Reads a codeword as people type or export it: a grid or words, hints, comments and titles."""
+
+import re
+from collections import Counter
+from itertools import groupby
+from typing import NamedTuple
+
+from fastpuzzle.cipher.hints import add_hint
+from fastpuzzle.errors import InputError, at_line, counted, quoted, warn
+from fastpuzzle.letters import normalize
+from fastpuzzle.options import MAX_SIDE
+from fastpuzzle.textfile import numbered_lines, placed
+
+_BLACK = {"", "-1", "x", "X", "-", ".", "#"}
+_NUMBER = re.compile(r"0*([0-9]{1,9})(?:\.0+)?")
+_LETTER = r"[^\W\d_]"
+_HINT = rf"(?:([0-9]{{1,9}})\s*[=:,;\s]\s*({_LETTER})|({_LETTER})\s*=\s*([0-9]{{1,9}}))(?!\w)"
+_HINT_LINE = re.compile(rf"(?:{_LETTER}[^\d=:]{{2,30}}:?\s*)??(?:{_HINT}[\s,;.]*)+")
+_DATA_IN_PROSE = re.compile(r"(?<![\d/:-])(?:\d\d?[\s,;]+){2}\d\d?(?!\d)|\d\s*=|=\s*\d")
+_MAX_LINES = 5 * MAX_SIDE
+_MAX_LINE_LENGTH = 16 * MAX_SIDE
+_NAME_LAYOUT = 'Say which with layout="grid" or layout="words" (--layout).'
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    numbers: list[int]
+
+
+def read_codeword(
+    text: str, source: str, layout: str | None, hints: dict[int, str]
+) -> tuple[list[list[int]], bool, dict[int, str]]:
+    """The rows or the words, whether they are rows, and `hints` with those of the text added."""
+    rows, titles = [], []
+    for count, (number, line) in enumerate(numbered_lines(text)):
+        with placed(at_line(source, number)):
+            if count >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH:
+                raise InputError(f"the puzzle is past the limit of {MAX_SIDE:,} cells on a side.")
+            if row := _as_row(number, line):
+                rows.append(row)
+            elif not _is_comment(line) and not _read_hints(_uncommented(line), hints):
+                _refuse_puzzle_data(line)
+                titles.append(f"{at_line(source, number)}: skipped {quoted(line.strip())}")
+    rows = _without_lookalikes(rows, hints, source)
+    if not rows:
+        raise InputError(f"{source or 'The text'} has no rows of numbers.")
+    is_grid = layout == "grid" if layout else _looks_like_grid(rows, source)
+    found = _as_grid(rows, source) if is_grid else _as_words(rows)
+    for title in titles[:10]:
+        warn(f"{title}, which holds no puzzle data.")
+    if len(titles) > 10:
+        warn(f"Skipped {counted(len(titles) - 10, 'more line')} without puzzle data.")
+    return found, is_grid, hints
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip(' \t"').startswith(("#", "//"))
+
+
+def _uncommented(line: str) -> str:
+    """The line less a remark at its end. A # before a number may be a black square."""
+    return re.sub(rf"(?<=\s)(?://|#\s*{_LETTER}{{2}}).*", "", line).replace('"', "")
+
+
+def _cells(line: str) -> list[str]:
+    line = _uncommented(line)
+    for delimiter in ",;\t":
+        if delimiter in line:
+            cells = [cell.strip() for cell in line.split(delimiter)]
+            if not any(len(cell.split()) > 1 for cell in cells):
+                return cells
+    return line.replace(",", " ").replace(";", " ").split()
+
+
+def _value(cell: str) -> int | None:
+    if cell in _BLACK:
+        return 0
+    number = _NUMBER.fullmatch(cell)
+    return int(number[1]) if number else None
+
+
+def _as_row(number: int, line: str) -> _Row | None:
+    cells = _cells(line)
+    values = {cell: _value(cell) for cell in set(cells)}
+    if not cells or None in values.values():
+        return None
+    return _Row(number, cells, [values[cell] or 0 for cell in cells])
+
+
+def _read_hints(line: str, hints: dict[int, str]) -> bool:
+    text = normalize(line).strip(" \t,;")
+    if len(text) > 1000 or not _HINT_LINE.fullmatch(text):
+        return False
+    # After a label, "12 b" is more likely part of a title.
+    if not re.match(_HINT, text) and not re.search("[=:]", text):
+        return False
+    for number, letter, letter_first, number_last in re.findall(_HINT, text):
+        if not int(number or number_last):
+            raise InputError("a hint cannot be for 0, which is a black square.")
+        add_hint(hints, int(number or number_last), letter or letter_first)
+    return True
+
+
+def _refuse_puzzle_data(line: str) -> None:
+    """A line that is no row and no hint may be skipped only if it is not meant as one."""
+    cells = list(filter(None, _cells(line)))
+    odd = [cell for cell in cells if _value(cell) is None]
+    has_word = re.search(rf"{_LETTER}{{3}}", line)
+    if _DATA_IN_PROSE.search(line) or (2 * len(odd) < len(cells) and not has_word):
+        raise InputError(
+            f"{quoted(odd[0] if odd else line)} is not a number, a black square or a hint like 5=F. "
+            "If the line is a remark, start it with #."
+        )
+
+
+def _without_lookalikes(rows: list[_Row], hints: dict[int, str], source: str) -> list[_Row]:
+    """Take out what only looks like a row: the hint "5 X", the comment "# 12", or a rule."""
+    solid = [row for row in rows if any(row.numbers)]
+    plain_widths = {len(row.cells) for row in rows if row.cells[0] != "#" and len(row.cells) > 2}
+    hash_is_black = any("#" in row.cells[1:] for row in solid)
+    x_is_black = sum(cell in "xX" for row in solid for cell in filter(None, row.cells)) > 1
+    kept = []
+    for row in rows:
+        filled = list(filter(None, row.cells))
+        fits = plain_widths == {len(row.cells)}
+        if len(filled) == 2 and row.numbers[0] and filled[1] in "xX":
+            is_two_wide = all(len(other.cells) == 2 for other in solid)
+            if not (x_is_black and is_two_wide):
+                with placed(at_line(source, row.line)):
+                    add_hint(hints, row.numbers[0], "x")
+                continue
+        if row.cells[0] == "#" and not fits and not (hash_is_black and _may_be_row(row, solid)):
+            continue
+        if any(row.numbers) or (len(row.cells) in {len(other.cells) for other in solid[:9]}):
+            kept.append(row)
+    while kept and not any(kept[-1].cells):
+        kept.pop()
+    while kept and not any(kept[0].cells):
+        del kept[0]
+    return kept if any(any(row.numbers) for row in kept) else []
+
+
+def _may_be_row(row: _Row, rows: list[_Row]) -> bool:
+    """Whether a line that starts with # is nearly as long as the rows."""
+    return 2 * len(row.cells) > len(rows[len(rows) // 2].cells)
+
+
+def _looks_like_grid(rows: list[_Row], source: str) -> bool:
+    if any(any(row.numbers[row.numbers.index(0) :]) for row in rows if 0 in row.numbers):
+        return True
+    if len(rows) == 1 or len({len(row.cells) for row in rows}) > 1:
+        return False
+    # Empty cells at the ends of rows may be a spreadsheet's padding.
+    if any(
+        cell in _BLACK - {""} or _value(cell or "1") == 0 for row in rows for cell in row.cells[:-1]
+    ):
+        return True
+    raise InputError(f"{source or 'The text'} could be a grid or a list of words. {_NAME_LAYOUT}")
+
+
+def _as_grid(rows: list[_Row], source: str) -> list[list[int]]:
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    for row in rows:
+        if len(row.cells) < width or any(row.cells[width:]):
+            raise InputError(
+                f"{at_line(source, row.line)}: the row has {counted(len(row.cells), 'cell')}, but "
+                f'others have {width}. If this is no grid, pass layout="words" (--layout words).'
+            )
+    return [row.numbers[:width] for row in rows]
+
+
+def _as_words(rows: list[_Row]) -> list[list[int]]:
+    return [list(run) for row in rows for white, run in groupby(row.numbers, bool) if white]

@@ -1,0 +1,45 @@
+"""`fastpuzzle cipher`: contest input, contest output."""
+
+import argparse
+from itertools import islice
+
+import fastpuzzle
+from fastpuzzle.cli.common import Commands, add_answer_arguments, add_command, print_json, say
+from fastpuzzle.errors import NoSolutionError
+
+_FORMAT = """input, a line each:
+  the number of different letters
+  the number of encrypted words
+  each encrypted word, as numbers ended by 0
+  the keyword, which is the first word decoded
+  each word of the dictionary
+
+output: the letter of number 1, 2, ..., a line each"""
+
+
+def add_to(commands: Commands) -> None:
+    summary = "solve a number cipher in the MIUP 2004 contest format"
+    parser = add_command(commands, "cipher", run, summary, _FORMAT)
+    parser.add_argument(
+        "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
+    )
+    add_answer_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from fastpuzzle import textfile
+    from fastpuzzle.cipher.contest import MAX_CONTEST_TEXT, read_contest
+    from fastpuzzle.letters import upper
+
+    text = textfile.read_text(options.file, MAX_CONTEST_TEXT)
+    puzzle, lexicon = read_contest(text, textfile.name_of(options.file))
+    solutions = fastpuzzle.CodewordSolver(lexicon).solutions(puzzle, timeout=options.timeout)
+    found = list(islice(solutions, 2))
+    if not found:
+        raise NoSolutionError("No key makes every encrypted word a word of the dictionary.")
+    if len(found) > 1:
+        say("warning: There are several solutions; this is one of them.")
+    if options.format == "json":
+        print_json({"key": found[0].key, "words": found[0].words, "unique": len(found) == 1})
+    else:
+        print(*map(upper, found[0].key.values()), sep="\n")

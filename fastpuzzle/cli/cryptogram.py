@@ -1,0 +1,58 @@
+"""`fastpuzzle cryptogram`: reads a quotation in letter substitution."""
+
+import argparse
+
+import fastpuzzle
+from fastpuzzle.cli import common
+from fastpuzzle.errors import InputError
+
+_FEW_LETTERS = 25
+_EXAMPLES = """examples:
+  fastpuzzle cryptogram 'Uif rvjdl cspxo gpy kvnqt pwfs uif mbaz eph.'
+  fastpuzzle cryptogram -i puzzle.txt --hint U=T --top 3"""
+
+
+def add_to(commands: common.Commands) -> None:
+    summary = "read a text in which each letter stands for another"
+    parser = common.add_command(commands, "cryptogram", run, summary, _EXAMPLES)
+    add = parser.add_argument
+    add("text", nargs="*", metavar="TEXT", help="the cryptogram, with its spaces")
+    add("-i", "--input", metavar="FILE", help="read it from a file; - is standard input")
+    add("--hint", action="extend", nargs="+", default=[], metavar="X=E", help="cipher X is plain E")
+    add("--top", type=int, metavar="N", help="show the N likeliest readings, with their scores")
+    common.add_answer_arguments(parser)
+    common.add_word_list_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from fastpuzzle import textfile
+    from fastpuzzle.cipher.ciphertext import MAX_TEXT
+    from fastpuzzle.cipher.hints import add_hint, hint_letter
+
+    if options.text == ["-"] and options.input is None:
+        options.text, options.input = [], "-"
+    if bool(options.text) == (options.input is not None):
+        raise InputError("Give either the text, in quotes, or -i FILE.")
+    text = " ".join(options.text) if options.text else textfile.read_text(options.input, MAX_TEXT)
+    hints: dict[str, str] = {}
+    for flag in options.hint:
+        symbol, letter = common.split_hint(flag, "X=E")
+        add_hint(hints, hint_letter(symbol), letter)
+    readings = fastpuzzle.CryptogramSolver(common.load_lexicon(options)).rank(
+        text.strip(),
+        top=1 if options.top is None else options.top,
+        hints=hints,
+        timeout=options.timeout,
+    )
+    if sum(map(str.isalpha, text)) < _FEW_LETTERS:
+        common.say(
+            f"warning: A text of under {_FEW_LETTERS} letters has many readings. "
+            "See others with --top, or narrow them with --hint."
+        )
+    if options.format == "json":
+        rows = [{"text": r.text, "key": r.key, "score": round(r.score, 2)} for r in readings]
+        common.print_json(rows[0] if options.top is None else rows[0] | {"readings": rows})
+        return
+    for reading in readings:
+        lines = "\n".join(map(common.printable, reading.text.expandtabs().split("\n")))
+        print(lines if options.top is None else f"{reading.score:8.1f}  {lines}")

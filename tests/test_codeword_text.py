@@ -1,0 +1,107 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+import fastpuzzle as fp
+
+GRID = [[1, 2, 3, 4], [0, 5, 0, 6], [0, 0, 0, 0], [7, 12, 0, 0]]
+PUZZLE = fp.Codeword.from_grid(GRID, hints={5: "f"})
+
+
+def typed(separator=" ", black="0", number="{}"):
+    return "\n".join(separator.join(number.format(n) if n else black for n in row) for row in GRID)
+
+
+@pytest.mark.parametrize("separator", [" ", "   ", "\t", ",", ", ", ";"])
+@pytest.mark.parametrize("black", ["0", "00", "-1", "x", "X", "-", ".", "#"])
+def test_separators_and_black_squares(separator, black):
+    assert fp.Codeword.parse(f"# 12\n# Monday\n{typed(separator, black)}\n5=F") == PUZZLE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        typed(",", "") + "\n,,,\n5,F,,\n",
+        "5 f\n\n" + typed("\t", ""),
+        "\ufeff" + typed(number="{:02}").replace("\n", " \r\n\r\n") + "\r05 = F",
+        typed(",", '""', '"{}"') + '\n"5=F"',
+        typed() + "  # last row\nHints: F=5",
+        "// a remark\n" + typed() + "\n5: f # given",
+    ],
+)
+def test_other_forms(text):
+    assert fp.Codeword.parse(text) == PUZZLE
+
+
+def test_x_as_a_hint():
+    expected = fp.Codeword.from_grid(GRID, hints={5: "x", 6: "a", 7: "b"})
+    assert fp.Codeword.parse(typed(black="x") + "\n5 X\n6=a, 7=b") == expected
+
+
+@pytest.mark.parametrize("title", ["Codeword 1234", "Source: The Times, 25/12/2020", "No. 12"])
+def test_a_title_is_skipped_by_name(title):
+    with pytest.warns(fp.PuzzleWarning, match=f"line 1: skipped '{title}'"):
+        assert fp.Codeword.parse(f"{title}\n{typed()}", hints={5: "F"}) == PUZZLE
+
+
+@pytest.mark.parametrize("text", ["1 2 3\n3 1", "1 2 3 0\n3 1 0", "1,2,3\n3,1\n"])
+def test_lists_of_words(text):
+    assert fp.Codeword.parse(text) == fp.Codeword([[1, 2, 3], [3, 1]])
+
+
+def test_layout_settles_doubt():
+    assert fp.Codeword.parse("1 2\n3 4", layout="words") == fp.Codeword([[1, 2], [3, 4]])
+    assert fp.Codeword.parse("1 2\n3 4", layout="grid") == fp.Codeword.from_grid([[1, 2], [3, 4]])
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("1 2\n3 4", "layout="),
+        ("1,2,3,4\n3,4,,", "layout="),
+        ("1 0 2\n3 4\n5 6 7", "line 2: the row has 2 cells"),
+        ("1 # 2\n# 4\n5 6 7", "line 2: the row has 2 cells"),
+        ("1 0 2\n3 O 4", "line 2: 'O' is not a number"),
+        ("Across: 1 2 3\n1 2", "line 1: 'Across:'"),
+        ("1 2 3\n1=ab", "line 2"),
+        ("1 2 3\n1=a\n1=b", "line 3: The hints make 1 both"),
+        ("# nothing", "no rows"),
+    ],
+)
+def test_faults(text, message):
+    with pytest.raises(fp.InputError, match=message):
+        fp.Codeword.parse(text)
+
+
+@pytest.fixture
+def codeword(command, tmp_path):
+    (tmp_path / "words.txt").write_text("cat\ncot\ntoo\n")
+    return lambda text, *flags: command(
+        "codeword", "-", "-d", tmp_path / "words.txt", *flags, stdin=text
+    )
+
+
+def test_the_command_prints_and_draws_the_grid(codeword, tmp_path):
+    done = codeword("1 2 3\n0 0 4\n0 0 4\n", "--svg", tmp_path / "out.svg")
+    assert done == (0, "C A T\n# # O\n# # O\n\n1=C 2=A 3=T 4=O\n\nThe key is unique.\n", "")
+    texts = [node.text for node in ElementTree.parse(tmp_path / "out.svg").iterfind("{*}text")]
+    assert "".join(texts) == "1C2A3T4O4O" + "1C2A3T4O"
+
+
+def test_the_command_names_unknown_words(codeword):
+    assert "Not in the word list: OTTO?\n" in codeword("3 4 4\n4 3 3 4 5\n").out
+    assert codeword("3 4 4\n4 3 3 4 5\n", "--max-unknown", 0).status == 1
+    assert codeword("1 1 1").status == 1
+
+
+def test_the_command_with_several_keys(codeword):
+    assert json.loads(codeword("1 2 3", "--format", "json").out)["unique"] is False
+    assert json.loads(codeword("1 2 3", "--hint", "2=O", "--format", "json").out)["words"] == [
+        "cot"
+    ]
+    done = codeword("1 2 3", "--all", "--limit", 1, "--format", "json")
+    assert len(json.loads(done.out)["solutions"]) == 1 and "limit of 1 solution" in done.err
+    assert codeword("1 2 3", "--all").out.count("Solution") == 2
+    assert codeword("1 2 3", "--timeout", 0).status == 3
+    assert codeword("1 2 3", "--hint", "A=1").status == 2
