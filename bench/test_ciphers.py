@@ -61,11 +61,12 @@ def subbreaker():
 
     with (files("subbreaker") / "quadgram" / "EN.json").open() as quadgrams:
         breaker = Breaker(quadgrams)
-    return lambda text: breaker.break_cipher(text).plaintext
+    # With its default of 10,000 rounds, one short text can take minutes.
+    return lambda text: breaker.break_cipher(text, max_rounds=100).plaintext
 
 
 @pytest.mark.parametrize("letters", [(60, 150), (30, 59)], ids=str)
-@pytest.mark.parametrize("name, count", [("fastpuzzle", 400), ("subbreaker", 20)])
+@pytest.mark.parametrize("name, count", [("fastpuzzle", 400), ("subbreaker", 10)])
 def test_cryptograms(measure, benchmark, name, count, letters):
     plain, rng = quotations(*letters, count), random.Random(1)
     keys = ("".join(rng.sample(string.ascii_lowercase, 26)) for _ in plain)

@@ -4,10 +4,34 @@ import html
 import re
 from collections.abc import Iterable
 
+from fastpuzzle.errors import InputError
+
 INK = "#1a1a1a"
 ACCENT = "#b3261e"
 TINT = "#fde7c8"
 PAPER = "#ffffff"
+
+MAX_CELLS = 100_000
+
+
+def check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"The grid is past the limit of {MAX_CELLS:,} cells for a picture.")
+
+
+class Drawn:
+    """A base for what a notebook shows as a picture, unless that would be too large."""
+
+    __slots__ = ()
+
+    def _draw(self) -> str:
+        raise NotImplementedError
+
+    def _repr_svg_(self) -> str | None:
+        try:
+            return self._draw()
+        except InputError:
+            return None
 
 
 def document(width: float, height: float, title: str, shapes: Iterable[str]) -> str:

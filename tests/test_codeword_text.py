@@ -23,6 +23,7 @@ def test_separators_and_black_squares(separator, black):
     "text",
     [
         typed(",", "") + "\n,,,\n5,F,,\n",
+        typed(",").replace("\n", ",\n") + ",\n5=F",
         "5 f\n\n" + typed("\t", ""),
         "\ufeff" + typed(number="{:02}").replace("\n", " \r\n\r\n") + "\r05 = F",
         typed(",", '""', '"{}"') + '\n"5=F"',
@@ -66,6 +67,7 @@ def test_layout_settles_doubt():
         ("Across: 1 2 3\n1 2", "line 1: 'Across:'"),
         ("1 2 3\n1=ab", "line 2"),
         ("1 2 3\n1=a\n1=b", "line 3: The hints make 1 both"),
+        ("#DIV/0!,0,2\n3,4,5", "line 1: '#DIV/0!'"),
         ("# nothing", "no rows"),
     ],
 )

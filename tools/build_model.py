@@ -2,33 +2,33 @@
 
     pip install pocketsphinx==5.1.1 && python tools/build_model.py
 
-The file is a NumPy archive. Scores are in eighths of a nat.
+Run it again whenever the bundled word list changes.
 
-- text: the words, the likeliest first, a line each. Word 0 is empty: the edge of a sentence.
-- costs: minus the log of each word's probability.
-- pair_counts: how many followers each of the first 65,536 words has.
-- gaps_high, gaps_low: the bytes of the differences between successive followers, modulo 65,536.
-- bonuses: the log of P(follower | word) / P(follower).
-- backoffs: each word's bonus for any other follower.
+The file is a NumPy archive. Scores are in units of NATS_PER_UNIT.
+
+- extra: the words that the full bundled list lacks, a line each. The empty one edges a sentence.
+- costs: minus the log probability of each word of both lists, in alphabetical order. A word's id is
+  its place in a stable sort by cost.
+- pairs, triples: sorted rows of word ids, as [column, byte, row]. Each id is stored as its
+  difference from the one above, modulo 65,536. A last id of ANY_OTHER stands for every word that
+  has no row after those words.
+- pairs_bonus, triples_bonus: the log of how much likelier the row's first word makes its last.
 """
 
 import importlib.metadata
-import math
 import re
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-import pocketsphinx
+from sphinx_model import MODELS, Phrases, read_model
 
 from fastpuzzle import Lexicon
+from fastpuzzle.cipher._model import ANY_OTHER
 from fastpuzzle.cipher.model import NATS_PER_UNIT
 
 DATA = Path(__file__).parent.parent / "fastpuzzle" / "data"
-MODELS = Path(pocketsphinx.get_model_path(), "en-us")
-PAIRS_KEPT = 1_450_000
+PAIRS_KEPT = 1_780_000
+TRIPLES_KEPT = 420_000
 
 # The log probability of a bundled word that the speech model lacks, by its smallest list.
 LISTED_SCORES = {"full": -19.5, "standard": -17.5, "common": -16.5}
@@ -37,66 +37,69 @@ LONE_LETTER_PENALTY = 4.0
 # Any word can take 's.
 POSSESSIVE_PENALTY = 4.0
 
-# With `NGramModel.readfile`, and no LogMath of our own, the scale of the export varies.
-EXPORT = """import sys, pocketsphinx
-config, logs = pocketsphinx.Config(), pocketsphinx.LogMath()
-model = pocketsphinx.NGramModel(config, logs, sys.argv[1])
-model.write(sys.argv[2], model.str_to_type("arpa"))"""
-
-
-def read_arpa() -> tuple[dict[str, float], list[tuple[str, str, float]]]:
-    """The log probabilities of the words and of the pairs, with "" for a sentence's edges."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "model.arpa")
-        # The export crashes once it has written nearly all the pairs, so it gets its own process.
-        subprocess.run([sys.executable, "-c", EXPORT, MODELS / "en-us.lm.bin", path], check=False)
-        _, singles, doubles = re.split(r"\\[123]-grams:", path.read_text())[:3]
-    edges = {"<s>": "", "</s>": ""}
-    words = {
-        edges.get(word, word): float(score) * math.log(10)
-        for score, word, *_ in map(str.split, singles.strip().splitlines())
-        if word == "</s>" or re.fullmatch(r"[a-z]+('[a-z]+)*", word)
-    }
-    pairs = [
-        (edges.get(row[1], row[1]), edges.get(row[2], row[2]), float(row[0]) * math.log(10))
-        for row in map(str.split, doubles.strip().splitlines()[:-1])
-        if len(row) >= 3 and row[1] != "</s>" and row[2] != "<s>"
-    ]
-    if len(pairs) < 2_000_000 or not 0.9 < sum(map(math.exp, words.values())) < 1.1:
-        sys.exit("The export is cut short, or its probabilities do not add up.")
-    return words, pairs
-
 
 def in_units(nats: np.ndarray, dtype: type) -> np.ndarray:
     limits = np.iinfo(dtype)
     return np.clip(np.round(nats / NATS_PER_UNIT), limits.min, limits.max).astype(dtype)
 
 
-def pair_arrays(words: list[str], spoken: dict[str, float], pairs: list) -> dict[str, np.ndarray]:
-    ids = {word: i for i, word in enumerate(words[: 1 << 16]) if word in spoken}
-    rows = sorted((ids[a], ids[b], score) for a, b, score in pairs if a in ids and b in ids)
-    first, second, given = (np.array(column) for column in zip(*rows, strict=True))
-    alone = np.array([spoken.get(word, -99) for word in words])
+def word_scores(spoken: dict[str, float]) -> dict[str, float]:
+    scores = {w: score for size, score in LISTED_SCORES.items() for w in Lexicon.english(size)}
+    for word, score in spoken.items():
+        penalty = LONE_LETTER_PENALTY * (len(word) == 1 and word not in "ai")
+        scores[word] = max(score - penalty, scores.get(word, -99))
+    for word, score in spoken.items():
+        if len(word) > 2 and word.isalpha() and not word.endswith("s"):
+            scores.setdefault(word + "'s", min(score - POSSESSIVE_PENALTY, LISTED_SCORES["common"]))
+    return scores
 
-    def backoffs(kept: np.ndarray) -> np.ndarray:
-        left, left_alone = (
-            np.maximum(1 - np.bincount(first[kept], np.exp(scores[kept]), len(words)), 1e-3)
-            for scores in (given, alone[second])
+
+def keys_of(ids: np.ndarray) -> np.ndarray:
+    return ids @ (1 << 17 * np.arange(ids.shape[1])[::-1])
+
+
+def scores_of(phrases: Phrases, ids: np.ndarray) -> np.ndarray:
+    """The scores of some of the phrases, and -99 for rows that are none."""
+    keys, wanted = keys_of(phrases.ids), keys_of(ids)
+    order = np.argsort(keys)
+    at = order[np.minimum(np.searchsorted(keys, wanted, sorter=order), len(keys) - 1)]
+    return np.where(keys[at] == wanted, phrases.scores[at], -99)
+
+
+def pruned(
+    phrases: Phrases,
+    without_first: np.ndarray,
+    of_context: np.ndarray,
+    new_ids: np.ndarray,
+    most: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows whose loss would change the model most, and their bonuses.
+
+    `without_first` scores each phrase less its first word, and `of_context` less its last.
+    """
+    _, first_rows, context = np.unique(
+        keys_of(phrases.ids[:, :-1]), return_index=True, return_inverse=True
+    )
+
+    def bonus_of_others(kept: np.ndarray) -> np.ndarray:
+        left, left_without = (
+            np.maximum(1 - np.bincount(context[kept], np.exp(s[kept]), len(first_rows)), 1e-3)
+            for s in (phrases.scores, without_first)
         )
-        return np.log(left / left_alone)
+        return np.log(left / left_without)
 
-    # Keep the pairs whose loss would change the model most.
-    bonus = given - alone[second]
-    worth = np.exp(alone[first] + given) * np.abs(bonus - backoffs(first >= 0)[first])
-    kept = np.sort(np.argsort(-worth, kind="stable")[:PAIRS_KEPT])
-    gaps = np.diff(second[kept], prepend=0).astype(np.uint16)
-    return {
-        "pair_counts": np.bincount(first[kept], minlength=1 << 16).astype(np.uint16),
-        "gaps_high": (gaps >> 8).astype(np.uint8),
-        "gaps_low": gaps.astype(np.uint8),
-        "bonuses": in_units(bonus[kept], np.int8),
-        "backoffs": in_units(backoffs(kept), np.int8),
-    }
+    bonus, ids = phrases.scores - without_first, new_ids[phrases.ids]
+    usable = (ids < ANY_OTHER).all(axis=1) & (without_first > -99)
+    worth = np.exp(of_context + phrases.scores) * np.abs(bonus - bonus_of_others(usable)[context])
+    kept = np.argsort(-worth * usable, kind="stable")[:most]
+    others = in_units(bonus_of_others(kept), np.int8)
+    other_rows = ids[first_rows[others != 0]]
+    other_rows[:, -1] = ANY_OTHER
+    rows = np.r_[ids[kept], other_rows]
+    order = np.argsort(keys_of(rows))
+    gaps = np.diff(rows[order], axis=0, prepend=0).astype(np.uint16).T
+    planes = np.stack([gaps >> 8, gaps], axis=1).astype(np.uint8, order="C")
+    return planes, np.r_[in_units(bonus[kept], np.int8), others[others != 0]][order]
 
 
 def write_notice() -> None:
@@ -109,22 +112,34 @@ def write_notice() -> None:
 
 
 def main() -> None:
-    spoken, pairs = read_arpa()
-    scores = {w: score for size, score in LISTED_SCORES.items() for w in Lexicon.english(size)}
-    for word, score in spoken.items():
-        penalty = LONE_LETTER_PENALTY * (len(word) == 1 and word not in "ai")
-        scores[word] = max(score - penalty, scores.get(word, -99))
-    for word, score in spoken.items():
-        if len(word) > 2 and word.isalpha() and not word.endswith("s"):
-            scores.setdefault(word + "'s", min(score - POSSESSIVE_PENALTY, LISTED_SCORES["common"]))
-    costs = dict(zip(scores, in_units(-np.array(list(scores.values())), np.uint8), strict=True))
-    words = sorted(costs, key=lambda word: (word != "", costs[word], word))
-    np.savez_compressed(
-        DATA / "english-model.npz",
-        text=np.frombuffer("".join(word + "\n" for word in words).encode(), np.uint8),
-        costs=np.array([costs[word] for word in words]),
-        **pair_arrays(words, spoken, pairs),
+    names, alone, pairs, triples = read_model()
+    alone[names.index("<s>")] = alone[names.index("</s>")]
+    names = ["" if name in ("<s>", "</s>") else name for name in names]
+    spoken = {
+        name: score
+        for name, score in zip(names, alone.tolist(), strict=True)
+        if re.fullmatch(r"([a-z]+('[a-z]+)*)?", name)
+    }
+    scores = word_scores(spoken)
+    costs = dict(zip(scores, in_units(-np.array([*scores.values()]), np.uint8), strict=True))
+    costs[""] = np.uint8(0)
+    words = sorted(costs, key=lambda word: (costs[word], word))
+    extra = sorted(set(words).difference(Lexicon.english()))
+    ids = {word: position for position, word in enumerate(words)}
+    new_ids = np.array([ids.get(name, ANY_OTHER) for name in names])
+
+    arrays = {
+        "extra": np.frombuffer("".join(word + "\n" for word in extra).encode(), np.uint8),
+        "costs": np.array([costs[word] for word in sorted(words)]),
+    }
+    arrays["pairs"], arrays["pairs_bonus"] = pruned(
+        pairs, alone[pairs.ids[:, 1]], alone[pairs.ids[:, 0]], new_ids, PAIRS_KEPT
     )
+    of_context = alone[triples.ids[:, 0]] + scores_of(pairs, triples.ids[:, :2])
+    arrays["triples"], arrays["triples_bonus"] = pruned(
+        triples, scores_of(pairs, triples.ids[:, 1:]), of_context, new_ids, TRIPLES_KEPT
+    )
+    np.savez_compressed(DATA / "english-model.npz", **arrays)
     write_notice()
     print(f"{len(words):,} words, {(DATA / 'english-model.npz').stat().st_size:,} bytes")
 

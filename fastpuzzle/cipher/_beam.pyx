@@ -126,18 +126,25 @@ cdef class Beam:
             while self.done < self.size:
                 self.take_step(watch)
 
-    def best(self, Py_ssize_t count):
-        """For each of the best keys: its score less spellings, itself, and its unlisted steps."""
-        cdef Py_ssize_t state, step, at
+    def best(self, Py_ssize_t count, list triples not None):
+        """Describe the best keys. `triples` are the steps, or EDGE, of words that stand in a row.
+
+        For each: its score less spellings, the bonus of its triples, itself, its unlisted steps.
+        """
+        cdef const State* state
+        cdef Py_ssize_t rank, step, at
+        cdef float bonus
         found = []
-        for state in range(min(count, self.kept)):
-            unlisted, at = [], state
+        for rank in range(min(count, self.kept)):
+            words, at = {EDGE: SENTENCE_EDGE}, rank
             for step in reversed(range(self.done)):
-                if self.history[step * self.capacity + at].word == NO_WORD:
-                    unlisted.append(step)
+                words[step] = self.history[step * self.capacity + at].word
                 at = self.history[step * self.capacity + at].parent
-            score = self.states[state].score - self.states[state].guessed
-            found.append((score, self.states[state].key[:MAX_LETTERS], unlisted))
+            state, bonus = &self.states[rank], 0
+            for first, second, third in triples:
+                bonus += self.scores.triple(words[first], words[second], words[third])
+            unlisted = [step for step in range(self.done) if words[step] == NO_WORD]
+            found.append((state.score - state.guessed, bonus, state.key[:MAX_LETTERS], unlisted))
         return found
 
     cdef int take_step(self, Watch watch) except -1 nogil:

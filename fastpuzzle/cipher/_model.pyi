@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from fastpuzzle._core import CodedWords
 
+ANY_OTHER: int
+
 @final
 class Scores:
     def __init__(
@@ -12,9 +14,6 @@ class Scores:
         coded: CodedWords,
         alphabet: int,
         words: NDArray[np.float32],
-        backoffs: NDArray[np.float32],
-        starts: NDArray[np.int64],
-        followers: NDArray[np.int32],
-        bonuses: NDArray[np.int8],
+        phrases: list[tuple[NDArray[np.uint16], NDArray[np.int8]]],
         unit: float,
     ) -> None: ...

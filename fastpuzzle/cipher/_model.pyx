@@ -1,14 +1,13 @@
-"""Scores for words, for pairs of words, and for the spelling of an unlisted word, in nats.
+"""Scores in nats for words, for their pairs and triples, and for an unlisted word's spelling.
 
-Pairs are in a hash table of four-byte entries: a fingerprint and a score. Spellings are scored by
-letter trigrams counted from the words, with two more symbols: the edge of a word, and a letter that
-is not yet known.
+Pairs and triples share a hash table of four-byte entries: a fingerprint and a score. Spellings are
+scored by letter trigrams counted from the words, with two more symbols: the edge of a word, and a
+letter that is not yet known.
 """
 
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int8_t, uint16_t
 
-from fastpuzzle._bits cimport prefetch
 from fastpuzzle._watch cimport Watch
 
 import numpy as np
@@ -17,30 +16,45 @@ cdef enum:
     OVERFLOW_SLOTS = 1024
     SPELLING_SAMPLE = 100_000
 
+ANY_OTHER = OTHER_WORD
+
+
+cdef inline uint64_t mix(uint64_t phrase) noexcept nogil:
+    phrase *= 0x9E3779B97F4A7C15ULL
+    return (phrase ^ phrase >> 32) * 0x9E3779B97F4A7C15ULL
+
+
+cdef inline uint32_t fingerprint(uint64_t mixed) noexcept nogil:
+    """Never 0, and with the low byte free. A rare false match only nudges a score."""
+    return <uint32_t>mixed & 0xFFFFFF00U | 0x100
+
 
 @cython.final
 cdef class Scores:
-    """Word w is followed by `followers[starts[w]:starts[w + 1]]`, with those `bonuses`.
-
-    Any other word after it gets `backoffs[w]`.
-    """
+    """Each of `phrases` is an array of word ids by [position, phrase], and one of their bonuses."""
 
     def __init__(
         self, CodedWords coded not None, int alphabet, const float[::1] words not None,
-        const float[::1] backoffs not None, const int64_t[::1] starts not None,
-        const int32_t[::1] followers not None, const int8_t[::1] bonuses not None, float unit,
+        list phrases not None, float unit,
     ):
-        if not coded.count == words.shape[0] == backoffs.shape[0]:
-            raise ValueError("each word needs a score and a backoff")
-        self.words, self.backoffs, self.alphabet, self.pair_unit = words, backoffs, alphabet, unit
+        if coded.count != words.shape[0]:
+            raise ValueError("each word needs a score")
+        self.words, self.alphabet, self.unit = words, alphabet, unit
         self.letters = letter_scores(count_trigrams(coded, alphabet))
-        cdef int bits = (2 * followers.shape[0] + 2).bit_length()
-        self.pairs = np.zeros((1 << bits) + OVERFLOW_SLOTS, np.uint32)
-        self.pair_shift = 64 - bits
-        if starts[starts.shape[0] - 1] != followers.shape[0] or len(followers) != len(bonuses):
-            raise ValueError("the pairs are damaged")
-        with nogil:
-            add_pairs(self, starts, followers, bonuses)
+        cdef int bits = (2 * sum([len(bonuses) for _, bonuses in phrases]) + 2).bit_length()
+        self.phrases = np.zeros((1 << bits) + OVERFLOW_SLOTS, np.uint32)
+        self.shift = 64 - bits
+        for ids, bonuses in phrases:
+            add_phrases(self, ids, bonuses)
+
+    cdef float bonus(self, uint64_t context, int32_t word) noexcept nogil:
+        cdef uint64_t mixed = mix(context << 16 | min(word, <int32_t>OTHER_WORD))
+        cdef size_t at = mixed >> self.shift
+        while self.phrases[at]:
+            if (self.phrases[at] ^ fingerprint(mixed)) < 256:
+                return <int8_t>(self.phrases[at] & 255) * self.unit
+            at += 1
+        return self.bonus(context, OTHER_WORD) if word < OTHER_WORD else 0
 
     cdef float spelling(self, const uint8_t* word, int length, const uint8_t* key) noexcept nogil:
         cdef int edge = self.alphabet, a = edge, b = edge, c, i
@@ -52,23 +66,27 @@ cdef class Scores:
         return score + self.letters[a, b, edge]
 
 
-cdef void add_pairs(
-    Scores scores, const int64_t[::1] starts, const int32_t[::1] followers,
-    const int8_t[::1] bonuses,
-) noexcept nogil:
-    cdef Py_ssize_t word, i, at
-    cdef uint64_t mixed
-    for word in range(starts.shape[0] - 1):
-        for i in range(starts[word], starts[word + 1]):
-            if i + 8 < starts[word + 1]:
-                prefetch(&scores.pairs[mix_pair(word, followers[i + 8]) >> scores.pair_shift])
-            mixed = mix_pair(word, followers[i])
-            at = mixed >> scores.pair_shift
-            while scores.pairs[at]:
+cdef int add_phrases(
+    Scores scores, const uint16_t[:, ::1] ids, const int8_t[::1] bonuses
+) except -1:
+    cdef Py_ssize_t row, position, at
+    cdef uint64_t phrase
+    cdef Watch watch = Watch()
+    if ids.shape[1] != bonuses.shape[0]:
+        raise ValueError("each phrase needs a bonus")
+    with nogil:
+        for row in range(bonuses.shape[0]):
+            watch.spend(30)
+            phrase = 1
+            for position in range(ids.shape[0]):
+                phrase = phrase << 16 | ids[position, row]
+            at = mix(phrase) >> scores.shift
+            while scores.phrases[at]:
                 at += 1
             # The last slot stays empty, to end every probe.
-            if at < scores.pairs.shape[0] - 1:
-                scores.pairs[at] = fingerprint(mixed) | <uint8_t>bonuses[i]
+            if at < scores.phrases.shape[0] - 1:
+                scores.phrases[at] = fingerprint(mix(phrase)) | <uint8_t>bonuses[row]
+    return 0
 
 
 cdef object count_trigrams(CodedWords words, int alphabet):

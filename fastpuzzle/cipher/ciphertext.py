@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import NamedTuple
 
 from fastpuzzle._words import MAX_WORD_LENGTH
 from fastpuzzle.cipher._beam import EDGE
@@ -14,8 +14,6 @@ from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS
 from fastpuzzle.cipher.model import Model
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.letters import MAX_LETTERS, as_written, normalize, upper
-
-Plan: TypeAlias = list[tuple[bytes, float, list[tuple[int, bool, float]]]]
 
 MAX_TEXT = 100_000
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´", "'"))
@@ -33,6 +31,13 @@ KNOWN_LETTER = 2.0
 NEW_LETTER = 0.3
 
 
+class Plan(NamedTuple):
+    steps: list[tuple[bytes, float, list[tuple[int, bool, float]]]]
+    """The different words, in the order to decide them, with their weights and neighbours."""
+    triples: list[tuple[int, int, int]]
+    """The steps of each three words in a row."""
+
+
 class Ciphertext:
     """`symbols` are the cipher letters, and `start` the key that the hints give them."""
 
@@ -43,8 +48,13 @@ class Ciphertext:
         self._model, self._hints = model, hints
         normal = normalize(self._text.translate(_APOSTROPHES))
         letters = _cipher_letters(normal, hints, model)
+        self._letters = letters
         self.symbols = letters + ("'" if "'" in model.codes else "")
-        fixed = {**hints, "'": "'"}
+        if strays := set(filter(str.isalpha, normal)).difference(letters):
+            # One symbol, which no listed word has, stands for them all.
+            normal = normal.translate(dict.fromkeys(map(ord, strays), min(strays)))
+            self.symbols += min(strays)
+        fixed = {**hints, **{sign: sign for sign in self.symbols[len(letters) :]}}
         self.start = bytes(
             model.codes.get(fixed[s], FOREIGN_CODE) if s in fixed else OPEN_CODE
             for s in self.symbols
@@ -55,7 +65,7 @@ class Ciphertext:
                 f"The text and its hints have {len(letters)} different letters, which is more than "
                 "the word list has. For another language, pass a lexicon (-d)."
             )
-        letter = f"[{re.escape(letters)}]"
+        letter = "[" + self.symbols.replace("'", "") + "]"
         inside = f"(?:'{letter}+)*" if "'" in model.codes else ""
         pieces = re.split(f"({letter}+{inside})", normal)
         self._gaps, self._words = pieces[::2], list(map(self._encode, pieces[1::2]))
@@ -71,25 +81,30 @@ class Ciphertext:
         return bytes(map(self.symbols.index, word))
 
     def plan(self) -> Plan:
-        """The different words, in the order to decide them, with their weights and neighbours."""
         counts = Counter(self._words)
         order = self._order(counts)
         step_of = {word: step for step, word in enumerate(order)}
         links: list[dict[tuple[int, bool], float]] = [defaultdict(float) for _ in order]
         steps = [EDGE, *map(step_of.__getitem__, self._words), EDGE]
+        runs: list[list[int]] = [[]]
         for before, gap, after in zip(steps, self._gaps, steps[1:], strict=False):
             across, end, start = _weights(gap, EDGE in (before, after))
-            for first, second, weight in (
-                (before, after, across),
-                (before, EDGE, end),
-                (EDGE, after, start),
-            ):
+            pairs = (before, after, across), (before, EDGE, end), (EDGE, after, start)
+            for first, second, weight in pairs:
                 if weight and max(first, second) != EDGE:
                     links[max(first, second)][min(first, second), first <= second] += weight
-        return [
-            (word, 1 + REPEAT * (counts[word] - 1), [(*link, w) for link, w in links[step].items()])
-            for step, word in enumerate(order)
-        ]
+            if across != ADJACENT:
+                edge = [] if across or not end else [EDGE]
+                runs[-1] += edge
+                runs.append(edge)
+            runs[-1].append(after)
+        return Plan(
+            [
+                (word, 1 + REPEAT * (counts[word] - 1), [(*at, w) for at, w in its_links.items()])
+                for word, its_links in zip(order, links, strict=True)
+            ],
+            [triple for run in runs for triple in zip(run, run[1:], run[2:], strict=False)],
+        )
 
     def _order(self, counts: Counter[bytes]) -> list[bytes]:
         """Next comes the word that adds the fewest branches for the letters that it settles."""
@@ -113,7 +128,7 @@ class Ciphertext:
 
     def key(self, values: bytes) -> dict[str, str]:
         letters = self._model.letters
-        pairs = zip(self.symbols.rstrip("'"), values, strict=False)
+        pairs = zip(self._letters, values, strict=False)
         return {symbol: self._hints.get(symbol) or letters[value] for symbol, value in pairs}
 
     def decrypt(self, key: Mapping[str, str]) -> str:

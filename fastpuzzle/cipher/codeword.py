@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain, groupby
 from typing import Any, Literal, Self, TypeAlias
 
-from fastpuzzle import options, textfile
+from fastpuzzle import options, svg, textfile
 from fastpuzzle._words import MAX_WORD_LENGTH
 from fastpuzzle.cipher._rows import Numbering
 from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS, add_hint, hint_pairs
@@ -19,7 +19,7 @@ Layout: TypeAlias = Literal["grid", "words"] | None
 MAX_TEXT = 1 << 24
 
 
-class Codeword(Value):
+class Codeword(Value, svg.Drawn):
     """Words in which each positive number stands for one letter. `hints` gives some letters."""
 
     __slots__ = ("_encoded", "_grid", "_hints", "_numbering")
@@ -92,7 +92,7 @@ class Codeword(Value):
         layout, rows, hints = inputs
         return (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
 
-    def _repr_svg_(self) -> str:
+    def _draw(self) -> str:
         from fastpuzzle.cipher.drawing import draw
 
         return draw(self, self._hints, ())

@@ -12,7 +12,7 @@ from fastpuzzle.options import MAX_SIDE
 from fastpuzzle.textfile import numbered_lines, placed
 
 _BLACK = {"", "-1", "x", "X", "-", ".", "#"}
-_NUMBER = re.compile(r"0*([0-9]{1,9})(?:\.0+)?")
+_NUMBER = re.compile(r"0*(\d{1,9})(?:\.0+)?")
 _LETTER = r"[^\W\d_]"
 _HINT = rf"(?:([0-9]{{1,9}})\s*[=:,;\s]\s*({_LETTER})|({_LETTER})\s*=\s*([0-9]{{1,9}}))(?!\w)"
 _HINT_LINE = re.compile(rf"(?:{_LETTER}[^\d=:]{{2,30}}:?\s*)??(?:{_HINT}[\s,;.]*)+")
@@ -55,7 +55,8 @@ def read_codeword(
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip(' \t"').startswith(("#", "//"))
+    # A spreadsheet's #N/A or #DIV/0! in the first cell must not hide its row.
+    return bool(re.match(r'[\s"]*(//|#(?!N/A|[A-Z/0]+[!?]"?[,;\t]))', line))
 
 
 def _uncommented(line: str) -> str:
@@ -106,16 +107,16 @@ def _refuse_puzzle_data(line: str) -> None:
     """A line that is no row and no hint may be skipped only if it is not meant as one."""
     cells = list(filter(None, _cells(line)))
     odd = [cell for cell in cells if _value(cell) is None]
-    has_word = re.search(rf"{_LETTER}{{3}}", line)
+    has_word = re.search(rf"(?<![#\w]){_LETTER}{{3}}", line)
     if _DATA_IN_PROSE.search(line) or (2 * len(odd) < len(cells) and not has_word):
         raise InputError(
-            f"{quoted(odd[0] if odd else line)} is not a number, a black square or a hint like 5=F. "
+            f"{quoted((odd or [line])[0])} is not a number, a black square or a hint like 5=F. "
             "If the line is a remark, start it with #."
         )
 
 
 def _without_lookalikes(rows: list[_Row], hints: dict[int, str], source: str) -> list[_Row]:
-    """Take out what only looks like a row: the hint "5 X", the comment "# 12", or a rule."""
+    """Take out what only looks like a row: the hint "5 X", the comment "# 12", a rule."""
     solid = [row for row in rows if any(row.numbers)]
     plain_widths = {len(row.cells) for row in rows if row.cells[0] != "#" and len(row.cells) > 2}
     hash_is_black = any("#" in row.cells[1:] for row in solid)
@@ -167,7 +168,9 @@ def _as_grid(rows: list[_Row], source: str) -> list[list[int]]:
                 f"{at_line(source, row.line)}: the row has {counted(len(row.cells), 'cell')}, but "
                 f'others have {width}. If this is no grid, pass layout="words" (--layout words).'
             )
-    return [row.numbers[:width] for row in rows]
+    # A spreadsheet may add empty columns on either side.
+    used = [column for column in range(width) if any(row.cells[column] for row in rows)]
+    return [row.numbers[used[0] : used[-1] + 1] for row in rows]
 
 
 def _as_words(rows: list[_Row]) -> list[list[int]]:

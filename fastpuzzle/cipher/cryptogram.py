@@ -128,7 +128,7 @@ class _Search:
         self.timed_out = False
 
     def widen(self, width: int, margin: float, top: int) -> None:
-        model, plan = self._model, self._plan
+        model, plan = self._model, self._plan.steps
         beam = Beam(
             model.index, model.scores, plan, self._start, width, UNLISTED, margin, PAIR_HOPE
         )
@@ -137,10 +137,11 @@ class _Search:
         except SearchTimeout:
             self.timed_out = True
             beam.run(1, Watch())
-        for score, partial, unlisted in beam.best(KEYS_TO_FILL + 3 * top):
+        for base, bonus, partial, unlisted in beam.best(KEYS_TO_FILL + 3 * top, self._plan.triples):
             key, spelling = fill_key(model.scores, partial, [plan[step][0] for step in unlisted])
-            if score + spelling > self._scores.get(key, -1e30):
-                self._scores[key], self._has_unlisted[key] = score + spelling, bool(unlisted)
+            score = base + bonus + spelling
+            if score > self._scores.get(key, -1e30):
+                self._scores[key], self._has_unlisted[key] = score, bool(unlisted)
             try:
                 self._watch.check()
             except SearchTimeout:
@@ -152,6 +153,6 @@ class _Search:
 
     def is_doubtful(self) -> bool:
         """Whether the best reading has an unlisted word, or too many rare ones."""
-        letters = sum(len(word) for word, _, _ in self._plan)
+        letters = sum(len(word) for word, _, _ in self._plan.steps)
         key, score = self.ranked()[0]
         return self._has_unlisted[key] or score < DOUBTFUL_SCORE_PER_LETTER * letters

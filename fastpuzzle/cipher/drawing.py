@@ -14,6 +14,7 @@ _MARGIN = 10
 def draw(puzzle: Codeword, key: Mapping[int, str], unknown: Collection[int]) -> str:
     """Hinted letters are red, and the words at the positions `unknown` are tinted."""
     rows = puzzle._grid or puzzle._words
+    svg.check_size(sum(map(len, rows)))
     row_height = _CELL if puzzle._grid else _CELL + 8
     tinted = {cell for i, word in enumerate(_word_cells(puzzle)) if i in unknown for cell in word}
     numbers = puzzle._numbers

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from fastpuzzle import options, threads
+from fastpuzzle import options, svg, threads
 from fastpuzzle._core import CodedWords
 from fastpuzzle._watch import Watch, timed
 from fastpuzzle.cipher._codeword import KeySearch
@@ -18,7 +18,7 @@ from fastpuzzle.stored import Stored, Value
 _ALL = 2**63 - 1
 
 
-class CodewordSolution(Value):
+class CodewordSolution(Value, svg.Drawn):
     """A key, and the puzzle's words under it."""
 
     __slots__ = ("_key", "_puzzle", "_unknown")
@@ -47,7 +47,7 @@ class CodewordSolution(Value):
         """The positions in `words` of those that the word list lacks."""
         return self._unknown
 
-    def _repr_svg_(self) -> str:
+    def _draw(self) -> str:
         from fastpuzzle.cipher.drawing import draw
 
         return draw(self._puzzle, self.key, self._unknown)

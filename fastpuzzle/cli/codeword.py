@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> None:
         found = [solution for solution in [next(solutions, None)] if solution]
     if not found:
         raise no_key(max_unknown)
-    common.save_svg(options.svg, found[0]._repr_svg_)
+    common.save_svg(options.svg, found[0]._draw)
     if options.all:
         _print_all(found, complete, options.format)
         return
@@ -93,8 +93,8 @@ def _print_all(found: list[fastpuzzle.CodewordSolution], complete: bool, form: s
         common.print_json({"solutions": list(map(_as_json, found)), "complete": complete})
         return
     for number, solution in enumerate(found, 1):
-        print(f"Solution {number} of {len(found)}{'' if complete else ' or more'}\n")
-        print(_as_text(solution), end="\n\n")
+        print(common.solution_heading(number, len(found), complete))
+        print(_as_text(solution).rstrip())
 
 
 def _filled_grid(solution: fastpuzzle.CodewordSolution) -> list[str]:

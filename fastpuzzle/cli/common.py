@@ -16,6 +16,7 @@ from fastpuzzle.errors import InputError, counted, quoted
 Item = TypeVar("Item")
 
 _LIMIT = 1_000
+_HARMLESS = "\xa0\u2009\u200c\u200d\u202f\u3000"  # other spaces, and joiners
 
 
 class Commands(Protocol):
@@ -74,7 +75,10 @@ def printable(text: str) -> str:
     """Text that cannot steer a terminal or break a line."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(
+        c if c.isprintable() or c in _HARMLESS else c.encode("unicode_escape").decode()
+        for c in text
+    )
 
 
 def say(message: str) -> None:
@@ -134,6 +138,11 @@ def take_all(solutions: Iterator[Item], limit: int | None) -> tuple[list[Item], 
     if len(taken) > limit:
         say(f"Stopped at the limit of {counted(limit, 'solution')}; there are more (--limit).")
     return taken[:limit], len(taken) <= limit
+
+
+def solution_heading(number: int, total: int, complete: bool) -> str:
+    gap = "\n" if number > 1 else ""
+    return f"{gap}Solution {number} of {total}{'' if complete else ' or more'}\n"
 
 
 def print_json(value: object) -> None:

@@ -8,7 +8,7 @@ from fastpuzzle.errors import InputError
 
 _FEW_LETTERS = 25
 _EXAMPLES = """examples:
-  fastpuzzle cryptogram 'Uif rvjdl cspxo gpy kvnqt pwfs uif mbaz eph.'
+  fastpuzzle cryptogram 'Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo.'
   fastpuzzle cryptogram -i puzzle.txt --hint U=T --top 3"""
 
 
