@@ -9,6 +9,7 @@ import typing as _typing
 from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
 if _typing.TYPE_CHECKING:
+    from fastpuzzle.blocks.puzzle import BlockPuzzle, BlockSolution
     from fastpuzzle.cipher.codeword import Codeword
     from fastpuzzle.cipher.contest import parse_contest
     from fastpuzzle.cipher.cryptogram import CryptogramSolver, Decryption
@@ -20,6 +21,8 @@ if _typing.TYPE_CHECKING:
 __version__ = "1.0.0"
 
 __all__ = [
+    "BlockPuzzle",
+    "BlockSolution",
     "Codeword",
     "CodewordSolution",
     "CodewordSolver",
@@ -37,6 +40,8 @@ __all__ = [
 ]
 
 _HOMES = {
+    "BlockPuzzle": "blocks.puzzle",
+    "BlockSolution": "blocks.puzzle",
     "Codeword": "cipher.codeword",
     "CodewordSolution": "cipher.solver",
     "CodewordSolver": "cipher.solver",

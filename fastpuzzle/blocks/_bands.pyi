@@ -1,0 +1,13 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle._watch import Watch
+
+@final
+class Bands:
+    def __init__(self, grid: NDArray[np.uint16], size: int, watch: Watch) -> None: ...
+    @property
+    def balanced(self) -> bool: ...
+    def free_choices(self, watch: Watch) -> int | None: ...

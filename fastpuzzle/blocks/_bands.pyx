@@ -1,0 +1,108 @@
+"""Sorts a grid's cells into rules, and counts the solutions for 2x2 blocks without a search.
+
+A band is the rows, or the columns, that one line of blocks covers. No turn moves a cell out of its
+bands. With blocks of size b, a symbol must therefore stand b times in each band, and those b cells
+must end in different lines: that is one rule. Rule (axis * bands + band) * side + symbol has b
+cells in `cells`. Everything here is linear in the number of cells.
+"""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from fastpuzzle._watch cimport Watch
+
+import numpy as np
+
+
+@cython.final
+cdef class Bands:
+    """`balanced` says whether each rule has its b cells. If not, there is no solution."""
+
+    def __init__(self, const uint16_t[:, ::1] grid not None, int size, Watch watch not None):
+        self.grid, self.side, self.size = grid, grid.shape[0], size
+        if not 0 < size <= self.side == grid.shape[1] < 2**14 or self.side % size:
+            raise ValueError("the blocks do not fit the grid")
+        self.across = self.side // size
+        self.blocks, self.rules = self.across * self.across, 2 * self.across * self.side
+        cdef uint64_t[::1] storage = np.empty(self.rules * size, np.uint64)
+        cdef uint16_t[::1] filled = np.empty(self.side, np.uint16)
+        self.storage, self.cells = storage, <Cell*>&storage[0]
+        self.distinct_turns = np.empty(self.blocks, np.uint8)
+        cdef Py_ssize_t band, block
+        self.balanced = True
+        with nogil:
+            for band in range(2 * self.across):
+                watch.spend(5 * size * self.side)
+                self.balanced &= fill_band(self, band, &filled[0])
+            for block in range(self.blocks):
+                watch.spend(10)
+                self.distinct_turns[block] = count_distinct_turns(self, block)
+
+    def free_choices(self, Watch watch not None):
+        """For 2x2 blocks: the grid has 2 to this power solutions, or none if this is None.
+
+        Let u mean "the turn is 2 or 3" and v "the turn is 1 or 2". Whether a cell changes lines is
+        its block's u or v, so each rule says that two such bits are equal, or that they differ.
+        Node 2 * bit + value stands for a bit with a value, and rules join nodes that go together.
+        """
+        if self.size != 2 or not self.balanced:
+            raise ValueError("only for balanced grids of 2x2 blocks")
+        cdef int32_t[::1] parents = np.arange(4 * self.blocks, dtype=np.int32)
+        cdef Py_ssize_t rule, block, choices = 2 * self.blocks
+        cdef int32_t one, other
+        with nogil:
+            for rule in range(self.rules):
+                watch.spend(20)
+                one = find_root(&parents[0], in_first_line(self.rule(rule)[0]))
+                other = find_root(&parents[0], in_first_line(self.rule(rule)[1]) ^ 1)
+                if one == other ^ 1:
+                    choices = -1
+                    break
+                if one != other:
+                    one, other = min(one, other), max(one, other)
+                    parents[other], parents[other ^ 1] = one, one ^ 1
+                    choices -= 1
+        if choices < 0:
+            return None
+        # A block that a half turn leaves alike is bound by no rule, and has two looks, not four.
+        for block in range(self.blocks):
+            choices -= self.distinct_turns[block] == 2
+        return choices
+
+
+cdef inline int32_t in_first_line(Cell cell) noexcept nogil:
+    """The node that puts a cell of a 2x2 block in its band's first line."""
+    return 4 * cell.block + 2 * (cell.line != cell.next_line) + cell.line
+
+
+cdef bint fill_band(Bands bands, Py_ssize_t band, uint16_t* filled) noexcept nogil:
+    cdef int size = bands.size, line, step, other, symbol, row, column
+    cdef bint is_columns = band >= bands.across
+    cdef int first = band % bands.across
+    cdef Cell cell
+    memset(filled, 0, bands.side * sizeof(uint16_t))
+    for other in range(bands.across):
+        cell.block = other * bands.across + first if is_columns else first * bands.across + other
+        for line in range(size):
+            for step in range(size):
+                row, column = first * size + line, other * size + step
+                symbol = bands.grid[column, row] if is_columns else bands.grid[row, column]
+                if symbol >= bands.side or filled[symbol] == size:
+                    return False
+                cell.line, cell.next_line = line, size - 1 - step if is_columns else step
+                bands.cells[(band * bands.side + symbol) * size + filled[symbol]] = cell
+                filled[symbol] += 1
+    return True
+
+
+cdef int count_distinct_turns(Bands bands, Py_ssize_t block) noexcept nogil:
+    cdef int last = bands.size - 1, i, j
+    cdef int top = block // bands.across * bands.size, left = block % bands.across * bands.size
+    cdef bint quarter_alike = True
+    for i in range(bands.size):
+        for j in range(bands.size):
+            if bands.grid[top + i, left + j] != bands.grid[top + last - i, left + last - j]:
+                return 4
+            quarter_alike &= bands.grid[top + i, left + j] == bands.grid[top + j, left + last - i]
+    return 1 if quarter_alike else 2

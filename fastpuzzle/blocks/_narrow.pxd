@@ -1,0 +1,49 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+
+from fastpuzzle._watch cimport Watch
+from fastpuzzle.blocks._bands cimport Bands, Cell
+
+cdef struct Change:
+    int32_t block
+    uint8_t before
+
+# What a search of one group has done to the turns, so that it can be undone.
+cdef struct Trail:
+    Change* changes
+    int32_t size
+    int32_t must_turn  # blocks that can no longer stay as they are
+    int32_t may_turn
+
+
+@cython.final
+cdef class Narrower:
+    cdef Bands bands
+    cdef uint8_t[::1] turns
+    cdef int32_t[::1] queue
+    cdef uint8_t[::1] queued
+    cdef uint64_t[::1] taken
+    cdef uint16_t[::1] must, may
+    cdef Py_ssize_t head, waiting
+
+    cdef void push(self, Py_ssize_t rule) noexcept nogil
+    cdef void restrict(self, int32_t block, uint8_t turns, Trail* trail) noexcept nogil
+    cdef void undo(self, Trail* trail, int32_t size) noexcept nogil
+    cdef int settle(self, Trail* trail, Watch watch) except -1 nogil
+    cdef bint apply(self, const Cell* cells, Trail* trail) noexcept nogil
+
+
+cdef inline int line_after(Cell cell, int turn, int size) noexcept nogil:
+    cdef int line = cell.next_line if turn & 1 else cell.line
+    return size - 1 - line if turn & 2 else line
+
+
+cdef inline int settled_line(Cell cell, uint8_t turns, int size) noexcept nogil:
+    """The line in which a cell ends under all of a set of turns, or -1."""
+    cdef int turn, line = -1
+    for turn in range(4):
+        if turns >> turn & 1:
+            if line >= 0 and line != line_after(cell, turn, size):
+                return -1
+            line = line_after(cell, turn, size)
+    return line

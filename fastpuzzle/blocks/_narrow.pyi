@@ -1,0 +1,7 @@
+from typing import final
+
+from fastpuzzle.blocks._bands import Bands
+
+@final
+class Narrower:
+    def __init__(self, bands: Bands) -> None: ...

@@ -1,0 +1,48 @@
+"""Makes puzzles that have just one solution with the fewest turned blocks."""
+
+import random
+
+import numpy as np
+
+from fastpuzzle._watch import Watch
+from fastpuzzle.blocks import solving
+from fastpuzzle.blocks._latin import random_latin_square
+from fastpuzzle.errors import InputError, counted
+
+_USUAL_SHARE = 0.64
+_ATTEMPTS = 3_000
+_ATTEMPTS_BEFORE_EASING = 100
+
+
+def generate(
+    side: int, block: int, rotated: int | None, seed: int | None, watch: Watch
+) -> solving.Codes:
+    across = side // block
+    most = across**2 - 1 if block > 1 else 0
+    if rotated is not None and rotated > most:
+        raise InputError(
+            f"rotated must be at most {most} here. A puzzle that needs every block turned "
+            "has a second answer that is as good: the first, with each block half-turned."
+        )
+    # Of Python's random numbers, only random() is promised to stay the same for a seed.
+    chance = random.Random(seed).random
+    usual = min(round(_USUAL_SHARE * across**2), most)
+    for attempt in range(_ATTEMPTS):
+        watch.check()
+        wanted = max(usual - attempt // _ATTEMPTS_BEFORE_EASING, 0) if rotated is None else rotated
+        turns = np.zeros(across**2, np.int8)
+        # Turning every block of the answer by a half must turn more blocks than the answer does.
+        halves_left = across**2 - wanted - 1
+        for position in sorted(range(across**2), key=lambda _: chance())[:wanted]:
+            turns[position] = (1, 3, 2)[int(chance() * (3 if halves_left else 2))]
+            halves_left -= int(turns[position] == 2)
+        square = random_latin_square(side, int(chance() * 2**53), watch)
+        grid = solving.turned(square, turns.reshape(across, across))
+        best = solving.fewest(grid, block, watch)
+        is_fewest = best is not None and np.count_nonzero(best) == wanted
+        if is_fewest and solving.count(grid, block, wanted, 2, watch) == 1:
+            return grid
+    raise InputError(
+        f"Found no {side}x{side} puzzle whose one best answer turns {counted(wanted, 'block')}. "
+        "Ask for fewer, or for a larger grid."
+    )

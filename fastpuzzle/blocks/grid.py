@@ -1,0 +1,147 @@
+"""Checks a caller's rows, and turns them into symbols and a square array of their codes."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.blocks.solving import Codes
+from fastpuzzle.errors import InputError, counted, quoted
+from fastpuzzle.letters import normalize, upper
+from fastpuzzle.options import MAX_SIDE
+
+Symbol: TypeAlias = str | int
+Rows: TypeAlias = Iterable[str] | Iterable[Iterable[Symbol]] | NDArray[Any]
+Place: TypeAlias = Callable[[int], str]
+
+_NUMBER = re.compile(r"-?\d{1,20}")
+_SYMBOL = re.compile(r'(?![-+=_─-╿]+$)[^\s|│┃║,;"]{1,20}')
+
+
+def row_number(position: int) -> str:
+    return f"row {position + 1}"
+
+
+def split_cells(line: str) -> list[str]:
+    """A row's cells: what stands between spaces, commas or semicolons, or else each character."""
+    line = unicodedata.normalize("NFC", line).replace(",", " ").replace(";", " ").replace('"', "")
+    cells = line.split(None, MAX_SIDE + 1)
+    return list(cells[0][: MAX_SIDE + 1]) if len(cells) == 1 else cells
+
+
+def encode(rows: Rows, place: Place = row_number) -> tuple[tuple[Symbol, ...], Codes]:
+    """The symbols in order, and the grid of their positions in that order."""
+    if isinstance(rows, str | bytes):
+        raise TypeError(
+            "rows must be many rows, not one text. To read text, use BlockPuzzle.parse."
+        )
+    if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in "iu":
+        _check_shape([rows.shape[1]] * min(len(rows), MAX_SIDE + 1), place)
+        symbols, codes = _encode_numbers(np.asarray(rows))
+    else:
+        symbols, codes = _encode_cells(rows, place)
+    if len(symbols) != len(codes):
+        raise _wrong_symbols(symbols, codes, place)
+    return tuple(symbols), np.ascontiguousarray(codes, np.uint16)
+
+
+def _check_shape(widths: list[int], place: Place) -> None:
+    if max(len(widths), *widths, 0) > MAX_SIDE:
+        raise InputError(f"The grid is past the limit of {MAX_SIDE:,} cells on a side.")
+    if not any(widths):
+        raise InputError("The grid has no cells.")
+    if len(set(widths)) > 1:
+        usual = len(widths) if len(widths) in widths else max(set(widths), key=widths.count)
+        odd = next(position for position, width in enumerate(widths) if width != usual)
+        raise InputError(
+            f"{place(odd)} has {counted(widths[odd], 'cell')}, but others have {usual}."
+        )
+    if widths[0] != len(widths):
+        raise InputError(
+            f"The grid must be square, but from {place(0)} to {place(len(widths) - 1)} it has "
+            f"{counted(len(widths), 'row')} of {counted(widths[0], 'cell')}."
+        )
+
+
+def _encode_numbers(numbers: NDArray[Any]) -> tuple[list[Symbol], NDArray[Any]]:
+    if numbers.min() < 0 or numbers.max() > 0xFFFF:
+        values, codes = np.unique(numbers, return_inverse=True)
+        return values.tolist(), codes.reshape(numbers.shape)
+    numbers = numbers.astype(np.intp, copy=False)
+    present = np.bincount(numbers.ravel()) > 0
+    return [*present.nonzero()[0].tolist()], (present.cumsum() - 1).astype(np.uint16).take(numbers)
+
+
+def _encode_cells(rows: Iterable[Any], place: Place) -> tuple[list[Symbol], NDArray[Any]]:
+    seen: dict[Any, int] = {}
+    coded = []
+    for row in islice(rows, MAX_SIDE + 1):
+        cells = split_cells(row) if isinstance(row, str) else islice(row, MAX_SIDE + 1)
+        coded.append(np.array([seen.setdefault(cell, len(seen)) for cell in cells], np.int32))
+        if len(seen) > 10 * MAX_SIDE:
+            raise InputError(f"The grid is past the limit of {MAX_SIDE:,} different symbols.")
+    _check_shape(list(map(len, coded)), place)
+    codes = np.array(coded)
+    names = [cell.strip() if isinstance(cell, str) else str(operator.index(cell)) for cell in seen]
+    for code, name in enumerate(names):
+        if not _SYMBOL.fullmatch(name) or not name.isprintable():
+            raise InputError(f"{_where(codes == code, place)}: {quoted(name)} cannot be a symbol.")
+    written: list[Any] = [upper(normalize(name)) for name in names]
+    if all(map(_NUMBER.fullmatch, names)):
+        written = list(map(int, names))
+    elif len(set(written)) < len(codes) == len(set(names)):
+        # A large grid may use both a and A.
+        written = names
+    symbols = sorted(set(written))
+    position = {symbol: code for code, symbol in enumerate(symbols)}
+    return symbols, np.array([position[symbol] for symbol in written], np.int32)[codes]
+
+
+def _where(marked: NDArray[np.bool_], place: Place) -> str:
+    row, column = divmod(int(marked.argmax()), len(marked))
+    return f"{place(row)}, cell {column + 1}"
+
+
+def _wrong_symbols(symbols: list[Symbol], codes: NDArray[Any], place: Place) -> InputError:
+    side, counts = len(codes), np.bincount(codes.ravel())
+    odd = int(counts.argmin() if len(symbols) > side else counts.argmax())
+    return InputError(
+        f"A grid of side {side} needs {counted(side, 'different symbol')}, but this has "
+        f"{len(symbols):,}. The {'rarest' if len(symbols) > side else 'commonest'} is "
+        f"{symbols[odd]!r}, first at {_where(codes == odd, place)}."
+    )
+
+
+def simple_cause(symbols: tuple[Symbol, ...], codes: Codes, block: int) -> str | None:
+    """A reason that a person can check for why the grid has no solution, if there is one."""
+    causes = []
+    for noun, lines in ("row", codes), ("column", codes.T):
+        for first in range(0, len(codes), block):
+            counts = np.bincount(lines[first : first + block].ravel(), minlength=len(codes))
+            if counts.max() > block:
+                span = (
+                    f"{noun}s {first + 1} to {first + block}"
+                    if block > 1
+                    else f"{noun} {first + 1}"
+                )
+                causes.append(
+                    f"{symbols[counts.argmax()]!r} stands {counts.max()} times in {span}, and "
+                    f"{symbols[counts.argmin()]!r} {counted(counts.min(), 'time')}"
+                )
+                break
+    if causes:
+        return f"{'; '.join(causes)}. Each symbol must stand there {counted(block, 'time')}."
+    for is_rows, lines in (True, codes), (False, codes.T):
+        pieces = np.sort(lines.reshape(len(codes), -1, block), axis=2)
+        for line, band, at in np.argwhere(pieces[..., 1:] == pieces[..., :-1])[:1].tolist():
+            row, column = (line // block, band) if is_rows else (band, line // block)
+            return (
+                f"block {row * (len(codes) // block) + column + 1} has "
+                f"{symbols[pieces[line, band, at]]!r} twice in one line, however it is turned."
+            )
+    return None

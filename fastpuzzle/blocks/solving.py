@@ -1,0 +1,156 @@
+"""Puts the solutions of a grid's independent groups together into answers for the whole grid."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle._watch import Watch
+from fastpuzzle.blocks._bands import Bands
+from fastpuzzle.blocks._rotate import RotationSearch
+from fastpuzzle.blocks.totals import Totals, ways_to_total
+
+Codes: TypeAlias = NDArray[np.uint16]
+Turns: TypeAlias = NDArray[np.int8]
+
+_ANY = 2**31 - 1
+_ALL = 2**63 - 1
+
+
+def turned(grid: Codes, turns: Turns) -> Codes:
+    """The grid with each block given its clockwise quarter turns."""
+    across, size = len(turns), len(grid) // len(turns)
+    blocks = grid.reshape(across, size, across, size).swapaxes(1, 2).copy()
+    for turn in 1, 2, 3:
+        blocks[turns == turn] = np.rot90(blocks[turns == turn], -turn, (1, 2))
+    return blocks.swapaxes(1, 2).reshape(grid.shape)
+
+
+def _start(bands: Bands, watch: Watch) -> RotationSearch | None:
+    """A search at its start, if the grid has any solution. Then no group is searched in vain."""
+    search = RotationSearch(bands, watch) if bands.balanced else None
+    if search is None or not search.possible:
+        return None
+    for group in range(len(search)):
+        if search.advance(group) is None:
+            return None
+        search.reset(group)
+    return search
+
+
+def count(grid: Codes, block: int, rotated: int | None, limit: int | None, watch: Watch) -> int:
+    """The number of solutions, or some number from `limit` up if there are that many."""
+    bands = Bands(grid, block, watch)
+    if block == 2 and rotated is None and bands.balanced:
+        choices = bands.free_choices(watch)
+        return 0 if choices is None else 1 << choices
+    search = _start(bands, watch)
+    if search is None:
+        return 0
+    groups, most = range(len(search)), min(limit or _ALL, _ALL)
+    if rotated is None:
+        sizes = Counter(sum(search.tally(group, 0, _ANY, most).values()) for group in groups)
+        return math.prod(size**copies for size, copies in sizes.items())
+    total = rotated - search.forced_turns
+    if len(search) == 1:
+        return sum(search.tally(0, total, total, most).values())
+    return ways_to_total((search.tally(group, 0, total, _ALL) for group in groups), total, watch)
+
+
+def fewest(grid: Codes, block: int, watch: Watch) -> Turns | None:
+    """The first of the solutions that turn the fewest blocks."""
+    search = _start(Bands(grid, block, watch), watch)
+    if search is None:
+        return None
+    for group in range(len(search)):
+        search.settle_on_fewest(group)
+    return search.turns()
+
+
+def first_with(grid: Codes, block: int, rotated: int, watch: Watch) -> Turns | None:
+    """The first solution, in reading order, that turns so many blocks."""
+    search = _start(Bands(grid, block, watch), watch)
+    if search is None:
+        return None
+    total = rotated - search.forced_turns
+    if len(search) == 1:
+        return None if search.advance(0, total, total) is None else search.turns()
+    choices = [search.first_of_each_count(group, total) for group in range(len(search))]
+    if not all(choices):
+        return None
+    totals = Totals()
+    for options in choices:
+        watch.check()
+        totals.add(options)
+    if total not in totals:
+        return None
+
+    # Settle each block at which a group's choices differ, in reading order over all the groups.
+    turns = search.turns()
+    members = [search.blocks(group) for group in range(len(search))]
+    pending = [(blocks[0], group, 0) for group, blocks in enumerate(members)]
+    while pending:
+        watch.check()
+        _, group, position = heapq.heappop(pending)
+        options = choices[group]
+        totals.remove(options)
+        viable = {number: way for number, way in options.items() if total - number in totals}
+        smallest = min(way[position] for way in viable.values())
+        options = {number: way for number, way in viable.items() if way[position] == smallest}
+        totals.add(options)
+        choices[group], first, last = options, min(options.values()), max(options.values())
+        if len(options) == 1:
+            turns[members[group]] = list(first)
+        else:
+            position = next(i for i, turn in enumerate(first) if turn != last[i])
+            heapq.heappush(pending, (members[group][position], group, position))
+    return turns
+
+
+def every(grid: Codes, block: int, rotated: int | None, watch: Watch) -> Iterator[Turns]:
+    """Every solution, by turning the groups like the wheels of an odometer."""
+    search = _start(Bands(grid, block, watch), watch)
+    if search is None:
+        return
+    # What the first wheel can total is never asked, so the largest group goes there.
+    wheels = sorted(range(len(search)), key=search.size, reverse=True)
+    left = (rotated or 0) - search.forced_turns
+    options: list[dict[int, int]] = [{0: 1} for _ in wheels]
+    later = Totals()
+    if rotated is not None:
+        options[1:] = [search.tally(group, 0, left, _ALL) for group in wheels[1:]]
+        if not all(options) or (left and not wheels):
+            return
+        for numbers in options[1:]:
+            watch.check()
+            later.add(numbers)
+
+    def advance(group: int) -> int | None:
+        if rotated is None:
+            return search.advance(group)
+        while (number := search.advance(group, left - later.most, left - later.least)) is not None:
+            if left - number in later:
+                return number
+        return None
+
+    chosen: list[int] = []
+    while True:
+        watch.check()
+        number = advance(wheels[len(chosen)]) if len(chosen) < len(wheels) else None
+        if number is not None:
+            chosen.append(number)
+            left -= number
+            if len(chosen) < len(wheels):
+                later.remove(options[len(chosen)])
+            continue
+        if len(chosen) == len(wheels):
+            yield search.turns()
+        elif chosen:
+            later.add(options[len(chosen)])
+        if not chosen:
+            return
+        left += chosen.pop()

@@ -1,0 +1,112 @@
+"""The text of a grid: reads one as people type it, and writes the boxed drawing."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from fastpuzzle.blocks.grid import Symbol, split_cells
+from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.options import MAX_SIDE
+from fastpuzzle.textfile import MAX_LINE, numbered_lines
+
+MAX_TEXT = 1 << 27
+_MAX_LINES = 5 * MAX_SIDE
+_BARS = str.maketrans("│┃║", "|||")
+_BORDER = re.compile(r"[-+=_|:\s,;─-╿]*")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    cells: list[str]
+    block: int | None
+    """The size of the blocks, if the line shows it."""
+
+
+def find_grid(text: str) -> tuple[list[Line], int | None]:
+    """The lines of the grid, less any prose around it, and the block size that they show."""
+    lines: list[Line] = []
+    shared: dict[str, str] = {}
+    for count, (number, line) in enumerate(numbered_lines(text)):
+        too_long = len(line) > MAX_LINE or count > _MAX_LINES or len(shared) > 100 * MAX_SIDE
+        if too_long:
+            raise InputError(f"line {number} is past the limit of {MAX_SIDE:,} cells on a side.")
+        if not _BORDER.fullmatch(line) and not re.match(r"\s*#\s.*\w\w", line):
+            cells, block = _read_line(line)
+            lines.append(Line(number, line, list(map(shared.setdefault, cells, cells)), block))
+    rows = _grid_lines(lines)
+    if all(len("".join(row.cells)) == len(rows) != len(row.cells) for row in rows):
+        # Spaces set the blocks apart, not the cells.
+        rows = [
+            row._replace(cells=list("".join(row.cells)), block=len(row.cells[0])) for row in rows
+        ]
+    return rows, Counter(row.block for row in rows).most_common(1)[0][0]
+
+
+def _read_line(line: str) -> tuple[list[str], int | None]:
+    line = line.translate(_BARS)
+    if "|" not in line:
+        return split_cells(line), None
+    cells = line.replace("|", " ").split()
+    first_box, *other_boxes = re.split(r"\|\s*\|", line, maxsplit=1)
+    if other_boxes:
+        return cells, len(first_box.replace("|", " ").split())
+    between_bars = len(line.strip("| \t").partition("|")[0].split())
+    return cells, between_bars if between_bars > 1 else None
+
+
+def _grid_lines(lines: list[Line]) -> list[Line]:
+    terse = [line for line in lines if line.block or not _is_prose(line)] or lines
+    widths = Counter(len(line.cells) for line in terse)
+    if not widths:
+        raise InputError("There is no grid in the text.")
+    width = max(widths, key=lambda width: (min(width, widths[width]), widths[width] * width))
+    full = [line for line in terse if len(line.cells) == width]
+    common = Counter(chain.from_iterable(_folded(line) for line in full[:99])).most_common(
+        width + 1
+    )
+    symbols = {cell for cell, count in common if count > 1}
+
+    def is_row(line: Line) -> bool:
+        known = sum(map(symbols.__contains__, _folded(line)))
+        return 3 * known >= 2 * len(line.cells) >= width
+
+    rows = list(filter(is_row, terse))
+    if len(full) == width and len(rows) < width:
+        rows = full
+    rows = rows or full
+    numbers = {row.number for row in rows}
+    for line in lines:
+        if rows[0].number < line.number < rows[-1].number and line.number not in numbers:
+            raise InputError(
+                f"line {line.number}: {quoted(line.text.strip())} is not like the rows around it."
+            )
+    return rows
+
+
+def _folded(line: Line) -> list[str]:
+    return list(map(str.upper, line.cells))
+
+
+def _is_prose(line: Line) -> bool:
+    """Words of many lengths, where symbols would be short or all alike."""
+    lengths = set(map(len, line.cells))
+    return len(lengths) > 1 and any(len(cell) > 2 and cell.isalpha() for cell in line.cells)
+
+
+def boxed(grid: Sequence[Sequence[Symbol]], block: int) -> str:
+    width = max(len(str(symbol)) for symbol in set(chain.from_iterable(grid)))
+    if block == len(grid) > 2:
+        # A lone box with a bar between its cells would read back as an ordinary table.
+        rule = f"+{'-' * (block * (width + 1) + 1)}+"
+        rows = ["| " + " ".join(f"{symbol:>{width}}" for symbol in row) + " |" for row in grid]
+        return "\n".join([rule, *rows, rule])
+    boxes = len(grid) // block
+    rule = " ".join(["+" + f"{'-' * (width + 2)}+" * block] * boxes)
+    form = " ".join(["|" + f" {{:>{width}}} |" * block] * boxes)
+    lines = []
+    for position, row in enumerate(grid):
+        lines += [rule] * (position % block == 0) + [form.format(*row), rule]
+    return "\n".join(lines)

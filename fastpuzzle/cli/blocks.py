@@ -1,0 +1,114 @@
+"""`fastpuzzle blocks`: solves and generates rotating-block puzzles."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+import fastpuzzle
+from fastpuzzle.cli import common
+from fastpuzzle.errors import InputError, counted
+
+_DIRECTIONS = {1: "90° clockwise", 2: "180°", 3: "90° anticlockwise"}
+_EXAMPLES = """examples:
+  fastpuzzle blocks generate --seed 1 > puzzle.txt
+  fastpuzzle blocks solve puzzle.txt --svg answer.svg"""
+
+
+def add_to(commands: common.Commands) -> None:
+    summary = "turn the blocks of a grid until each row and column has each symbol once"
+    parser = common.add_command(commands, "blocks", None, summary, _EXAMPLES)
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    solver = common.add_command(actions, "solve", solve, "solve a puzzle", _EXAMPLES)
+    add = solver.add_argument
+    add("file", metavar="FILE", help="a boxed drawing or plain rows; - is standard input")
+    add("--block", type=int, metavar="N", help="a block's side (default: as drawn, else 2)")
+    add("--rotated", type=int, metavar="N", help="turn exactly N blocks (default: the fewest)")
+    add("--svg", metavar="OUT", help="draw the answer to this file")
+    mode = solver.add_mutually_exclusive_group()
+    mode.add_argument("--all", action="store_true", help="show every solution")
+    mode.add_argument("--count", action="store_true", help="only count the solutions")
+    common.add_limit_argument(solver)
+    common.add_answer_arguments(solver)
+
+    summary = "make a puzzle with one best answer"
+    maker = common.add_command(actions, "generate", generate, summary, _EXAMPLES)
+    add = maker.add_argument
+    add("--size", type=int, default=10, metavar="N", help="the grid's side, up to 64 (default: 10)")
+    add("--block", type=int, default=2, metavar="N", help="a block's side (default: 2)")
+    add("--rotated", type=int, metavar="N", help="how many blocks the answer turns (default: 64%%)")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
+    add("--svg", metavar="OUT", help="draw the puzzle to this file, for printing")
+    common.add_answer_arguments(maker)
+
+
+def generate(options: argparse.Namespace) -> None:
+    puzzle = fastpuzzle.BlockPuzzle.generate(
+        options.size,
+        block=options.block,
+        rotated=options.rotated,
+        seed=options.seed,
+        timeout=options.timeout,
+    )
+    common.save_svg(options.svg, puzzle._draw)
+    if options.format == "json":
+        answer = {"block": options.block, "rotated": puzzle.solve().rotated}
+        common.print_json({"grid": puzzle.grid, **answer})
+    else:
+        print(puzzle)
+
+
+def solve(options: argparse.Namespace) -> None:
+    puzzle = fastpuzzle.BlockPuzzle.from_file(options.file, block=options.block)
+    search = {"rotated": options.rotated, "timeout": options.timeout}
+    if options.count:
+        _count(puzzle, options)
+        return
+    if options.all:
+        found, complete = common.take_all(puzzle.solutions(**search), options.limit)
+        found.sort(key=lambda solution: (solution.rotated, solution._turns))
+    else:
+        found, complete = [puzzle.solve(**search)], True
+    if not found:
+        raise puzzle._no_solution(options.rotated)
+    common.save_svg(options.svg, found[0]._draw)
+    if options.format == "text":
+        for number, solution in enumerate(found, 1):
+            if options.all:
+                print(common.solution_heading(number, len(found), complete))
+            print(_as_text(solution))
+    elif options.all:
+        common.print_json({"solutions": list(map(_as_json, found)), "complete": complete})
+    else:
+        common.print_json(_as_json(found[0]))
+
+
+def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
+    if options.svg is not None:
+        raise InputError("--count has no answer for --svg to draw.")
+    if options.limit is not None and options.limit < 1:
+        raise InputError("--limit must be at least 1.")
+    count = puzzle.count(rotated=options.rotated, limit=options.limit, timeout=options.timeout)
+    # A count can have more digits than Python prints by default.
+    sys.set_int_max_str_digits(0)
+    if options.format == "json":
+        common.print_json({"count": count})
+    else:
+        print(count)
+    if count == options.limit:
+        common.say("Stopped counting at the limit.")
+    if not count:
+        raise puzzle._no_solution(options.rotated)
+
+
+def _as_json(solution: fastpuzzle.BlockSolution) -> dict[str, object]:
+    return {"turns": solution.turns.tolist(), "grid": solution.grid, "rotated": solution.rotated}
+
+
+def _as_text(solution: fastpuzzle.BlockSolution) -> str:
+    turns = enumerate(solution.turns.ravel().tolist(), 1)
+    width = len(str(solution.turns.size))
+    lines = [f"  block {number:>{width}}: {_DIRECTIONS[turn]}" for number, turn in turns if turn]
+    heading = f"Turn {counted(solution.rotated, 'block')}, numbered in reading order:"
+    return "\n".join([str(solution), "", heading if lines else "No block needs a turn.", *lines])
