@@ -19,7 +19,7 @@ def test_count(measure, name, side):
         pytest.skip("a search in reading order explodes at this size")
     made = fp.BlockPuzzle.generate(side, seed=0)
     puzzle = fp.BlockPuzzle.from_file(PUBLISHED) if side == 10 else made
-    grid, rounds = puzzle.grid, 1 if name in PEERS else 20
+    grid, rounds = puzzle.grid, 2 if name in PEERS else 20
     count = measure(f"blocks, {side}x{side}", name, 1, lambda: COUNTERS[name](grid), rounds)
     assert count == len(list(puzzle.solutions())) >= 2
 

@@ -16,11 +16,13 @@ if _typing.TYPE_CHECKING:
     from fastpuzzle.cipher.solver import CodewordSolution, CodewordSolver
     from fastpuzzle.lexicon import Lexicon
     from fastpuzzle.racks.index import RackIndex
-    from fastpuzzle.racks.results import Matches
+    from fastpuzzle.racks.results import BestPlays, Matches, Play
+    from fastpuzzle.racks.tiles import TileSet
 
 __version__ = "1.0.0"
 
 __all__ = [
+    "BestPlays",
     "BlockPuzzle",
     "BlockSolution",
     "Codeword",
@@ -32,10 +34,12 @@ __all__ = [
     "Lexicon",
     "Matches",
     "NoSolutionError",
+    "Play",
     "PuzzleError",
     "PuzzleWarning",
     "RackIndex",
     "SearchTimeout",
+    "TileSet",
     "parse_contest",
 ]
 
@@ -49,6 +53,9 @@ _HOMES = {
     "Decryption": "cipher.cryptogram",
     "parse_contest": "cipher.contest",
     "Lexicon": "lexicon",
+    "BestPlays": "racks.results",
+    "Play": "racks.results",
+    "TileSet": "racks.tiles",
     "Matches": "racks.results",
     "RackIndex": "racks.index",
 }

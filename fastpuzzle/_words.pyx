@@ -6,7 +6,6 @@ the size of the text.
 """
 
 cimport cython
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.ref cimport Py_INCREF
 from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnicode_New
@@ -20,6 +19,7 @@ import numpy as np
 cdef enum:
     LONGEST_WORD = 64
     NEWLINE = 10
+    WIDE_COPY = 16
     MIDDLE_DOT = 0xB7
 
 MAX_WORD_LENGTH = LONGEST_WORD
@@ -232,26 +232,30 @@ cdef class PackedWords:
         self, const int32_t[::1] ids not None, const int64_t[::1] offsets not None, bytes separator
     ):
         """For each run of ids between two offsets, its words in UTF-8 with separators between."""
-        cdef Py_ssize_t gap = len(separator), run, i, j, size
-        cdef const char* between = separator
+        cdef Py_ssize_t gap = len(separator), run, i, size, used
         cdef const uint32_t* start
-        cdef char* out
+        cdef uint8_t[::1] line = np.empty(4096, np.uint8)
+        cdef char between[WIDE_COPY]
+        if gap > WIDE_COPY:
+            raise ValueError("the separator is too long")
+        memset(between, 0, WIDE_COPY)
+        memcpy(between, <const char*>separator, gap)
         joined = []
         for run in range(offsets.shape[0] - 1):
-            size = 0
+            used = 0
             for i in range(offsets[run], offsets[run + 1]):
                 start = self.starts + checked(ids[checked(i, ids.shape[0])], self.size)
-                size += start[1] - start[0] - 1 + (gap if i > offsets[run] else 0)
-            line = PyBytes_FromStringAndSize(NULL, size)
-            out = PyBytes_AS_STRING(line)
-            for i in range(offsets[run], offsets[run + 1]):
-                for j in range(gap if i > offsets[run] else 0):
-                    out[0] = between[j]
-                    out += 1
-                start = self.starts + ids[i]
-                memcpy(out, self.data + start[0], start[1] - start[0] - 1)
-                out += start[1] - start[0] - 1
-            joined.append(line)
+                size = start[1] - start[0] - 1
+                if used + size + 2 * WIDE_COPY > line.shape[0]:
+                    line = np.resize(line, 2 * (used + size + WIDE_COPY))
+                # A copy of a fixed size needs no call, and no branch on the word's length.
+                if size <= WIDE_COPY <= self.starts[self.size] - start[0]:
+                    memcpy(&line[used], self.data + start[0], WIDE_COPY)
+                else:
+                    memcpy(&line[used], self.data + start[0], size)
+                memcpy(&line[used + size], between, WIDE_COPY)
+                used += size + gap
+            joined.append((&line[0])[:max(used - gap, 0)])
         return joined
 
     def find(self, bytes word not None):

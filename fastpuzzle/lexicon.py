@@ -25,11 +25,12 @@ class Lexicon(Stored, Sequence[str]):
     Entries that hold anything but letters are skipped, with one warning.
     """
 
-    __slots__ = ("_packed",)
+    __slots__ = ("_arrow", "_packed")
 
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
+        self._arrow: Any = None
         self._packed: PackedWords = (
             words._packed if isinstance(words, Lexicon) else _pack(_as_lines(words), "")
         )
@@ -53,7 +54,7 @@ class Lexicon(Stored, Sequence[str]):
     @classmethod
     def _of(cls, packed: PackedWords) -> Self:
         lexicon = cls.__new__(cls)
-        lexicon._packed = packed
+        lexicon._packed, lexicon._arrow = packed, None
         return lexicon
 
     def _inputs(self) -> tuple[bytes]:

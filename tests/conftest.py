@@ -56,6 +56,20 @@ def english():
     return fp.RackIndex()
 
 
+@pytest.fixture(scope="module")
+def cluster():
+    """Two worker processes on loopback. The default dashboard would listen on every interface."""
+    with pytest.importorskip("distributed").LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        scheduler_port=0,
+        dashboard_address=None,
+    ) as cluster:
+        yield cluster
+
+
 class Outcome(NamedTuple):
     status: int
     out: str

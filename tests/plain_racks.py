@@ -22,6 +22,17 @@ def words(
     ]
 
 
+def plays(lexicon, rack, values, bonus, **filters):
+    """Each word with its score and spelling, best first."""
+    found = []
+    for word in words(lexicon, rack, **filters):
+        real = [word[: i + 1].count(letter) <= rack.count(letter) for i, letter in enumerate(word)]
+        score = sum(values[letter] for letter, held in zip(word, real, strict=True) if held)
+        spelling = "".join(c.upper() if held else c for c, held in zip(word, real, strict=True))
+        found.append((word, score + bonus * (len(word) >= 7), spelling))
+    return sorted(found, key=lambda play: (-play[1], -len(play[0]), play[0]))
+
+
 def draw(count, blanks=0, size=7, seed=0):
     rng = random.Random(seed)
     return ["".join(rng.sample(BAG, size - blanks)) + "?" * blanks for _ in range(count)]

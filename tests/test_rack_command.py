@@ -69,6 +69,8 @@ def test_ignored_racks_are_counted_and_cannot_steer_the_terminal(racks):
         (["at", "-i", "x"], "Give either"),
         (["at", "-d", "missing.txt"], "missing.txt: No such file"),
         (["at", "-o", "missing/out.txt"], "missing/out.txt: No such file"),
+        (["at", "--bingo-bonus", 50], "--best"),
+        (["at", "--tile-set", "elvish"], "'spanish'"),
         (["at", "--workers", 0], "workers"),
     ],
 )

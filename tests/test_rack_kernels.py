@@ -33,6 +33,19 @@ def check(lexicon, racks, **filters):
     assert [index.words(rack, **filters) for rack in racks] == expected
 
 
+def check_scores(lexicon, racks, values, bonus, **filters):
+    index = fp.RackIndex(lexicon, tile_set=fp.TileSet({t: (1, v) for t, v in values.items()}))
+    expected = [plain_racks.plays(lexicon, rack, values, bonus, **filters) for rack in racks]
+    for by, merit in ("score", lambda play: 0), ("length", lambda play: len(play[0])):
+        best = index.best(racks, by=by, bingo_bonus=bonus, **filters)
+        leaders = [max(plays, key=merit, default=(None, 0, "")) for plays in expected]
+        found = zip(best.words, best.scores.tolist(), best.lengths.tolist(), strict=True)
+        assert list(found) == [(word, score, len(tiles)) for word, score, tiles in leaders]
+    for rack, plays in zip(racks, expected, strict=True):
+        found = index.plays(rack, bingo_bonus=bonus, **filters)
+        assert [(play.word, play.score, play.spelling) for play in found] == plays
+
+
 @pytest.mark.usefixtures("each_rack_kernel")
 class TestAgainstPlainTwin:
     @given(
@@ -70,6 +83,24 @@ class TestAgainstPlainTwin:
         racks = [rack for shape in shapes for rack in plain_racks.draw(2, *shape)]
         check(fp.Lexicon(fp.Lexicon.english("common")[::9]), racks)
 
+    @given(
+        st.lists(st.text("abcdé", min_size=1, max_size=10), max_size=60),
+        st.lists(st.text("abcdé?", max_size=16), max_size=8),
+        st.lists(st.integers(0, 4), min_size=5, max_size=5),
+        st.sampled_from([0, 1, 50]),
+        FILTERS,
+    )
+    def test_scores(self, words, racks, values, bonus, filters):
+        check_scores(
+            fp.Lexicon(words), racks, dict(zip("abcdé", values, strict=True)), bonus, **filters
+        )
+
+    def test_english_scores(self):
+        values = {tile: value for tile, (_, value) in fp.TileSet.named("english")._tiles.items()}
+        shapes = [(0, 7), (1, 7), (2, 7), (1, 8), (0, 9), (2, 9), (5, 30)]
+        racks = [rack for shape in shapes for rack in plain_racks.draw(2, *shape)]
+        check_scores(fp.Lexicon(fp.Lexicon.english("common")[::7]), [*racks, "qzjxv??"], values, 9)
+
     def test_a_shelf_of_several_strips(self, all_short_words):
         index = fp.RackIndex(all_short_words)
         for rack in ["hgfedc", "hhh?", "ab"]:
@@ -81,6 +112,7 @@ class TestAgainstPlainTwin:
                 == sorted(index.search([rack], ordered=False)[0])
                 == expected
             )
+        assert index.best(["hgfed?", "h"]).words == ["adefgh", "h"]
         assert index.count(["??????"])[0] == len(all_short_words) > 512 * 512
 
 

@@ -8,6 +8,7 @@ box, which may leave a single -1; moves then start from there until it is gone. 
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from fastpuzzle._bits cimport lowest_bit
+from fastpuzzle._random cimport random_below
 from fastpuzzle._watch cimport Watch
 
 import numpy as np
@@ -21,14 +22,6 @@ cdef struct Cube:
     uint64_t symbols[LARGEST][LARGEST]  # [row][column]
     uint64_t columns[LARGEST][LARGEST]  # [row][symbol]
     uint64_t rows[LARGEST][LARGEST]  # [column][symbol]
-
-
-cdef inline uint64_t random_below(uint64_t* state, uint64_t bound) noexcept nogil:
-    # SplitMix64. NumPy does not promise the same stream in every version, and a seed must last.
-    state[0] += 0x9E3779B97F4A7C15ULL
-    cdef uint64_t z = (state[0] ^ state[0] >> 30) * 0xBF58476D1CE4E5B9ULL
-    z = (z ^ z >> 27) * 0x94D049BB133111EBULL
-    return ((z ^ z >> 31) >> 32) * bound >> 32
 
 
 cdef inline int pick(uint64_t* state, uint64_t ones) noexcept nogil:

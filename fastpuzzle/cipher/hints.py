@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
+from fastpuzzle import options
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.letters import MAX_LETTERS, is_letter, normalize
 
@@ -21,9 +22,7 @@ def hint_letter(value: object) -> str:
 
 
 def hint_pairs(hints: Mapping[Any, Any] | None) -> Iterable[tuple[Any, Any]]:
-    if hints is not None and not isinstance(hints, Mapping):
-        raise TypeError(f"hints must be a dict, not {type(hints).__name__}")
-    return hints.items() if hints else ()
+    return () if hints is None else options.mapping("hints", hints).items()
 
 
 def add_hint(hints: dict[Symbol, str], symbol: Symbol, value: object) -> None:

@@ -8,11 +8,11 @@ import warnings
 from collections.abc import Sequence
 
 import fastpuzzle
-from fastpuzzle.cli import blocks, cipher, codeword, cryptogram, racks
+from fastpuzzle.cli import blocks, census, cipher, codeword, cryptogram, racks
 from fastpuzzle.cli.common import say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
-_COMMANDS = (racks, cipher, codeword, cryptogram, blocks)
+_COMMANDS = (racks, census, cipher, codeword, cryptogram, blocks)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
 
 

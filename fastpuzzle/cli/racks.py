@@ -1,14 +1,16 @@
-"""`fastpuzzle racks`: the arguments."""
+"""`fastpuzzle racks`: the arguments, some of which `fastpuzzle census` shares."""
 
 import argparse
+from typing import Any
 
 from fastpuzzle.cli.common import Commands, add_command, add_word_list_arguments
 from fastpuzzle.errors import InputError
 
 _EXAMPLES = """examples:
-  fastpuzzle racks 'retain?'                    quote a rack with ? or *, or write a blank as _
+  fastpuzzle racks 'retain?'              quote a rack with ? or *, or write a blank as _
   fastpuzzle racks retain_ --use-all
-  fastpuzzle racks -d words.txt -i racks.txt -o words.jsonl"""
+  fastpuzzle racks -d words.txt -i racks.txt -o words.jsonl
+  fastpuzzle racks -i games.parquet --best -o best.parquet"""
 
 
 def add_to(commands: Commands) -> None:
@@ -16,8 +18,39 @@ def add_to(commands: Commands) -> None:
     add = parser.add_argument
     add("racks", nargs="*", metavar="RACK", help="letters, with ?, _ or * for a blank")
     add("--blank-chars", default="?_*", metavar="SIGNS", help="what stands for a blank")
-    add_word_list_arguments(parser)
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--count", action="store_true", help="only count each rack's words")
+    mode.add_argument("--best", action="store_true", help="only each rack's best word and score")
+    add("--by", choices=["score", "length"], help="what makes a word best (default: score)")
+    add("--unordered", action="store_true", help="leave each rack's words in no order")
+    add_game_arguments(parser, "default: each letter of the word list")
 
+    add = parser.add_argument_group("files").add_argument
+    add("-i", "--input", metavar="FILE", help="text, CSV or Parquet; - is standard input")
+    add("--input-format", choices=["text", "csv", "parquet"], help="default: by the ending of -i")
+    add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
+    add("--column", metavar="NAME", help="the racks' column in a table (default: rack)")
+    add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
+    add(
+        "--format",
+        choices=["text", "jsonl", "csv", "parquet"],
+        help="default: by the ending of -o, else text",
+    )
+    add(
+        "--errors",
+        choices=["raise", "ignore"],
+        default="raise",
+        help="stop at a bad rack (the default), or give it no words and go on",
+    )
+
+
+def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:
+    add = parser.add_argument
+    names = "english, french, german, spanish, polish, catalan or dutch"
+    add("--tile-set", metavar="NAME", help=f"{names} ({default_tiles})")
+    add("--bingo-bonus", type=int, metavar="N", help="points for 7 tiles or more (default: 0)")
+    add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
+    add_word_list_arguments(parser)
     add = parser.add_argument_group("filters").add_argument
     add("--min-length", type=int, default=1, metavar="N", help="the fewest tiles in a word")
     add("--max-length", type=int, metavar="N", help="the most tiles in a word")
@@ -25,19 +58,15 @@ def add_to(commands: Commands) -> None:
     add("--no-wildcards", action="store_true", help="set the blanks aside")
     add("--pattern", metavar="GLOB", help="only words like this, such as 're*' or '?[aeiou]t'")
 
-    add = parser.add_argument_group("batches").add_argument
-    add("-i", "--input", metavar="FILE", help="a rack on each line; - is standard input")
-    add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
-    add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
-    add("--format", choices=["text", "jsonl"], help="default: by the ending of -o, else text")
-    add("--unordered", action="store_true", help="leave each rack's words in no order")
-    add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
-    add(
-        "--errors",
-        choices=["raise", "ignore"],
-        default="raise",
-        help="stop at a bad rack (the default), or give it no words and go on",
-    )
+
+def filters_of(options: argparse.Namespace) -> dict[str, Any]:
+    return {
+        "min_length": options.min_length,
+        "max_length": options.max_length,
+        "use_all": options.use_all,
+        "wildcards": not options.no_wildcards,
+        "pattern": options.pattern,
+    }
 
 
 def run(options: argparse.Namespace) -> None:
@@ -47,6 +76,8 @@ def run(options: argparse.Namespace) -> None:
         raise InputError("Give either racks, as in `fastpuzzle racks 'retain?'`, or -i FILE.")
     if options.input == options.dictionary == "-":
         raise InputError("The racks and the word list cannot both come from standard input.")
+    if not options.best and (options.by or options.bingo_bonus):
+        raise InputError("--by and --bingo-bonus go with --best.")
     from fastpuzzle.cli import rack_stream
 
-    rack_stream.run(options)
+    rack_stream.run(options, filters_of(options))

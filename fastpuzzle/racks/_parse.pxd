@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastpuzzle._core cimport BLANK, MAX_TILES, Rack
 
@@ -7,8 +7,13 @@ from fastpuzzle._core cimport BLANK, MAX_TILES, Rack
 @cython.final
 cdef class RackParser:
     cdef const uint8_t[::1] codes
+    cdef const uint64_t[::1] bracketed
+    cdef const uint8_t[::1] bracketed_codes
     cdef object spell_out
 
+    cdef uint8_t read_bracketed(
+        self, const uint32_t* text, Py_ssize_t length, Py_ssize_t* at
+    ) noexcept nogil
     cdef int read(self, const uint32_t* text, Py_ssize_t length, uint8_t* tiles) noexcept nogil
     cdef int read_utf8(self, const uint8_t* text, Py_ssize_t length, uint8_t* tiles) noexcept nogil
     cdef int read_str(self, str text, uint8_t* tiles) except -1

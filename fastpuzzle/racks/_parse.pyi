@@ -9,7 +9,9 @@ CODES: dict[str, int]
 
 @final
 class RackParser:
-    def __init__(self, codes: bytes | bytearray, spell_out: Callable[[str], bytes]) -> None: ...
+    def __init__(
+        self, codes: bytes | bytearray, bracketed: dict[str, int], spell_out: Callable[[str], bytes]
+    ) -> None: ...
 
 @final
 class Racks:

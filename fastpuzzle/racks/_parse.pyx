@@ -21,31 +21,65 @@ from fastpuzzle.errors import InputError, quoted
 cdef enum:
     NOT_A_TILE = 0x80
     SEPARATOR = 0x80
+    BRACKET = 0x81
     UNKNOWN = 0xFF
     LONGEST_TEXT = 4 * MAX_TILES
     UNSETTLED = -1
 
 MAX_RACK_TILES = MAX_TILES
-CODES = {"blank": BLANK, "unplayable": UNPLAYABLE, "separator": SEPARATOR, "unknown": UNKNOWN}
+CODES = {
+    "blank": BLANK, "unplayable": UNPLAYABLE, "separator": SEPARATOR, "bracket": BRACKET,
+    "unknown": UNKNOWN,
+}
 
 
 @cython.final
 cdef class RackParser:
-    """`codes[ord(character)]` is what a character means; `spell_out(text)` gives tile codes."""
+    """`codes[ord(character)]` is what a character means, and `bracketed` has the long tiles.
 
-    def __init__(self, const uint8_t[::1] codes not None, spell_out):
-        if codes.shape[0] < 256 or any([UNPLAYABLE < code < NOT_A_TILE for code in set(codes)]):
+    `spell_out(text)` gives the tile codes of any other rack.
+    """
+
+    def __init__(self, const uint8_t[::1] codes not None, dict bracketed not None, spell_out):
+        every_code = {*codes, *bracketed.values()}
+        if codes.shape[0] < 256 or any([UNPLAYABLE < code < NOT_A_TILE for code in every_code]):
             raise ValueError("not a table of tile codes")
         self.codes, self.spell_out = codes, spell_out
+        # Up to three characters, of 21 bits each, make one number.
+        short = [text for text in bracketed if 1 < len(text) <= 3]
+        keys = [sum([<object>ord(c) << 21 * i for i, c in enumerate(text)]) for text in short]
+        self.bracketed = np.array(keys, np.uint64)
+        self.bracketed_codes = np.array([bracketed[text] for text in short], np.uint8)
+
+    cdef uint8_t read_bracketed(
+        self, const uint32_t* text, Py_ssize_t length, Py_ssize_t* at
+    ) noexcept nogil:
+        """The tile whose opening bracket is at `at`, which moves to the closing one."""
+        cdef Py_ssize_t i, known
+        cdef uint64_t key = 0
+        for i in range(min(4, length - at[0] - 1)):
+            at[0] += 1
+            if text[at[0]] == c']':
+                for known in range(self.bracketed.shape[0]):
+                    if self.bracketed[known] == key:
+                        return self.bracketed_codes[known]
+                break
+            if i == 3 or not 0 < text[at[0]] < 1 << 21:
+                break
+            key |= <uint64_t>text[at[0]] << 21 * i
+        return UNKNOWN
 
     cdef int read(self, const uint32_t* text, Py_ssize_t length, uint8_t* tiles) noexcept nogil:
         """Write the tiles and count them, or return UNSETTLED."""
         cdef int size = 0, gaps = 0
         cdef bint after_tile = False
         cdef uint8_t code
-        cdef Py_ssize_t i
-        for i in range(length):
+        cdef Py_ssize_t i = 0
+        while i < length:
             code = self.codes[text[i]] if text[i] < self.codes.shape[0] else UNKNOWN
+            if code == BRACKET:
+                code = self.read_bracketed(text, length, &i)
+            i += 1
             if code == SEPARATOR and size:
                 gaps += after_tile
             elif code & NOT_A_TILE or size == MAX_TILES:

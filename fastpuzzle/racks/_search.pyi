@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._words import PackedWords
+from fastpuzzle.racks._best import Scorer
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks._parse import RackParser, Racks
 from fastpuzzle.racks.catalog import Catalog
@@ -32,6 +33,15 @@ class Finder:
     @property
     def catalog(self) -> Catalog: ...
     def words(self, text: str) -> list[str]: ...
+    def ids_and_tiles(self, text: str) -> tuple[list[int], bytes]: ...
+    def best(
+        self,
+        racks: Racks,
+        scorer: Scorer,
+        bingo_bonus: int,
+        by_length: bool,
+        plays: NDArray[np.int32],
+    ) -> None: ...
     def count(self, racks: Racks, counts: NDArray[np.int64]) -> None: ...
     def search(
         self, racks: Racks, ordered: bool, found: IdBuffer, counts: NDArray[np.int64], most: int

@@ -1,13 +1,14 @@
 """The loops over racks. Each rack goes to a sub-rack table if one can take it, else to a scan."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from fastpuzzle._core cimport MAX_TILES, Planes, Rack, Shelf, room_needed, scan
 from fastpuzzle._steps cimport MAX_SORTED, steps
 from fastpuzzle._watch cimport Watch
 from fastpuzzle._words cimport PackedWords
+from fastpuzzle.racks._best cimport Rules, Scorer, length_of, score_of, word_of
 from fastpuzzle.racks._filter cimport WordFilter
 from fastpuzzle.racks._parse cimport RackParser, Racks, make_rack
 from fastpuzzle.racks._table cimport SubrackTable, Table, look_up
@@ -129,6 +130,12 @@ cdef class Finder:
         return count if self.word_filter is None else self.word_filter.keep(out, count, rack.size)
 
     def words(self, text):
+        return self.find_one(text, True)
+
+    def ids_and_tiles(self, text):
+        return self.find_one(text, False)
+
+    cdef object find_one(self, text, bint as_strings):
         if not isinstance(text, str):
             raise TypeError(f"a rack must be a str, not {type(text).__name__}")
         cdef uint8_t tiles[MAX_TILES]
@@ -146,7 +153,9 @@ cdef class Finder:
             else:
                 with nogil:
                     count = self.find(route, &rack, True, ids)
-            return self.packed.strings(ids, count)
+            if as_strings:
+                return self.packed.strings(ids, count)
+            return [word for word in ids[:count]], tiles[:rack.size]
         finally:
             free(ids)
 
@@ -157,7 +166,7 @@ cdef class Finder:
         cdef Watch watch = Watch()
         cdef Route route
         cdef Rack rack
-        check_shape(racks, counts)
+        check_shape(racks, counts.shape[0])
         with nogil:
             for i in range(racks.count):
                 rack = racks.rack(i)
@@ -179,7 +188,7 @@ cdef class Finder:
         cdef Watch watch = Watch()
         cdef int32_t* out
         cdef Rack rack
-        check_shape(racks, counts)
+        check_shape(racks, counts.shape[0])
         with nogil:
             for i in range(racks.count):
                 if found.size > most:
@@ -196,8 +205,40 @@ cdef class Finder:
                 found.size += count
                 watch.spend(cost(routes[rack.size], &rack, count + 20 * unfiltered))
 
+    def best(
+        self, Racks racks not None, Scorer scorer not None, int bingo_bonus, bint by_length,
+        int32_t[:, :] plays not None,
+    ):
+        """Write each rack's best word, its score and its length into the rows of `plays`."""
+        for size, _, _ in racks.sizes():
+            self.catalog.clusters.build(size)
+        cdef Route routes[MAX_TILES + 1]
+        cdef Py_ssize_t room = self.find_routes(racks, False, routes), i, count
+        cdef int32_t[::1] scratch = np.empty(room, np.int32)
+        cdef Rules rules = Rules(bingo_bonus, by_length)
+        cdef Watch watch = Watch()
+        cdef uint64_t rank
+        cdef Route route
+        cdef Rack rack
+        check_shape(racks, plays.shape[1] if plays.shape[0] == 3 else -1)
+        with nogil:
+            for i in range(racks.count):
+                rack = racks.rack(i)
+                route = routes[rack.size]
+                count = look_up(route.table, &rack, &scratch[0]) if route.table else -1
+                if count < 0:
+                    rank = scorer.best_scanned(route.planes, &rack, self.word_filter, rules)
+                else:
+                    if self.word_filter is not None:
+                        count = self.word_filter.keep(&scratch[0], count, rack.size)
+                    rank = scorer.best_listed(&scratch[0], count, rules)
+                plays[0, i] = word_of(rank)
+                plays[1, i], plays[2, i] = score_of(rank, rules), length_of(rank, rules)
+                # At worst a scan scores every word of the shelf.
+                watch.spend(cost(route, &rack, route.planes.words // 4 if count < 0 else count))
 
-cdef int check_shape(Racks racks, const int64_t[::1] results) except -1:
-    if results.shape[0] != racks.count:
+
+cdef int check_shape(Racks racks, Py_ssize_t results) except -1:
+    if results != racks.count:
         raise ValueError("there must be one result for each rack")
     return 0

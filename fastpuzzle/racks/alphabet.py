@@ -1,84 +1,154 @@
 """Which tiles there are, and how words and rack text turn into their codes."""
 
 import re
+import string
+
+import numpy as np
 
 from fastpuzzle._core import CodedWords
-from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.letters import is_letter, letter_table, letters_of, normalize
 from fastpuzzle.lexicon import Lexicon
+from fastpuzzle.racks._best import Scorer
 from fastpuzzle.racks._parse import CODES, MAX_RACK_TILES, RackParser
+from fastpuzzle.racks.tiles import TileSet, in_a_rack
 
 _LONGEST_TEXT = 4096
-_TOKEN = re.compile(r".", re.DOTALL)
+_BYTES_AT_ONCE = 1 << 20
+_SIGNS = 0x2190  # the start of a run of arrows, which are no letters
 
 
 class Alphabet:
     """The tiles of one index. `spell_out` defines rack text; `parser` hurries its usual forms."""
 
-    def __init__(self, lexicon: Lexicon, blank_chars: str) -> None:
+    def __init__(self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str) -> None:
         if odd := [sign for sign in blank_chars if is_letter(sign) or sign in "[]\r\n"]:
             raise InputError(
                 f"{quoted(odd[0])} cannot be a blank. Give blank_chars= (--blank-chars) "
                 "signs such as ? or a space, and no letters or square brackets."
             )
-        self.blank_chars = blank_chars
+        self.tile_set, self.blank_chars = tile_set, blank_chars
         self.characters = lexicon._packed.characters()
-        self.tiles = letters_of(self.characters)
+        self.tiles = list(tile_set._tiles if tile_set else letters_of(self.characters))
+        self._fold = tile_set._fold if tile_set else {}
         self._codes = {tile: code for code, tile in enumerate(self.tiles)}
-        self.words = CodedWords(lexicon._packed.text, letter_table(self._codes))
-        self.parser = RackParser(self._rack_table(), self.spell_out)
+        self.words = self._encode(lexicon)
+        self._scorer: Scorer | None = None
+        bracketed = {
+            form: code
+            for tile, code in self._codes.items()
+            for form in (tile, tile.upper(), tile.capitalize())
+            if normalize(form) == tile
+        }
+        self.parser = RackParser(self._rack_table(), bracketed, self.spell_out)
+
+    @property
+    def has_values(self) -> bool:
+        """English values are assumed for a list in a to z."""
+        return self.tile_set is not None or self.characters.isascii()
+
+    def scorer(self) -> Scorer:
+        if self._scorer is None:
+            values = []
+            if self.has_values:
+                figures = (self.tile_set or TileSet.named("english"))._tiles
+                values = [figures[tile][1] for tile in self.tiles]
+            self._scorer = Scorer(self.words, values)
+        return self._scorer
+
+    def _encode(self, lexicon: Lexicon) -> CodedWords:
+        # Each tile of several letters becomes a character that no word has.
+        stand_ins = {t: chr(_SIGNS + code) for t, code in self._codes.items() if len(t) > 1}
+        table = {stand_ins.get(tile, tile): code for tile, code in self._codes.items()}
+        text = lexicon._packed.text
+        if stand_ins or self._fold:
+            text = self._split_into_tiles(text, stand_ins)
+        words = CodedWords(text, letter_table(table))
+        if len(left_out := np.flatnonzero(words.lengths == 0)):
+            warn(
+                f"Left out {counted(len(left_out), 'word')} that the tile set cannot spell, "
+                f"such as {lexicon[left_out[0]]!r}."
+            )
+        return words
+
+    def _split_into_tiles(self, text: bytes, stand_ins: dict[str, str]) -> bytes:
+        """Fold the words, and replace their long tiles by longest match from the left."""
+        long_tiles = re.compile("|".join(sorted(stand_ins, key=len, reverse=True)))
+        folds = {"ς": "σ"} | self._fold
+        pieces, start = [], 0
+        while start < len(text):
+            stop = text.find(b"\n", start + _BYTES_AT_ONCE) + 1 or len(text)
+            piece = text[start:stop].decode()
+            for letter, played in folds.items():
+                piece = piece.replace(letter, played)
+            if stand_ins:
+                piece = long_tiles.sub(lambda match: stand_ins[match[0]], piece)
+            pieces.append(piece.encode())
+            start = stop
+        return b"".join(pieces)
 
     def _rack_table(self) -> bytearray:
-        signs = dict.fromkeys(" \t,", CODES["separator"])
+        signs = dict.fromkeys(" \t,", CODES["separator"]) | {"[": CODES["bracket"]}
         signs |= dict.fromkeys(self.blank_chars, CODES["blank"])
-        letters = {*self.characters, *self.tiles, *"abcdefghijklmnopqrstuvwxyz"}
+        letters = {*"".join(self.tiles), *self._fold, *string.ascii_lowercase}
         for character in letters | {letter.upper() for letter in letters}:
             if len(character) == 1 and len(letter := normalize(character)) == 1:
-                signs[character] = self._codes.get(letter, CODES["unplayable"])
+                no_tile = CODES["unknown" if self.tile_set else "unplayable"]
+                signs[character] = self._codes.get(self._fold.get(letter, letter), no_tile)
         return letter_table(signs)
 
     def spell_out(self, text: str) -> bytes:
         """The codes of a rack's tiles."""
         if len(text) > _LONGEST_TEXT:
             raise _too_long(text)
-        tokens = _TOKEN.findall(normalize(text))
+        tokens = re.findall(r"(?s)\[[^\[\]]+\]|.", normalize(text))
         gaps = [t not in self.blank_chars and (t.isspace() or t == ",") for t in tokens]
-        codes = [
-            self._code(token, text) for token, gap in zip(tokens, gaps, strict=True) if not gap
-        ]
+        tiles = (token for token, gap in zip(tokens, gaps, strict=True) if not gap)
+        codes = [code for token in tiles for code in self._token_codes(token, text)]
         shape = "".join(" " if gap else "t" for gap in gaps)
         if any(gaps) and not re.fullmatch("t( +t)+", shape):
-            raise _stray_gap(text)
+            raise self._stray_gap(text)
         if len(codes) > MAX_RACK_TILES:
             raise _too_long(text)
         return bytes(codes)
 
-    def _code(self, token: str, text: str) -> int:
-        if token in self._codes:
-            return self._codes[token]
-        if token in normalize(self.blank_chars):
-            return CODES["blank"]
-        if is_letter(token):
-            return CODES["unplayable"]
-        raise InputError(f"{quoted(token)} in rack {quoted(text)} is not a tile. {self._blanks()}")
+    def _token_codes(self, token: str, text: str) -> list[int]:
+        letters = token[1:-1] if len(token) > 1 else token
+        folded = "".join(self._fold.get(letter, letter) for letter in letters)
+        if folded in self._codes:
+            return [self._codes[folded]]
+        if len(token) == 1 and token in normalize(self.blank_chars):
+            return [CODES["blank"]]
+        if token in self._fold and all(letter in self._codes for letter in folded):
+            return [self._codes[letter] for letter in folded]
+        if len(letters) == 1 and is_letter(letters) and not self.tile_set:
+            return [CODES["unplayable"]]
+        raise InputError(
+            f"{quoted(token)} in rack {quoted(text)} is not a tile. {self._mend(token)}"
+        )
 
-    def _blanks(self) -> str:
-        *others, last = [
-            s if s.isprintable() and s != " " else repr(s) for s in self.blank_chars or " "
-        ]
+    def _mend(self, token: str) -> str:
+        if "[" in token and not self.tile_set:
+            return "Tiles of several letters need tile_set= (--tile-set)."
+        if "[" in token or is_letter(token):
+            return f"The tiles are {' '.join(map(in_a_rack, self.tiles))}."
         if not self.blank_chars:
             return "No sign is a blank, as blank_chars is empty."
+        *others, last = [s if s.isprintable() and s != " " else repr(s) for s in self.blank_chars]
         return f"Write a blank as {', '.join(others)}{' or ' if others else ''}{last}."
+
+    def _stray_gap(self, text: str) -> InputError:
+        long_tile = max(self.tiles, key=len, default="")
+        mend = "Set all tiles apart, or none"
+        if len(long_tile) > 1:
+            mend += f", and write a tile of several letters as [{long_tile}]"
+        if not any(map(str.isspace, text)):
+            return InputError(f"rack {quoted(text)} has a stray comma. {mend}.")
+        return InputError(
+            f"rack {quoted(text)} has a stray space. {mend}; "
+            """if a space is a blank, pass blank_chars=" " (--blank-chars ' ')."""
+        )
 
 
 def _too_long(text: str) -> InputError:
     return InputError(f"rack {quoted(text)} is past the limit of {MAX_RACK_TILES} tiles.")
-
-
-def _stray_gap(text: str) -> InputError:
-    if not any(map(str.isspace, text)):
-        return InputError(f"rack {quoted(text)} has a stray comma. Set all tiles apart, or none.")
-    return InputError(
-        f"rack {quoted(text)} has a stray space. Set all tiles apart, or none; "
-        """if a space is a blank, pass blank_chars=" " (--blank-chars ' ')."""
-    )

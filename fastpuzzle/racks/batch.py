@@ -4,6 +4,7 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -11,9 +12,11 @@ from numpy.typing import NDArray
 
 from fastpuzzle import options
 from fastpuzzle.errors import InputError, counted, warn
+from fastpuzzle.extras import require
 from fastpuzzle.racks._parse import Racks
 
-RackSource: TypeAlias = Iterable[str | None] | NDArray[Any]
+RackSource: TypeAlias = Iterable[Any]
+"""Strings and nulls: a list or any iterable, or a NumPy, Arrow, polars or pandas column."""
 
 
 class Batch(NamedTuple):
@@ -60,8 +63,32 @@ def as_batch(racks: RackSource) -> Batch:
         )
     if isinstance(racks, np.ndarray):
         return _from_numpy(racks)
+    library = type(racks).__module__.partition(".")[0]
+    if hasattr(racks, "columns"):
+        raise TypeError("racks must be one column, not a whole table")
+    if library == "pandas" and not _is_arrow_backed(racks):
+        return _from_numpy(np.asarray(racks, object))
+    is_arrow = hasattr(racks, "__arrow_c_stream__") or hasattr(racks, "__arrow_c_array__")
+    if is_arrow and (library != "polars" or _has_pyarrow()):
+        from fastpuzzle.racks import arrow
+
+        column = arrow.string_column(racks)
+        return Batch(len(column), partial(arrow.read_column, column))
     items = racks if type(racks) is list else list(racks)
     return Batch(len(items), lambda parsed, start, stop: parsed.read_list(items, start, stop))
+
+
+def _has_pyarrow() -> bool:
+    try:
+        require("pyarrow", "arrow")
+    except ImportError:
+        return False
+    return True
+
+
+def _is_arrow_backed(series: Any) -> bool:
+    """Other pandas columns already hold Python strings."""
+    return "pyarrow" in str(getattr(series.dtype, "storage", ""))
 
 
 def _from_numpy(array: NDArray[Any]) -> Batch:

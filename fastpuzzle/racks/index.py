@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle import options
-from fastpuzzle.errors import counted
+from fastpuzzle.errors import InputError, counted
+from fastpuzzle.letters import upper
 from fastpuzzle.lexicon import Lexicon, lexicon_or_english
+from fastpuzzle.racks._best import BINGO_TILES, MAX_BINGO_BONUS, Scorer
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks._parse import MAX_RACK_TILES
 from fastpuzzle.racks.alphabet import Alphabet
@@ -16,7 +18,8 @@ from fastpuzzle.racks.batch import BadRacks, RackSource, as_batch
 from fastpuzzle.racks.catalog import Catalog
 from fastpuzzle.racks.pattern import compile_pattern
 from fastpuzzle.racks.query import Query, Run
-from fastpuzzle.racks.results import Matches
+from fastpuzzle.racks.results import BestPlays, Matches, Play
+from fastpuzzle.racks.tiles import TileSet
 from fastpuzzle.stored import Stored, frozen
 
 _QUERIES_KEPT = 8
@@ -24,6 +27,8 @@ _QUERIES_KEPT = 8
 
 class RackIndex(Stored):
     """Finds the words that racks make. A blank, any of `blank_chars`, stands for any one tile.
+
+    `tile_set` gives the tiles and their values. Without one each letter of the lexicon is a tile.
 
     Every method takes the same filters:
 
@@ -38,16 +43,31 @@ class RackIndex(Stored):
 
     __slots__ = ("__weakref__", "_alphabet", "_lexicon", "_query")
 
-    def __init__(self, lexicon: Lexicon | None = None, *, blank_chars: str = "?_*") -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon | None = None,
+        *,
+        tile_set: TileSet | str | None = None,
+        blank_chars: str = "?_*",
+    ) -> None:
+        if isinstance(tile_set, str):
+            tile_set = TileSet.named(tile_set)
+        elif tile_set is not None:
+            options.instance("tile_set", tile_set, TileSet)
         self._lexicon = lexicon_or_english(lexicon)
-        self._alphabet = Alphabet(self._lexicon, options.instance("blank_chars", blank_chars, str))
+        self._alphabet = Alphabet(
+            self._lexicon, tile_set, options.instance("blank_chars", blank_chars, str)
+        )
         words = self._alphabet.words
         every_word = WordFilter(self._lexicon._packed, words, 1, MAX_RACK_TILES, False, None)
         new_query = partial(_new_query, self._lexicon, self._alphabet, Catalog(words, every_word))
         self._query = lru_cache(_QUERIES_KEPT, typed=True)(new_query)
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._lexicon, {"blank_chars": self._alphabet.blank_chars}
+        return self._lexicon, {
+            "tile_set": self._alphabet.tile_set,
+            "blank_chars": self._alphabet.blank_chars,
+        }
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
@@ -71,6 +91,31 @@ class RackIndex(Stored):
     ) -> list[str]:
         """The words that one rack makes, in lexicon order."""
         return self._query(min_length, max_length, use_all, wildcards, pattern).finder.words(rack)
+
+    def plays(
+        self,
+        rack: str,
+        *,
+        bingo_bonus: int = 0,
+        min_length: int = 1,
+        max_length: int | None = None,
+        use_all: bool = False,
+        wildcards: bool = True,
+        pattern: str | None = None,
+    ) -> list[Play]:
+        """The words that one rack makes, by score, then length, then lexicon order."""
+        query = self._query(min_length, max_length, use_all, wildcards, pattern)
+        scorer, bonus, _ = self._scoring("score", bingo_bonus)
+        ids, held = query.finder.ids_and_tiles(rack)
+        faces = [(upper(tile), tile) for tile in self._alphabet.tiles]
+        ranked = []
+        for word_id in ids:
+            score, laid = scorer.lay(word_id, held)
+            score += bonus * (len(laid) >= BINGO_TILES)
+            spelling = "".join([faces[tile][is_blank] for tile, is_blank in laid])
+            ranked.append((-score, -len(laid), word_id, spelling))
+        word = self._lexicon._packed.word
+        return [Play(word(i), -score, spelling) for score, _, i, spelling in sorted(ranked)]
 
     def search(
         self,
@@ -110,6 +155,38 @@ class RackIndex(Stored):
         query = self._query(min_length, max_length, use_all, wildcards, pattern)
         with BadRacks(errors) as bad:
             return frozen(Run(query, as_batch(racks), workers, bad).count())
+
+    def best(
+        self,
+        racks: RackSource,
+        *,
+        by: Literal["score", "length"] = "score",
+        bingo_bonus: int = 0,
+        workers: int = 1,
+        errors: Literal["raise", "ignore"] = "raise",
+        min_length: int = 1,
+        max_length: int | None = None,
+        use_all: bool = False,
+        wildcards: bool = True,
+        pattern: str | None = None,
+    ) -> BestPlays:
+        """Each rack's best play. Ties go to the other measure, then to the earlier word."""
+        query = self._query(min_length, max_length, use_all, wildcards, pattern)
+        scoring = self._scoring(by, bingo_bonus)
+        with BadRacks(errors) as bad:
+            plays = Run(query, as_batch(racks), workers, bad).best(*scoring)
+        return BestPlays(self._lexicon, *frozen(plays))
+
+    def _scoring(self, by: str, bingo_bonus: int) -> tuple[Scorer, int, bool]:
+        """The scorer, the bonus, and whether length comes before score."""
+        by_length = options.one_of("by", by, ("score", "length")) == "length"
+        bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
+        if not self._alphabet.has_values and not by_length:
+            raise InputError(
+                "Scores need tile values, and the word list has letters beyond a to z. "
+                'Pass tile_set= (--tile-set), or ask for the best by="length".'
+            )
+        return self._alphabet.scorer(), bonus if self._alphabet.has_values else 0, by_length
 
     def __repr__(self) -> str:
         tiles = counted(len(self._alphabet.tiles), "tile")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fastpuzzle import threads
 from fastpuzzle._words import PackedWords
 from fastpuzzle.errors import InputError
+from fastpuzzle.racks._best import Scorer
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks._parse import Racks
 from fastpuzzle.racks._search import Finder, IdBuffer
@@ -76,6 +77,16 @@ class Run:
         counts = np.empty(self._batch.size, np.int64)
         self._each_piece(lambda finder, racks, at: finder.count(racks, counts[at]))
         return counts
+
+    def best(self, scorer: Scorer, bingo_bonus: int, by_length: bool) -> NDArray[np.int32]:
+        """Three rows: each rack's best word, its score and its length."""
+        plays = np.empty((3, self._batch.size), np.int32)
+        self._each_piece(
+            lambda finder, racks, at: finder.best(
+                racks, scorer, bingo_bonus, by_length, plays[:, at]
+            )
+        )
+        return plays
 
     def search(self, ordered: bool, most: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The ids of all the racks' words, and where each rack's start."""

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
 from fastpuzzle.lexicon import Lexicon
-from fastpuzzle.stored import Stored, frozen
+from fastpuzzle.racks import arrow
+from fastpuzzle.stored import Stored, Value, frozen
 
 
 class Matches(Stored, Sequence[list[str]]):
@@ -45,6 +46,10 @@ class Matches(Stored, Sequence[list[str]]):
         """How many words each rack makes."""
         return frozen(np.diff(self._offsets))
 
+    def to_arrow(self) -> Any:
+        """A pyarrow large list of dictionary-encoded words, over the same buffers."""
+        return arrow.word_lists(self._lexicon, self._ids, self._offsets, plain=False)
+
     def __len__(self) -> int:
         return len(self._offsets) - 1
 
@@ -66,3 +71,85 @@ class Matches(Stored, Sequence[list[str]]):
 
     def __repr__(self) -> str:
         return f"<Matches: {counted(len(self), 'rack')}, {counted(len(self._ids), 'word')}>"
+
+
+class BestPlays(Stored):
+    """Each rack's best play. A rack without one has the id -1, 0 for its figures, and no word."""
+
+    __slots__ = ("_ids", "_lengths", "_lexicon", "_scores")
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        ids: NDArray[np.int32],
+        scores: NDArray[np.int32],
+        lengths: NDArray[np.int32],
+    ) -> None:
+        self._lexicon = lexicon
+        self._ids, self._scores, self._lengths = frozen(ids), frozen(scores), frozen(lengths)
+
+    def _inputs(self) -> tuple[Any, ...]:
+        return self._lexicon, self._ids, self._scores, self._lengths
+
+    @property
+    def ids(self) -> NDArray[np.int32]:
+        """The position of each word in the index's lexicon."""
+        return self._ids
+
+    @property
+    def scores(self) -> NDArray[np.int32]:
+        """With the bingo bonus."""
+        return self._scores
+
+    @property
+    def lengths(self) -> NDArray[np.int32]:
+        """In tiles."""
+        return self._lengths
+
+    @property
+    def words(self) -> list[str | None]:
+        """The words as strings, which are made anew on each use."""
+        found = self._ids >= 0
+        words = np.full(len(self), None, object)
+        words[found] = np.array(self._lexicon._packed.take(self._ids[found]), object)
+        return list(words.tolist())
+
+    def to_arrow(self) -> Any:
+        """A pyarrow table with the columns word, score and length."""
+        return arrow.best_table(self._lexicon, self._ids, self._scores, self._lengths)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __repr__(self) -> str:
+        return f"<BestPlays: {counted(len(self), 'rack')}, top score {self._scores.max(initial=0)}>"
+
+
+class Play(Value):
+    """A word as one rack lays it."""
+
+    __slots__ = ("_score", "_spelling", "_word")
+
+    def __init__(self, word: str, score: int, spelling: str) -> None:
+        self._word, self._score, self._spelling = word, score, spelling
+
+    def _inputs(self) -> tuple[Any, ...]:
+        return self._word, self._score, self._spelling
+
+    @property
+    def word(self) -> str:
+        """As the lexicon spells it."""
+        return self._word
+
+    @property
+    def score(self) -> int:
+        """The tiles' values, with 0 for a blank, and the bingo bonus."""
+        return self._score
+
+    @property
+    def spelling(self) -> str:
+        """The tiles in upper case, with blanks in lower case."""
+        return self._spelling
+
+    def __repr__(self) -> str:
+        return f"Play(word={self._word!r}, score={self._score}, spelling={self._spelling!r})"

@@ -1,0 +1,63 @@
+"""`fastpuzzle census`: exact odds over every possible rack."""
+
+import argparse
+from typing import Any
+
+import fastpuzzle
+from fastpuzzle.cli import common, racks
+from fastpuzzle.errors import counted
+
+_BAR_WIDTH = 40
+_EXAMPLES = """examples:
+  fastpuzzle census -d words.txt --min-length 3
+  fastpuzzle census -d /usr/share/dict/spanish --tile-set spanish --format json"""
+
+
+def add_to(commands: common.Commands) -> None:
+    summary = "work out a word list's exact odds over every possible rack"
+    parser = common.add_command(commands, "census", run, summary, _EXAMPLES)
+    add = parser.add_argument
+    add("--size", type=int, default=7, metavar="N", help="tiles in a rack (default: 7)")
+    add("--format", choices=["text", "json"], default="text", help="default: text")
+    racks.add_game_arguments(parser, "default: english")
+
+
+def run(options: argparse.Namespace) -> None:
+    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.racks.census import take_census
+
+    tile_set = fastpuzzle.TileSet.named(options.tile_set or "english")
+    index = fastpuzzle.RackIndex(common.load_lexicon(options), tile_set=tile_set)
+    every_rack, ways = tile_set.all_racks(size=options.size)
+    bonus, filters = options.bingo_bonus or 0, racks.filters_of(options)
+    with Progress("racks", total=len(ways)) as bar:
+        census = take_census(index, every_rack, ways, bonus, options.workers, filters, bar.advance)
+    if options.format == "json":
+        common.print_json(census)
+    else:
+        print(_as_text(census))
+
+
+def _as_text(census: dict[str, Any]) -> str:
+    def richest(key: str) -> str:
+        return ", ".join(f"{row['rack']} ({row['words']:,})" for row in census[key]) or "none"
+
+    wordless = counted(census["wordless_racks"], "rack")
+    lines = [
+        f"{counted(census['racks'], 'distinct rack')}, from {counted(census['draws'], 'draw')}",
+        "",
+        f"Chance of a bingo   {census['bingo_chance']:.3%}",
+        f"Chance of no word   {census['wordless_chance']:.3%} ({wordless})",
+        f"Mean words          {census['mean_words']:,.2f}",
+        f"Mean best score     {census['mean_best_score']:,.2f}",
+        f"Richest racks       {richest('richest')}",
+        f"  without blanks    {richest('richest_without_blanks')}",
+        "",
+        f"{'Words':>13}    Draws",
+    ]
+    tallest = max(row["draws"] for row in census["histogram"])
+    for row in census["histogram"]:
+        span = str(row["from"]) if row["from"] == row["to"] else f"{row['from']}-{row['to']}"
+        bar = "█" * round(_BAR_WIDTH * row["draws"] / tallest)
+        lines.append(f"{span:>13}  {row['draws'] / census['draws']:7.2%}  {bar}".rstrip())
+    return "\n".join(lines)

@@ -1,0 +1,74 @@
+"""Racks in a Dask data frame, on however many machines. Needs the optional extra `dask`."""
+
+import hashlib
+import pickle
+from typing import Any, Literal
+
+from fastpuzzle import threads
+from fastpuzzle.errors import InputError
+from fastpuzzle.extras import require
+from fastpuzzle.options import instance, one_of
+from fastpuzzle.racks.arrow import word_lists
+from fastpuzzle.racks.index import RackIndex
+
+__all__ = ["map_racks"]
+
+_RESULT_COLUMNS = {"words": ["words"], "count": ["count"], "best": ["word", "score"]}
+_INDEXES_KEPT = 4
+
+# A worker's latest indexes by digest, so that tables outlive the tasks that built them.
+_indexes: dict[str, RackIndex] = {}
+
+
+def map_racks(
+    frame: Any,
+    index: RackIndex,
+    *,
+    column: str = "rack",
+    result: Literal["words", "count", "best"] = "words",
+    **options: Any,
+) -> Any:
+    """Lazily add the column "words", or "count", or "word" and "score", to a Dask data frame.
+
+    `options` go to `RackIndex.search`, `count` or `best`.
+    """
+    instance("frame", frame, require("dask.dataframe", "dask").DataFrame)
+    instance("index", index, RackIndex)
+    added = _RESULT_COLUMNS[one_of("result", result, _RESULT_COLUMNS)]
+    if column not in frame.columns:
+        raise InputError(f"The frame has no column {column!r}. It has {list(frame.columns)}.")
+    if taken := [name for name in added if name in frame.columns]:
+        raise InputError(f"The frame already has a column {taken[0]!r}. Rename or drop it.")
+    # This also checks the options now, rather than on a worker.
+    meta = _with_results(frame._meta, index, column, result, options)
+    saved = pickle.dumps(index)
+    digest = hashlib.sha256(saved).hexdigest()
+    # As one key of the graph, the index goes to a worker once rather than with each task.
+    shipped = require("dask", "dask").delayed(saved, name=f"rack-index-{digest}", traverse=False)
+    return frame.map_partitions(_on_worker, shipped, digest, column, result, options, meta=meta)
+
+
+def _on_worker(
+    part: Any, saved: bytes, digest: str, column: str, result: str, options: dict[str, Any]
+) -> Any:
+    with threads.building():
+        index = _indexes.pop(digest, None) or pickle.loads(saved)
+        _indexes[digest] = index
+        if len(_indexes) > _INDEXES_KEPT:
+            del _indexes[next(iter(_indexes))]
+    return _with_results(part, index, column, result, options)
+
+
+def _with_results(
+    part: Any, index: RackIndex, column: str, result: str, options: dict[str, Any]
+) -> Any:
+    pandas = require("pandas", "dask")
+    if result == "count":
+        return part.assign(count=index.count(part[column], **options).copy())
+    if result == "best":
+        best = index.best(part[column], **options)
+        word = pandas.array(best.to_arrow()["word"], pandas.StringDtype("pyarrow"))
+        return part.assign(word=word, score=best.scores.copy())
+    matches = index.search(part[column], **options)
+    lists = word_lists(index.lexicon, matches.ids, matches.offsets, plain=True)
+    return part.assign(words=pandas.arrays.ArrowExtensionArray(lists))

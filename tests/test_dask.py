@@ -1,0 +1,78 @@
+import time
+
+import pytest
+
+import fastpuzzle as fp
+from fastpuzzle import dask as fastpuzzle_dask
+from fastpuzzle.dask import map_racks
+
+dd, distributed, pd = map(pytest.importorskip, ["dask.dataframe", "distributed", "pandas"])
+
+RACKS = [*fp.TileSet.named("english").draw(3_000, seed=0).tolist(), None]
+
+
+@pytest.fixture(scope="module")
+def index():
+    return fp.RackIndex(fp.Lexicon.english("common"))
+
+
+@pytest.fixture(scope="module")
+def frame():
+    return dd.from_pandas(pd.DataFrame({"game": range(len(RACKS)), "rack": RACKS}), npartitions=12)
+
+
+@pytest.fixture(scope="module")
+def client(cluster):
+    with distributed.Client(cluster) as client:
+        yield client
+
+
+def test_results_equal_the_local_ones(client, frame, index, tmp_path):
+    assert (
+        map_racks(frame, index, result="count").compute()["count"].tolist()
+        == index.count(RACKS).tolist()
+    )
+    best = map_racks(frame, index, result="best", bingo_bonus=50).compute()
+    expected = index.best(RACKS, bingo_bonus=50)
+    assert best["word"].fillna("").tolist() == [word or "" for word in expected.words]
+    assert best["score"].tolist() == expected.scores.tolist()
+    map_racks(frame, index, min_length=5).to_parquet(tmp_path)
+    words = pd.read_parquet(tmp_path, dtype_backend="pyarrow").sort_values("game")["words"]
+    assert list(map(list, words)) == list(index.search(RACKS, min_length=5))
+
+
+def test_a_worker_keeps_one_copy_of_the_index(client, frame, index):
+    def held():
+        from fastpuzzle.dask import _indexes
+
+        return list(map(id, _indexes.values()))
+
+    map_racks(frame, index, result="count").compute()
+    before = client.run(held)
+    map_racks(frame, index, result="count").compute()
+    assert client.run(held) == before and list(map(len, before.values())) == [1, 1]
+
+
+def test_a_worker_can_be_lost(cluster, client, frame, index):
+    def slowly(part):
+        time.sleep(0.15)
+        return part
+
+    started = client.submit(lambda: time.sleep(0.3))
+    running = client.compute(map_racks(frame.map_partitions(slowly), index, result="count"))
+    started.result()
+    assert not running.done()
+    cluster.sync(cluster.workers[0].close)
+    assert running.result(timeout=60)["count"].tolist() == index.count(RACKS).tolist()
+    assert len(client.nthreads()) == 1
+
+
+def test_mistakes_show_before_anything_runs(frame, index):
+    for options in {"column": "tiles"}, {"result": "all"}, {"min_length": -1}:
+        with pytest.raises(fp.InputError):
+            map_racks(frame, index, **options)
+    with pytest.raises(fp.InputError, match="already has"):
+        map_racks(frame.assign(count=1), index, result="count")
+    with pytest.raises(TypeError):
+        map_racks(frame, index, bingo_bonus=50)
+    assert not fastpuzzle_dask._indexes
