@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from fastpuzzle._steps cimport Sum
 
@@ -49,7 +49,7 @@ cdef class Shelf:
 
 cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) noexcept nogil
 cdef int choose_blocks(
-    const Planes* planes, const Sum* addends, Py_ssize_t strip, uint16_t* blocks
+    const Planes* planes, const Sum* addends, Py_ssize_t strip, int32_t* blocks
 ) noexcept nogil
 cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil
 cdef Py_ssize_t scan(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil

@@ -16,7 +16,6 @@ cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from fastpuzzle._bits cimport lowest_bit
 from fastpuzzle._steps cimport BLOCK_LANES, GROUP, LENGTH_PLANES, SLACK, STRIP_BLOCKS, steps
 from fastpuzzle._watch cimport Watch
 from fastpuzzle._words cimport next_character
@@ -112,6 +111,10 @@ cdef object aligned_zeros(Py_ssize_t count, dtype):
     cdef uint8_t[::1] view = block
     cdef size_t skip = (64 - <size_t>&view[0] % 64) % 64
     return block[skip:skip + size].view(dtype)
+
+
+cdef int32_t[::1] BLOCK_NUMBERS = aligned_zeros(STRIP_BLOCKS, np.int32)
+np.asarray(BLOCK_NUMBERS)[:] = np.arange(STRIP_BLOCKS)
 
 
 @cython.final
@@ -232,21 +235,13 @@ cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) no
 
 
 cdef int choose_blocks(
-    const Planes* planes, const Sum* addends, Py_ssize_t strip, uint16_t* blocks
+    const Planes* planes, const Sum* addends, Py_ssize_t strip, int32_t* blocks
 ) noexcept nogil:
     """List the blocks of a strip that might hold a word of the rack."""
     cdef uint64_t possible[BLOCK_LANES]
-    cdef uint16_t only_block = 0
-    cdef uint64_t bits
-    cdef int lane, count = 0
+    cdef int32_t only_block = 0
     steps.match(addends, planes.outline + strip * BLOCK_LANES, &only_block, 1, possible)
-    for lane in range(BLOCK_LANES):
-        bits = possible[lane]
-        while bits:
-            blocks[count] = 64 * lane + lowest_bit(bits)
-            count += 1
-            bits &= bits - 1
-    return count
+    return steps.collect(possible, &only_block, 1, &BLOCK_NUMBERS[0], blocks)
 
 
 cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil:
@@ -257,7 +252,7 @@ cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil:
 cdef Py_ssize_t scan(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil:
     """Count a rack's words and, given `out`, write them in the shelf's order."""
     cdef uint64_t matched[STRIP_LANES]
-    cdef uint16_t blocks[STRIP_BLOCKS]
+    cdef int32_t blocks[STRIP_BLOCKS + SLACK]
     cdef Sum addends
     cdef Py_ssize_t strip, first, found = 0
     cdef int count

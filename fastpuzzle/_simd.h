@@ -17,7 +17,7 @@
  * keep it all in registers. */
 #define DEFINE_MATCH(name, TARGET, V, SUM, CARRY)                                                   \
     TARGET INLINE void name##_fixed(const Sum *sum, int digits, int groups, ptrdiff_t first,        \
-                                    const uint16_t *blocks, int count, uint64_t *matched) {         \
+                                    const int32_t *blocks, int count, uint64_t *matched) {         \
         enum { PER_BLOCK = BLOCK_LANES * 8 / sizeof(V) };                                           \
         const V *from[LENGTH_PLANES + 10 * GROUP];                                                  \
         for (int p = 0; p < LENGTH_PLANES + groups * GROUP; p++)                                    \
@@ -42,7 +42,7 @@
             memcpy(matched + v * (sizeof(V) / 8), &overflow, sizeof(V));                            \
         }                                                                                           \
     }                                                                                               \
-    TARGET static void name(const Sum *sum, ptrdiff_t first, const uint16_t *blocks, int count,     \
+    TARGET static void name(const Sum *sum, ptrdiff_t first, const int32_t *blocks, int count,     \
                             uint64_t *matched) {                                                    \
         if (sum->digits == 3) name##_fixed(sum, 3, 1, first, blocks, count, matched);               \
         else if (sum->digits == 4) name##_fixed(sum, 4, 2, first, blocks, count, matched);          \
@@ -133,7 +133,7 @@ AVX2 static ptrdiff_t count_avx2(const uint64_t *matched, int count) {
 /* For each byte, the positions of its set bits. */
 static uint8_t set_bits[256][8];
 
-AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const uint16_t *blocks, int count,
+AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *blocks, int count,
                                    const int32_t *ids, int32_t *out) {
     const uint8_t *bytes = (const uint8_t *)matched;
     uint16_t busy[STRIP_BLOCKS * 64 + 8];
@@ -192,7 +192,7 @@ AVX512 static ptrdiff_t count_avx512(const uint64_t *matched, int count) {
     return _mm512_reduce_add_epi64(found);
 }
 
-AVX512 static ptrdiff_t collect_avx512(const uint64_t *matched, const uint16_t *blocks, int count,
+AVX512 static ptrdiff_t collect_avx512(const uint64_t *matched, const int32_t *blocks, int count,
                                        const int32_t *ids, int32_t *out) {
     uint16_t busy[STRIP_BLOCKS * 32 + 32], masks[STRIP_BLOCKS * 32 + 32];
     size_t busy_count = 0, found = 0;

@@ -11,9 +11,9 @@ typedef struct {
 } Sum;
 
 typedef struct {
-    void (*match)(const Sum *sum, ptrdiff_t first, const uint16_t *blocks, int count, uint64_t *matched);
+    void (*match)(const Sum *sum, ptrdiff_t first, const int32_t *blocks, int count, uint64_t *matched);
     ptrdiff_t (*count)(const uint64_t *matched, int count);
-    ptrdiff_t (*collect)(const uint64_t *matched, const uint16_t *blocks, int count, const int32_t *ids,
+    ptrdiff_t (*collect)(const uint64_t *matched, const int32_t *blocks, int count, const int32_t *ids,
                          int32_t *out);
     void (*sort)(int32_t *ids, int count);
 } VectorSteps;

@@ -1,5 +1,5 @@
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
 
 cdef extern from "_steps.h" nogil:
@@ -18,10 +18,10 @@ cdef extern from "_steps.h" nogil:
         int groups
 
     ctypedef struct VectorSteps:
-        void (*match)(const Sum*, ptrdiff_t, const uint16_t*, int, uint64_t*) noexcept nogil
+        void (*match)(const Sum*, ptrdiff_t, const int32_t*, int, uint64_t*) noexcept nogil
         ptrdiff_t (*count)(const uint64_t*, int) noexcept nogil
         ptrdiff_t (*collect)(
-            const uint64_t*, const uint16_t*, int, const int32_t*, int32_t*
+            const uint64_t*, const int32_t*, int, const int32_t*, int32_t*
         ) noexcept nogil
         void (*sort)(int32_t*, int) noexcept nogil
 

@@ -4,6 +4,7 @@ A lane is 64 words of one bit plane, and a block is 8 lanes. _simd.h has the sam
 and AVX-512, and `steps` holds those in use.
 """
 
+from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
 from fastpuzzle._bits cimport count_bits, lowest_bit
@@ -44,7 +45,7 @@ cdef inline uint64_t match_lane(
 
 
 cdef void match(
-    const Sum* addends, ptrdiff_t first, const uint16_t* blocks, int count, uint64_t* matched
+    const Sum* addends, ptrdiff_t first, const int32_t* blocks, int count, uint64_t* matched
 ) noexcept nogil:
     """Add the planes in some blocks after lane `first`, and mark the sums that carry out."""
     # A local result cannot overlap the planes, which frees the compiler to vectorise.
@@ -72,7 +73,7 @@ cdef ptrdiff_t count_marks(const uint64_t* matched, int count) noexcept nogil:
 
 
 cdef ptrdiff_t collect(
-    const uint64_t* matched, const uint16_t* blocks, int count, const int32_t* ids, int32_t* out
+    const uint64_t* matched, const int32_t* blocks, int count, const int32_t* ids, int32_t* out
 ) noexcept nogil:
     """Write the ids of the marked words. Listing the busy lanes first saves wrong branches."""
     cdef uint16_t busy[STRIP_BLOCKS * BLOCK_LANES]

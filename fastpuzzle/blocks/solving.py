@@ -31,11 +31,11 @@ def turned(grid: Codes, turns: Turns) -> Codes:
 
 
 def _start(bands: Bands, watch: Watch) -> RotationSearch | None:
-    """A search at its start, if the grid has any solution. Then no group is searched in vain."""
+    """A search at its start. No group is searched at length while another has no solution."""
     search = RotationSearch(bands, watch) if bands.balanced else None
     if search is None or not search.possible:
         return None
-    for group in range(len(search)):
+    for group in range(len(search) if len(search) > 1 else 0):
         if search.advance(group) is None:
             return None
         search.reset(group)
@@ -64,10 +64,8 @@ def count(grid: Codes, block: int, rotated: int | None, limit: int | None, watch
 def fewest(grid: Codes, block: int, watch: Watch) -> Turns | None:
     """The first of the solutions that turn the fewest blocks."""
     search = _start(Bands(grid, block, watch), watch)
-    if search is None:
+    if search is None or not all(map(search.settle_on_fewest, range(len(search)))):
         return None
-    for group in range(len(search)):
-        search.settle_on_fewest(group)
     return search.turns()
 
 

@@ -6,13 +6,13 @@ uses. Without blanks a word scores its face value, so a table's few words are si
 """
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t
 
 from fastpuzzle._bits cimport lowest_bit
 from fastpuzzle._core cimport (
     BLOCK_WORDS, MAX_LETTERS, MAX_TILES, choose_blocks, choose_planes,
 )
-from fastpuzzle._steps cimport BLOCK_LANES, LENGTH_PLANES, STRIP_BLOCKS, Sum, steps
+from fastpuzzle._steps cimport BLOCK_LANES, LENGTH_PLANES, SLACK, STRIP_BLOCKS, Sum, steps
 from fastpuzzle._watch cimport Watch
 
 import numpy as np
@@ -83,7 +83,7 @@ cdef class Scorer:
     ) noexcept nogil:
         """The shelf must have its longest words first."""
         cdef uint64_t matched[BLOCKS_AT_ONCE * BLOCK_LANES]
-        cdef uint16_t blocks[STRIP_BLOCKS]
+        cdef int32_t blocks[STRIP_BLOCKS + SLACK]
         cdef uint64_t best = 0
         cdef Sum addends
         cdef Hand hand

@@ -25,7 +25,7 @@ cdef inline Py_ssize_t find_words(
     Route route, const Rack* rack, bint ordered, int32_t* out
 ) noexcept nogil:
     """Count a rack's words and, given `out`, write them there."""
-    cdef Py_ssize_t count = look_up(route.table, rack, out) if route.table else -1
+    cdef Py_ssize_t count = look_up(route.table, rack, out, False) if route.table else -1
     if count < 0 or (ordered and count > MAX_SORTED):
         return scan(route.planes, rack, out)
     if ordered:
@@ -218,6 +218,8 @@ cdef class Finder:
         cdef Rules rules = Rules(bingo_bonus, by_length)
         cdef Watch watch = Watch()
         cdef uint64_t rank
+        # Anagrams tie, so the first wins, unless a filter drops it.
+        cdef bint leaders = self.word_filter is None
         cdef Route route
         cdef Rack rack
         check_shape(racks, plays.shape[1] if plays.shape[0] == 3 else -1)
@@ -225,7 +227,7 @@ cdef class Finder:
             for i in range(racks.count):
                 rack = racks.rack(i)
                 route = routes[rack.size]
-                count = look_up(route.table, &rack, &scratch[0]) if route.table else -1
+                count = look_up(route.table, &rack, &scratch[0], leaders) if route.table else -1
                 if count < 0:
                     rank = scorer.best_scanned(route.planes, &rack, self.word_filter, rules)
                 else:

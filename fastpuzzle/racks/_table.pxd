@@ -25,4 +25,6 @@ cdef class SubrackTable:
     cdef object arrays
 
 
-cdef Py_ssize_t look_up(const Table* table, const Rack* rack, int32_t* out) noexcept nogil
+cdef Py_ssize_t look_up(
+    const Table* table, const Rack* rack, int32_t* out, bint leaders_only
+) noexcept nogil

@@ -17,7 +17,7 @@ from fastpuzzle._watch cimport Watch
 import numpy as np
 
 cdef enum:
-    SCREEN_BITS_PER_SLOT_LOG2 = 3
+    SLOTS_PER_SCREEN_WORD_LOG2 = 3
     IDS_PER_COPY = 8
 
 MAX_TABLE_TILES = TABLE_TILES
@@ -38,6 +38,10 @@ cdef inline bint has_exact_key(const uint8_t* tiles, int size) noexcept nogil:
     return product < 1.8e19
 
 
+cdef inline int screen_bit(uint64_t key) noexcept nogil:
+    return key >> 32 & 63
+
+
 cdef inline size_t find_slot(const Table* table, uint64_t key) noexcept nogil:
     """The key's slot, or else the empty one where it would go."""
     cdef size_t at = key >> table.slot_shift
@@ -54,8 +58,8 @@ cdef class SubrackTable:
     def __init__(self, CodedWords words not None, const int32_t[::1] ids not None):
         words.check_ids(ids)
         cdef int slot_bits = max(6, (ids.shape[0] * 3 // 2).bit_length())
-        cdef int screen_bits = slot_bits + SCREEN_BITS_PER_SLOT_LOG2
-        cdef uint64_t[::1] screen = np.zeros(1ULL << (screen_bits - 6), np.uint64)
+        cdef int screen_bits = slot_bits - SLOTS_PER_SCREEN_WORD_LOG2
+        cdef uint64_t[::1] screen = np.zeros(1ULL << screen_bits, np.uint64)
         cdef uint64_t[::1] slots = np.zeros(sizeof(Slot) // 8 << slot_bits, np.uint64)
         cdef int32_t[::1] grouped = np.zeros(ids.shape[0] + IDS_PER_COPY, np.int32)
         cdef Py_ssize_t[::1] homes = np.empty(ids.shape[0], np.intp)
@@ -76,7 +80,7 @@ cdef int claim_slots(
     cdef uint64_t* screen = <uint64_t*>table.screen
     cdef Slot* slots = <Slot*>table.slots
     cdef const uint8_t* word
-    cdef uint64_t key, bit
+    cdef uint64_t key
     cdef Py_ssize_t at
     cdef int i
     for at in range(ids.shape[0]):
@@ -91,8 +95,7 @@ cdef int claim_slots(
         homes[at] = find_slot(table, key)
         slots[homes[at]].key = key
         slots[homes[at]].start += 1
-        bit = key >> table.screen_shift
-        screen[bit // 64] |= 1ULL << bit % 64
+        screen[key >> table.screen_shift] |= 1ULL << screen_bit(key)
     return 0
 
 
@@ -114,10 +117,15 @@ cdef int group_ids(
     return 0
 
 
-cdef inline Py_ssize_t list_subracks(const Rack* rack, uint64_t* keys) noexcept nogil:
-    """Write the key of each distinct sub-rack, the empty one first."""
+cdef inline Py_ssize_t list_subracks(
+    const Rack* rack, uint64_t* keys, uint64_t* set_aside
+) noexcept nogil:
+    """Write the key of each distinct sub-rack that lacks the three letters in `set_aside`.
+
+    Those are primes of letters that the rack has once. If it has fewer, the last is left at 0.
+    """
     cdef uint8_t copies[TILE_CODES]
-    cdef uint64_t held = 0, repeated = 0, single, bit, prime
+    cdef uint64_t held = 0, repeated = 0, single, rest, bit, prime
     cdef Py_ssize_t i, size = 1
     cdef int letter
     memset(copies, 0, sizeof(copies))
@@ -127,9 +135,11 @@ cdef inline Py_ssize_t list_subracks(const Rack* rack, uint64_t* keys) noexcept 
         repeated |= held & bit
         held |= bit
         copies[letter] += 1
-    keys[0] = SPREAD
-    # Single letters go first, because their loops have the same lengths for every rack.
-    single = held ^ repeated
+    single = rest = held ^ repeated
+    for i in range(3):
+        set_aside[i] = PRIMES[lowest_bit(rest)] if rest else 0
+        rest &= rest - 1
+    single, keys[0] = rest if set_aside[2] else single, SPREAD
     while single:
         prime = PRIMES[lowest_bit(single)]
         for i in range(size):
@@ -146,25 +156,55 @@ cdef inline Py_ssize_t list_subracks(const Rack* rack, uint64_t* keys) noexcept 
     return size
 
 
-cdef Py_ssize_t look_up(const Table* shared, const Rack* rack, int32_t* out) noexcept nogil:
-    """Count a rack's words and, given `out`, write them in no order. -1: not for this table."""
-    cdef Table table = shared[0]
+cdef inline uint64_t* screen_key(const Table* table, uint64_t key, uint64_t* end) noexcept nogil:
+    """Append a key to a list if the screen passes it, without a branch."""
+    end[0] = key
+    return end + (table.screen[key >> table.screen_shift] >> screen_bit(key) & 1)
+
+
+cdef inline Py_ssize_t list_hopeful(
+    const Table* table, const Rack* rack, uint64_t* hopeful
+) noexcept nogil:
+    """Write the keys of the sub-racks that pass the screen."""
     cdef uint64_t keys[1 << TABLE_TILES]
+    cdef uint64_t aside[3]
+    cdef uint64_t* end = hopeful
+    cdef uint64_t key
+    cdef Py_ssize_t i, j, count = list_subracks(rack, keys, aside)
+    if not aside[2]:
+        for i in range(count):
+            end = screen_key(table, keys[i], end)
+        return end - hopeful
+    # Making eight keys at a time in registers is faster than listing them all.
+    for i in range(count):
+        for j in range(8):
+            key = keys[i] * (aside[0] if j & 1 else 1) * (aside[1] if j & 2 else 1)
+            end = screen_key(table, key * (aside[2] if j & 4 else 1), end)
+    return end - hopeful
+
+
+cdef Py_ssize_t look_up(
+    const Table* shared, const Rack* rack, int32_t* out, bint leaders_only
+) noexcept nogil:
+    """Count a rack's words and, given `out`, write them in no order. -1: not for this table.
+
+    With `leaders_only`, only the first word of each set of anagrams counts.
+    """
+    cdef Table table = shared[0]
     cdef uint64_t hopeful[1 << TABLE_TILES]
-    cdef uint64_t key, bit
     cdef const Slot* slot
-    cdef Py_ssize_t i, subracks, likely = 0, count = 0
+    cdef Py_ssize_t i, keys, count = 0
     if rack.blanks or rack.size > TABLE_TILES or not has_exact_key(rack.tiles, rack.size):
         return -1
-    subracks = list_subracks(rack, keys)
-    for i in range(1, subracks):
-        key = hopeful[likely] = keys[i]
-        bit = key >> table.screen_shift
-        likely += table.screen[bit // 64] >> bit % 64 & 1
-    for i in range(likely):
+    keys = list_hopeful(&table, rack, hopeful)
+    for i in range(keys):
         prefetch(table.slots + (hopeful[i] >> table.slot_shift))
-    for i in range(likely):
+    for i in range(keys):
         slot = table.slots + find_slot(&table, hopeful[i])
+        if leaders_only:
+            out[count] = table.ids[slot.start]
+            count += slot.count != 0
+            continue
         if out:
             memcpy(out + count, table.ids + slot.start, IDS_PER_COPY * sizeof(int32_t))
             if slot.count > IDS_PER_COPY:
