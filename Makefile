@@ -1,9 +1,17 @@
 PYTHON ?= python3
+FUZZ_SECONDS ?= 100
 RACKS ?= 'retain?'
 BIN := .venv/bin
 KERNELS := $(shell find fastpuzzle -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
-.PHONY: run test lint bench clean
+# Python itself is not built with the sanitizers, so their library has to be loaded first.
+CHECKED := build/checked/site
+SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+	"$(CURDIR)/$(BIN)/python"
+
+.PHONY: run test lint bench sanitize fuzz wheel clean
 
 run: .venv/built
 	@$(BIN)/fastpuzzle racks $(RACKS)
@@ -14,12 +22,25 @@ test: .venv/built .venv/extra-test
 lint: .venv/built .venv/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS))
+	PATH="$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS)) bench/*.pyx
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --allowlist tools/stubtest-allowlist.txt fastpuzzle
 
 bench: .venv/built .venv/extra-bench
-	$(BIN)/python -m pytest bench --benchmark-columns=min,median,rounds --benchmark-sort=min
+	@mkdir -p build
+	$(BIN)/python -m pytest bench --benchmark-quiet --benchmark-json=build/bench.json
+	$(BIN)/python bench/chart.py build/bench.json build/racks.svg
+
+sanitize: $(CHECKED)/built .venv/extra-test
+	set -e; for path in portable avx2 avx512; do \
+		($(SANITIZED) -m pytest -q --capture=sys "$(CURDIR)/tests" --instruction-set $$path); \
+	done
+
+fuzz: $(CHECKED)/built .venv/extra-fuzz
+	$(SANITIZED) "$(CURDIR)/tools/fuzz.py" $(FUZZ_SECONDS) $(PARSERS)
+
+wheel: .venv/extra-wheel
+	$(BIN)/python tools/check_wheel.py
 
 clean:
 	rm -rf .venv build dist *.egg-info
@@ -32,6 +53,11 @@ $(BIN)/python:
 	@echo "Compiling the kernels; this takes about a minute." >&2
 	$(BIN)/python -m pip install --quiet --editable .
 	$(BIN)/python -m compileall -q fastpuzzle
+	@touch $@
+
+$(CHECKED)/built: .venv/built $(shell find fastpuzzle -name '*.py')
+	rm -rf $(CHECKED)
+	FASTPUZZLE_SANITIZE=1 $(BIN)/python -m pip install --quiet --no-deps --target $(CHECKED) .
 	@touch $@
 
 # Installing ".[extra]" would compile the kernels once more.

@@ -9,7 +9,16 @@ from setuptools import Extension, setup
 
 # Cython's memoryview support is compiled once, here, rather than into every module.
 SHARED_UTILITY = "fastpuzzle._cyutility"
-FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
+
+# `make sanitize` sets this, for a build that checks every access and keeps its files apart.
+CHECKED = bool(os.environ.get("FASTPUZZLE_SANITIZE"))
+BUILD = "build/checked" if CHECKED else "build"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+if CHECKED:
+    # Python's own flags make signed overflow wrap, which would hide it.
+    FLAGS = ["-O1", "-g", "-fno-wrapv", "-fstrict-overflow", *SANITIZERS]
+else:
+    FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
 
 
 def extension(source: Path) -> Extension:
@@ -19,6 +28,7 @@ def extension(source: Path) -> Extension:
         include_dirs=["fastpuzzle"],
         depends=[header.as_posix() for header in Path("fastpuzzle").glob("*.h")],
         extra_compile_args=FLAGS,
+        extra_link_args=SANITIZERS,
     )
 
 
@@ -26,16 +36,16 @@ sources = [Path("fastpuzzle/_cyutility.c"), *sorted(Path("fastpuzzle").rglob("*.
 setup(
     ext_modules=cythonize(
         [extension(source) for source in sources],
-        build_dir="build/cython",
+        build_dir=f"{BUILD}/cython",
         shared_utility_qualified_name=SHARED_UTILITY,
         compiler_directives={
             "language_level": 3,
-            "boundscheck": False,
+            "boundscheck": CHECKED,
             "wraparound": False,
-            "initializedcheck": False,
+            "initializedcheck": CHECKED,
             "cdivision": True,
             "auto_pickle": False,
         },
     ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
 )

@@ -6,6 +6,7 @@ the size of the text.
 """
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.ref cimport Py_INCREF
 from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnicode_New
@@ -217,6 +218,8 @@ cdef class PackedWords:
         cdef list words = PyList_New(count)
         cdef Py_ssize_t i
         for i in range(count):
+            if i % 65536 == 65535:
+                PyErr_CheckSignals()
             word = self.string(checked(ids[i], self.size))
             Py_INCREF(word)
             PyList_SET_ITEM(words, i, word)

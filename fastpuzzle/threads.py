@@ -46,7 +46,12 @@ def pool(threads: int) -> Iterator[Mapper]:
     executor = ThreadPoolExecutor(threads, "fastpuzzle", setattr, (this_thread, "stop", stop))
 
     def run(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        futures = [executor.submit(job, item) for item in items]
+        try:
+            futures = [executor.submit(job, item) for item in items]
+        except RuntimeError as error:
+            if "new thread" not in str(error):
+                raise
+            raise MemoryError("There is no room for another thread; use fewer workers.") from None
         for future in futures:
             # A wait without an end is deaf to Ctrl-C on Windows, or if a worker took the signal.
             while not future.done():

@@ -1,8 +1,8 @@
 """The loops over racks. Each rack goes to a sub-rack table if one can take it, else to a scan."""
 
 cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.stdlib cimport free, malloc
 
 from fastpuzzle._core cimport MAX_TILES, Planes, Rack, Shelf, room_needed, scan
 from fastpuzzle._steps cimport MAX_SORTED, steps
@@ -143,7 +143,7 @@ cdef class Finder:
         cdef Route route
         cdef Py_ssize_t count
         self.find_route(rack.size, True, &route)
-        cdef int32_t* ids = <int32_t*>malloc(room_needed(route.planes) * sizeof(int32_t))
+        cdef int32_t* ids = <int32_t*>PyMem_Malloc(room_needed(route.planes) * sizeof(int32_t))
         if not ids:
             raise MemoryError
         try:
@@ -157,7 +157,7 @@ cdef class Finder:
                 return self.packed.strings(ids, count)
             return [word for word in ids[:count]], tiles[:rack.size]
         finally:
-            free(ids)
+            PyMem_Free(ids)
 
     def count(self, Racks racks not None, int64_t[::1] counts not None):
         cdef Route routes[MAX_TILES + 1]

@@ -1,7 +1,7 @@
 """What a search of racks returns."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, SupportsIndex, overload
 
 import numpy as np
@@ -13,7 +13,7 @@ from fastpuzzle.racks import arrow
 from fastpuzzle.stored import Stored, Value, frozen
 
 
-class Matches(Stored, Sequence[list[str]]):
+class Matches(Stored):
     """The words of many racks, as flat arrays. `matches[i]` makes the strings of rack i."""
 
     __slots__ = ("_ids", "_lexicon", "_offsets")

@@ -1,0 +1,104 @@
+"""Each parser as a function of bytes, for tools/fuzz.py and for test_fuzz.py.
+
+Only a result or a PuzzleError may come out. What parses is also solved, to reach the kernels.
+"""
+
+import contextlib
+import gzip
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+import fastpuzzle as fp
+from fastpuzzle.cli import rack_input
+
+DATA = Path(__file__).parent / "data"
+LEXICON = fp.Lexicon(["a", "at", "tea", "ocho", "año", "canción", "allá", "aaaaaaaaaa"])
+INDEXES = [fp.RackIndex(LEXICON), fp.RackIndex(LEXICON, tile_set="spanish", blank_chars=" ?")]
+CODEWORDS, CRYPTOGRAMS = fp.CodewordSolver(LEXICON), fp.CryptogramSolver(LEXICON)
+
+
+def _text(data):
+    return data.decode(errors="surrogateescape")
+
+
+@contextlib.contextmanager
+def _file(data):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "input").write_bytes(data)
+        yield str(Path(folder, "input"))
+
+
+def word_list(data):
+    with _file(data) as path:
+        lexicon = fp.Lexicon.from_file(path, capitalized=bool(len(data) % 2))
+    assert list(lexicon) == sorted(set(lexicon)) and all(word in lexicon for word in lexicon)
+    assert fp.Lexicon(list(lexicon)) == lexicon
+    assert fp.RackIndex(lexicon).words("?" * 64) == list(lexicon)
+
+
+def racks(data):
+    lines = data.replace(b"\0", b"\1").split(b"\n")
+    texts = list(map(_text, lines))
+    for index in INDEXES:
+        counts = index.count(texts, errors="ignore").tolist()
+        assert index.count(np.array(lines), errors="ignore").tolist() == counts
+        assert index.search(np.array(texts), errors="ignore").counts.tolist() == counts
+        index.best(texts, by="length", errors="ignore")
+    INDEXES[1].plays(_text(data))
+
+
+def rack_table(data):
+    with _file(data) as path:
+        for block in rack_input.from_csv(path, None, "?", None):
+            assert {len(column) for column in block.columns} == {len(block.racks)}
+
+
+def pattern(data):
+    assert set(INDEXES[0].words("?" * 12, pattern=_text(data))) <= set(LEXICON)
+
+
+def contest(data):
+    puzzle, lexicon = fp.parse_contest(_text(data))
+    fp.CodewordSolver(lexicon).count(puzzle, limit=2, timeout=0.2)
+
+
+def codeword(data):
+    puzzle = fp.Codeword.parse(_text(data), layout=[None, "grid", "words"][len(data) % 3])
+    CODEWORDS.solve(puzzle, max_unknown=3, timeout=0.2)._repr_svg_()
+
+
+def cryptogram(data):
+    CRYPTOGRAMS.rank(_text(data), timeout=0.2)
+
+
+def blocks(data):
+    puzzle = fp.BlockPuzzle.parse(_text(data))
+    assert fp.BlockPuzzle.parse(str(puzzle)) == puzzle
+    puzzle.count(rotated=2, timeout=0.2)
+    puzzle.solve(timeout=0.2)._repr_svg_()
+
+
+SEEDS = {
+    word_list: [
+        "# list\nCat\r\nİs\nΟΔΟΣ\ncol·la\ncafe\u0301\n".encode(),
+        b'word,count\n"cat",1\nact,2\n',
+        "cat a pet\nact to do\n".encode("utf-16"),
+        gzip.compress(b"cat\n", mtime=0),
+    ],
+    racks: ["tea?\nA,T\n[ch]oo_\naño\nİß".encode(), b"[ll]aa "],
+    rack_table: [b'Title\nsep=;\ngame;rack\n1;"tea"\n;\n2\n'],
+    pattern: ["*a?[ñn]*".encode(), b"[^a-f][!t]*"],
+    contest: [(DATA / "contest.in").read_bytes()],
+    codeword: [b"Title 1\n# c\n1 2 0\n# 3 4\n1=a, 2 t\n5 X\n", b"1,2,\n,3,4\n", b"1 2 0\n2 3 1 0"],
+    cryptogram: ["Xy'z q-wé, QQ! Σς.".encode()],
+    blocks: [(DATA / "blocks.txt").read_bytes(), b"Title\nAB\nBA\n", b"1 2 | 3 4\n3 4 | 1 2\n" * 2],
+}
+
+
+def attempt(target, data):
+    with warnings.catch_warnings(), contextlib.suppress(fp.PuzzleError):
+        warnings.simplefilter("ignore", fp.PuzzleWarning)
+        target(data)

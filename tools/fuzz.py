@@ -1,0 +1,45 @@
+"""Fuzz parsers with atheris: python tools/fuzz.py SECONDS_EACH [PARSER ...]
+
+`make fuzz` runs this on the build with sanitizers. Coverage guides it through the Python code only.
+Corpora and failing inputs go to ./fuzz; add a mended failure to the tests.
+"""
+
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import atheris
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+
+with atheris.instrument_imports(include=["fastpuzzle"]):
+    from fuzz_targets import SEEDS, attempt
+
+    import fastpuzzle.blocks.puzzle
+    import fastpuzzle.cipher.codeword_text
+    import fastpuzzle.cipher.contest  # noqa: F401
+
+TARGETS = {target.__name__: target for target in SEEDS}
+
+
+def fuzz(seconds: str, name: str) -> None:
+    corpus = Path("fuzz", name)
+    corpus.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(SEEDS[TARGETS[name]]):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    flags = [f"-max_total_time={seconds}", f"-artifact_prefix={corpus}-", "-timeout=10"]
+    atheris.Setup(
+        [name, str(corpus), *flags, "-verbosity=0", "-print_final_stats=1"],
+        partial(attempt, TARGETS[name]),
+    )
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    seconds, *names = sys.argv[1:]
+    if len(names) == 1:
+        fuzz(seconds, names[0])
+    # A fuzzer ends its process, so each gets its own.
+    runs = [subprocess.run([sys.executable, __file__, seconds, n]) for n in names or TARGETS]
+    sys.exit(any(run.returncode for run in runs))
