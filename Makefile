@@ -37,7 +37,8 @@ sanitize: $(CHECKED)/built .venv/extra-test
 	done
 
 fuzz: $(CHECKED)/built .venv/extra-fuzz
-	$(SANITIZED) "$(CURDIR)/tools/fuzz.py" $(FUZZ_SECONDS) $(PARSERS)
+	$(BIN)/python tools/fuzz.py $(FUZZ_SECONDS) $(PARSERS)
+	$(SANITIZED) "$(CURDIR)/tools/fuzz.py" 0 $(PARSERS)
 
 wheel: .venv/extra-wheel
 	$(BIN)/python tools/check_wheel.py

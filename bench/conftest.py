@@ -2,6 +2,14 @@
 
 import pytest
 
+REPORTS = {}
+
+
+@pytest.fixture
+def report():
+    """Add a line to a table of figures that are no plain timing."""
+    return lambda table, line: REPORTS.setdefault(table, []).append(line)
+
 
 @pytest.fixture
 def measure(benchmark):
@@ -27,3 +35,6 @@ def pytest_terminal_summary(terminalreporter, config):
         terminalreporter.section(f"{group}: best time for one", sep="-")
         for seconds, contender, note in sorted(rows):
             terminalreporter.line(f"{contender:36}{seconds * 1e6:14,.2f} µs  {note}")
+    for table, lines in REPORTS.items():
+        terminalreporter.section(table, sep="-")
+        terminalreporter.line("\n".join(lines))

@@ -25,7 +25,7 @@ def column():
 
 def test_in_memory(measure, column):
     index = fp.RackIndex()
-    best = measure(GROUP, "index.best", RACKS, lambda: index.best(column), rounds=3)
+    best = measure(GROUP, "index.best", RACKS, lambda: index.best(column), rounds=2)
     for position in range(0, RACKS, RACKS // 100):
         plays = index.plays(column[position].as_py())
         assert best.scores[position] == (plays[0].score if plays else 0)
@@ -36,6 +36,6 @@ def test_parquet_to_parquet(measure, column, tmp_path):
     pq.write_table(pa.table({"rack": column}), source)
     command = [sys.executable, "-m", "fastpuzzle", "racks", "-i", source, "--best", "-o", target]
     name = "the command, Parquet to Parquet"
-    measure(GROUP, name, RACKS, lambda: subprocess.run(command, check=True), rounds=3)
+    measure(GROUP, name, RACKS, lambda: subprocess.run(command, check=True), rounds=2)
     expected = fp.RackIndex().best(column).to_arrow().select(["word", "score"])
     assert pq.read_table(target, columns=["word", "score"]).equals(expected)

@@ -59,12 +59,21 @@ def test_count(measure, index, blanks):
 
 
 @each_blank_count
-@pytest.mark.parametrize("name", ["fastpuzzle words", *PEERS])
+@pytest.mark.parametrize("name", ["fastpuzzle words, one by one", *PEERS])
 def test_one_call_for_each_rack(measure, index, blanks, name):
     search = peer(name) if name in PEERS else index.words
     batch = racks(blanks)[:CHECKED]
     found = measure(group(blanks), name, len(batch), lambda: list(map(search, batch)), rounds=2)
     assert list(map(sorted, found)) == answers(blanks)
+
+
+@each_blank_count
+def test_best(measure, index, blanks):
+    batch = racks(blanks)
+    best = measure(group(blanks), "fastpuzzle best", len(batch), lambda: index.best(batch))
+    assert all(
+        word in words or not words for word, words in zip(best.words, answers(blanks), strict=False)
+    )
 
 
 @each_blank_count

@@ -60,6 +60,7 @@ def restore(name: str, version: int, *inputs: Any) -> Any:
 
 
 def frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:
-    """The array, made read-only, as every array in a result is."""
+    """The array, read-only like every array in a result. Unpickled, it may be misaligned."""
+    array = np.require(array, requirements="A")
     array.flags.writeable = False
     return array

@@ -41,6 +41,12 @@ def test_columns(index, column):
         index.count(column([*RACKS, "a5"]))
 
 
+def test_misaligned_buffers(index):
+    offsets = pa.py_buffer(b"x" + np.array([0, 3], np.int64).tobytes())[1:]
+    column = pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(b"tea")])
+    assert index.count(column).tolist() == [2]
+
+
 def test_columns_without_strings(index):
     assert index.count(pa.nulls(2)).tolist() == [0, 0]
     for wrong in pa.array([1]), pl.Series([1.5]), pd.Series([1]), pd.DataFrame({"rack": RACKS}):

@@ -1,7 +1,8 @@
 """Fuzz parsers with atheris: python tools/fuzz.py SECONDS_EACH [PARSER ...]
 
-`make fuzz` runs this on the build with sanitizers. Coverage guides it through the Python code only.
-Corpora and failing inputs go to ./fuzz; add a mended failure to the tests.
+With 0 seconds it only replays the corpus. `make fuzz` does that on the build with sanitizers, under
+which atheris sees no coverage. Coverage guides it through the Python code only.
+Corpora and failing inputs go to build/fuzz; add a mended failure to the tests.
 """
 
 import subprocess
@@ -11,7 +12,8 @@ from pathlib import Path
 
 import atheris
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "tests"))
 
 with atheris.instrument_imports(include=["fastpuzzle"]):
     from fuzz_targets import SEEDS, attempt
@@ -24,11 +26,12 @@ TARGETS = {target.__name__: target for target in SEEDS}
 
 
 def fuzz(seconds: str, name: str) -> None:
-    corpus = Path("fuzz", name)
+    corpus = ROOT / "build" / "fuzz" / name
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(SEEDS[TARGETS[name]]):
         (corpus / f"seed-{number}").write_bytes(seed)
-    flags = [f"-max_total_time={seconds}", f"-artifact_prefix={corpus}-", "-timeout=10"]
+    length = "-runs=0" if seconds == "0" else f"-max_total_time={seconds}"
+    flags = [length, f"-artifact_prefix={corpus}-", "-timeout=10"]
     atheris.Setup(
         [name, str(corpus), *flags, "-verbosity=0", "-print_final_stats=1"],
         partial(attempt, TARGETS[name]),

@@ -30,6 +30,8 @@ def read_column(column: Any, parsed: Racks, start: int, stop: int) -> None:
         strings = plain.cast(pa.large_binary())
         _, offsets, data = strings.buffers()
         bounds = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
+        # A buffer that came over a network may start anywhere.
+        bounds = np.require(bounds, requirements="A")
         starts, ends = bounds[:-1], bounds[1:]
         if strings.null_count:
             ends = np.where(strings.is_null().to_numpy(zero_copy_only=False), starts, ends)

@@ -1,0 +1,111 @@
+"""What ten times the input costs each kernel, and how soon each one stops after Ctrl-C."""
+
+import random
+import signal
+import threading
+import time
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import fastpuzzle as fp
+
+TILES = fp.TileSet.named("english")
+COMMON = list(fp.Lexicon.english("common"))
+
+
+def made_up_words(count):
+    letters = np.random.default_rng(0).integers(ord("a"), ord("z") + 1, (count, 7), np.uint32)
+    return letters.view("U7").ravel().tolist()
+
+
+def loading(scale):
+    words = made_up_words(200_000 * scale)
+    return lambda: len(fp.RackIndex(fp.Lexicon(words)).words("???????"))
+
+
+def scanning(scale):
+    index, racks = (
+        fp.RackIndex(fp.Lexicon(made_up_words(200_000 * scale))),
+        TILES.draw(900, size=6, seed=0),
+    )
+    batch = np.char.add(racks, "?")
+    index.count(np.tile(batch, 6))
+    return lambda: index.count(batch).sum()
+
+
+def over_racks(method):
+    def prepare(scale):
+        index, racks = fp.RackIndex(), TILES.draw(50_000 * scale, seed=0)
+        return lambda: len(getattr(index, method)(racks))
+
+    return prepare
+
+
+def drawing(scale):
+    return lambda: len(TILES.draw(300_000 * scale))
+
+
+def codeword(scale):
+    words = random.Random(0).sample(COMMON, 100 * scale)
+    solver, numbers = fp.CodewordSolver(), [list(map(ord, word)) for word in words]
+    return lambda: solver.count(fp.Codeword(numbers), limit=2)
+
+
+def cryptogram(scale):
+    solver, text = fp.CryptogramSolver(), " ".join(random.Random(0).sample(COMMON, 100 * scale))
+    return lambda: solver.solve(text).text == text
+
+
+def blocks(method, block):
+    def prepare(scale):
+        side, rng = round(50 * scale**0.5) * 6, np.random.default_rng(0)
+        grid = np.add.outer(rng.permutation(side), rng.permutation(side)) % side
+        return lambda: getattr(fp.BlockPuzzle(grid, block=block), method)()
+
+    return prepare
+
+
+WORKLOADS = {
+    "words, loaded and indexed": loading,
+    "words, scanned": scanning,
+    "racks, searched": over_racks("search"),
+    "racks, counted": over_racks("count"),
+    "racks, best plays": over_racks("best"),
+    "racks, drawn": drawing,
+    "codeword words": codeword,
+    "cryptogram words": cryptogram,
+    "cells, 2x2 counted": blocks("count", 2),
+    "cells, 3x3 solved": blocks("solve", 3),
+}
+
+
+def cost(job):
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        assert job()
+        times.append(time.perf_counter() - start)
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return min(times), peak
+
+
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_ten_times_the_input(report, name):
+    (small_time, small_peak), (took, peak) = (cost(WORKLOADS[name](scale)) for scale in (1, 10))
+    job = WORKLOADS[name](10)
+    with pytest.raises(KeyboardInterrupt):
+        due = time.perf_counter() + took / 2
+        threading.Timer(took / 2, signal.raise_signal, [signal.SIGINT]).start()
+        while True:
+            job()
+    report(
+        "ten times the input",
+        f"{name:28} time x{took / small_time:5.1f} ({took:.3f} s)   "
+        f"memory x{peak / small_peak:5.1f} ({peak / 2**20:.0f} MB)   "
+        f"Ctrl-C {(time.perf_counter() - due) * 1e3:.0f} ms",
+    )
