@@ -15,7 +15,7 @@ from fastpuzzle.errors import SearchTimeout
 
 cdef int64_t NANOSECONDS_BETWEEN_LOOKS = 10_000_000
 
-# Python runs signal handlers on the main thread only, so a pool's threads get an event as `stop`.
+# Python runs signal handlers on the main thread only, so a pool's threads ask their `workers`.
 this_thread = threading.local()
 
 
@@ -47,8 +47,8 @@ cdef class Watch:
         cdef double left
         with gil:
             PyErr_CheckSignals()
-            stop = getattr(this_thread, "stop", None)
-            if stop is not None and stop.is_set():
+            workers = getattr(this_thread, "workers", None)
+            if workers is not None and workers.stopping:
                 raise Abandoned
             left = self.deadline - monotonic()
             if left <= 0:
@@ -59,6 +59,23 @@ cdef class Watch:
         # Costs are guesses, so look again well before a near deadline.
         self.credit = <int64_t>min(left * 2.5e8, <double>NANOSECONDS_BETWEEN_LOOKS)
         return 0
+
+
+@cython.final
+cdef class Holding:
+    """`with lock`, under a watch. In Python, Ctrl-C could fall between taking and guarding it."""
+
+    cdef object lock
+
+    def __init__(self, lock):
+        self.lock = lock
+
+    def __enter__(self):
+        while not self.lock.acquire(timeout=0.02):
+            Watch().check()
+
+    def __exit__(self, *error):
+        self.lock.release()
 
 
 def timed(search, timeout):

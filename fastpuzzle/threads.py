@@ -1,13 +1,15 @@
 """Threads for one call, and the lock under which shared tables are built."""
 
+import _thread
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 from fastpuzzle import options
-from fastpuzzle._watch import Watch, this_thread
+from fastpuzzle._watch import Holding, this_thread
 from fastpuzzle.errors import InputError
 
 Item = TypeVar("Item")
@@ -40,46 +42,76 @@ def pool(threads: int) -> Iterator[Mapper]:
     if threads <= 1:
         yield lambda job, items: [job(item) for item in items]
         return
-    from concurrent.futures import ThreadPoolExecutor
-
-    stop = threading.Event()
-    executor = ThreadPoolExecutor(threads, "fastpuzzle", setattr, (this_thread, "stop", stop))
-
-    def run(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        try:
-            futures = [executor.submit(job, item) for item in items]
-        except RuntimeError as error:
-            if "new thread" not in str(error):
-                raise
-            raise MemoryError("There is no room for another thread; use fewer workers.") from None
-        for future in futures:
-            # A wait without an end is deaf to Ctrl-C on Windows, or if a worker took the signal.
-            while not future.done():
-                with suppress(TimeoutError):
-                    future.exception(timeout=0.05)
-            future.result()
-        return [future.result() for future in futures]
-
+    workers = _Workers()
     try:
-        yield run
+        workers.start(threads)
+        yield workers.map
     finally:
-        stop.set()
-        executor.shutdown(cancel_futures=True)
+        workers.finish()
+
+
+class _Workers:
+    """Threads that share only queues written in C with their caller.
+
+    `Thread` and `concurrent.futures` take their locks in Python. A Ctrl-C at the wrong moment
+    leaves such a lock held, and the call hangs for good.
+    """
+
+    def __init__(self) -> None:
+        self._tasks: SimpleQueue[tuple[int, Callable[[Any], Any], Any] | None] = SimpleQueue()
+        self._outcomes: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+        self._ended: SimpleQueue[None] = SimpleQueue()
+        self._started = 0
+        self.stopping = False
+
+    def start(self, count: int) -> None:
+        try:
+            while self._started < count:
+                _thread.start_new_thread(self._work, ())
+                self._started += 1
+        except RuntimeError:
+            raise MemoryError("There is no room for another thread; use fewer workers.") from None
+
+    def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        for position, item in enumerate(items):
+            self._tasks.put((position, job, item))
+        arrived: dict[int, Any] = {}
+        for position in range(len(items)):
+            while position not in arrived:
+                # An endless wait is deaf to Ctrl-C on Windows, or if a worker took the signal.
+                with suppress(Empty):
+                    arrived.update([self._outcomes.get(timeout=0.05)])
+            if isinstance(arrived[position], BaseException):
+                raise arrived.pop(position)
+        return [arrived[position] for position in range(len(items))]
+
+    def finish(self) -> None:
+        self.stopping = True
+        # Ctrl-C may have come between a thread's start and its count.
+        for _ in range(self._started + 1):
+            self._tasks.put(None)
+        for _ in range(self._started):
+            self._ended.get()
+
+    def _work(self) -> None:
+        try:
+            this_thread.workers = self
+            while (task := self._tasks.get()) and not self.stopping:
+                position, job, item = task
+                try:
+                    self._outcomes.put((position, job(item)))
+                except BaseException as error:
+                    self._outcomes.put((position, error))
+        finally:
+            self._ended.put(None)
 
 
 _build_lock = threading.RLock()
 
 
-@contextmanager
-def building() -> Iterator[None]:
+def building() -> Holding:
     """Held while a lazy table is built, so that threads build it once."""
-    lock = _build_lock
-    while not lock.acquire(timeout=0.02):
-        Watch().check()
-    try:
-        yield
-    finally:
-        lock.release()
+    return Holding(_build_lock)
 
 
 def _renew_build_lock() -> None:

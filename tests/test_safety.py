@@ -7,9 +7,11 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import plain_racks
@@ -119,17 +121,48 @@ def repeat(job, *arguments):
         job(*arguments)
 
 
+def threads_at_work():
+    stacks = map(traceback.extract_stack, sys._current_frames().values())
+    callers = (frame for stack in stacks for frame in stack[:-1])
+    return sum(frame.filename == threads.__file__ for frame in callers)
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_stops_each_kernel(english, workers):
-    before = set(threading.enumerate())
     for job in endless_jobs(english).values():
         timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
         with pytest.raises(KeyboardInterrupt):
             timer.start()
             job(workers)
         timer.join()
-        assert set(threading.enumerate()) <= before
+        assert not threads_at_work()
     assert english.count(["tea"], workers=workers)[0] == len(english.words("tea")) > 3
+
+
+def test_ctrl_c_at_any_moment_leaves_no_lock_held():
+    def square(number):
+        with threads.building():
+            return number**2
+
+    def squares():
+        with threads.pool(2) as run:
+            return [square(1), *run(square, [2, 3, 4])]
+
+    def interrupt(countdown, _frame, event, _argument):
+        # Python runs signal handlers on entering a function, and on coming back from C.
+        if event in ("call", "c_return") and next(countdown) == 0:
+            raise KeyboardInterrupt
+
+    for moment in itertools.count():
+        finished = False
+        with suppress(KeyboardInterrupt):
+            sys.setprofile(partial(interrupt, itertools.count(moment, -1)))
+            finished = squares()
+            sys.setprofile(None)
+        assert squares() == [1, 4, 9, 16]
+        if finished:
+            break
+    assert moment > 20
 
 
 def test_no_leak_over_many_calls():
@@ -146,13 +179,16 @@ def test_no_leak_over_many_calls():
             )
             with suppress(fp.InputError):
                 index.count(["a", "5"])
+        # Python's cache of attributes holds on to the names that extension modules ask for.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()
     try:
-        settled = calls(60)
-        assert calls(200) - settled < 200 * 100
+        # Python's own tables grow now and then, but a leak shows in every stretch.
+        sizes = [calls(60) for _ in range(5)]
+        assert min(np.diff(sizes)) < 60 * 16
     finally:
         tracemalloc.stop()
 
