@@ -35,7 +35,8 @@ def build(lexicon):
         ids.extend([group[0][0] for group in groups])
         for at, group in enumerate(groups, first):
             word = group[0][1]
-            flags = IS_WORD * (len(word) == depth + 1) + IS_LAST * (group is groups[len(groups) - 1])
+            is_last = at == first + len(groups) - 1
+            flags = IS_WORD * (len(word) == depth + 1) + IS_LAST * is_last
             edges[at] = add(group, depth + 1) << CHILD_SHIFT | flags | ord(word[depth]) - ord("a")
         return first if groups else 0
 

@@ -105,7 +105,7 @@ def _opened(path: FilePath) -> Iterator[io.BufferedReader]:
     if path == "-":
         yield cast(io.BufferedReader, sys.stdin.buffer)
     else:
-        with open(os.fspath(path), "rb") as file:  # noqa: PTH123 (pathlib slows the start)
+        with open(os.fspath(path), "rb") as file:
             yield file
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from fastpuzzle import textfile
-from fastpuzzle.errors import InputError
+from fastpuzzle.errors import InputError, quoted, warn
 
 # The layout is judged from the start of the file, so that the rest can stream.
 _SAMPLE_SIZE = 1 << 19
@@ -69,18 +69,29 @@ def _find_columns(sample: str, source: str) -> tuple[Callable[[str], str], str] 
     def first_fields(text: str) -> str:
         return row.sub(lambda match: match[1], text)
 
-    return first_fields, _without_header(sample, lines, row, numeric)
+    return first_fields, _without_header(sample, lines, row, numeric, source)
 
 
-def _without_header(sample: str, lines: list[str], row: re.Pattern[str], numeric: bool) -> str:
-    """Drop the first rows if they are like "word,count", or lack the number that others have."""
-    opening = True
-    for match in filter(None, map(row.match, lines[:_HEADER_ROWS])):
-        rest = match[0][match.end(1) :]
-        names = re.findall(r"\w+", match[0].lower())
-        if numeric and re.match(rf"\W*{_NUMBER}", rest):
+def _without_header(
+    sample: str, lines: list[str], row: re.Pattern[str], numeric: bool, source: str
+) -> str:
+    """Drop a header such as "word,count", and the titles that would pass for a word and a value."""
+    few_capitals = 10 * sum(line[:2].istitle() for line in lines[1:]) < len(lines)
+    for position, line in enumerate(lines[:_HEADER_ROWS]):
+        match, names = row.match(line), re.findall(r"\w+", line.lower())
+        if not match or len(names) < 2:
+            continue
+        value = line[match.end(1) :]
+        if match[1].strip('" ').lower() in _HEADINGS:
+            return sample.replace(line, "", 1) if not re.search(r"\d", value) else sample
+        if _HEADINGS.intersection(names) and " " not in line.replace(", ", ","):
+            raise InputError(
+                f"{source} has the header {quoted(line)}. Put the words in the first column."
+            )
+        lacks_number = numeric and not re.match(rf"\W*{_NUMBER}", value)
+        is_title = not position and few_capitals and line[:2].istitle() and value[0] == " "
+        if not lacks_number and not (is_title and not numeric):
             break
-        if len(names) > 1 and (numeric or (opening and names[0] in _HEADINGS)):
-            sample = sample.replace(match[0], "", 1)
-        opening &= len(names) < 2 or not match[1].strip('" ').isalpha()
+        warn(f"{source}: skipped {quoted(line)}, which looks like a title.")
+        sample = sample.replace(line, "", 1)
     return sample

@@ -38,6 +38,17 @@ def test_forms(text, before, after):
     assert fp.BlockPuzzle.parse(f"{before}\n{text}\n{after}") == PUZZLE
 
 
+@pytest.mark.parametrize("gap", [" ", "|"])
+@pytest.mark.parametrize("size, block", [(4, 2), (6, 2), (6, 3), (8, 2)])
+def test_gaps_only_between_blocks(size, block, gap):
+    for seed in range(10):
+        puzzle = fp.BlockPuzzle.generate(size, block=block, seed=seed)
+        groups = [[row[at : at + block] for at in range(0, size, block)] for row in puzzle.grid]
+        for inside, between in ("", gap), (" ", f" {gap} "):
+            text = "\n".join(between.join(map(inside.join, row)) for row in groups)
+            assert fp.BlockPuzzle.parse(text) == puzzle
+
+
 def test_a_sudoku_drawing():
     puzzle = fp.BlockPuzzle((np.add.outer(np.arange(9), np.arange(9)) % 9 + 1), block=3)
     form = "{} {} {} | {} {} {} | {} {} {}\n"

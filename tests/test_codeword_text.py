@@ -24,6 +24,8 @@ def test_separators_and_black_squares(separator, black):
     [
         typed(",", "") + "\n,,,\n5,F,,\n",
         typed(",").replace("\n", ",\n") + ",\n5=F",
+        ",0,1,2,3\n" + "".join(f"{i},{row}\n" for i, row in enumerate(typed(",").split())) + "5->F",
+        typed() + "\nHint: 5 is F",
         "5 f\n\n" + typed("\t", ""),
         "\ufeff" + typed(number="{:02}").replace("\n", " \r\n\r\n") + "\r05 = F",
         typed(",", '""', '"{}"') + '\n"5=F"',
@@ -37,10 +39,12 @@ def test_other_forms(text):
 
 def test_x_as_a_hint():
     expected = fp.Codeword.from_grid(GRID, hints={5: "x", 6: "a", 7: "b"})
-    assert fp.Codeword.parse(typed(black="x") + "\n5 X\n6=a, 7=b") == expected
+    assert fp.Codeword.parse(typed(black="x") + "\n5 X\n6=a and B: 7") == expected
 
 
-@pytest.mark.parametrize("title", ["Codeword 1234", "Source: The Times, 25/12/2020", "No. 12"])
+@pytest.mark.parametrize(
+    "title", ["Codeword 1234", "Source: The Times, 25/12/2020", "No. 12", "Puzzle 7: A"]
+)
 def test_a_title_is_skipped_by_name(title):
     with pytest.warns(fp.PuzzleWarning, match=f"line 1: skipped '{title}'"):
         assert fp.Codeword.parse(f"{title}\n{typed()}", hints={5: "F"}) == PUZZLE
@@ -66,8 +70,12 @@ def test_layout_settles_doubt():
         ("1 0 2\n3 O 4", "line 2: 'O' is not a number"),
         ("Across: 1 2 3\n1 2", "line 1: 'Across:'"),
         ("1 2 3\n1=ab", "line 2"),
+        ("1 2 3\nlevel=3", "line 2"),
         ("1 2 3\n1=a\n1=b", "line 3: The hints make 1 both"),
         ("#DIV/0!,0,2\n3,4,5", "line 1: '#DIV/0!'"),
+        ("1 2 3 4 5\n6 # 7 # 8\n# 13 # 1O #", "line 3: '1O'"),
+        ("1 2 3 4 5\n* * 6 * *\n7 8 9 4 5", r"line 2: '\*'"),
+        ("1 2 3\n4   5\n6 7 8", "line 2: if the gap is a black square"),
         ("# nothing", "no rows"),
     ],
 )
@@ -95,6 +103,20 @@ def test_the_command_names_unknown_words(codeword):
     assert "Not in the word list: OTTO?\n" in codeword("3 4 4\n4 3 3 4 5\n").out
     assert codeword("3 4 4\n4 3 3 4 5\n", "--max-unknown", 0).status == 1
     assert codeword("1 1 1").status == 1
+
+
+def test_several_hints_may_come_before_the_file(command):
+    done = command("codeword", "--hint", "1=O", "2=X", "3=E", "4=N", "-", stdin="1 2 3 4")
+    assert done.out.startswith("OXEN\n")
+
+
+def test_the_command_doubts_a_hint_for_no_cell(codeword):
+    assert "number 31" in codeword("1 2 3", "--hint", "31=A").err
+
+
+def test_the_command_never_draws_over_its_input(codeword, tmp_path):
+    assert codeword("1 2 3", "--svg", tmp_path / "words.txt").status == 2
+    assert (tmp_path / "words.txt").read_text() == "cat\ncot\ntoo\n"
 
 
 def test_the_command_with_several_keys(codeword):

@@ -77,7 +77,6 @@ def test_wrong_types(words):
         "cat\nact\ncafé".encode("utf-32"),
         gzip.compress("cat\nact\ncafé".encode(), mtime=0),
         "cat 12\nact 7\ncafé 0.5\n",
-        "Corpus,Totals\nword,count\ncat,12\nact,7\ncafé,1\n",
         "word,count\ncat,12\nact,7\ncafé,1\n",
         '"Word";"Meaning"\n"cat";"a pet, small"\n"act";"do"\n"café";"a place"\n',
         "CAT a pet, small\nACT to do; to play\nCAFÉ\n",
@@ -98,11 +97,14 @@ def test_files_as_people_save_them(load, monkeypatch, content, block_bytes):
         "My favourite words\ncat\nact\ncafé\n",
         "New York\t9\ncat\t12\nact\t7\ncafé\t1\n",
         "cat 12\nNew York 9\nact 7\ncafé 1\n",
+        "Corpus,Totals\nword,count\ncat,12\nact,7\ncafé,1\n",
+        "My word list\ncat a pet\nact to do\ncafé a place\n",
+        "Words, with meanings:\ncat\ta pet\nact\tto do\ncafé\ta place\n",
         "Words with meanings\ncat\ta pet\nact\tto do\ncafé\ta place\n",
     ],
 )
 def test_titles_and_phrases_are_not_cut_to_a_word(load, content):
-    with pytest.warns(fp.PuzzleWarning, match="skipped 1 entry"):
+    with pytest.warns(fp.PuzzleWarning, match="skipped"):
         assert load(content) == CLEAN
 
 
@@ -129,6 +131,7 @@ def test_capitalized(load):
         (b"PK\x03\x04abc", "binary"),
         ("cat\nact".encode("utf-16-le"), "encoding="),
         ("2\ncat/SM\nact/ASDGV\n", "Hunspell"),
+        ("rank,word,count\n1,cat,5\n2,act,3\n", "first column"),
         ("cat, act, dog", "one line"),
         (gzip.compress(b"cat\n" * 99, mtime=0)[:-9], "damaged"),
         pytest.param("cat\n" + "a" * (2**20 + 1) + "\n", "line 2.*1 MB", id="long line"),

@@ -36,8 +36,10 @@ def test_csv_as_people_save_it(racks, text):
 
 
 def test_a_title_above_the_header_is_named(racks):
-    done = racks("-i", "-", "--input-format", "csv", "--count", stdin="My games\nrack\nat\n")
-    assert done.out == "at\t1\n" and "'My games'" in done.err
+    done = racks(
+        "-i", "-", "--input-format", "csv", "--count", stdin="Racks,\nid,rack\n#note\n1,at\n"
+    )
+    assert done.out == "at\t1\n" and "'Racks,'" in done.err
 
 
 @pytest.mark.parametrize(

@@ -36,19 +36,35 @@ def find_grid(text: str) -> tuple[list[Line], int | None]:
         if not _BORDER.fullmatch(line) and not re.match(r"\s*#\s.*\w\w", line):
             cells, block = _read_line(line)
             lines.append(Line(number, line, list(map(shared.setdefault, cells, cells)), block))
-    rows = _grid_lines(lines)
-    if all(len("".join(row.cells)) == len(rows) != len(row.cells) for row in rows):
-        # Spaces set the blocks apart, not the cells.
-        rows = [
-            row._replace(cells=list("".join(row.cells)), block=len(row.cells[0])) for row in rows
-        ]
+    rows = _grid_lines(_ungrouped(lines))
     return rows, Counter(row.block for row in rows).most_common(1)[0][0]
+
+
+def _ungrouped(lines: list[Line]) -> list[Line]:
+    """Split cells such as "CD" if they are really a block's row: then there are too many lines."""
+    shapes = Counter(
+        (len(line.cells), len(line.cells[0]))
+        for line in lines
+        if len(set(map(len, line.cells))) == 1
+    )
+    for (groups, size), count in shapes.most_common(1):
+        if size > 1 and 2 * count > groups + groups * size:
+            return [
+                line._replace(cells=list("".join(line.cells)), block=size)
+                if 2 * sum(len(cell) == size for cell in line.cells) >= len(line.cells)
+                else line
+                for line in lines
+            ]
+    return lines
 
 
 def _read_line(line: str) -> tuple[list[str], int | None]:
     line = line.translate(_BARS)
     if "|" not in line:
-        return split_cells(line), None
+        cells = split_cells(line)
+        groups = {len(group.split()) for group in re.split(" {2,}", line.strip())}
+        is_regular = len(groups) == len(set(map(len, cells))) == 1 and not re.search("[,;]", line)
+        return cells, max(groups) if is_regular and 1 < max(groups) < len(cells) else None
     cells = line.replace("|", " ").split()
     first_box, *other_boxes = re.split(r"\|\s*\|", line, maxsplit=1)
     if other_boxes:

@@ -14,8 +14,9 @@ from fastpuzzle.textfile import numbered_lines, placed
 _BLACK = {"", "-1", "x", "X", "-", ".", "#"}
 _NUMBER = re.compile(r"0*(\d{1,9})(?:\.0+)?")
 _LETTER = r"[^\W\d_]"
-_HINT = rf"(?:([0-9]{{1,9}})\s*[=:,;\s]\s*({_LETTER})|({_LETTER})\s*=\s*([0-9]{{1,9}}))(?!\w)"
-_HINT_LINE = re.compile(rf"(?:{_LETTER}[^\d=:]{{2,30}}:?\s*)??(?:{_HINT}[\s,;.]*)+")
+_MEANS = r"\s*(?:->|is\s|[-=:,;\s])\s*"
+_HINT = rf"(?:([0-9]{{1,9}}){_MEANS}({_LETTER})|\b({_LETTER})\s*[=:]\s*([0-9]{{1,9}}))(?!\w)"
+_HINT_LINE = re.compile(rf"({_LETTER}[^\d=:]{{2,30}}:?\s*)??(?:{_HINT}(?:[\s,;.]|and\s)*)+")
 _DATA_IN_PROSE = re.compile(r"(?<![\d/:-])(?:\d\d?[\s,;]+){2}\d\d?(?!\d)|\d\s*=|=\s*\d")
 _MAX_LINES = 5 * MAX_SIDE
 _MAX_LINE_LENGTH = 16 * MAX_SIDE
@@ -24,6 +25,7 @@ _NAME_LAYOUT = 'Say which with layout="grid" or layout="words" (--layout).'
 
 class _Row(NamedTuple):
     line: int
+    text: str
     cells: list[str]
     numbers: list[int]
 
@@ -42,21 +44,29 @@ def read_codeword(
             elif not _is_comment(line) and not _read_hints(_uncommented(line), hints):
                 _refuse_puzzle_data(line)
                 titles.append(f"{at_line(source, number)}: skipped {quoted(line.strip())}")
-    rows = _without_lookalikes(rows, hints, source)
+    rows = _without_lookalikes(_without_labels(rows), hints, source)
     if not rows:
         raise InputError(f"{source or 'The text'} has no rows of numbers.")
     is_grid = layout == "grid" if layout else _looks_like_grid(rows, source)
     found = _as_grid(rows, source) if is_grid else _as_words(rows)
     for title in titles[:10]:
-        warn(f"{title}, which holds no puzzle data.")
+        warn(f"{title}, which is no row of numbers, and no hint like 5=F.")
     if len(titles) > 10:
         warn(f"Skipped {counted(len(titles) - 10, 'more line')} without puzzle data.")
     return found, is_grid, hints
 
 
 def _is_comment(line: str) -> bool:
-    # A spreadsheet's #N/A or #DIV/0! in the first cell must not hide its row.
-    return bool(re.match(r'[\s"]*(//|#(?!N/A|[A-Z/0]+[!?]"?[,;\t]))', line))
+    """A row with a typo may also start with #, as may one with a spreadsheet's #N/A or #DIV/0!."""
+    if not re.match(r'[\s"]*(//|#(?!N/A|[A-Z/0]+[!?]"?[,;\t]))', line):
+        return False
+    cells = _cells(line)
+    known = sum(_value(cell) is not None for cell in cells)
+    return _has_word(line) or cells[:1] != ["#"] or known < max(3, len(cells) - 2)
+
+
+def _has_word(line: str) -> bool:
+    return bool(re.search(rf"(?<![#\w]){_LETTER}{{3}}", line))
 
 
 def _uncommented(line: str) -> str:
@@ -86,15 +96,14 @@ def _as_row(number: int, line: str) -> _Row | None:
     values = {cell: _value(cell) for cell in set(cells)}
     if not cells or None in values.values():
         return None
-    return _Row(number, cells, [values[cell] or 0 for cell in cells])
+    return _Row(number, line, cells, [values[cell] or 0 for cell in cells])
 
 
 def _read_hints(line: str, hints: dict[int, str]) -> bool:
     text = normalize(line).strip(" \t,;")
-    if len(text) > 1000 or not _HINT_LINE.fullmatch(text):
-        return False
-    # After a label, "12 b" is more likely part of a title.
-    if not re.match(_HINT, text) and not re.search("[=:]", text):
+    match = _HINT_LINE.fullmatch(text) if len(text) < 1000 else None
+    # "Puzzle 12 b" is a title.
+    if not match or (match[1] and ":" not in match[1] and "=" not in text):
         return False
     for number, letter, letter_first, number_last in re.findall(_HINT, text):
         if not int(number or number_last):
@@ -107,12 +116,22 @@ def _refuse_puzzle_data(line: str) -> None:
     """A line that is no row and no hint may be skipped only if it is not meant as one."""
     cells = list(filter(None, _cells(line)))
     odd = [cell for cell in cells if _value(cell) is None]
-    has_word = re.search(rf"(?<![#\w]){_LETTER}{{3}}", line)
-    if _DATA_IN_PROSE.search(line) or (2 * len(odd) < len(cells) and not has_word):
+    is_row_like = 2 * len(odd) < len(cells) or (len(cells) > 2 and any(map(_value, cells)))
+    if _DATA_IN_PROSE.search(line) or (is_row_like and not _has_word(line)):
         raise InputError(
             f"{quoted((odd or [line])[0])} is not a number, a black square or a hint like 5=F. "
             "If the line is a remark, start it with #."
         )
+
+
+def _without_labels(rows: list[_Row]) -> list[_Row]:
+    """Drop the header ",0,1,2" and the index column that pandas writes."""
+    header, index = (rows[0].cells if rows else []), [row.cells[0] for row in rows]
+    if min(len(header), len(index)) > 2 and all(
+        labels == ["", *map(str, range(len(labels) - 1))] for labels in (header, index)
+    ):
+        return [row._replace(cells=row.cells[1:], numbers=row.numbers[1:]) for row in rows[1:]]
+    return rows
 
 
 def _without_lookalikes(rows: list[_Row], hints: dict[int, str], source: str) -> list[_Row]:
@@ -150,6 +169,11 @@ def _may_be_row(row: _Row, rows: list[_Row]) -> bool:
 def _looks_like_grid(rows: list[_Row], source: str) -> bool:
     if any(any(row.numbers[row.numbers.index(0) :]) for row in rows if 0 in row.numbers):
         return True
+    if holed := _row_with_a_hole(rows):
+        raise InputError(
+            f"{at_line(source, holed.line)}: if the gap is a black square, write it as 0. "
+            'If each line is a word, pass layout="words" (--layout words).'
+        )
     if len(rows) == 1 or len({len(row.cells) for row in rows}) > 1:
         return False
     # Empty cells at the ends of rows may be a spreadsheet's padding.
@@ -158,6 +182,16 @@ def _looks_like_grid(rows: list[_Row], source: str) -> bool:
     ):
         return True
     raise InputError(f"{source or 'The text'} could be a grid or a list of words. {_NAME_LAYOUT}")
+
+
+def _row_with_a_hole(rows: list[_Row]) -> _Row | None:
+    """A row that leaves a column out, if the numbers stand in columns."""
+    ends = [[cell.end() for cell in re.finditer(r"[^ ]+", row.text)] for row in rows]
+    columns = max(ends, key=len)
+    if not set(columns).issuperset(set().union(*ends)):
+        return None
+    holed = (row for row, own in zip(rows, ends, strict=True) if own != columns[: len(own)])
+    return next((row for row in holed if "   " in row.text.strip()), None)
 
 
 def _as_grid(rows: list[_Row], source: str) -> list[list[int]]:

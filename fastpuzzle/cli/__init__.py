@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -10,10 +11,11 @@ from collections.abc import Sequence
 import fastpuzzle
 from fastpuzzle.cli import blocks, census, cipher, codeword, cryptogram, racks
 from fastpuzzle.cli.common import say
-from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
+from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
 _COMMANDS = (racks, census, cipher, codeword, cryptogram, blocks)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
+_STATUS_OF_ERROR: dict[type, int] = {NoSolutionError: 1, SearchTimeout: 3}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,7 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        options = _parser().parse_args(arguments)
+        options = _parser().parse_args(_with_a_flag_per_hint(arguments))
+        _protect_inputs(options)
         with warnings.catch_warnings():
             warnings.simplefilter("always", PuzzleWarning)
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
@@ -35,13 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _discard_output()
     except (PuzzleError, ImportError) as error:
         say(str(error))
-        return (
-            1
-            if isinstance(error, NoSolutionError)
-            else 3
-            if isinstance(error, SearchTimeout)
-            else 2
-        )
+        return _STATUS_OF_ERROR.get(type(error), 2)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         say(f"{place}{error.strerror or error}.")
@@ -51,6 +48,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say("Out of memory.")
         return 2
     return 0
+
+
+def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
+    """Allow "--hint 5=F 6=A FILE", in which argparse would take the file for a third hint."""
+    flagged: list[str] = []
+    for argument in sys.argv[1:] if arguments is None else arguments:
+        if flagged[-2:-1] == ["--hint"] and re.fullmatch(r"\w+=\w", argument):
+            flagged.append("--hint")
+        flagged.append(argument)
+    return flagged
+
+
+def _protect_inputs(options: argparse.Namespace) -> None:
+    def files(*names: str) -> list[str]:
+        paths = (getattr(options, name, None) or "-" for name in names)
+        return [path for path in paths if path != "-" and os.path.isfile(path)]
+
+    for output in files("output", "svg"):
+        if any(os.path.samefile(output, path) for path in files("input", "file", "dictionary")):
+            raise InputError(f"{output} is an input, so it cannot be the output too.")
 
 
 def _discard_output() -> None:

@@ -4,8 +4,8 @@ import argparse
 from itertools import islice
 
 import fastpuzzle
-from fastpuzzle.cli.common import Commands, add_answer_arguments, add_command, print_json, say
-from fastpuzzle.errors import NoSolutionError
+from fastpuzzle.cli.common import Commands, add_answer_arguments, add_command, print_json
+from fastpuzzle.errors import NoSolutionError, warn
 
 _FORMAT = """input, a line each:
   the number of different letters
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> None:
     if not found:
         raise NoSolutionError("No key makes every encrypted word a word of the dictionary.")
     if len(found) > 1:
-        say("warning: There are several solutions; this is one of them.")
+        warn("There are several solutions; this is one of them.")
     if options.format == "json":
         print_json({"key": found[0].key, "words": found[0].words, "unique": len(found) == 1})
     else:

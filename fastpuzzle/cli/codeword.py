@@ -6,7 +6,7 @@ import argparse
 
 import fastpuzzle
 from fastpuzzle.cli import common
-from fastpuzzle.errors import InputError, SearchTimeout, quoted
+from fastpuzzle.errors import InputError, SearchTimeout, quoted, warn
 from fastpuzzle.letters import upper
 
 _USUAL_MAX_UNKNOWN = 3
@@ -20,7 +20,7 @@ def add_to(commands: common.Commands) -> None:
     parser = common.add_command(commands, "codeword", run, "solve a newspaper codeword", _EXAMPLE)
     add = parser.add_argument
     add("file", metavar="FILE", help="the puzzle; - is standard input")
-    add("--hint", action="extend", nargs="+", default=[], metavar="5=F", help="a known letter")
+    add("--hint", action="append", default=[], metavar="5=F", help="known letters, one or more")
     add("--layout", choices=["grid", "words"], help="what the rows are, if that is in doubt")
     add(
         "--max-unknown",
@@ -40,6 +40,8 @@ def run(options: argparse.Namespace) -> None:
 
     hints = _hints(options.hint)
     puzzle = fastpuzzle.Codeword.from_file(options.file, layout=options.layout, hints=hints)
+    for number in puzzle._hints.keys() - set().union(*(puzzle._grid or puzzle._words)):
+        warn(f"No cell has the number {number}, so its hint only rules that letter out.")
     max_unknown = options.max_unknown
     if max_unknown is None:
         # Leaving every word unknown would "solve" any small puzzle.

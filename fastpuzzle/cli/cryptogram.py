@@ -1,10 +1,12 @@
 """`fastpuzzle cryptogram`: reads a quotation in letter substitution."""
 
 import argparse
+import os
+import re
 
 import fastpuzzle
 from fastpuzzle.cli import common
-from fastpuzzle.errors import InputError
+from fastpuzzle.errors import InputError, warn
 
 _FEW_LETTERS = 25
 _EXAMPLES = """examples:
@@ -18,7 +20,7 @@ def add_to(commands: common.Commands) -> None:
     add = parser.add_argument
     add("text", nargs="*", metavar="TEXT", help="the cryptogram, with its spaces")
     add("-i", "--input", metavar="FILE", help="read it from a file; - is standard input")
-    add("--hint", action="extend", nargs="+", default=[], metavar="X=E", help="cipher X is plain E")
+    add("--hint", action="append", default=[], metavar="X=E", help="cipher X is plain E")
     add("--top", type=int, metavar="N", help="show the N likeliest readings, with their scores")
     common.add_answer_arguments(parser)
     common.add_word_list_arguments(parser)
@@ -33,6 +35,8 @@ def run(options: argparse.Namespace) -> None:
         options.text, options.input = [], "-"
     if bool(options.text) == (options.input is not None):
         raise InputError("Give either the text, in quotes, or -i FILE.")
+    if len(options.text) == 1 and "." in options.text[0] and os.path.isfile(options.text[0]):
+        raise InputError(f"To read the file {options.text[0]}, put -i before its name.")
     text = " ".join(options.text) if options.text else textfile.read_text(options.input, MAX_TEXT)
     hints: dict[str, str] = {}
     for flag in options.hint:
@@ -45,10 +49,12 @@ def run(options: argparse.Namespace) -> None:
         timeout=options.timeout,
     )
     if sum(map(str.isalpha, text)) < _FEW_LETTERS:
-        common.say(
-            f"warning: A text of under {_FEW_LETTERS} letters has many readings. "
+        warn(
+            f"A text of under {_FEW_LETTERS} letters has many readings. "
             "See others with --top, or narrow them with --hint."
         )
+    elif re.fullmatch(r"(\w{5}\s+){5,}\w{1,5}|\w+", text.strip()):
+        warn("The text seems to have lost the spaces between its words, which the solver needs.")
     if options.format == "json":
         rows = [{"text": r.text, "key": r.key, "score": round(r.score, 2)} for r in readings]
         common.print_json(rows[0] if options.top is None else rows[0] | {"readings": rows})

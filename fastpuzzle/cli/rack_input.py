@@ -91,6 +91,8 @@ def from_csv(
                 if not content.strip() and not (content and " " in blank_chars):
                     continue
                 if len(row) != width:
+                    if content.startswith("#"):
+                        continue
                     if "".join(row[width:]).strip():
                         raise csv.Error(
                             f"{counted(len(row), 'cell')} under {counted(width, 'heading')}"
@@ -126,7 +128,10 @@ def _read_header(
                 csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), []
             )
             names = [cell.strip() for cell in cells]
-            if (rack_column := _find_column(names, wanted)) is not None:
+            rack_column = _find_column(names, wanted)
+            # A spreadsheet pads a title with empty cells.
+            is_title = names[:1] == ["Racks"] and len(names) > 1 and not any(names[1:])
+            if rack_column is not None and not is_title:
                 if titles:
                     warn(
                         f"{source}: skipped {quoted(titles[0])} above the header in line {number}."
@@ -147,7 +152,7 @@ def from_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[Block]:
     source = textfile.name_of(path)
     if path == "-":
         raise InputError("Parquet cannot be read from standard input. Name its file.")
-    with open(path, "rb") as stream:  # noqa: PTH123 (Arrow would take some names for addresses)
+    with open(path, "rb") as stream:  # Arrow would take some names for addresses.
         try:
             file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             yield from _parquet_blocks(file, source, wanted, carry)

@@ -13,7 +13,7 @@ from fastpuzzle.cli.common import load_lexicon, output_file
 from fastpuzzle.cli.progress import Progress
 from fastpuzzle.cli.rack_input import Block
 from fastpuzzle.cli.rack_output import Answer, Writer
-from fastpuzzle.errors import InputError
+from fastpuzzle.errors import InputError, warn
 from fastpuzzle.racks.batch import BadRacks, as_batch
 from fastpuzzle.racks.index import RackIndex
 from fastpuzzle.racks.query import Query, Run
@@ -33,6 +33,11 @@ _FORMATS = {
 
 def run(options: argparse.Namespace, filters: dict[str, Any]) -> None:
     form = options.format or _FORMATS.get(_ending(options.output), "text")
+    for path in options.input, options.output:
+        if _ending(path) in ("xls", "xlsx", "ods"):
+            raise InputError(f"{path}: spreadsheet files are not supported. Use .csv instead.")
+    if len(options.racks) > 2 and all(len(rack) == 1 for rack in options.racks):
+        warn(f"Each argument is a rack. For one rack, write {''.join(options.racks)!r}.")
     blocks = _blocks(options, carry=form in ("csv", "parquet"))
     lexicon = load_lexicon(options)
     index = RackIndex(lexicon, tile_set=options.tile_set, blank_chars=options.blank_chars)
