@@ -130,29 +130,47 @@ AVX2 static ptrdiff_t count_avx2(const uint64_t *matched, int count) {
     return found;
 }
 
-/* For each byte, the positions of its set bits. */
-static uint8_t set_bits[256][8];
+/* For each byte, the positions of its set bits, in three widths. */
+static uint8_t set_bits_8[256][8];
+static _Alignas(__m128i) uint16_t set_bits_16[256][8];
+static _Alignas(__m256i) uint32_t set_bits_32[256][8];
 
+/* Write `base` plus the position of each set bit of a byte, and some junk after them. */
+AVX2 INLINE void list_bits(uint16_t *out, size_t byte, int base) {
+    __m128i positions = *(const __m128i *)set_bits_16[byte];
+    _mm_storeu_si128((__m128i *)out, _mm_add_epi16(_mm_set1_epi16((short)base), positions));
+}
+
+AVX2 INLINE size_t idle_lanes(const uint64_t *four) {
+    __m256i idle = _mm256_cmpeq_epi64(_mm256_loadu_si256((const __m256i *)four), _mm256_setzero_si256());
+    return (size_t)_mm256_movemask_pd(_mm256_castsi256_pd(idle));
+}
+
+/* Narrows down without a branch: to the busy lanes, then their busy bytes, then those bytes' ids. */
 AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *blocks, int count,
                                    const int32_t *ids, int32_t *out) {
-    const uint8_t *bytes = (const uint8_t *)matched;
-    uint16_t busy[STRIP_BLOCKS * 64 + 8];
-    size_t busy_count = 0, found = 0;
-    __m128i base = _mm_setzero_si128();
-    for (int at = 0; at < count * 64; at += 32) {
-        __m256i idle = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)(bytes + at)), _mm256_setzero_si256());
-        uint32_t mask = ~(uint32_t)_mm256_movemask_epi8(idle);
-        for (int i = 0; i < 4; i++, mask >>= 8) {
-            __m128i steps = _mm_cvtepu8_epi16(_mm_loadl_epi64((const __m128i *)set_bits[mask & 255]));
-            _mm_storeu_si128((__m128i *)(busy + busy_count), _mm_add_epi16(base, steps));
-            busy_count += _mm_popcnt_u32(mask & 255);
-            base = _mm_add_epi16(base, _mm_set1_epi16(8));
-        }
+    enum { LANES = STRIP_BLOCKS * BLOCK_LANES };
+    uint16_t lanes[LANES], lane_places[LANES], byte_places[8 * LANES];
+    uint8_t bytes[8 * LANES];
+    size_t lane_count = 0, byte_count = 0, found = 0;
+    for (int b = 0; b < count; b++) {
+        const uint64_t *block = matched + b * BLOCK_LANES;
+        size_t busy = 255 ^ (idle_lanes(block) | idle_lanes(block + 4) << 4);
+        list_bits(lanes + lane_count, busy, b * BLOCK_LANES);
+        list_bits(lane_places + lane_count, busy, blocks[b] * BLOCK_LANES);
+        lane_count += _mm_popcnt_u64(busy);
     }
-    for (size_t i = 0; i < busy_count; i++) {
-        size_t at = busy[i], byte = bytes[at];
-        __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)set_bits[byte]));
-        __m256i eight = ((const __m256i *)ids)[(size_t)blocks[at / 64] * 64 + at % 64];
+    for (size_t i = 0; i < lane_count; i++) {
+        __m128i lane = _mm_loadl_epi64((const __m128i *)(matched + lanes[i]));
+        size_t busy = 0xFFFF ^ _mm_movemask_epi8(_mm_cmpeq_epi8(lane, _mm_setzero_si128()));
+        __m128i order = _mm_loadl_epi64((const __m128i *)set_bits_8[busy]);
+        _mm_storel_epi64((__m128i *)(bytes + byte_count), _mm_shuffle_epi8(lane, order));
+        list_bits(byte_places + byte_count, busy, lane_places[i] * 8);
+        byte_count += _mm_popcnt_u64(busy);
+    }
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < byte_count; i++) {
+        size_t byte = bytes[i];
+        __m256i eight = ((const __m256i *)ids)[byte_places[i]], order = *(const __m256i *)set_bits_32[byte];
         _mm256_storeu_si256((__m256i *)(out + found), _mm256_permutevar8x32_epi32(eight, order));
         found += _mm_popcnt_u64(byte);
     }
@@ -219,8 +237,10 @@ AVX512 static ptrdiff_t collect_avx512(const uint64_t *matched, const int32_t *b
 static int use_avx2(VectorSteps *steps) {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("popcnt")) return 0;
     for (int byte = 0; byte < 256; byte++)
-        for (int bit = 0, found = 0; bit < 8; bit++)
-            if (byte >> bit & 1) set_bits[byte][found++] = (uint8_t)bit;
+        for (uint8_t bit = 0, found = 0; bit < 8; bit++) {
+            set_bits_32[byte][found] = set_bits_16[byte][found] = set_bits_8[byte][found] = bit;
+            found += byte >> bit & 1;
+        }
     *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, sort_avx2};
     return 1;
 }
