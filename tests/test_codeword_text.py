@@ -71,6 +71,7 @@ def test_layout_settles_doubt():
         ("Across: 1 2 3\n1 2", "line 1: 'Across:'"),
         ("1 2 3\n1=ab", "line 2"),
         ("1 2 3\nlevel=3", "line 2"),
+        ("NaN,2,3\n0,0,4\n0,0,4", "line 1: 'NaN'"),
         ("1 2 3\n1=a\n1=b", "line 3: The hints make 1 both"),
         ("#DIV/0!,0,2\n3,4,5", "line 1: '#DIV/0!'"),
         ("1 2 3 4 5\n6 # 7 # 8\n# 13 # 1O #", "line 3: '1O'"),

@@ -66,7 +66,8 @@ def _is_comment(line: str) -> bool:
 
 
 def _has_word(line: str) -> bool:
-    return bool(re.search(rf"(?<![#\w]){_LETTER}{{3}}", line))
+    """What programs write for a missing number is no sign of prose."""
+    return bool(re.search(rf"(?i)(?<![#\w])(?!(nan|inf|infinity|null)\b){_LETTER}{{3}}", line))
 
 
 def _uncommented(line: str) -> str:
