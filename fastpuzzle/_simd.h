@@ -132,8 +132,8 @@ AVX2 static ptrdiff_t count_avx2(const uint64_t *matched, int count) {
 
 /* For each byte, the positions of its set bits, in three widths. */
 static uint8_t set_bits_8[256][8];
-static _Alignas(__m128i) uint16_t set_bits_16[256][8];
-static _Alignas(__m256i) uint32_t set_bits_32[256][8];
+static _Alignas(16) uint16_t set_bits_16[256][8];
+static _Alignas(32) uint32_t set_bits_32[256][8];
 
 /* Write `base` plus the position of each set bit of a byte, and some junk after them. */
 AVX2 INLINE void list_bits(uint16_t *out, size_t byte, int base) {
