@@ -47,7 +47,10 @@ def pool(threads: int) -> Iterator[Mapper]:
         workers.start(threads)
         yield workers.map
     finally:
-        workers.finish()
+        # Ctrl-C could cut a method short before its first line, so these two stand here.
+        workers.stopping = True
+        workers.tasks.put(None)
+        workers.join()
 
 
 class _Workers:
@@ -58,7 +61,7 @@ class _Workers:
     """
 
     def __init__(self) -> None:
-        self._tasks: SimpleQueue[tuple[int, Callable[[Any], Any], Any] | None] = SimpleQueue()
+        self.tasks: SimpleQueue[tuple[int, Callable[[Any], Any], Any] | None] = SimpleQueue()
         self._outcomes: SimpleQueue[tuple[int, Any]] = SimpleQueue()
         self._ended: SimpleQueue[None] = SimpleQueue()
         self._started = 0
@@ -74,7 +77,7 @@ class _Workers:
 
     def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         for position, item in enumerate(items):
-            self._tasks.put((position, job, item))
+            self.tasks.put((position, job, item))
         arrived: dict[int, Any] = {}
         for position in range(len(items)):
             while position not in arrived:
@@ -85,24 +88,23 @@ class _Workers:
                 raise arrived.pop(position)
         return [arrived[position] for position in range(len(items))]
 
-    def finish(self) -> None:
-        self.stopping = True
-        # Ctrl-C may have come between a thread's start and its count.
-        for _ in range(self._started + 1):
-            self._tasks.put(None)
+    def join(self) -> None:
         for _ in range(self._started):
             self._ended.get()
+        # An unread error refers back to this object, and would keep the call's arrays alive.
+        del self._outcomes
 
     def _work(self) -> None:
         try:
             this_thread.workers = self
-            while (task := self._tasks.get()) and not self.stopping:
+            while (task := self.tasks.get()) and not self.stopping:
                 position, job, item = task
                 try:
                     self._outcomes.put((position, job(item)))
                 except BaseException as error:
                     self._outcomes.put((position, error))
         finally:
+            self.tasks.put(None)
             self._ended.put(None)
 
 

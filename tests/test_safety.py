@@ -153,6 +153,7 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held():
         if event in ("call", "c_return") and next(countdown) == 0:
             raise KeyboardInterrupt
 
+    before = len(sys._current_frames())
     for moment in itertools.count():
         finished = False
         with suppress(KeyboardInterrupt):
@@ -163,6 +164,8 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held():
         if finished:
             break
     assert moment > 20
+    while len(sys._current_frames()) > before:  # A thread that was left waiting hangs this.
+        gc.collect()
 
 
 def test_no_leak_over_many_calls():
