@@ -15,6 +15,10 @@ _COMMENT = r"(?m)^[^\S\n]*#.*"
 _NUMBER = r"[-+]?\.?\d"
 _HEADER_ROWS = 5
 _HEADINGS = {"word", "words", "term", "entry", "lemma"}
+_OTHER_HEADING = re.compile(
+    r"defin|meaning|gloss|transl|descr|freq|(id|no|rank|count|score|length|pos|part|type|clue)s?$"
+)
+_DASH = r" +[-–—=] "
 
 
 def read_entries(path: textfile.FilePath, encoding: str | None) -> Iterator[str]:
@@ -60,6 +64,8 @@ def _find_columns(sample: str, source: str) -> tuple[Callable[[str], str], str] 
     if mark in _DELIMITERS:
         gap = re.escape(mark)
         field = rf"[^{gap}\n]*"
+    elif 2 * sum(bool(re.match(rf"\S+{_DASH}", line)) for line in lines) > len(lines):
+        gap, field = _DASH, r"\S+"
     else:
         gap, field = r"[^\S\n]+", r"\S+"
     # Beside counts, a line whose second field is no number is a phrase or a title: keep it whole.
@@ -76,22 +82,28 @@ def _without_header(
     sample: str, lines: list[str], row: re.Pattern[str], numeric: bool, source: str
 ) -> str:
     """Drop a header such as "word,count", and the titles that would pass for a word and a value."""
-    few_capitals = 10 * sum(line[:2].istitle() for line in lines[1:]) < len(lines)
     for position, line in enumerate(lines[:_HEADER_ROWS]):
         match, names = row.match(line), re.findall(r"\w+", line.lower())
         if not match or len(names) < 2:
             continue
-        value = line[match.end(1) :]
-        if match[1].strip('" ').lower() in _HEADINGS:
-            return sample.replace(line, "", 1) if not re.search(r"\d", value) else sample
-        if _HEADINGS.intersection(names) and " " not in line.replace(", ", ","):
+        lacks_number = numeric and not re.match(rf"\W*{_NUMBER}", line[match.end(1) :])
+        has_headings = any(map(_OTHER_HEADING.match, names))
+        if match[1].strip('" ').lower() in _HEADINGS and (lacks_number or has_headings):
+            return sample.replace(line, "", 1)
+        if has_headings and _HEADINGS.intersection(names) and " " not in line.replace(", ", ","):
             raise InputError(
                 f"{source} has the header {quoted(line)}. Put the words in the first column."
             )
-        lacks_number = numeric and not re.match(rf"\W*{_NUMBER}", value)
-        is_title = not position and few_capitals and line[:2].istitle() and value[0] == " "
-        if not lacks_number and not (is_title and not numeric):
+        may_be_title = not position and not numeric and line[match.end(1)] == " "
+        if not lacks_number and not (may_be_title and _opens_with_title(lines)):
             break
         warn(f"{source}: skipped {quoted(line)}, which looks like a title.")
         sample = sample.replace(line, "", 1)
     return sample
+
+
+def _opens_with_title(lines: list[str]) -> bool:
+    """Unlike the entries, the first line has a capital, and it is out of alphabetical order."""
+    first, *others = lines
+    few_capitals = 10 * sum(line[:2].istitle() for line in others) < len(lines)
+    return few_capitals and first[:2].istitle() and first.lower() > "".join(others[:1]).lower()

@@ -49,6 +49,17 @@ def test_gaps_only_between_blocks(size, block, gap):
             assert fp.BlockPuzzle.parse(text) == puzzle
 
 
+@pytest.mark.parametrize("cell", ["{}", "{:>2}", "{:<2}"])
+@pytest.mark.parametrize(
+    "inside, between, block",
+    [(" ", "  ", 3), (" ", "\t", 4), ("  ", "    ", 3), (",", " | ", 3), (" ", " ", 2)],
+)
+def test_wider_gaps_between_blocks_of_numbers(cell, inside, between, block):
+    puzzle = fp.BlockPuzzle(np.add.outer(np.arange(12), np.arange(12)) % 12 + 1, block=block)
+    form = between.join([inside.join([cell] * block)] * (12 // block))
+    assert fp.BlockPuzzle.parse("\n".join(form.format(*row) for row in puzzle.grid)) == puzzle
+
+
 def test_a_sudoku_drawing():
     puzzle = fp.BlockPuzzle((np.add.outer(np.arange(9), np.arange(9)) % 9 + 1), block=3)
     form = "{} {} {} | {} {} {} | {} {} {}\n"

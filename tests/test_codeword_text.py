@@ -50,7 +50,16 @@ def test_a_title_is_skipped_by_name(title):
         assert fp.Codeword.parse(f"{title}\n{typed()}", hints={5: "F"}) == PUZZLE
 
 
-@pytest.mark.parametrize("text", ["1 2 3\n3 1", "1 2 3 0\n3 1 0", "1,2,3\n3,1\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 3\n3 1",
+        "1 2 3 0\n3 1 0",
+        "1,2,3\n3,1\n",
+        "  1   2   3\n  3   1",
+        "1 2 3 # 1 across\n3 1 # a pet",
+    ],
+)
 def test_lists_of_words(text):
     assert fp.Codeword.parse(text) == fp.Codeword([[1, 2, 3], [3, 1]])
 
@@ -77,6 +86,8 @@ def test_layout_settles_doubt():
         ("1 2 3 4 5\n6 # 7 # 8\n# 13 # 1O #", "line 3: '1O'"),
         ("1 2 3 4 5\n* * 6 * *\n7 8 9 4 5", r"line 2: '\*'"),
         ("1 2 3\n4   5\n6 7 8", "line 2: if the gap is a black square"),
+        ("1  2  3\n4     5\n9  10 11", "line 2: if the gap is a black square"),
+        (" 1  2  3\n    4  5\n 6  7 10", "line 2: if the gap is a black square"),
         ("# nothing", "no rows"),
     ],
 )

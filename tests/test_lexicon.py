@@ -78,6 +78,9 @@ def test_wrong_types(words):
         gzip.compress("cat\nact\ncafé".encode(), mtime=0),
         "cat 12\nact 7\ncafé 0.5\n",
         "word,count\ncat,12\nact,7\ncafé,1\n",
+        "Word\tLg10WF\ncat\t12\nact\t7\ncafé\t1\n",
+        "cat,entry\nact,deed\ncafé,bar\n",
+        "Act a deed\ncat a pet\ncafé a place\n",
         '"Word";"Meaning"\n"cat";"a pet, small"\n"act";"do"\n"café";"a place"\n',
         "CAT a pet, small\nACT to do; to play\nCAFÉ\n",
         "cat\tnoun\nact\tverb\ncafé\tnoun\n",
@@ -98,6 +101,7 @@ def test_files_as_people_save_them(load, monkeypatch, content, block_bytes):
         "New York\t9\ncat\t12\nact\t7\ncafé\t1\n",
         "cat 12\nNew York 9\nact 7\ncafé 1\n",
         "Corpus,Totals\nword,count\ncat,12\nact,7\ncafé,1\n",
+        "cat - a pet\nice cream - a dessert\nact - to do\ncafé - a place\n",
         "My word list\ncat a pet\nact to do\ncafé a place\n",
         "Words, with meanings:\ncat\ta pet\nact\tto do\ncafé\ta place\n",
         "Words with meanings\ncat\ta pet\nact\tto do\ncafé\ta place\n",
@@ -106,6 +110,11 @@ def test_files_as_people_save_them(load, monkeypatch, content, block_bytes):
 def test_titles_and_phrases_are_not_cut_to_a_word(load, content):
     with pytest.warns(fp.PuzzleWarning, match="skipped"):
         assert load(content) == CLEAN
+
+
+def test_a_first_entry_that_could_be_a_heading(load):
+    assert load("entry\ta way in\nexit\ta way out\n") == ["entry", "exit"]
+    assert load("word,5\nexit,3\n") == ["exit", "word"]
 
 
 def test_other_encodings(load):

@@ -1,8 +1,11 @@
 import csv
 import errno
+import gzip
 import io
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -33,6 +36,22 @@ def racks(command, tmp_path, monkeypatch):
 def test_csv_as_people_save_it(racks, text):
     done = racks("-i", "-", "--column", "rack", "--format", "csv", stdin=text)
     assert done == (0, "game,rack,words\r\n1,tea,at tea\r\n2,,\r\n3,a?,at\r\n", "")
+
+
+def test_gzip_in_and_out(racks, tmp_path):
+    (tmp_path / "in.csv.gz").write_bytes(gzip.compress(b"rack\ntea\nat\n"))
+    assert racks("-i", "in.csv.gz", "--count", "-o", "out.csv.gz").status == 0
+    written = gzip.decompress((tmp_path / "out.csv.gz").read_bytes())
+    assert written == b"rack,count\r\ntea,2\r\nat,1\r\n"
+
+
+def test_standard_input_is_never_replaced(tmp_path):
+    path = tmp_path / "racks.txt"
+    path.write_text("tea\n")
+    with path.open() as file:
+        command = [sys.executable, "-m", "fastpuzzle", "racks", "-i", "-", "-o", path]
+        assert subprocess.run(command, stdin=file).returncode == 2
+    assert path.read_text() == "tea\n"
 
 
 def test_a_title_above_the_header_is_named(racks):

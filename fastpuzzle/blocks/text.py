@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from fastpuzzle.blocks.grid import Symbol, split_cells
@@ -13,6 +13,7 @@ from fastpuzzle.textfile import MAX_LINE, numbered_lines
 
 MAX_TEXT = 1 << 27
 _MAX_LINES = 5 * MAX_SIDE
+_SAMPLE = 99
 _BARS = str.maketrans("│┃║", "|||")
 _BORDER = re.compile(r"[-+=_|:\s,;─-╿]*")
 
@@ -37,7 +38,21 @@ def find_grid(text: str) -> tuple[list[Line], int | None]:
             cells, block = _read_line(line)
             lines.append(Line(number, line, list(map(shared.setdefault, cells, cells)), block))
     rows = _grid_lines(_ungrouped(lines))
-    return rows, Counter(row.block for row in rows).most_common(1)[0][0]
+    drawn = Counter(row.block for row in rows).most_common(1)[0][0]
+    return rows, drawn or min(set.intersection(*map(_gap_periods, rows[:_SAMPLE])), default=None)
+
+
+def _gap_periods(line: Line) -> set[int]:
+    """Each n for which every nth gap is the wide one, however the cells are aligned."""
+    spans = [cell.span() for cell in re.finditer(r"[^\s,;]+", line.text.replace("\t", " " * 8))]
+    periods = set()
+    for before, after in (0, 0), (1, 1), (1, 0):
+        steps = [right[after] - left[before] for left, right in pairwise(spans)]
+        narrow = min(steps, default=0)
+        wide = [cells for cells, step in enumerate(steps, 1) if step > narrow]
+        if wide and [*wide, len(spans)] == list(range(wide[0], len(spans) + 1, wide[0])):
+            periods.add(wide[0])
+    return periods
 
 
 def _ungrouped(lines: list[Line]) -> list[Line]:
@@ -61,16 +76,17 @@ def _ungrouped(lines: list[Line]) -> list[Line]:
 def _read_line(line: str) -> tuple[list[str], int | None]:
     line = line.translate(_BARS)
     if "|" not in line:
-        cells = split_cells(line)
-        groups = {len(group.split()) for group in re.split(" {2,}", line.strip())}
-        is_regular = len(groups) == len(set(map(len, cells))) == 1 and not re.search("[,;]", line)
-        return cells, max(groups) if is_regular and 1 < max(groups) < len(cells) else None
-    cells = line.replace("|", " ").split()
+        return split_cells(line), None
+    cells = _cells_between_bars(line)
     first_box, *other_boxes = re.split(r"\|\s*\|", line, maxsplit=1)
     if other_boxes:
-        return cells, len(first_box.replace("|", " ").split())
-    between_bars = len(line.strip("| \t").partition("|")[0].split())
+        return cells, len(_cells_between_bars(first_box))
+    between_bars = len(_cells_between_bars(line.strip("| \t").partition("|")[0]))
     return cells, between_bars if between_bars > 1 else None
+
+
+def _cells_between_bars(text: str) -> list[str]:
+    return re.sub(r"\||(?<=\w)\s?[,;]", " ", text).split()
 
 
 def _grid_lines(lines: list[Line]) -> list[Line]:
@@ -80,10 +96,8 @@ def _grid_lines(lines: list[Line]) -> list[Line]:
         raise InputError("There is no grid in the text.")
     width = max(widths, key=lambda width: (min(width, widths[width]), widths[width] * width))
     full = [line for line in terse if len(line.cells) == width]
-    common = Counter(chain.from_iterable(_folded(line) for line in full[:99])).most_common(
-        width + 1
-    )
-    symbols = {cell for cell, count in common if count > 1}
+    uses = Counter(chain.from_iterable(map(_folded, full[:_SAMPLE])))
+    symbols = {cell for cell, count in uses.most_common(width + 1) if count > 1}
 
     def is_row(line: Line) -> bool:
         known = sum(map(symbols.__contains__, _folded(line)))

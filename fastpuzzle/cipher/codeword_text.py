@@ -72,7 +72,7 @@ def _has_word(line: str) -> bool:
 
 def _uncommented(line: str) -> str:
     """The line less a remark at its end. A # before a number may be a black square."""
-    return re.sub(rf"(?<=\s)(?://|#\s*{_LETTER}{{2}}).*", "", line).replace('"', "")
+    return re.sub(rf"(?<=\s)(?://|#\s*(?:\w+ )?{_LETTER}{{2}}).*", "", line).replace('"', "")
 
 
 def _cells(line: str) -> list[str]:
@@ -178,21 +178,21 @@ def _looks_like_grid(rows: list[_Row], source: str) -> bool:
     if len(rows) == 1 or len({len(row.cells) for row in rows}) > 1:
         return False
     # Empty cells at the ends of rows may be a spreadsheet's padding.
-    if any(
-        cell in _BLACK - {""} or _value(cell or "1") == 0 for row in rows for cell in row.cells[:-1]
-    ):
+    if any(cell and _value(cell) == 0 for row in rows for cell in row.cells[:-1]):
         return True
     raise InputError(f"{source or 'The text'} could be a grid or a list of words. {_NAME_LAYOUT}")
 
 
 def _row_with_a_hole(rows: list[_Row]) -> _Row | None:
-    """A row that leaves a column out, if the numbers stand in columns."""
-    ends = [[cell.end() for cell in re.finditer(r"[^ ]+", row.text)] for row in rows]
-    columns = max(ends, key=len)
-    if not set(columns).issuperset(set().union(*ends)):
-        return None
-    holed = (row for row, own in zip(rows, ends, strict=True) if own != columns[: len(own)])
-    return next((row for row in holed if "   " in row.text.strip()), None)
+    """A row that leaves a column out, if the numbers line up on their left or their right."""
+    for edge in re.Match.start, re.Match.end:
+        edges = [list(map(edge, re.finditer(r"[^ ]+", row.text))) for row in rows]
+        columns = max(edges, key=len)
+        if all(map(set(columns).issuperset, edges)):
+            for row, own in zip(rows, edges, strict=True):
+                if own != columns[: len(own)] and "  " in row.text.rstrip():
+                    return row
+    return None
 
 
 def _as_grid(rows: list[_Row], source: str) -> list[list[int]]:

@@ -7,6 +7,7 @@ import re
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 import fastpuzzle
 from fastpuzzle.cli import blocks, census, cipher, codeword, cryptogram, racks
@@ -61,13 +62,14 @@ def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
 
 
 def _protect_inputs(options: argparse.Namespace) -> None:
-    def files(*names: str) -> list[str]:
-        paths = (getattr(options, name, None) or "-" for name in names)
-        return [path for path in paths if path != "-" and os.path.isfile(path)]
-
-    for output in files("output", "svg"):
-        if any(os.path.samefile(output, path) for path in files("input", "file", "dictionary")):
-            raise InputError(f"{output} is an input, so it cannot be the output too.")
+    given = vars(options)
+    output = given.get("output") or given.get("svg")
+    if output and os.path.isfile(output):
+        named = [given.get("input"), given.get("file"), given.get("dictionary")]
+        for path in filter(None, [*named, *given.get("racks", [])[:1]]):
+            with suppress(OSError):
+                if os.path.samestat(os.stat(0 if path == "-" else path), os.stat(output)):
+                    raise InputError(f"{output} is an input, so it cannot be the output too.")
 
 
 def _discard_output() -> None:

@@ -87,16 +87,15 @@ def solve(options: argparse.Namespace) -> None:
 def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
     if options.svg is not None:
         raise InputError("--count has no answer for --svg to draw.")
-    if options.limit is not None and options.limit < 1:
-        raise InputError("--limit must be at least 1.")
-    count = puzzle.count(rotated=options.rotated, limit=options.limit, timeout=options.timeout)
+    limit = common.checked_limit(options.limit)
+    count = puzzle.count(rotated=options.rotated, limit=limit, timeout=options.timeout)
     # A count can have more digits than Python prints by default.
     sys.set_int_max_str_digits(0)
     if options.format == "json":
         common.print_json({"count": count})
     else:
         print(count)
-    if count == options.limit:
+    if count == limit:
         common.say("Stopped counting at the limit.")
     if not count:
         raise puzzle._no_solution(options.rotated)

@@ -129,11 +129,15 @@ def add_limit_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def checked_limit(limit: int | None) -> int | None:
+    if limit is not None and limit < 1:
+        raise InputError("--limit must be at least 1.")
+    return limit
+
+
 def take_all(solutions: Iterator[Item], limit: int | None) -> tuple[list[Item], bool]:
     """The solutions for --all, and whether they are all there are. Says so if they are not."""
-    limit = _LIMIT if limit is None else limit
-    if limit < 1:
-        raise InputError("--limit must be at least 1.")
+    limit = checked_limit(limit) or _LIMIT
     taken = [solution for _, solution in zip(range(limit + 1), solutions, strict=False)]
     if len(taken) > limit:
         say(f"Stopped at the limit of {counted(limit, 'solution')}; there are more (--limit).")

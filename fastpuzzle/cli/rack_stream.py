@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -44,7 +44,8 @@ def run(options: argparse.Namespace, filters: dict[str, Any]) -> None:
     query = index._query(*filters.values())
     with (
         BadRacks(options.errors) as bad,
-        output_file(options.output) as file,
+        output_file(options.output) as plain,
+        _compressed(plain, options.output) as file,
         closing(_writer(file, form, options, index)) as writer,
         Progress("racks", beside=file) as progress,
     ):
@@ -58,6 +59,15 @@ def run(options: argparse.Namespace, filters: dict[str, Any]) -> None:
 def _ending(path: str | None) -> str:
     _, dot, ending = (path or "").lower().removesuffix(".gz").rpartition(".")
     return ending if dot else ""
+
+
+def _compressed(file: BinaryIO, path: str | None) -> AbstractContextManager[Any]:
+    if not (path or "").lower().endswith(".gz"):
+        return nullcontext(file)
+    import gzip
+
+    # Higher levels would take many times as long as the search.
+    return gzip.GzipFile("", "wb", compresslevel=1, fileobj=file)
 
 
 def _blocks(options: argparse.Namespace, carry: bool) -> Iterator[Block]:
