@@ -142,3 +142,14 @@ def test_results_are_values(solver):
 def test_bad_puzzles(words, hints, error):
     with pytest.raises(error):
         fp.Codeword(words, hints=hints)
+
+
+@pytest.mark.parametrize("typo_at", [0, 150, 299])
+def test_a_long_puzzle_with_a_typo(typo_at):
+    common = fp.Lexicon.english("common")
+    words = common[::130][:300]
+    words[typo_at] = "eeetaaa"
+    puzzle, solver = fp.Codeword([list(map(ord, w)) for w in words]), fp.CodewordSolver(common)
+    (solution,) = solver.solutions(puzzle, max_unknown=1)
+    assert (solution.words, solution.unknown) == (tuple(words), (typo_at,))
+    assert solver.count(puzzle) == 0

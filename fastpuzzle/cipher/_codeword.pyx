@@ -20,6 +20,7 @@ from fastpuzzle.cipher._patterns cimport (
 
 cdef enum:
     SHORTLIST = 3
+    MANY_WORDS = 64
 
 # The state before one word is decided. `slot` also serves as the list of words: those of the
 # frames below the top are decided, and the rest are open.
@@ -30,6 +31,15 @@ cdef struct Frame:
     int allowance
     bint left_unknown
     Cursor cursor
+
+
+cdef inline bint is_spelt_out(const Frame* frame) noexcept nogil:
+    """Whether the key has every letter of the frame's word, which leaves one candidate at most."""
+    cdef int place
+    for place in range(frame.slot.group.places):
+        if frame.key[frame.slot.symbols[place]] == OPEN:
+            return False
+    return True
 
 
 @cython.final
@@ -149,6 +159,10 @@ cdef class KeySearch:
         cdef const Slot* slot
         cdef Py_ssize_t i, at, listed = 0
         cdef int place, value
+        # Ranking all the words at each step would make a long puzzle cost their square.
+        if self.size - self.depth > MANY_WORDS and is_spelt_out(frame):
+            shortlist[0] = self.depth
+            return 1
         for i in range(self.depth, self.size):
             slot = self.frames[i].slot
             guess, share = slot.group.size, slot.group.share
