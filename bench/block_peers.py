@@ -51,6 +51,7 @@ def cp_sat(grid):
         model.add_exactly_one(choices)
     solver.parameters.enumerate_all_solutions = True
     solver.parameters.num_workers = 1
+    solver.parameters.catch_sigint_signal = False  # or Python loses its own handler
     solver.solve(model, counter)
     return counter.found
 

@@ -64,6 +64,7 @@ def cp_sat(words):
             model.add_allowed_assignments([letter[code[place]] for place in places], table)
         solver.parameters.enumerate_all_solutions = True
         solver.parameters.num_workers = 1
+        solver.parameters.catch_sigint_signal = False  # or Python loses its own handler
         solver.solve(model, counter)
         return counter.found
 
