@@ -121,25 +121,32 @@ def repeat(job, *arguments):
         job(*arguments)
 
 
-def threads_at_work():
+def worker_stacks():
     stacks = map(traceback.extract_stack, sys._current_frames().values())
-    callers = (frame for stack in stacks for frame in stack[:-1])
-    return sum(frame.filename == threads.__file__ for frame in callers)
+    return [stack for stack in stacks if stack and stack[0].filename == threads.__file__]
+
+
+@pytest.fixture
+def no_collector():
+    """Python discards a KeyboardInterrupt that lands in a finaliser or a collector's callback."""
+    gc.disable()
+    yield
+    gc.enable()
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_stops_each_kernel(english, workers):
+def test_ctrl_c_stops_each_kernel(english, workers, no_collector):
     for job in endless_jobs(english).values():
         timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
         with pytest.raises(KeyboardInterrupt):
             timer.start()
             job(workers)
         timer.join()
-        assert not threads_at_work()
+        assert all(len(stack) == 1 for stack in worker_stacks())  # ending, and in no job
     assert english.count(["tea"], workers=workers)[0] == len(english.words("tea")) > 3
 
 
-def test_ctrl_c_at_any_moment_leaves_no_lock_held():
+def test_ctrl_c_at_any_moment_leaves_no_lock_held(no_collector):
     def square(number):
         with threads.building():
             return number**2
@@ -153,7 +160,6 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held():
         if event in ("call", "c_return") and next(countdown) == 0:
             raise KeyboardInterrupt
 
-    before = len(sys._current_frames())
     for moment in itertools.count():
         finished = False
         with suppress(KeyboardInterrupt):
@@ -164,7 +170,7 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held():
         if finished:
             break
     assert moment > 20
-    while len(sys._current_frames()) > before:  # A thread that was left waiting hangs this.
+    while worker_stacks():  # A thread that was left waiting hangs this.
         gc.collect()
 
 
