@@ -11,7 +11,7 @@ SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	"$(CURDIR)/$(BIN)/python"
 
-.PHONY: run test lint bench sanitize fuzz wheel clean
+.PHONY: run test lint bench sanitize fuzz wheel release prepare clean
 
 run: .venv/built
 	@$(BIN)/fastpuzzle racks $(RACKS)
@@ -32,9 +32,7 @@ bench: .venv/built .venv/extra-bench
 	$(BIN)/python bench/chart.py build/bench.json build/racks.svg
 
 sanitize: $(CHECKED)/built .venv/extra-test
-	set -e; for path in portable avx2 avx512; do \
-		($(SANITIZED) -m pytest -q --capture=sys "$(CURDIR)/tests" --instruction-set $$path); \
-	done
+	$(SANITIZED) -m pytest -q --capture=sys -p no:cacheprovider "$(CURDIR)/tests"
 
 fuzz: $(CHECKED)/built .venv/extra-fuzz
 	$(BIN)/python tools/fuzz.py $(FUZZ_SECONDS) $(PARSERS)
@@ -42,6 +40,12 @@ fuzz: $(CHECKED)/built .venv/extra-fuzz
 
 wheel: .venv/extra-wheel
 	$(BIN)/python tools/check_wheel.py
+
+release: .venv/extra-wheel
+	$(BIN)/python tools/check_wheel.py --git
+
+# With these made, test, sanitize and wheel can run side by side.
+prepare: .venv/extra-test .venv/extra-wheel $(CHECKED)/built
 
 clean:
 	rm -rf .venv build dist *.egg-info

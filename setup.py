@@ -26,7 +26,7 @@ def extension(source: Path) -> Extension:
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=["fastpuzzle"],
-        depends=[header.as_posix() for header in Path("fastpuzzle").glob("*.h")],
+        depends=[header.as_posix() for header in Path("fastpuzzle").rglob("*.h")],
         extra_compile_args=FLAGS,
         extra_link_args=SANITIZERS,
     )
@@ -36,6 +36,7 @@ sources = [Path("fastpuzzle/_cyutility.c"), *sorted(Path("fastpuzzle").rglob("*.
 setup(
     ext_modules=cythonize(
         [extension(source) for source in sources],
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         build_dir=f"{BUILD}/cython",
         shared_utility_qualified_name=SHARED_UTILITY,
         compiler_directives={

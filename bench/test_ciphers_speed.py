@@ -13,7 +13,6 @@ from codeword_peers import PEERS
 import fastpuzzle as fp
 
 FORTUNES = Path("/usr/share/games/fortunes")
-# None of these shelves was used to fit the solver's weights.
 SHELVES = ["education", "literature", "people", "platitudes", "science", "wisdom", "work"]
 
 

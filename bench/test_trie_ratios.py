@@ -8,7 +8,7 @@ import pyximport
 from test_racks_speed import racks
 
 import fastpuzzle as fp
-from fastpuzzle import _steps
+from fastpuzzle.simd import _steps
 
 BATCH = {0: 60_000, 1: 12_000, 2: 3_000}
 

@@ -10,14 +10,15 @@ from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWa
 
 if _typing.TYPE_CHECKING:
     from fastpuzzle.blocks.puzzle import BlockPuzzle, BlockSolution
-    from fastpuzzle.cipher.codeword import Codeword
-    from fastpuzzle.cipher.contest import parse_contest
-    from fastpuzzle.cipher.cryptogram import CryptogramSolver, Decryption
-    from fastpuzzle.cipher.solver import CodewordSolution, CodewordSolver
-    from fastpuzzle.lexicon import Lexicon
+    from fastpuzzle.cipher.codeword.contest import parse_contest
+    from fastpuzzle.cipher.codeword.puzzle import Codeword
+    from fastpuzzle.cipher.codeword.solution import CodewordSolution
+    from fastpuzzle.cipher.codeword.solver import CodewordSolver
+    from fastpuzzle.cipher.cryptogram.solver import CryptogramSolver, Decryption
     from fastpuzzle.racks.index import RackIndex
     from fastpuzzle.racks.results import BestPlays, Matches, Play
     from fastpuzzle.racks.tiles import TileSet
+    from fastpuzzle.words.lexicon import Lexicon
 
 __version__ = "1.0.0"
 
@@ -46,13 +47,13 @@ __all__ = [
 _HOMES = {
     "BlockPuzzle": "blocks.puzzle",
     "BlockSolution": "blocks.puzzle",
-    "Codeword": "cipher.codeword",
-    "CodewordSolution": "cipher.solver",
-    "CodewordSolver": "cipher.solver",
-    "CryptogramSolver": "cipher.cryptogram",
-    "Decryption": "cipher.cryptogram",
-    "parse_contest": "cipher.contest",
-    "Lexicon": "lexicon",
+    "Codeword": "cipher.codeword.puzzle",
+    "CodewordSolution": "cipher.codeword.solution",
+    "CodewordSolver": "cipher.codeword.solver",
+    "CryptogramSolver": "cipher.cryptogram.solver",
+    "Decryption": "cipher.cryptogram.solver",
+    "parse_contest": "cipher.codeword.contest",
+    "Lexicon": "words.lexicon",
     "BestPlays": "racks.results",
     "Play": "racks.results",
     "TileSet": "racks.tiles",

@@ -1,4 +1,4 @@
-"""Words as letter codes, their letter-count vectors, and the scan that matches a rack with them.
+"""The letter-count vectors of words, and the scan that matches a rack with them.
 
 The count vectors are stored transposed, as bit planes: for each letter and each count c, one bit
 per word says "has that letter at least c times". Give a rack's c-th copy of a letter that plane,
@@ -6,19 +6,23 @@ and a blank a plane of ones. Adding the planes tells, for every word at once, ho
 letters the rack covers. The sum starts from minus the word's length, so it carries out of its top
 digit just when the rack makes the word.
 
-Each plane ends in an outline, which has one bit for each block of 512 words: a made-up word with
-all the block's letters and its shortest length. A rack that cannot make that skips the block.
+Each plane ends in an outline, which has one bit for each bundle of 512 words: a made-up word with
+all the bundle's letters and its shortest length. A rack that cannot make that skips the bundle.
 
-A rack of t tiles costs O(t * words / 64), whatever its blanks.
+A lane is 64 words of one plane, a bundle is 8 lanes, and a section is the bundles that one call
+of a vector step takes. A rack of t tiles costs O(t * words / 64), whatever its blanks.
 """
 
 cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from fastpuzzle._steps cimport BLOCK_LANES, GROUP, LENGTH_PLANES, SLACK, STRIP_BLOCKS, steps
-from fastpuzzle._watch cimport Watch
-from fastpuzzle._words cimport next_character
+from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.simd._steps cimport (
+    ADDER_TILES, BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES, SLACK, steps,
+)
+from fastpuzzle.words._coded cimport CodedWords
 
 import numpy as np
 
@@ -26,95 +30,52 @@ cdef enum:
     NO_WORDS = LENGTH_PLANES
     ALL_WORDS = LENGTH_PLANES + 1
     FIRST_LETTER_PLANE = LENGTH_PLANES + 2
-    STRIP_LANES = STRIP_BLOCKS * BLOCK_LANES
+    SECTION_LANES = SECTION_BUNDLES * BUNDLE_LANES
     RANKED_LETTERS = 26
 
 
-@cython.final
-cdef class CodedWords:
-    """Packed text with each character replaced by `table[ord(character)]`.
+def clustered(CodedWords words not None, const int32_t[::1] ids not None):
+    """The ids with the longest words first, and words of like letters together.
 
-    A word with a character that has no code, or with too many, gets the length 0.
+    On a shelf in this order a rack skips more bundles, and its words lie in fewer lanes.
     """
-
-    def __init__(self, bytes text not None, const uint8_t[::1] table not None):
-        self.count = text.count(b"\n")
-        self.lengths = np.zeros(self.count, np.uint8)
-        cdef uint8_t[::1] sizes = self.lengths
-        cdef uint8_t[::1] codes = np.empty(len(text) + 1, np.uint8)
-        cdef uint32_t[::1] starts = np.zeros(self.count + 1, np.uint32)
-        cdef const uint8_t* at = text
-        cdef Py_ssize_t word, end
-        cdef uint32_t character
-        cdef uint8_t code, all_codes
-        cdef Watch watch = Watch()
-        with nogil:
-            for word in range(self.count):
-                watch.spend(30)
-                end, all_codes = starts[word], 0
-                while at[0] != c'\n':
-                    character = next_character(&at)
-                    code = table[character] if character < table.shape[0] else UNPLAYABLE
-                    codes[end] = code
-                    all_codes |= code
-                    end += 1
-                at += 1
-                if all_codes < MAX_LETTERS and end - starts[word] <= MAX_TILES:
-                    sizes[word] = end - starts[word]
-                starts[word + 1] = starts[word] + sizes[word]
-        self.arrays = codes, starts
-        self.codes, self.starts = &codes[0], &starts[0]
-        self.sizes = &sizes[0] if self.count else NULL
-
-    cdef int check_ids(self, const int32_t[::1] ids) except -1:
-        cdef Py_ssize_t i
-        for i in range(ids.shape[0]):
-            if not 0 <= ids[i] < self.count or not self.sizes[ids[i]]:
-                raise IndexError(f"{ids[i]} is not the id of a coded word")
-        return 0
-
-    def clustered(self, const int32_t[::1] ids not None):
-        """The ids with the longest words first, and words of like letters together.
-
-        On a shelf in this order a rack skips more blocks, and its words lie in fewer lanes.
-        """
-        self.check_ids(ids)
-        cdef int64_t[::1] uses = np.zeros(MAX_LETTERS, np.int64)
-        cdef Py_ssize_t at, i
+    words.check_ids(ids)
+    cdef int64_t[::1] uses = np.zeros(MAX_LETTERS, np.int64)
+    cdef Py_ssize_t at, i
+    for at in range(ids.shape[0]):
+        for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
+            uses[words.codes[i]] += 1
+    cdef int64_t[::1] ranks = np.argsort(np.argsort(np.negative(uses))).astype(np.int64)
+    keys = np.empty(ids.shape[0], np.uint64)
+    cdef uint64_t[::1] key_view = keys
+    cdef uint64_t letters
+    cdef Watch watch = Watch()
+    with nogil:
         for at in range(ids.shape[0]):
-            for i in range(self.starts[ids[at]], self.starts[ids[at] + 1]):
-                uses[self.codes[i]] += 1
-        cdef int64_t[::1] ranks = np.argsort(np.argsort(np.negative(uses))).astype(np.int64)
-        keys = np.empty(ids.shape[0], np.uint64)
-        cdef uint64_t[::1] key_view = keys
-        cdef uint64_t letters
-        cdef Watch watch = Watch()
-        with nogil:
-            for at in range(ids.shape[0]):
-                watch.spend(20)
-                letters = 0
-                for i in range(self.starts[ids[at]], self.starts[ids[at] + 1]):
-                    letters |= 1ULL << (RANKED_LETTERS - 1) >> ranks[self.codes[i]]
-                # In Gray-code order, neighbouring sets differ by few letters.
-                for i in range(5):
-                    letters ^= letters >> (1 << i)
-                letters |= <uint64_t>(MAX_TILES - self.sizes[ids[at]]) << RANKED_LETTERS
-                key_view[at] = letters << 32 | <uint64_t>ids[at]
-        keys.sort()
-        return keys.astype(np.int32)
+            watch.spend(20)
+            letters = 0
+            for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
+                letters |= 1ULL << (RANKED_LETTERS - 1) >> ranks[words.codes[i]]
+            # In Gray-code order, neighbouring sets differ by few letters.
+            for i in range(5):
+                letters ^= letters >> (1 << i)
+            letters |= <uint64_t>(MAX_RACK_TILES - words.sizes[ids[at]]) << RANKED_LETTERS
+            key_view[at] = letters << 32 | <uint64_t>ids[at]
+    keys.sort()
+    return keys.astype(np.int32)
 
 
 cdef object aligned_zeros(Py_ssize_t count, dtype):
     """An array that starts on a cache line."""
     size = count * np.dtype(dtype).itemsize
-    block = np.zeros(size + 64, np.uint8)
-    cdef uint8_t[::1] view = block
+    memory = np.zeros(size + 64, np.uint8)
+    cdef uint8_t[::1] view = memory
     cdef size_t skip = (64 - <size_t>&view[0] % 64) % 64
-    return block[skip:skip + size].view(dtype)
+    return memory[skip:skip + size].view(dtype)
 
 
-cdef int32_t[::1] BLOCK_NUMBERS = aligned_zeros(STRIP_BLOCKS, np.int32)
-np.asarray(BLOCK_NUMBERS)[:] = np.arange(STRIP_BLOCKS)
+cdef int32_t[::1] BUNDLE_NUMBERS = aligned_zeros(SECTION_BUNDLES, np.int32)
+np.asarray(BUNDLE_NUMBERS)[:] = np.arange(SECTION_BUNDLES)
 
 
 @cython.final
@@ -127,9 +88,9 @@ cdef class Shelf:
         cdef Py_ssize_t plane_count
         words.check_ids(ids)
         planes.words = ids.shape[0]
-        planes.outline = (planes.words + BLOCK_WORDS - 1) // BLOCK_WORDS * BLOCK_LANES
-        planes.strips = (planes.outline + STRIP_LANES - 1) // STRIP_LANES
-        planes.lanes = planes.outline + planes.strips * BLOCK_LANES
+        planes.outline = (planes.words + BUNDLE_WORDS - 1) // BUNDLE_WORDS * BUNDLE_LANES
+        planes.sections = (planes.outline + SECTION_LANES - 1) // SECTION_LANES
+        planes.lanes = planes.outline + planes.sections * BUNDLE_LANES
         cdef int32_t[::1] padded_ids = aligned_zeros(planes.outline * 64 + 1, np.int32)
         padded_ids[:planes.words] = ids
         planes.ids = &padded_ids[0]
@@ -198,18 +159,19 @@ cdef int fill_outlines(
 ) except -1 nogil:
     cdef uint64_t* lane
     cdef uint64_t bit, any_word
-    cdef Py_ssize_t block, plane, at
+    cdef Py_ssize_t bundle, plane, at
     cdef int shortest
-    for block in range(planes.outline // BLOCK_LANES):
+    for bundle in range(planes.outline // BUNDLE_LANES):
         watch.spend(2000 + 50 * plane_count)
-        lane, bit, shortest = bits + planes.outline + block // 64, 1ULL << block % 64, MAX_TILES
-        for at in range(block * BLOCK_WORDS, min((block + 1) * BLOCK_WORDS, planes.words)):
+        lane, bit = bits + planes.outline + bundle // 64, 1ULL << bundle % 64
+        shortest = MAX_RACK_TILES
+        for at in range(bundle * BUNDLE_WORDS, min((bundle + 1) * BUNDLE_WORDS, planes.words)):
             shortest = min(shortest, words.sizes[planes.ids[at]])
         mark_length(planes, lane, bit, shortest)
         for plane in range(ALL_WORDS, plane_count):
             any_word = 0
-            for at in range(BLOCK_LANES):
-                any_word |= bits[plane * planes.lanes + block * BLOCK_LANES + at]
+            for at in range(BUNDLE_LANES):
+                any_word |= bits[plane * planes.lanes + bundle * BUNDLE_LANES + at]
             lane[plane * planes.lanes] |= bit if any_word else 0
     return 0
 
@@ -217,16 +179,16 @@ cdef int fill_outlines(
 cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) noexcept nogil:
     cdef uint8_t seen[TILE_CODES]
     cdef int i, tile, plane, largest = max(rack.size, planes.longest)
-    if largest <= GROUP:
-        addends.digits, addends.groups = 3, 1
-    elif largest <= 2 * GROUP:
-        addends.digits, addends.groups = 4, 2
+    if largest <= ADDER_TILES:
+        addends.digits, addends.adders = 3, 1
+    elif largest <= 2 * ADDER_TILES:
+        addends.digits, addends.adders = 4, 2
     else:
-        addends.digits, addends.groups = LENGTH_PLANES, (rack.size + GROUP - 1) // GROUP
+        addends.digits, addends.adders = LENGTH_PLANES, (rack.size + ADDER_TILES - 1) // ADDER_TILES
     for i in range(LENGTH_PLANES):
         addends.planes[i] = planes.bits + i * planes.lanes
     memset(seen, 0, sizeof(seen))
-    for i in range(addends.groups * GROUP):
+    for i in range(addends.adders * ADDER_TILES):
         tile = rack.tiles[i] if i < rack.size else UNPLAYABLE
         plane = planes.first[tile] + seen[tile] if seen[tile] < planes.depth[tile] else NO_WORDS
         plane = ALL_WORDS if tile == BLANK else plane
@@ -234,14 +196,14 @@ cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) no
         seen[tile] += 1
 
 
-cdef int choose_blocks(
-    const Planes* planes, const Sum* addends, Py_ssize_t strip, int32_t* blocks
+cdef int choose_bundles(
+    const Planes* planes, const Sum* addends, Py_ssize_t section, int32_t* bundles
 ) noexcept nogil:
-    """List the blocks of a strip that might hold a word of the rack."""
-    cdef uint64_t possible[BLOCK_LANES]
-    cdef int32_t only_block = 0
-    steps.match(addends, planes.outline + strip * BLOCK_LANES, &only_block, 1, possible)
-    return steps.collect(possible, &only_block, 1, &BLOCK_NUMBERS[0], blocks)
+    """List the bundles of a section that might hold a word of the rack."""
+    cdef uint64_t possible[BUNDLE_LANES]
+    cdef int32_t only_bundle = 0
+    steps.match(addends, planes.outline + section * BUNDLE_LANES, &only_bundle, 1, possible)
+    return steps.collect(possible, &only_bundle, 1, &BUNDLE_NUMBERS[0], bundles)
 
 
 cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil:
@@ -251,17 +213,17 @@ cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil:
 
 cdef Py_ssize_t scan(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil:
     """Count a rack's words and, given `out`, write them in the shelf's order."""
-    cdef uint64_t matched[STRIP_LANES]
-    cdef int32_t blocks[STRIP_BLOCKS + SLACK]
+    cdef uint64_t matched[SECTION_LANES]
+    cdef int32_t bundles[SECTION_BUNDLES + SLACK]
     cdef Sum addends
-    cdef Py_ssize_t strip, first, found = 0
+    cdef Py_ssize_t section, first, found = 0
     cdef int count
     choose_planes(planes, rack, &addends)
-    for strip in range(planes.strips):
-        first, count = strip * STRIP_LANES, choose_blocks(planes, &addends, strip, blocks)
-        steps.match(&addends, first, blocks, count, matched)
+    for section in range(planes.sections):
+        first, count = section * SECTION_LANES, choose_bundles(planes, &addends, section, bundles)
+        steps.match(&addends, first, bundles, count, matched)
         if out:
-            found += steps.collect(matched, blocks, count, planes.ids + 64 * first, out + found)
+            found += steps.collect(matched, bundles, count, planes.ids + 64 * first, out + found)
         else:
             found += steps.count(matched, count)
     return found

@@ -4,12 +4,12 @@ import hashlib
 import pickle
 from typing import Any, Literal
 
-from fastpuzzle import threads
 from fastpuzzle.errors import InputError
-from fastpuzzle.extras import require
-from fastpuzzle.options import instance, one_of
 from fastpuzzle.racks.arrow import word_lists
 from fastpuzzle.racks.index import RackIndex
+from fastpuzzle.runtime._watch import BuildLock
+from fastpuzzle.runtime.extras import require
+from fastpuzzle.runtime.options import instance, one_of
 
 __all__ = ["map_racks"]
 
@@ -18,6 +18,7 @@ _INDEXES_KEPT = 4
 
 # A worker's latest indexes by digest, so that tables outlive the tasks that built them.
 _indexes: dict[str, RackIndex] = {}
+_loading = BuildLock()
 
 
 def map_racks(
@@ -28,9 +29,20 @@ def map_racks(
     result: Literal["words", "count", "best"] = "words",
     **options: Any,
 ) -> Any:
-    """Lazily add the column "words", or "count", or "word" and "score", to a Dask data frame.
+    """Answer the racks of a Dask data frame, lazily.
 
-    `options` go to `RackIndex.search`, `count` or `best`.
+    Args:
+        frame: The data frame.
+        index: The RackIndex, which each worker receives once.
+        column: The racks' column.
+        result: "words" or "count" adds a column of that name; "best" adds "word" and "score".
+        options: Keyword arguments for `RackIndex.search`, `count` or `best`.
+
+    Returns:
+        The frame with the new columns.
+
+    Raises:
+        InputError: `column` is missing, a new column's name is taken, or an option is wrong.
     """
     instance("frame", frame, require("dask.dataframe", "dask").DataFrame)
     instance("index", index, RackIndex)
@@ -40,7 +52,7 @@ def map_racks(
     if taken := [name for name in added if name in frame.columns]:
         raise InputError(f"The frame already has a column {taken[0]!r}. Rename or drop it.")
     # This also checks the options now, rather than on a worker.
-    meta = _with_results(frame._meta, index, column, result, options)
+    meta = _with_results(frame._meta, index, column, result, options)  # noqa: SLF001
     saved = pickle.dumps(index)
     digest = hashlib.sha256(saved).hexdigest()
     # As one key of the graph, the index goes to a worker once rather than with each task.
@@ -51,7 +63,7 @@ def map_racks(
 def _on_worker(
     part: Any, saved: bytes, digest: str, column: str, result: str, options: dict[str, Any]
 ) -> Any:
-    with threads.building():
+    with _loading:
         index = _indexes.pop(digest, None) or pickle.loads(saved)
         _indexes[digest] = index
         if len(_indexes) > _INDEXES_KEPT:

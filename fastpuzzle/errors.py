@@ -27,7 +27,7 @@ class PuzzleWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Issue a PuzzleWarning from the nearest caller outside this package."""
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = sys._getframe()  # noqa: SLF001
     level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("fastpuzzle."):
         frame, level = frame.f_back, level + 1

@@ -4,7 +4,7 @@ Stored pickles name `restore` by its module and name, so neither may ever change
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +14,16 @@ from fastpuzzle.errors import InputError
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-FORMAT_VERSION = 1
-
 
 class Stored:
-    """A base for classes that pickle as the plain values from `_inputs`."""
+    """A base for classes that pickle as the plain values from `_inputs`.
+
+    Each has a `_stored_as`: its public name, and the version of its inputs. `_from_inputs` must
+    take the inputs of that version and of every earlier one.
+    """
 
     __slots__ = ()
+    _stored_as: ClassVar[tuple[str, int]]
 
     def _inputs(self) -> tuple[Any, ...]:
         raise NotImplementedError
@@ -30,10 +33,7 @@ class Stored:
         return cls(*inputs)
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
-        public = next(
-            kind for kind in type(self).__mro__ if kind.__module__.startswith("fastpuzzle.")
-        )
-        return restore, (public.__name__, FORMAT_VERSION, *self._inputs())
+        return restore, (*self._stored_as, *self._inputs())
 
 
 class Value(Stored):
@@ -51,12 +51,18 @@ class Value(Stored):
 
 
 def restore(name: str, version: int, *inputs: Any) -> Any:
-    if version != FORMAT_VERSION:
+    kind = getattr(fastpuzzle, name, None)
+    if not isinstance(kind, type) or not issubclass(kind, Stored):
+        raise InputError(f"This fastpuzzle has no {name}. It may be from a later release.")
+    newest = kind._stored_as[1]  # noqa: SLF001
+    if not isinstance(version, int) or version < 1:
+        raise InputError(f"This saved {name} is damaged: there is no format {version!r}.")
+    if version > newest:
         raise InputError(
-            f"This {name} was saved in format {version}, and this fastpuzzle reads format "
-            f"{FORMAT_VERSION}. Upgrade fastpuzzle."
+            f"This {name} was saved in format {version}, and this fastpuzzle reads up to format "
+            f"{newest}. Upgrade fastpuzzle."
         )
-    return getattr(fastpuzzle, name)._from_inputs(*inputs)
+    return kind._from_inputs(*inputs)  # noqa: SLF001
 
 
 def frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:

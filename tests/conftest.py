@@ -7,8 +7,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import fastpuzzle as fp
-from fastpuzzle import _steps, cli
+from fastpuzzle import cli
 from fastpuzzle.racks import catalog, query
+from fastpuzzle.simd import _steps
 
 settings.register_profile(
     "seeded",
@@ -29,12 +30,22 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    name = config.getoption("--instruction-set")
+    if name and not _steps.use_instruction_set(name):
+        raise pytest.UsageError(f"This processor lacks {name}.")
+
+
+def pytest_terminal_summary(terminalreporter):
+    lacking = [name for name in _steps.INSTRUCTION_SETS if not _steps.use_instruction_set(name)]
+    if lacking:
+        terminalreporter.line(f"Not tested, as this processor lacks it: {', '.join(lacking)}")
+
+
 @pytest.fixture(autouse=True)
 def default_instruction_set(request):
-    _steps.use_fastest_instruction_set()
     name = request.config.getoption("--instruction-set")
-    if name and not _steps.use_instruction_set(name):
-        pytest.skip(f"this processor lacks {name}")
+    _steps.use_instruction_set(name or _steps.use_fastest_instruction_set())
 
 
 @pytest.fixture(params=_steps.INSTRUCTION_SETS)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import fastpuzzle as fp
-from fastpuzzle.cli import rack_input
+from fastpuzzle.racks.files import readers
 
 DATA = Path(__file__).parent / "data"
 LEXICON = fp.Lexicon(["a", "at", "tea", "ocho", "año", "canción", "allá", "aaaaaaaaaa"])
@@ -52,7 +52,7 @@ def racks(data):
 
 def rack_table(data):
     with _file(data) as path:
-        for block in rack_input.from_csv(path, None, "?", None):
+        for block in readers.from_csv(path, None, "?", None):
             assert {len(column) for column in block.columns} == {len(block.racks)}
 
 

@@ -1,47 +1,47 @@
-"""The public names, and the pickles of released formats, must keep working."""
+"""The public names, seeded results and the pickles of released formats, must keep working."""
 
+import hashlib
 import pickle
+import re
+import subprocess
+import sys
 from pathlib import Path
 
+import public_names
 import pytest
 
 import fastpuzzle as fp
 from fastpuzzle import stored
 
-ERRORS = {"InputError", "NoSolutionError", "PuzzleError", "PuzzleWarning", "SearchTimeout"}
-MEMBERS = {
-    "BestPlays": "ids lengths scores to_arrow words",
-    "BlockPuzzle": "count from_file generate grid parse solutions solve",
-    "BlockSolution": "grid rotated turns",
-    "Codeword": "from_file from_grid parse",
-    "CodewordSolution": "key unknown words",
-    "CodewordSolver": "count solutions solve solve_many",
-    "CryptogramSolver": "rank solve",
-    "Decryption": "key score text",
-    "Lexicon": "count english from_file index",
-    "Matches": "counts ids lexicon offsets to_arrow",
-    "Play": "score spelling word",
-    "RackIndex": "best count lexicon plays search words",
-    "TileSet": "all_racks draw named",
-    "parse_contest": "",
+DATA = Path(__file__).parent / "data"
+SEEDED = {
+    "fp.BlockPuzzle.generate(seed=1)": "47320c97522ea9eb",
+    "fp.BlockPuzzle.generate(4, seed=0)": "faa699366d2792b2",
+    "fp.BlockPuzzle.generate(9, block=3, seed=7)": "ca57307ef997940f",
+    "fp.BlockPuzzle.generate(12, rotated=5, seed=2**70)": "dc2938486ad748b9",
+    "fp.BlockPuzzle.generate(30, seed=3)": "d0158b27c3664e6b",
+    'fp.TileSet.named("english").draw(500, seed=1).tolist()': "34940f7e2087c8e7",
+    'fp.TileSet.named("spanish").draw(50, size=9, seed=2**70).tolist()': "a5beb92f06b38d87",
+    'fp.TileSet.named("catalan").draw(500, seed=3).tolist()': "78e8b1652a67a3db",
 }
 
 
-def public(thing):
-    return [name for name in dir(thing) if not name.startswith("_")]
+def test_the_public_names_signatures_and_flags_are_the_promised_ones():
+    """Lines may be added to the file, and options to a line. Nothing else may change."""
+    assert public_names.describe() == (DATA / "public.txt").read_text().splitlines()
 
 
-def test_only_the_promised_names_are_public():
-    assert public(fp) == sorted(fp.__all__) == sorted(ERRORS.union(MEMBERS))
-    assert {name: " ".join(public(getattr(fp, name))) for name in MEMBERS} == MEMBERS
+@pytest.mark.parametrize("call, digest", SEEDED.items())
+def test_a_seed_gives_what_it_always_has(call, digest):
+    assert hashlib.sha256(str(eval(call)).encode()).hexdigest()[:16] == digest
 
 
 @pytest.mark.parametrize("again", [False, True])
 def test_format_1_opens(again):
-    saved = pickle.loads((Path(__file__).parent / "data" / "format-1.pickle").read_bytes())
+    saved = pickle.loads((DATA / "format-1.pickle").read_bytes())
     if again:
         saved = pickle.loads(pickle.dumps(saved))
-    assert set(saved) == set(MEMBERS) - {"parse_contest"}
+    assert all(type(thing) is getattr(fp, name) for name, thing in saved.items())
     assert list(saved["Lexicon"]) == ["año", "ocho", "oso"]
     assert saved["TileSet"] == fp.TileSet.named("spanish")
     assert saved["RackIndex"].words("o[ch].") == ["ocho"]
@@ -58,6 +58,30 @@ def test_format_1_opens(again):
     assert saved["BlockSolution"].grid == (("B", "A"), ("A", "B"))
 
 
-def test_a_later_format_is_refused():
+def test_only_a_later_format_asks_for_an_upgrade():
     with pytest.raises(fp.InputError, match="Upgrade"):
-        stored.restore("Lexicon", stored.FORMAT_VERSION + 1, b"")
+        stored.restore("Lexicon", 2, b"")
+    with pytest.raises(fp.InputError, match="damaged"):
+        stored.restore("Lexicon", 0, b"")
+
+
+def test_each_class_is_stored_under_its_public_name():
+    for name in fp.__all__:
+        kind = getattr(fp, name)
+        if isinstance(kind, type) and not issubclass(kind, Exception):
+            assert kind._stored_as[0] == name
+
+
+def test_a_subclass_is_stored_as_the_public_class():
+    class Mine(fp.Lexicon):
+        pass
+
+    assert pickle.loads(pickle.dumps(Mine(["a"]))) == fp.Lexicon(["a"])
+
+
+def test_a_cipher_loads_no_rack_kernel():
+    code = "import sys, fastpuzzle as fp; fp.CodewordSolver, fp.CryptogramSolver; "
+    code += "print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "fastpuzzle.cipher" in loaded
+    assert not re.search(r"fastpuzzle\.(racks|simd|_core|blocks)", loaded)

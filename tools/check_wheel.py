@@ -1,4 +1,7 @@
-"""Build the wheel from the sdist and inspect it, then try it, and a git URL, as a user would."""
+"""Build the wheel from the sdist and inspect it, then try it as a user would.
+
+With --git, also install the latest commit from its git URL, and try that.
+"""
 
 import os
 import subprocess
@@ -57,7 +60,7 @@ def main() -> None:
         (wheel,) = folder.glob("*.whl")
         inspect(wheel)
         try_out(str(wheel), folder / "from-wheel")
-        if (ROOT / ".git").exists():
+        if "--git" in sys.argv:
             try_out(f"git+{ROOT.as_uri()}", folder / "from-git")
 
 

@@ -18,9 +18,6 @@ sys.path.insert(0, str(ROOT / "tests"))
 with atheris.instrument_imports(include=["fastpuzzle"]):
     from fuzz_targets import SEEDS, attempt
 
-    import fastpuzzle.blocks.puzzle
-    import fastpuzzle.cipher.codeword_text
-    import fastpuzzle.cipher.contest  # noqa: F401
 
 TARGETS = {target.__name__: target for target in SEEDS}
 

@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._watch import Watch
+from fastpuzzle.runtime._watch import Watch
 
 @final
 class Bands:

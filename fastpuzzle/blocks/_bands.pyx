@@ -10,7 +10,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from fastpuzzle._watch cimport Watch
+from fastpuzzle.runtime._watch cimport Watch
 
 import numpy as np
 

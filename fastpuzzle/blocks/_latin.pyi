@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._watch import Watch
+from fastpuzzle.runtime._watch import Watch
 
 MAX_LATIN_SIDE: int
 

@@ -7,9 +7,9 @@ box, which may leave a single -1; moves then start from there until it is gone. 
 
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
-from fastpuzzle._bits cimport lowest_bit
-from fastpuzzle._random cimport random_below
-from fastpuzzle._watch cimport Watch
+from fastpuzzle.runtime._bits cimport lowest_bit
+from fastpuzzle.runtime._random cimport random_below
+from fastpuzzle.runtime._watch cimport Watch
 
 import numpy as np
 

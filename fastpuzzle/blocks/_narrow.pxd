@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
-from fastpuzzle._watch cimport Watch
 from fastpuzzle.blocks._bands cimport Bands, Cell
+from fastpuzzle.runtime._watch cimport Watch
 
 cdef struct Change:
     int32_t block

@@ -3,8 +3,8 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._watch import Watch
 from fastpuzzle.blocks._bands import Bands
+from fastpuzzle.runtime._watch import Watch
 
 SMALLEST_TURN: NDArray[np.int8]
 

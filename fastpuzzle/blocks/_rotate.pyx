@@ -9,10 +9,10 @@ each solution of a typical grid, and exponential at worst.
 cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
 
-from fastpuzzle._bits cimport lowest_bit
-from fastpuzzle._watch cimport Watch
 from fastpuzzle.blocks._bands cimport Bands, Cell, find_root
 from fastpuzzle.blocks._narrow cimport Change, Narrower, Trail, settled_line
+from fastpuzzle.runtime._bits cimport lowest_bit
+from fastpuzzle.runtime._watch cimport Watch
 
 import numpy as np
 
@@ -49,9 +49,9 @@ cdef class RotationSearch:
             self.make_groups(link_blocks(self.narrower, watch))
 
     cdef void* room_for(self, Py_ssize_t size) except NULL:
-        cdef uint64_t[::1] block = np.zeros(size // 8 + 1, np.uint64)
-        self.storage.append(block)
-        return &block[0]
+        cdef uint64_t[::1] memory = np.zeros(size // 8 + 1, np.uint64)
+        self.storage.append(memory)
+        return &memory[0]
 
     cdef int make_groups(self, int32_t[::1] roots) except -1:
         cdef const uint8_t* turns = &self.narrower.turns[0]

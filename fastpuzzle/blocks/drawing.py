@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from fastpuzzle import svg
 from fastpuzzle.blocks.grid import Symbol
 from fastpuzzle.blocks.solving import Turns
+from fastpuzzle.text import svg
 
 _CELL = 36
 _GAP = 22

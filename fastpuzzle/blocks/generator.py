@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 
-from fastpuzzle._watch import Watch
 from fastpuzzle.blocks import solving
 from fastpuzzle.blocks._latin import random_latin_square
 from fastpuzzle.errors import InputError, counted
+from fastpuzzle.runtime._watch import Watch
 
 _USUAL_SHARE = 0.64
 _ATTEMPTS = 3_000

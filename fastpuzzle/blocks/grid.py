@@ -5,22 +5,43 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.blocks.solving import Codes
-from fastpuzzle.errors import InputError, counted, quoted
-from fastpuzzle.letters import normalize, upper
-from fastpuzzle.options import MAX_SIDE
+from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
+from fastpuzzle.runtime.options import MAX_SIDE
+from fastpuzzle.text.letters import normalize, upper
 
 Symbol: TypeAlias = str | int
 Rows: TypeAlias = Iterable[str] | Iterable[Iterable[Symbol]] | NDArray[Any]
+Grid: TypeAlias = tuple[tuple[Symbol, ...], ...]
 Place: TypeAlias = Callable[[int], str]
 
-_NUMBER = re.compile(r"-?\d{1,20}")
+_MAX_SPELLINGS = 10 * MAX_SIDE  # "a", "A" and " A" may all be one symbol
+_NUMBER = re.compile(r"-?\d{1,20}")  # -12
+# "C" or "12", but no piece of a border such as "--"
 _SYMBOL = re.compile(r'(?![-+=_─-╿]+$)[^\s|│┃║,;"]{1,20}')
+
+
+class CodedGrid(NamedTuple):
+    """`codes` has the position in `symbols` of each cell. `block` is a block's side."""
+
+    symbols: tuple[Symbol, ...]
+    codes: Codes
+    block: int
+
+    def spelt(self, codes: Codes) -> Grid:
+        return tuple(tuple(map(self.symbols.__getitem__, row.tolist())) for row in codes)
+
+    def no_solution(self, rotated: int | None) -> NoSolutionError:
+        if cause := _simple_cause(*self):
+            return NoSolutionError(f"There is no solution: {cause} Look for a typo there.")
+        if rotated is None:
+            return NoSolutionError("No turns put each symbol once in every row and column.")
+        return NoSolutionError("No solution turns exactly that many blocks.")
 
 
 def row_number(position: int) -> str:
@@ -83,7 +104,7 @@ def _encode_cells(rows: Iterable[Any], place: Place) -> tuple[list[Symbol], NDAr
     for row in islice(rows, MAX_SIDE + 1):
         cells = split_cells(row) if isinstance(row, str) else islice(row, MAX_SIDE + 1)
         coded.append(np.array([seen.setdefault(cell, len(seen)) for cell in cells], np.int32))
-        if len(seen) > 10 * MAX_SIDE:
+        if len(seen) > _MAX_SPELLINGS:
             raise InputError(f"The grid is past the limit of {MAX_SIDE:,} different symbols.")
     _check_shape(list(map(len, coded)), place)
     codes = np.array(coded)
@@ -117,7 +138,7 @@ def _wrong_symbols(symbols: list[Symbol], codes: NDArray[Any], place: Place) -> 
     )
 
 
-def simple_cause(symbols: tuple[Symbol, ...], codes: Codes, block: int) -> str | None:
+def _simple_cause(symbols: tuple[Symbol, ...], codes: Codes, block: int) -> str | None:
     """A reason that a person can check for why the grid has no solution, if there is one."""
     causes = []
     for noun, lines in ("row", codes), ("column", codes.T):

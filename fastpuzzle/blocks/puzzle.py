@@ -1,57 +1,98 @@
 """BlockPuzzle and BlockSolution."""
 
+import math
 import string
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 
-from fastpuzzle import options, svg, textfile
-from fastpuzzle._watch import timed
 from fastpuzzle.blocks import drawing, generator, solving
 from fastpuzzle.blocks._latin import MAX_LATIN_SIDE
-from fastpuzzle.blocks.grid import Place, Rows, Symbol, encode, row_number, simple_cause
+from fastpuzzle.blocks.grid import (
+    CodedGrid,
+    Grid,
+    Place,
+    Rows,
+    encode,
+    row_number,
+)
 from fastpuzzle.blocks.text import MAX_TEXT, boxed, find_grid
-from fastpuzzle.errors import InputError, NoSolutionError, counted
+from fastpuzzle.errors import InputError, counted
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._watch import timed
 from fastpuzzle.stored import Value
-
-Grid: TypeAlias = tuple[tuple[Symbol, ...], ...]
+from fastpuzzle.text import decoding, svg
 
 
 class BlockPuzzle(Value, svg.Drawn):
     """An n by n grid of n symbols, cut into square blocks that can be turned.
 
     A solution has each symbol once in every row and column. Solutions are distinct finished grids.
-    `rotated=k` asks for those that turn exactly k blocks.
+
+    Args:
+        rows: Strings, lists of symbols, or an integer array.
+        block: The side of a block.
+
+    Raises:
+        InputError: The grid is not square, has a wrong number of symbols, or is past a limit.
+
+    >>> BlockPuzzle(["CDBC", "BAAD", "BCDA", "ADCB"]).solve().turns.tolist()
+    [[3, 0], [0, 0]]
     """
 
-    __slots__ = ("_block", "_codes", "_symbols")
+    __slots__ = ("_coded",)
+    _stored_as = "BlockPuzzle", 1
 
     def __init__(self, rows: Rows, *, block: int = 2) -> None:
-        self._set(rows, block, row_number)
-
-    def _set(self, rows: Rows, block: int, place: Place) -> None:
-        self._symbols, self._codes = encode(rows, place)
-        self._block = _fitting_block(block, len(self._codes))
+        self._coded = _coded(rows, block, row_number)
 
     @classmethod
     def parse(cls, text: str, *, block: int | None = None) -> Self:
-        """Read a boxed drawing or plain rows. The block size comes from the drawing, else is 2."""
-        return cls._from_text(textfile.clean(text, MAX_TEXT), "", block)
+        """Read a puzzle from text.
+
+        Args:
+            text: A boxed drawing or plain rows, with any title or question around it.
+            block: The side of a block; by default as drawn, or else 2.
+
+        Returns:
+            The BlockPuzzle.
+
+        Raises:
+            InputError: The text holds no proper grid. The message names the line.
+        """
+        return cls._from_text(decoding.clean(text, MAX_TEXT), "", block)
 
     @classmethod
-    def from_file(cls, path: textfile.FilePath, *, block: int | None = None) -> Self:
-        """Read a file in a form that `parse` takes."""
-        return cls._from_text(textfile.read_text(path, MAX_TEXT), textfile.name_of(path), block)
+    def from_file(cls, path: decoding.FilePath, *, block: int | None = None) -> Self:
+        """Read a puzzle from a file.
+
+        Args:
+            path: A file in a form that `parse` takes, or "-" for standard input.
+            block: The side of a block; by default as drawn, or else 2.
+
+        Returns:
+            The BlockPuzzle.
+
+        Raises:
+            InputError: The text holds no proper grid. The message names the line.
+            OSError: The file cannot be opened.
+        """
+        return cls._from_text(decoding.read_text(path, MAX_TEXT), decoding.name_of(path), block)
 
     @classmethod
     def _from_text(cls, text: str, source: str, block: int | None) -> Self:
-        puzzle = cls.__new__(cls)
-        with textfile.placed(source):
+        with decoding.placed(source):
             lines, drawn = find_grid(text)
             size = drawn or min(2, len(lines)) if block is None else block
-            puzzle._set([line.cells for line in lines], size, lambda i: f"line {lines[i].number}")
+            rows = [line.cells for line in lines]
+            return cls._of(_coded(rows, size, lambda i: f"line {lines[i].number}"))
+
+    @classmethod
+    def _of(cls, coded: CodedGrid) -> Self:
+        puzzle = object.__new__(cls)
+        puzzle._coded = coded
         return puzzle
 
     @classmethod
@@ -64,7 +105,25 @@ class BlockPuzzle(Value, svg.Drawn):
         seed: int | None = None,
         timeout: float | None = None,
     ) -> Self:
-        """A puzzle whose one best solution turns `rotated` blocks, by default 64% of them."""
+        """Make a puzzle that has just one solution with the fewest turned blocks.
+
+        Args:
+            size: The side of the grid, up to 64.
+            block: The side of a block.
+            rotated: How many blocks that solution turns; by default 64% of them.
+            seed: The same seed gives the same puzzle, on every platform.
+            timeout: The most seconds to search.
+
+        Returns:
+            The BlockPuzzle.
+
+        Raises:
+            InputError: No such puzzle was found.
+            SearchTimeout: The time ran out.
+
+        >>> BlockPuzzle.generate(6, rotated=3, seed=1).solve().rotated
+        3
+        """
         watch = options.watch_for(timeout)
         size = options.whole_number("size", size, 1, MAX_LATIN_SIDE)
         block = _fitting_block(block, size)
@@ -74,68 +133,92 @@ class BlockPuzzle(Value, svg.Drawn):
         return cls(np.array(symbols)[codes], block=block)
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._symbols, self._codes.astype("<u2").tobytes(), self._block
+        return self._coded.symbols, self._coded.codes.astype("<u2").tobytes(), self._coded.block
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         symbols, codes, block = inputs
-        puzzle = cls(np.frombuffer(codes, "<u2").reshape(len(symbols), -1), block=block)
-        puzzle._symbols = symbols
-        return puzzle
+        rows = np.frombuffer(codes, "<u2").reshape(len(symbols), -1)
+        return cls._of(_coded(rows, block, row_number)._replace(symbols=symbols))
 
     @property
     def grid(self) -> Grid:
         """The rows of symbols: letters in upper case, and ints if all are numbers."""
-        return self._spelt(self._codes)
+        return self._coded.spelt(self._coded.codes)
 
     def solve(self, *, rotated: int | None = None, timeout: float | None = None) -> "BlockSolution":
-        """The solution that turns the fewest blocks, or `rotated`. Ties go to smaller turns."""
+        """Find the solution that turns the fewest blocks. Ties go to smaller turns.
+
+        Args:
+            rotated: Only solutions that turn exactly so many blocks.
+            timeout: The most seconds to search.
+
+        Returns:
+            A BlockSolution.
+
+        Raises:
+            NoSolutionError: There is none. The message names a simple cause, if there is one.
+            SearchTimeout: The time ran out.
+        """
         watch, rotated = options.watch_for(timeout), _checked(rotated)
         watch.check()
         if rotated is None:
-            turns = solving.fewest(self._codes, self._block, watch)
+            turns = solving.fewest(self._coded.codes, self._coded.block, watch)
         else:
-            turns = solving.first_with(self._codes, self._block, rotated, watch)
+            turns = solving.first_with(self._coded.codes, self._coded.block, rotated, watch)
         if turns is None:
-            raise self._no_solution(rotated)
+            raise self._coded.no_solution(rotated)
         return BlockSolution(self, turns.tobytes())
 
     def solutions(
         self, *, rotated: int | None = None, timeout: float | None = None
     ) -> Iterator["BlockSolution"]:
-        """Every solution, each found when it is asked for, in no promised order."""
-        search = partial(solving.every, self._codes, self._block, _checked(rotated))
+        """Find every solution, each when it is asked for.
+
+        Args:
+            rotated: Only solutions that turn exactly so many blocks.
+            timeout: The most seconds to search, not counting the time between solutions.
+
+        Returns:
+            An iterator of BlockSolutions, in no promised order.
+
+        Raises:
+            SearchTimeout: The time ran out.
+        """
+        search = partial(solving.every, self._coded.codes, self._coded.block, _checked(rotated))
         found = timed(search, options.seconds(timeout))
         return (BlockSolution(self, turns.tobytes()) for turns in found)
 
     def count(
         self, *, rotated: int | None = None, limit: int | None = None, timeout: float | None = None
     ) -> int:
-        """The exact number of solutions, up to `limit`."""
+        """Count the solutions exactly.
+
+        Args:
+            rotated: Only solutions that turn exactly so many blocks.
+            limit: Stop at so many.
+            timeout: The most seconds to search.
+
+        Returns:
+            The number of solutions, up to `limit`.
+
+        Raises:
+            SearchTimeout: The time ran out.
+        """
         watch = options.watch_for(timeout)
         limit = None if limit is None else options.whole_number("limit", limit)
-        found = solving.count(self._codes, self._block, _checked(rotated), limit, watch)
+        found = solving.count(self._coded.codes, self._coded.block, _checked(rotated), limit, watch)
         return found if limit is None else min(found, limit)
 
-    def _no_solution(self, rotated: int | None) -> NoSolutionError:
-        if cause := simple_cause(self._symbols, self._codes, self._block):
-            return NoSolutionError(f"There is no solution: {cause} Look for a typo there.")
-        if rotated is None:
-            return NoSolutionError("No turns put each symbol once in every row and column.")
-        return NoSolutionError("No solution turns exactly that many blocks.")
-
-    def _spelt(self, codes: solving.Codes) -> Grid:
-        return tuple(tuple(map(self._symbols.__getitem__, row.tolist())) for row in codes)
-
     def _draw(self) -> str:
-        svg.check_size(self._codes.size)
-        return drawing.draw(self.grid, self._block)
+        svg.check_size(self._coded.codes.size)
+        return drawing.draw(self.grid, self._coded.block)
 
     def __str__(self) -> str:
-        return boxed(self.grid, self._block)
+        return boxed(self.grid, self._coded.block)
 
     def __repr__(self) -> str:
-        side, block = len(self._codes), self._block
+        side, block = len(self._coded.codes), self._coded.block
         return f"<BlockPuzzle: {side}x{side}, in blocks of {block}x{block}>"
 
 
@@ -143,6 +226,7 @@ class BlockSolution(Value, svg.Drawn):
     """The turns that solve a puzzle, and the finished grid."""
 
     __slots__ = ("_puzzle", "_turns")
+    _stored_as = "BlockSolution", 1
 
     def __init__(self, puzzle: BlockPuzzle, turns: bytes) -> None:
         self._puzzle, self._turns = puzzle, turns
@@ -153,7 +237,7 @@ class BlockSolution(Value, svg.Drawn):
     @property
     def turns(self) -> solving.Turns:
         """The clockwise quarter turns, 0 to 3, of each block."""
-        across = len(self._puzzle._codes) // self._puzzle._block
+        across = math.isqrt(len(self._turns))
         return np.frombuffer(self._turns, np.int8).reshape(across, across)
 
     @property
@@ -164,17 +248,27 @@ class BlockSolution(Value, svg.Drawn):
     @property
     def grid(self) -> Grid:
         """The finished rows of symbols."""
-        return self._puzzle._spelt(solving.turned(self._puzzle._codes, self.turns))
+        coded = coded_grid(self._puzzle)
+        return coded.spelt(solving.turned(coded.codes, self.turns))
 
     def _draw(self) -> str:
-        svg.check_size(self._puzzle._codes.size)
-        return drawing.draw(self.grid, self._puzzle._block, self.turns)
+        svg.check_size(coded_grid(self._puzzle).codes.size)
+        return drawing.draw(self.grid, coded_grid(self._puzzle).block, self.turns)
 
     def __str__(self) -> str:
-        return boxed(self.grid, self._puzzle._block)
+        return boxed(self.grid, coded_grid(self._puzzle).block)
 
     def __repr__(self) -> str:
         return f"<BlockSolution: {self.rotated:,} of {counted(len(self._turns), 'block')} turned>"
+
+
+def coded_grid(puzzle: BlockPuzzle) -> CodedGrid:
+    return puzzle._coded  # noqa: SLF001
+
+
+def _coded(rows: Rows, block: int, place: Place) -> CodedGrid:
+    symbols, codes = encode(rows, place)
+    return CodedGrid(symbols, codes, _fitting_block(block, len(codes)))
 
 
 def _fitting_block(block: int, side: int) -> int:

@@ -9,10 +9,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._watch import Watch
 from fastpuzzle.blocks._bands import Bands
 from fastpuzzle.blocks._rotate import RotationSearch
 from fastpuzzle.blocks.totals import Totals, ways_to_total
+from fastpuzzle.runtime._watch import Watch
 
 Codes: TypeAlias = NDArray[np.uint16]
 Turns: TypeAlias = NDArray[np.int8]

@@ -8,14 +8,22 @@ from typing import NamedTuple
 
 from fastpuzzle.blocks.grid import Symbol, split_cells
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.options import MAX_SIDE
-from fastpuzzle.textfile import MAX_LINE, numbered_lines
+from fastpuzzle.runtime.options import MAX_SIDE
+from fastpuzzle.text.decoding import MAX_LINE, numbered_lines
 
 MAX_TEXT = 1 << 27
 _MAX_LINES = 5 * MAX_SIDE
-_SAMPLE = 99
+_MAX_DIFFERENT_CELLS = 100 * MAX_SIDE
+_SAMPLE_ROWS = 99
+# A line is a row if this share of its cells are the grid's symbols.
+_KNOWN_SHARE = 2 / 3
+_SHORTEST_PROSE_WORD = 3
 _BARS = str.maketrans("│┃║", "|||")
-_BORDER = re.compile(r"[-+=_|:\s,;─-╿]*")
+_BORDER = re.compile(r"[-+=_|:\s,;─-╿]*")  # +---+---+
+_COMMENT = re.compile(r"\s*#\s.*\w\w")  # "# from the Sunday paper"
+_CELL = re.compile(r"[^\s,;]+")  # each number of "10, 2, 7"
+_BETWEEN_BOXES = re.compile(r"\|\s*\|")  # the middle of "| C | D | | I | H |"
+_BETWEEN_CELLS = re.compile(r"\||(?<=\w)\s?[,;]")  # each sign of "1, 2 | 3, 4"
 
 
 class Line(NamedTuple):
@@ -31,20 +39,22 @@ def find_grid(text: str) -> tuple[list[Line], int | None]:
     lines: list[Line] = []
     shared: dict[str, str] = {}
     for count, (number, line) in enumerate(numbered_lines(text)):
-        too_long = len(line) > MAX_LINE or count > _MAX_LINES or len(shared) > 100 * MAX_SIDE
+        too_long = len(line) > MAX_LINE or count > _MAX_LINES or len(shared) > _MAX_DIFFERENT_CELLS
         if too_long:
             raise InputError(f"line {number} is past the limit of {MAX_SIDE:,} cells on a side.")
-        if not _BORDER.fullmatch(line) and not re.match(r"\s*#\s.*\w\w", line):
+        if not _BORDER.fullmatch(line) and not _COMMENT.match(line):
             cells, block = _read_line(line)
             lines.append(Line(number, line, list(map(shared.setdefault, cells, cells)), block))
-    rows = _grid_lines(_ungrouped(lines))
+    rows = _grid_lines(_unclumped(lines))
     drawn = Counter(row.block for row in rows).most_common(1)[0][0]
-    return rows, drawn or min(set.intersection(*map(_gap_periods, rows[:_SAMPLE])), default=None)
+    return rows, drawn or min(
+        set.intersection(*map(_gap_periods, rows[:_SAMPLE_ROWS])), default=None
+    )
 
 
 def _gap_periods(line: Line) -> set[int]:
     """Each n for which every nth gap is the wide one, however the cells are aligned."""
-    spans = [cell.span() for cell in re.finditer(r"[^\s,;]+", line.text.replace("\t", " " * 8))]
+    spans = [cell.span() for cell in _CELL.finditer(line.text.replace("\t", " " * 8))]
     periods = set()
     for before, after in (0, 0), (1, 1), (1, 0):
         steps = [right[after] - left[before] for left, right in pairwise(spans)]
@@ -55,15 +65,16 @@ def _gap_periods(line: Line) -> set[int]:
     return periods
 
 
-def _ungrouped(lines: list[Line]) -> list[Line]:
+def _unclumped(lines: list[Line]) -> list[Line]:
     """Split cells such as "CD" if they are really a block's row: then there are too many lines."""
     shapes = Counter(
         (len(line.cells), len(line.cells[0]))
         for line in lines
         if len(set(map(len, line.cells))) == 1
     )
-    for (groups, size), count in shapes.most_common(1):
-        if size > 1 and 2 * count > groups + groups * size:
+    for (clumps, size), count in shapes.most_common(1):
+        # The number of lines is nearer to that of the letters in a line than of its clumps.
+        if size > 1 and count > (clumps + clumps * size) / 2:
             return [
                 line._replace(cells=list("".join(line.cells)), block=size)
                 if 2 * sum(len(cell) == size for cell in line.cells) >= len(line.cells)
@@ -78,7 +89,7 @@ def _read_line(line: str) -> tuple[list[str], int | None]:
     if "|" not in line:
         return split_cells(line), None
     cells = _cells_between_bars(line)
-    first_box, *other_boxes = re.split(r"\|\s*\|", line, maxsplit=1)
+    first_box, *other_boxes = _BETWEEN_BOXES.split(line, maxsplit=1)
     if other_boxes:
         return cells, len(_cells_between_bars(first_box))
     between_bars = len(_cells_between_bars(line.strip("| \t").partition("|")[0]))
@@ -86,7 +97,7 @@ def _read_line(line: str) -> tuple[list[str], int | None]:
 
 
 def _cells_between_bars(text: str) -> list[str]:
-    return re.sub(r"\||(?<=\w)\s?[,;]", " ", text).split()
+    return _BETWEEN_CELLS.sub(" ", text).split()
 
 
 def _grid_lines(lines: list[Line]) -> list[Line]:
@@ -96,12 +107,12 @@ def _grid_lines(lines: list[Line]) -> list[Line]:
         raise InputError("There is no grid in the text.")
     width = max(widths, key=lambda width: (min(width, widths[width]), widths[width] * width))
     full = [line for line in terse if len(line.cells) == width]
-    uses = Counter(chain.from_iterable(map(_folded, full[:_SAMPLE])))
+    uses = Counter(chain.from_iterable(map(_folded, full[:_SAMPLE_ROWS])))
     symbols = {cell for cell, count in uses.most_common(width + 1) if count > 1}
 
     def is_row(line: Line) -> bool:
         known = sum(map(symbols.__contains__, _folded(line)))
-        return 3 * known >= 2 * len(line.cells) >= width
+        return known >= _KNOWN_SHARE * len(line.cells) and len(line.cells) >= width / 2
 
     rows = list(filter(is_row, terse))
     if len(full) == width and len(rows) < width:
@@ -123,7 +134,9 @@ def _folded(line: Line) -> list[str]:
 def _is_prose(line: Line) -> bool:
     """Words of many lengths, where symbols would be short or all alike."""
     lengths = set(map(len, line.cells))
-    return len(lengths) > 1 and any(len(cell) > 2 and cell.isalpha() for cell in line.cells)
+    return len(lengths) > 1 and any(
+        len(cell) >= _SHORTEST_PROSE_WORD and cell.isalpha() for cell in line.cells
+    )
 
 
 def boxed(grid: Sequence[Sequence[Symbol]], block: int) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from fastpuzzle._watch import Watch
+from fastpuzzle.runtime._watch import Watch
 
 
 class Totals:

@@ -3,15 +3,15 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._core import CodedWords
+from fastpuzzle.words._coded import CodedWords
 
 OPEN_CODE: int
 FOREIGN_CODE: int
 
 @final
-class GroupArrays:
+class FamilyArrays:
     def __init__(
-        self, words: CodedWords, alphabet: int, pattern: bytes, hopefuls: NDArray[np.int32]
+        self, words: CodedWords, alphabet: int, pattern: bytes, candidates: NDArray[np.int32]
     ) -> None: ...
 
 @final
@@ -19,4 +19,4 @@ class PatternIndex:
     def __init__(self, words: CodedWords, alphabet: int) -> None: ...
     @property
     def alphabet(self) -> int: ...
-    def group_size(self, word: bytes) -> int: ...
+    def family_size(self, word: bytes) -> int: ...

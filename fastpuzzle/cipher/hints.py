@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from fastpuzzle import options
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.letters import MAX_LETTERS, is_letter, normalize
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._limits import MAX_LETTERS
+from fastpuzzle.text.letters import is_letter, normalize
 
 Symbol = TypeVar("Symbol", int, str)
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import fastpuzzle
 from fastpuzzle.cli import blocks, census, cipher, codeword, cryptogram, racks
-from fastpuzzle.cli.common import say
+from fastpuzzle.cli.output import say
 from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
 _COMMANDS = (racks, census, cipher, codeword, cryptogram, blocks)

@@ -6,7 +6,9 @@ import argparse
 import sys
 
 import fastpuzzle
-from fastpuzzle.cli import common
+from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command
+from fastpuzzle.cli.output import print_json, save_svg, say
+from fastpuzzle.cli.solutions import add_limit_argument, checked_limit, solution_heading, take_all
 from fastpuzzle.errors import InputError, counted
 
 _DIRECTIONS = {1: "90° clockwise", 2: "180°", 3: "90° anticlockwise"}
@@ -15,12 +17,12 @@ _EXAMPLES = """examples:
   fastpuzzle blocks solve puzzle.txt --svg answer.svg"""
 
 
-def add_to(commands: common.Commands) -> None:
+def add_to(commands: Commands) -> None:
     summary = "turn the blocks of a grid until each row and column has each symbol once"
-    parser = common.add_command(commands, "blocks", None, summary, _EXAMPLES)
+    parser = add_command(commands, "blocks", None, summary, _EXAMPLES)
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
-    solver = common.add_command(actions, "solve", solve, "solve a puzzle", _EXAMPLES)
+    solver = add_command(actions, "solve", solve, "solve a puzzle", _EXAMPLES)
     add = solver.add_argument
     add("file", metavar="FILE", help="a boxed drawing or plain rows; - is standard input")
     add("--block", type=int, metavar="N", help="a block's side (default: as drawn, else 2)")
@@ -29,18 +31,18 @@ def add_to(commands: common.Commands) -> None:
     mode = solver.add_mutually_exclusive_group()
     mode.add_argument("--all", action="store_true", help="show every solution")
     mode.add_argument("--count", action="store_true", help="only count the solutions")
-    common.add_limit_argument(solver)
-    common.add_answer_arguments(solver)
+    add_limit_argument(solver)
+    add_answer_arguments(solver)
 
     summary = "make a puzzle with one best answer"
-    maker = common.add_command(actions, "generate", generate, summary, _EXAMPLES)
+    maker = add_command(actions, "generate", generate, summary, _EXAMPLES)
     add = maker.add_argument
     add("--size", type=int, default=10, metavar="N", help="the grid's side, up to 64 (default: 10)")
     add("--block", type=int, default=2, metavar="N", help="a block's side (default: 2)")
     add("--rotated", type=int, metavar="N", help="how many blocks the answer turns (default: 64%%)")
     add("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
     add("--svg", metavar="OUT", help="draw the puzzle to this file, for printing")
-    common.add_answer_arguments(maker)
+    add_answer_arguments(maker)
 
 
 def generate(options: argparse.Namespace) -> None:
@@ -51,10 +53,10 @@ def generate(options: argparse.Namespace) -> None:
         seed=options.seed,
         timeout=options.timeout,
     )
-    common.save_svg(options.svg, puzzle._draw)
+    save_svg(options.svg, puzzle)
     if options.format == "json":
         answer = {"block": options.block, "rotated": puzzle.solve().rotated}
-        common.print_json({"grid": puzzle.grid, **answer})
+        print_json({"grid": puzzle.grid, **answer})
     else:
         print(puzzle)
 
@@ -66,39 +68,45 @@ def solve(options: argparse.Namespace) -> None:
         _count(puzzle, options)
         return
     if options.all:
-        found, complete = common.take_all(puzzle.solutions(**search), options.limit)
-        found.sort(key=lambda solution: (solution.rotated, solution._turns))
+        found, complete = take_all(puzzle.solutions(**search), options.limit)
+        found.sort(key=lambda solution: (solution.rotated, solution.turns.tobytes()))
     else:
         found, complete = [puzzle.solve(**search)], True
     if not found:
-        raise puzzle._no_solution(options.rotated)
-    common.save_svg(options.svg, found[0]._draw)
+        raise _no_solution(puzzle, options.rotated)
+    save_svg(options.svg, found[0])
     if options.format == "text":
         for number, solution in enumerate(found, 1):
             if options.all:
-                print(common.solution_heading(number, len(found), complete))
+                print(solution_heading(number, len(found), complete))
             print(_as_text(solution))
     elif options.all:
-        common.print_json({"solutions": list(map(_as_json, found)), "complete": complete})
+        print_json({"solutions": list(map(_as_json, found)), "complete": complete})
     else:
-        common.print_json(_as_json(found[0]))
+        print_json(_as_json(found[0]))
 
 
 def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
     if options.svg is not None:
         raise InputError("--count has no answer for --svg to draw.")
-    limit = common.checked_limit(options.limit)
+    limit = checked_limit(options.limit)
     count = puzzle.count(rotated=options.rotated, limit=limit, timeout=options.timeout)
     # A count can have more digits than Python prints by default.
     sys.set_int_max_str_digits(0)
     if options.format == "json":
-        common.print_json({"count": count})
+        print_json({"count": count})
     else:
         print(count)
     if count == limit:
-        common.say("Stopped counting at the limit.")
+        say("Stopped counting at the limit.")
     if not count:
-        raise puzzle._no_solution(options.rotated)
+        raise _no_solution(puzzle, options.rotated)
+
+
+def _no_solution(puzzle: fastpuzzle.BlockPuzzle, rotated: int | None) -> fastpuzzle.NoSolutionError:
+    from fastpuzzle.blocks.puzzle import coded_grid
+
+    return coded_grid(puzzle).no_solution(rotated)
 
 
 def _as_json(solution: fastpuzzle.BlockSolution) -> dict[str, object]:

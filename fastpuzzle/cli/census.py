@@ -4,7 +4,10 @@ import argparse
 from typing import Any
 
 import fastpuzzle
-from fastpuzzle.cli import common, racks
+from fastpuzzle.cli import racks
+from fastpuzzle.cli.flags import Commands, add_command
+from fastpuzzle.cli.output import print_json
+from fastpuzzle.cli.word_list import load_lexicon
 from fastpuzzle.errors import counted
 
 _BAR_WIDTH = 40
@@ -13,9 +16,9 @@ _EXAMPLES = """examples:
   fastpuzzle census -d /usr/share/dict/spanish --tile-set spanish --format json"""
 
 
-def add_to(commands: common.Commands) -> None:
+def add_to(commands: Commands) -> None:
     summary = "work out a word list's exact odds over every possible rack"
-    parser = common.add_command(commands, "census", run, summary, _EXAMPLES)
+    parser = add_command(commands, "census", run, summary, _EXAMPLES)
     add = parser.add_argument
     add("--size", type=int, default=7, metavar="N", help="tiles in a rack (default: 7)")
     add("--format", choices=["text", "json"], default="text", help="default: text")
@@ -27,13 +30,13 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.racks.census import take_census
 
     tile_set = fastpuzzle.TileSet.named(options.tile_set or "english")
-    index = fastpuzzle.RackIndex(common.load_lexicon(options), tile_set=tile_set)
+    index = fastpuzzle.RackIndex(load_lexicon(options), tile_set=tile_set)
     every_rack, ways = tile_set.all_racks(size=options.size)
     bonus, filters = options.bingo_bonus or 0, racks.filters_of(options)
     with Progress("racks", total=len(ways)) as bar:
         census = take_census(index, every_rack, ways, bonus, options.workers, filters, bar.advance)
     if options.format == "json":
-        common.print_json(census)
+        print_json(census)
     else:
         print(_as_text(census))
 

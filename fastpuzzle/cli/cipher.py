@@ -4,7 +4,8 @@ import argparse
 from itertools import islice
 
 import fastpuzzle
-from fastpuzzle.cli.common import Commands, add_answer_arguments, add_command, print_json
+from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command
+from fastpuzzle.cli.output import print_json
 from fastpuzzle.errors import NoSolutionError, warn
 
 _FORMAT = """input, a line each:
@@ -27,12 +28,12 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle import textfile
-    from fastpuzzle.cipher.contest import MAX_CONTEST_TEXT, read_contest
-    from fastpuzzle.letters import upper
+    from fastpuzzle.cipher.codeword.contest import MAX_CONTEST_TEXT, read_contest
+    from fastpuzzle.text import decoding
+    from fastpuzzle.text.letters import upper
 
-    text = textfile.read_text(options.file, MAX_CONTEST_TEXT)
-    puzzle, lexicon = read_contest(text, textfile.name_of(options.file))
+    text = decoding.read_text(options.file, MAX_CONTEST_TEXT)
+    puzzle, lexicon = read_contest(text, decoding.name_of(options.file))
     solutions = fastpuzzle.CodewordSolver(lexicon).solutions(puzzle, timeout=options.timeout)
     found = list(islice(solutions, 2))
     if not found:

@@ -2,19 +2,19 @@
 
 import sys
 import time
-from typing import IO, Any, Self
+from typing import Any, Self
 
 _QUIET_SECONDS = 1.0
 
 
 class Progress:
-    """Results that go `beside` it to the terminal show progress themselves, and would garble it."""
+    """`hidden` is for results that go to the terminal: they show progress, and would garble it."""
 
-    def __init__(self, unit: str, *, total: int | None = None, beside: IO[bytes] | None = None):
+    def __init__(self, unit: str, *, total: int | None = None, hidden: bool = False) -> None:
         self.done = 0
         self.total = total
         self._unit = unit
-        self._wanted = sys.stderr.isatty() and not (beside and beside.isatty())
+        self._wanted = sys.stderr.isatty() and not hidden
         self._started = time.monotonic()
         self._bar: Any = None
 

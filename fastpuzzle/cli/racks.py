@@ -1,10 +1,17 @@
 """`fastpuzzle racks`: the arguments, some of which `fastpuzzle census` shares."""
 
-import argparse
-from typing import Any
+from __future__ import annotations
 
-from fastpuzzle.cli.common import Commands, add_command, add_word_list_arguments
-from fastpuzzle.errors import InputError
+import argparse
+from typing import TYPE_CHECKING
+
+import fastpuzzle
+from fastpuzzle.cli.flags import Commands, add_command
+from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
+from fastpuzzle.errors import InputError, warn
+
+if TYPE_CHECKING:
+    from fastpuzzle.racks.filters import Filters
 
 _EXAMPLES = """examples:
   fastpuzzle racks 'retain?'              quote a rack with ? or *, or write a blank as _
@@ -59,17 +66,19 @@ def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> N
     add("--pattern", metavar="GLOB", help="only words like this, such as 're*' or '?[aeiou]t'")
 
 
-def filters_of(options: argparse.Namespace) -> dict[str, Any]:
-    return {
-        "min_length": options.min_length,
-        "max_length": options.max_length,
-        "use_all": options.use_all,
-        "wildcards": not options.no_wildcards,
-        "pattern": options.pattern,
-    }
+def filters_of(options: argparse.Namespace) -> Filters:
+    from fastpuzzle.racks.filters import checked_filters
+
+    return checked_filters(
+        min_length=options.min_length,
+        max_length=options.max_length,
+        use_all=options.use_all,
+        wildcards=not options.no_wildcards,
+        pattern=options.pattern,
+    )
 
 
-def run(options: argparse.Namespace) -> None:
+def _check_usage(options: argparse.Namespace) -> None:
     if options.racks == ["-"] and options.input is None:
         options.racks, options.input = [], "-"
     if bool(options.racks) == (options.input is not None):
@@ -78,6 +87,38 @@ def run(options: argparse.Namespace) -> None:
         raise InputError("The racks and the word list cannot both come from standard input.")
     if not options.best and (options.by or options.bingo_bonus):
         raise InputError("--by and --bingo-bonus go with --best.")
-    from fastpuzzle.cli import rack_stream
+    if len(options.racks) > 2 and all(len(rack) == 1 for rack in options.racks):
+        warn(f"Each argument is a rack. For one rack, write {''.join(options.racks)!r}.")
 
-    rack_stream.run(options, filters_of(options))
+
+def run(options: argparse.Namespace) -> None:
+    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.racks.files import formats, readers
+    from fastpuzzle.racks.files.stream import Question, stream
+    from fastpuzzle.racks.index import engine_of
+
+    _check_usage(options)
+    form = formats.format_of(options.output, options.format, "text")
+    if options.racks:
+        source = readers.from_arguments(options.racks)
+    else:
+        source = formats.read_racks(
+            options.input,
+            options.input_format,
+            options.input_encoding,
+            options.column,
+            options.blank_chars,
+            carry=form in ("csv", "parquet"),
+        )
+    index = fastpuzzle.RackIndex(
+        load_lexicon(options), tile_set=options.tile_set, blank_chars=options.blank_chars
+    )
+    engine = engine_of(index)
+    best = engine.scoring(options.by or "score", options.bingo_bonus or 0) if options.best else None
+    question = Question(filters_of(options), best, options.count, not options.unordered)
+    with (
+        formats.open_writer(options.output, form, engine, bool(options.racks)) as writer,
+        Progress("racks", hidden=writer.to_terminal) as progress,
+    ):
+        for count in stream(engine, question, source, writer, options.workers, options.errors):
+            progress.advance(count)

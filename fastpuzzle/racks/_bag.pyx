@@ -8,8 +8,8 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from fastpuzzle._random cimport random_below
-from fastpuzzle._watch cimport Watch
+from fastpuzzle.runtime._random cimport random_below
+from fastpuzzle.runtime._watch cimport Watch
 
 import math
 

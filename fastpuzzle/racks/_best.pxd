@@ -1,8 +1,9 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from fastpuzzle._core cimport TILE_CODES, CodedWords, Planes, Rack
+from fastpuzzle._core cimport TILE_CODES, Planes, Rack
 from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.words._coded cimport CodedWords
 
 cdef enum:
     BINGO = 7

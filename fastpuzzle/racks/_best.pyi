@@ -1,9 +1,8 @@
 from typing import final
 
-from fastpuzzle._core import CodedWords
+from fastpuzzle.words._coded import CodedWords
 
 BINGO_TILES: int
-MAX_BINGO_BONUS: int
 
 @final
 class Scorer:

@@ -8,36 +8,31 @@ uses. Without blanks a word scores its face value, so a table's few words are si
 cimport cython
 from libc.stdint cimport uint8_t
 
-from fastpuzzle._bits cimport lowest_bit
-from fastpuzzle._core cimport (
-    BLOCK_WORDS, MAX_LETTERS, MAX_TILES, choose_blocks, choose_planes,
-)
-from fastpuzzle._steps cimport BLOCK_LANES, LENGTH_PLANES, SLACK, STRIP_BLOCKS, Sum, steps
-from fastpuzzle._watch cimport Watch
+from fastpuzzle._core cimport BUNDLE_WORDS, choose_bundles, choose_planes
+from fastpuzzle.runtime._bits cimport lowest_bit
+from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_TILE_VALUE
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.simd._steps cimport BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES, SLACK, Sum, steps
 
 import numpy as np
 
 cdef enum:
-    BLOCKS_AT_ONCE = 8
+    BUNDLES_AT_ONCE = 8
 
 BINGO_TILES = BINGO
 
-# With these, a score fits the 24 bits that a rank has for it.
-MAX_BINGO_BONUS = 1_000_000
-cdef int MAX_VALUE = 100_000
-
 # The rack's tiles that are worth anything, the most valuable first.
-cdef struct Hand:
+cdef struct ScoringTiles:
     int size
-    const uint64_t* planes[MAX_TILES]
-    int32_t values[MAX_TILES]
-    int32_t total[MAX_TILES + 1]  # of the first so many
+    const uint64_t* planes[MAX_RACK_TILES]
+    int32_t values[MAX_RACK_TILES]
+    int32_t total[MAX_RACK_TILES + 1]  # of the first so many
 
 
 @cython.final
 cdef class Scorer:
     def __init__(self, CodedWords words not None, list values not None):
-        if len(values) > MAX_LETTERS or not all([0 <= value <= MAX_VALUE for value in values]):
+        if len(values) > MAX_LETTERS or not all([0 <= v <= MAX_TILE_VALUE for v in values]):
             raise ValueError("not the values of tiles")
         cdef Py_ssize_t word, i
         cdef uint32_t face
@@ -82,70 +77,72 @@ cdef class Scorer:
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules
     ) noexcept nogil:
         """The shelf must have its longest words first."""
-        cdef uint64_t matched[BLOCKS_AT_ONCE * BLOCK_LANES]
-        cdef int32_t blocks[STRIP_BLOCKS + SLACK]
+        cdef uint64_t matched[BUNDLES_AT_ONCE * BUNDLE_LANES]
+        cdef int32_t bundles[SECTION_BUNDLES + SLACK]
         cdef uint64_t best = 0
         cdef Sum addends
-        cdef Hand hand
-        cdef Py_ssize_t strip, first, lane
+        cdef ScoringTiles tiles
+        cdef Py_ssize_t section, first, lane
         cdef int count, done, some, longest, i
         choose_planes(planes, rack, &addends)
-        take_hand(self, rack, &addends, &hand)
-        for strip in range(planes.strips):
-            first = strip * STRIP_BLOCKS * BLOCK_LANES
-            count, done = choose_blocks(planes, &addends, strip, blocks), 0
+        list_scoring(self, rack, &addends, &tiles)
+        for section in range(planes.sections):
+            first = section * SECTION_BUNDLES * BUNDLE_LANES
+            count, done = choose_bundles(planes, &addends, section, bundles), 0
             while done < count:
-                longest = self.words.sizes[planes.ids[64 * first + blocks[done] * BLOCK_WORDS]]
+                longest = self.words.sizes[planes.ids[64 * first + bundles[done] * BUNDLE_WORDS]]
                 longest = min(longest, rack.size)
-                if rank_of(hand.total[min(longest, hand.size)], longest, 0, rules) <= best:
+                if rank_of(tiles.total[min(longest, tiles.size)], longest, 0, rules) <= best:
                     return best
-                some = min(count - done, <int>BLOCKS_AT_ONCE)
-                steps.match(&addends, first, blocks + done, some, matched)
-                for i in range(some * BLOCK_LANES):
+                some = min(count - done, <int>BUNDLES_AT_ONCE)
+                steps.match(&addends, first, bundles + done, some, matched)
+                for i in range(some * BUNDLE_LANES):
                     if matched[i]:
-                        lane = blocks[done + i // BLOCK_LANES] * BLOCK_LANES + i % BLOCK_LANES
+                        lane = bundles[done + i // BUNDLE_LANES] * BUNDLE_LANES + i % BUNDLE_LANES
                         best = improve(
-                            self, best, matched[i], planes, first + lane, longest, &hand,
+                            self, best, matched[i], planes, first + lane, longest, &tiles,
                             word_filter, rack.size, rules,
                         )
                 done += some
         return best
 
 
-cdef void take_hand(Scorer scorer, const Rack* rack, const Sum* addends, Hand* hand) noexcept nogil:
+cdef void list_scoring(
+    Scorer scorer, const Rack* rack, const Sum* addends, ScoringTiles* tiles
+) noexcept nogil:
     cdef int i, at, value
-    hand.size = hand.total[0] = 0
+    tiles.size = tiles.total[0] = 0
     for i in range(rack.size):
-        value, at = scorer.values[rack.tiles[i]], hand.size
+        value, at = scorer.values[rack.tiles[i]], tiles.size
         if not value:
             continue
-        while at and hand.values[at - 1] < value:
-            hand.values[at], hand.planes[at] = hand.values[at - 1], hand.planes[at - 1]
+        while at and tiles.values[at - 1] < value:
+            tiles.values[at], tiles.planes[at] = tiles.values[at - 1], tiles.planes[at - 1]
             at -= 1
-        hand.values[at], hand.planes[at] = value, addends.planes[LENGTH_PLANES + i]
-        hand.size += 1
-    for i in range(hand.size):
-        hand.total[i + 1] = hand.total[i] + hand.values[i]
+        tiles.values[at], tiles.planes[at] = value, addends.planes[LENGTH_PLANES + i]
+        tiles.size += 1
+    for i in range(tiles.size):
+        tiles.total[i + 1] = tiles.total[i] + tiles.values[i]
 
 
 cdef inline uint64_t improve(
     Scorer scorer, uint64_t best, uint64_t matched, const Planes* planes, Py_ssize_t lane,
-    int longest, const Hand* hand, WordFilter word_filter, int rack_size, Rules rules,
+    int longest, const ScoringTiles* tiles, WordFilter word_filter, int rack_size, Rules rules,
 ) noexcept nogil:
     """The better of `best` and the matched words of one lane, none longer than `longest`."""
     cdef uint64_t rank
     cdef int32_t word, score
     cdef int i, bit
     # A word can only win with each tile whose loss alone would put it behind.
-    for i in range(hand.size):
-        if rank_of(hand.total[hand.size] - hand.values[i], longest, 0, rules) > best:
+    for i in range(tiles.size):
+        if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, rules) > best:
             break
-        matched &= hand.planes[i][lane]
+        matched &= tiles.planes[i][lane]
     while matched:
         bit, score = lowest_bit(matched), 0
         matched &= matched - 1
-        for i in range(hand.size):
-            score += hand.values[i] * (hand.planes[i][lane] >> bit & 1)
+        for i in range(tiles.size):
+            score += tiles.values[i] * (tiles.planes[i][lane] >> bit & 1)
         word = planes.ids[64 * lane + bit]
         if rank_of(score, longest, word, rules) > best:
             rank = rank_of(score, scorer.words.sizes[word], word, rules)

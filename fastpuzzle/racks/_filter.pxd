@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from fastpuzzle._core cimport CodedWords
-from fastpuzzle._words cimport PackedWords
+from fastpuzzle.words._coded cimport CodedWords
+from fastpuzzle.words._packed cimport PackedWords
 
 
 @cython.final

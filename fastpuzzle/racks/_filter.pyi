@@ -3,8 +3,8 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._core import CodedWords
-from fastpuzzle._words import PackedWords
+from fastpuzzle.words._coded import CodedWords
+from fastpuzzle.words._packed import PackedWords
 
 @final
 class Glob:

@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
 
-from fastpuzzle._watch cimport Watch
-from fastpuzzle._words cimport next_character
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.words._packed cimport next_character
 
 import numpy as np
 

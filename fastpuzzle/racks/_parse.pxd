@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
-from fastpuzzle._core cimport BLANK, MAX_TILES, Rack
+from fastpuzzle._core cimport BLANK, Rack
+from fastpuzzle.runtime._limits cimport MAX_RACK_TILES
 
 
 @cython.final
@@ -25,8 +26,8 @@ cdef class Racks:
     cdef int32_t[::1] starts
     cdef uint8_t[::1] blanks
     cdef Py_ssize_t count
-    cdef Py_ssize_t of_size[MAX_TILES + 1]
-    cdef Py_ssize_t blank_free[MAX_TILES + 1]
+    cdef Py_ssize_t of_size[MAX_RACK_TILES + 1]
+    cdef Py_ssize_t blank_free[MAX_RACK_TILES + 1]
     cdef RackParser parser
     cdef bint wildcards, keep_going
     cdef readonly Py_ssize_t bad_count, first_bad

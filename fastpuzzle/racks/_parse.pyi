@@ -4,7 +4,6 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_RACK_TILES: int
 CODES: dict[str, int]
 
 @final

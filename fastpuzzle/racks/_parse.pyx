@@ -11,7 +11,7 @@ from cpython.unicode cimport (
 from libc.string cimport memcpy
 
 from fastpuzzle._core cimport UNPLAYABLE
-from fastpuzzle._words cimport next_character
+from fastpuzzle.words._packed cimport next_character
 
 import numpy as np
 
@@ -23,10 +23,9 @@ cdef enum:
     SEPARATOR = 0x80
     BRACKET = 0x81
     UNKNOWN = 0xFF
-    LONGEST_TEXT = 4 * MAX_TILES
+    LONGEST_TEXT = 4 * MAX_RACK_TILES
     UNSETTLED = -1
 
-MAX_RACK_TILES = MAX_TILES
 CODES = {
     "blank": BLANK, "unplayable": UNPLAYABLE, "separator": SEPARATOR, "bracket": BRACKET,
     "unknown": UNKNOWN,
@@ -82,7 +81,7 @@ cdef class RackParser:
             i += 1
             if code == SEPARATOR and size:
                 gaps += after_tile
-            elif code & NOT_A_TILE or size == MAX_TILES:
+            elif code & NOT_A_TILE or size == MAX_RACK_TILES:
                 return UNSETTLED
             else:
                 tiles[size] = code
@@ -116,7 +115,7 @@ cdef class RackParser:
         if size != UNSETTLED:
             return size
         cdef bytes spelt = self.spell_out(text)
-        if len(spelt) > MAX_TILES or max(spelt, default=0) > UNPLAYABLE:
+        if len(spelt) > MAX_RACK_TILES or max(spelt, default=0) > UNPLAYABLE:
             raise ValueError("not a rack's tile codes")
         memcpy(tiles, <const char*>spelt, len(spelt))
         return len(spelt)
@@ -128,7 +127,7 @@ cdef inline bint read_ascii(
     """The common case, in which each byte is a tile."""
     cdef uint8_t marks = 0, code
     cdef Py_ssize_t i
-    if length > MAX_TILES:
+    if length > MAX_RACK_TILES:
         return False
     for i in range(length):
         code = tiles[i] = codes[text[i]]
@@ -162,10 +161,10 @@ cdef class Racks:
     """
 
     def __init__(self, RackParser parser not None, int capacity, bint wildcards, bint keep_going):
-        if not 0 <= capacity < 2**31 // MAX_TILES - 1:
+        if not 0 <= capacity < 2**31 // MAX_RACK_TILES - 1:
             raise ValueError("too many racks for one piece")
         self.parser, self.wildcards, self.keep_going = parser, wildcards, keep_going
-        self.tiles = np.empty((capacity + 1) * MAX_TILES, np.uint8)
+        self.tiles = np.empty((capacity + 1) * MAX_RACK_TILES, np.uint8)
         self.starts = np.zeros(capacity + 1, np.int32)
         self.blanks = np.empty(capacity, np.uint8)
 
@@ -176,7 +175,7 @@ cdef class Racks:
         """For each size that occurs: the size, its racks, and those of them without blanks."""
         return [
             (size, self.of_size[size], self.blank_free[size])
-            for size in range(MAX_TILES + 1) if self.of_size[size]
+            for size in range(MAX_RACK_TILES + 1) if self.of_size[size]
         ]
 
     cdef int check_room(self, Py_ssize_t count) except -1:

@@ -3,11 +3,11 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._words import PackedWords
 from fastpuzzle.racks._best import Scorer
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks._parse import RackParser, Racks
 from fastpuzzle.racks.catalog import Catalog
+from fastpuzzle.words._packed import PackedWords
 
 @final
 class IdBuffer:

@@ -4,14 +4,15 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from fastpuzzle._core cimport MAX_TILES, Planes, Rack, Shelf, room_needed, scan
-from fastpuzzle._steps cimport MAX_SORTED, steps
-from fastpuzzle._watch cimport Watch
-from fastpuzzle._words cimport PackedWords
+from fastpuzzle._core cimport Planes, Rack, Shelf, room_needed, scan
 from fastpuzzle.racks._best cimport Rules, Scorer, length_of, score_of, word_of
 from fastpuzzle.racks._filter cimport WordFilter
 from fastpuzzle.racks._parse cimport RackParser, Racks, make_rack
 from fastpuzzle.racks._table cimport SubrackTable, Table, look_up
+from fastpuzzle.runtime._limits cimport MAX_RACK_TILES
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.simd._steps cimport MAX_SORTED, steps
+from fastpuzzle.words._packed cimport PackedWords
 
 import numpy as np
 
@@ -117,7 +118,7 @@ cdef class Finder:
         """Returns the room that the words of any one of the racks could need."""
         cdef Py_ssize_t room = 1
         cdef int size
-        for size in range(MAX_TILES + 1):
+        for size in range(MAX_RACK_TILES + 1):
             if racks.of_size[size]:
                 self.find_route(size, ordered, &routes[size])
                 room = max(room, room_needed(routes[size].planes))
@@ -138,7 +139,7 @@ cdef class Finder:
     cdef object find_one(self, text, bint as_strings):
         if not isinstance(text, str):
             raise TypeError(f"a rack must be a str, not {type(text).__name__}")
-        cdef uint8_t tiles[MAX_TILES]
+        cdef uint8_t tiles[MAX_RACK_TILES]
         cdef Rack rack = make_rack(tiles, self.parser.read_str(<str>text, tiles), self.wildcards)
         cdef Route route
         cdef Py_ssize_t count
@@ -160,7 +161,7 @@ cdef class Finder:
             PyMem_Free(ids)
 
     def count(self, Racks racks not None, int64_t[::1] counts not None):
-        cdef Route routes[MAX_TILES + 1]
+        cdef Route routes[MAX_RACK_TILES + 1]
         cdef Py_ssize_t room = self.find_routes(racks, False, routes), i, unfiltered
         cdef int32_t[::1] scratch = np.empty(1 if self.word_filter is None else room, np.int32)
         cdef Watch watch = Watch()
@@ -183,7 +184,7 @@ cdef class Finder:
         int64_t[::1] counts not None, int64_t most,
     ):
         """Append each rack's words to `found`, but stop once it holds more than `most`."""
-        cdef Route routes[MAX_TILES + 1]
+        cdef Route routes[MAX_RACK_TILES + 1]
         cdef Py_ssize_t room = self.find_routes(racks, ordered, routes), i, count, unfiltered
         cdef Watch watch = Watch()
         cdef int32_t* out
@@ -212,7 +213,7 @@ cdef class Finder:
         """Write each rack's best word, its score and its length into the rows of `plays`."""
         for size, _, _ in racks.sizes():
             self.catalog.clusters.build(size)
-        cdef Route routes[MAX_TILES + 1]
+        cdef Route routes[MAX_RACK_TILES + 1]
         cdef Py_ssize_t room = self.find_routes(racks, False, routes), i, count
         cdef int32_t[::1] scratch = np.empty(room, np.int32)
         cdef Rules rules = Rules(bingo_bonus, by_length)

@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._core import CodedWords
+from fastpuzzle.words._coded import CodedWords
 
 MAX_TABLE_TILES: int
 

@@ -10,9 +10,11 @@ cimport cython
 from libc.stdint cimport UINT64_MAX
 from libc.string cimport memcpy, memset
 
-from fastpuzzle._bits cimport lowest_bit, prefetch
-from fastpuzzle._core cimport MAX_LETTERS, TILE_CODES, CodedWords
-from fastpuzzle._watch cimport Watch
+from fastpuzzle._core cimport TILE_CODES
+from fastpuzzle.runtime._bits cimport lowest_bit, prefetch
+from fastpuzzle.runtime._limits cimport MAX_LETTERS
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.words._coded cimport CodedWords
 
 import numpy as np
 
@@ -162,25 +164,25 @@ cdef inline uint64_t* screen_key(const Table* table, uint64_t key, uint64_t* end
     return end + (table.screen[key >> table.screen_shift] >> screen_bit(key) & 1)
 
 
-cdef inline Py_ssize_t list_hopeful(
-    const Table* table, const Rack* rack, uint64_t* hopeful
+cdef inline Py_ssize_t list_passed(
+    const Table* table, const Rack* rack, uint64_t* passed
 ) noexcept nogil:
     """Write the keys of the sub-racks that pass the screen."""
     cdef uint64_t keys[1 << TABLE_TILES]
     cdef uint64_t aside[3]
-    cdef uint64_t* end = hopeful
+    cdef uint64_t* end = passed
     cdef uint64_t key
     cdef Py_ssize_t i, j, count = list_subracks(rack, keys, aside)
     if not aside[2]:
         for i in range(count):
             end = screen_key(table, keys[i], end)
-        return end - hopeful
+        return end - passed
     # Making eight keys at a time in registers is faster than listing them all.
     for i in range(count):
         for j in range(8):
             key = keys[i] * (aside[0] if j & 1 else 1) * (aside[1] if j & 2 else 1)
             end = screen_key(table, key * (aside[2] if j & 4 else 1), end)
-    return end - hopeful
+    return end - passed
 
 
 cdef Py_ssize_t look_up(
@@ -191,16 +193,16 @@ cdef Py_ssize_t look_up(
     With `leaders_only`, only the first word of each set of anagrams counts.
     """
     cdef Table table = shared[0]
-    cdef uint64_t hopeful[1 << TABLE_TILES]
+    cdef uint64_t passed[1 << TABLE_TILES]
     cdef const Slot* slot
     cdef Py_ssize_t i, keys, count = 0
     if rack.blanks or rack.size > TABLE_TILES or not has_exact_key(rack.tiles, rack.size):
         return -1
-    keys = list_hopeful(&table, rack, hopeful)
+    keys = list_passed(&table, rack, passed)
     for i in range(keys):
-        prefetch(table.slots + (hopeful[i] >> table.slot_shift))
+        prefetch(table.slots + (passed[i] >> table.slot_shift))
     for i in range(keys):
-        slot = table.slots + find_slot(&table, hopeful[i])
+        slot = table.slots + find_slot(&table, passed[i])
         if leaders_only:
             out[count] = table.ids[slot.start]
             count += slot.count != 0

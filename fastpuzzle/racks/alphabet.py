@@ -5,21 +5,27 @@ import string
 
 import numpy as np
 
-from fastpuzzle._core import CodedWords
 from fastpuzzle.errors import InputError, counted, quoted, warn
-from fastpuzzle.letters import is_letter, letter_table, letters_of, normalize
-from fastpuzzle.lexicon import Lexicon
 from fastpuzzle.racks._best import Scorer
-from fastpuzzle.racks._parse import CODES, MAX_RACK_TILES, RackParser
-from fastpuzzle.racks.tiles import TileSet, in_a_rack
+from fastpuzzle.racks._parse import CODES, RackParser
+from fastpuzzle.racks.tiles import TileSet, folds_of, in_a_rack
+from fastpuzzle.runtime._limits import MAX_RACK_TILES
+from fastpuzzle.text.letters import is_letter, letter_table, letters_of, normalize
+from fastpuzzle.words._coded import CodedWords
+from fastpuzzle.words.lexicon import Lexicon, packed_words
 
+_TOKEN = re.compile(r"(?s)\[[^\[\]]+\]|.")  # each of [ch], o and ? in [ch]o?
 _LONGEST_TEXT = 4096
 _BYTES_AT_ONCE = 1 << 20
 _SIGNS = 0x2190  # the start of a run of arrows, which are no letters
 
 
 class Alphabet:
-    """The tiles of one index. `spell_out` defines rack text; `parser` hurries its usual forms."""
+    """The tiles of one index.
+
+    `spell_out` defines what rack text means. `parser` is a compiled reader of its usual forms,
+    and hands any other text to `spell_out`.
+    """
 
     def __init__(self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str) -> None:
         if odd := [sign for sign in blank_chars if is_letter(sign) or sign in "[]\r\n"]:
@@ -28,9 +34,9 @@ class Alphabet:
                 "signs such as ? or a space, and no letters or square brackets."
             )
         self.tile_set, self.blank_chars = tile_set, blank_chars
-        self.characters = lexicon._packed.characters()
-        self.tiles = list(tile_set._tiles if tile_set else letters_of(self.characters))
-        self._fold = tile_set._fold if tile_set else {}
+        self.characters = packed_words(lexicon).characters()
+        self.tiles = list(tile_set.counts if tile_set else letters_of(self.characters))
+        self._fold = folds_of(tile_set) if tile_set else {}
         self._codes = {tile: code for code, tile in enumerate(self.tiles)}
         self.words = self._encode(lexicon)
         self._scorer: Scorer | None = None
@@ -51,8 +57,8 @@ class Alphabet:
         if self._scorer is None:
             values = []
             if self.has_values:
-                figures = (self.tile_set or TileSet.named("english"))._tiles
-                values = [figures[tile][1] for tile in self.tiles]
+                value_of = (self.tile_set or TileSet.named("english")).values
+                values = [value_of[tile] for tile in self.tiles]
             self._scorer = Scorer(self.words, values)
         return self._scorer
 
@@ -60,7 +66,7 @@ class Alphabet:
         # Each tile of several letters becomes a character that no word has.
         stand_ins = {t: chr(_SIGNS + code) for t, code in self._codes.items() if len(t) > 1}
         table = {stand_ins.get(tile, tile): code for tile, code in self._codes.items()}
-        text = lexicon._packed.text
+        text = packed_words(lexicon).text
         if stand_ins or self._fold:
             text = self._split_into_tiles(text, stand_ins)
         words = CodedWords(text, letter_table(table))
@@ -74,7 +80,7 @@ class Alphabet:
     def _split_into_tiles(self, text: bytes, stand_ins: dict[str, str]) -> bytes:
         """Fold the words, and replace their long tiles by longest match from the left."""
         long_tiles = re.compile("|".join(sorted(stand_ins, key=len, reverse=True)))
-        folds = {"ς": "σ"} | self._fold
+        folds = {"ς": "σ", **self._fold}
         pieces, start = [], 0
         while start < len(text):
             stop = text.find(b"\n", start + _BYTES_AT_ONCE) + 1 or len(text)
@@ -101,7 +107,7 @@ class Alphabet:
         """The codes of a rack's tiles."""
         if len(text) > _LONGEST_TEXT:
             raise _too_long(text)
-        tokens = re.findall(r"(?s)\[[^\[\]]+\]|.", normalize(text))
+        tokens = _TOKEN.findall(normalize(text))
         gaps = [t not in self.blank_chars and (t.isspace() or t == ",") for t in tokens]
         tiles = (token for token, gap in zip(tokens, gaps, strict=True) if not gap)
         codes = [code for token in tiles for code in self._token_codes(token, text)]

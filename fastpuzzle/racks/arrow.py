@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.extras import require
-from fastpuzzle.lexicon import Lexicon
 from fastpuzzle.racks._parse import Racks
+from fastpuzzle.runtime.extras import require
+from fastpuzzle.words.lexicon import Lexicon, packed_words
 
 
 def string_column(racks: Any) -> Any:
@@ -40,14 +40,14 @@ def read_column(column: Any, parsed: Racks, start: int, stop: int) -> None:
 
 def word_array(lexicon: Lexicon) -> Any:
     """The lexicon as an Arrow array, which it keeps for next time."""
-    if lexicon._arrow is None:
+    packed = packed_words(lexicon)
+    if packed.arrow_copy is None:
         pa = require("pyarrow", "arrow")
-        packed = lexicon._packed
         data = pa.py_buffer(packed.text.replace(b"\n", b""))
         offsets = pa.py_buffer(packed.offsets.astype(np.int64) - np.arange(len(lexicon) + 1))
         words = pa.Array.from_buffers(pa.large_string(), len(lexicon), [None, offsets, data])
-        lexicon._arrow = words.cast(pa.string()) if data.size < 2**31 else words
-    return lexicon._arrow
+        packed.arrow_copy = words.cast(pa.string()) if data.size < 2**31 else words
+    return packed.arrow_copy
 
 
 def word_lists(
@@ -55,7 +55,7 @@ def word_lists(
 ) -> Any:
     """Lists of words: dictionary-encoded over the same buffers, or as `plain` strings.
 
-    Files need the plain form, because Parquet would store the whole dictionary with each group.
+    Files need the plain form, because Parquet would store the whole dictionary with each row group.
     """
     pa = require("pyarrow", "arrow")
     words = word_array(lexicon)

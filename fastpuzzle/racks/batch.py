@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle import options
 from fastpuzzle.errors import InputError, counted, warn
-from fastpuzzle.extras import require
 from fastpuzzle.racks._parse import Racks
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime.extras import require
 
 RackSource: TypeAlias = Iterable[Any]
 """Strings and nulls: a list or any iterable, or a NumPy, Arrow, polars or pandas column."""
@@ -26,7 +26,7 @@ class Batch(NamedTuple):
     place: Callable[[int], str] = "racks[{}]".format
     """How a message refers to the rack at a position."""
     first: int = 0
-    """How many racks came before, if this is one block of a stream."""
+    """How many racks came before, if this is one part of a stream."""
 
 
 class BadRacks:

@@ -9,11 +9,13 @@ from typing import Generic, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle import threads
-from fastpuzzle._core import CodedWords, Shelf
+from fastpuzzle._core import Shelf, clustered
 from fastpuzzle.racks._filter import WordFilter
-from fastpuzzle.racks._parse import MAX_RACK_TILES, Racks
+from fastpuzzle.racks._parse import Racks
 from fastpuzzle.racks._table import MAX_TABLE_TILES, SubrackTable
+from fastpuzzle.runtime._limits import MAX_RACK_TILES
+from fastpuzzle.runtime._watch import BuildLock
+from fastpuzzle.words._coded import CodedWords
 
 Part = TypeVar("Part")
 Ids: TypeAlias = NDArray[np.int32]
@@ -22,8 +24,8 @@ Ids: TypeAlias = NDArray[np.int32]
 RACKS_TO_REPAY = 5_000
 
 
-class Parts(Generic[Part]):
-    """Parts of one kind, by rack size. Kernels point into them, so none is ever replaced.
+class BySize(Generic[Part]):
+    """BySize of one kind, by rack size. Kernels point into them, so none is ever replaced.
 
     Racks of up to each of the `bounds` share a part, which leaves out the longer words.
     """
@@ -36,9 +38,10 @@ class Parts(Generic[Part]):
         self._bounds = range(MAX_RACK_TILES + 1) if word_filter.use_all else bounds
         self._make = make
         self._demand: Counter[int] = Counter()
+        self._building = BuildLock()
 
     def build(self, size: int) -> Part:
-        with threads.building():
+        with self._building:
             part = self.by_size[size]
             if part is None:
                 sizes = self._sharing(size)
@@ -47,7 +50,10 @@ class Parts(Generic[Part]):
             return part
 
     def expect(self, size: int, racks: int, pieces_ahead: float) -> None:
-        """Build a part if past racks, and so many pieces with as many as this one, repay it."""
+        """Note `racks` more of a size, and build their part once enough have come to pay for it.
+
+        The `pieces_ahead` in the batch, this one included, are taken to have as many each.
+        """
         if racks and self.by_size[size] is None:
             bound = self._sharing(size)[-1]
             if self._demand[bound] + racks * pieces_ahead >= RACKS_TO_REPAY:
@@ -72,11 +78,11 @@ class Catalog:
             # Short words are looked up most often.
             return SubrackTable(words, ids[np.argsort(words.lengths[ids], kind="stable")])
 
-        self.shelves = Parts(word_filter, (5, 7, 8, 9, MAX_RACK_TILES), partial(Shelf, words))
-        self.clusters = Parts(
-            word_filter, (7, 9, MAX_RACK_TILES), lambda ids: Shelf(words, words.clustered(ids))
+        self.shelves = BySize(word_filter, (5, 7, 8, 9, MAX_RACK_TILES), partial(Shelf, words))
+        self.clusters = BySize(
+            word_filter, (7, 9, MAX_RACK_TILES), lambda ids: Shelf(words, clustered(words, ids))
         )
-        self.tables = Parts(word_filter, (7, MAX_TABLE_TILES), table)
+        self.tables = BySize(word_filter, (7, MAX_TABLE_TILES), table)
 
     def expect(self, racks: Racks, pieces_ahead: float, ordered: bool) -> None:
         for size, count, blank_free in racks.sizes():

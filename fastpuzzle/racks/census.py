@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.racks.index import RackIndex
+from fastpuzzle.racks.batch import BadRacks, as_batch
+from fastpuzzle.racks.filters import Filters
+from fastpuzzle.racks.index import RackIndex, engine_of
 
 _RACKS_AT_ONCE = 1 << 18
 _RICHEST = 5
@@ -19,20 +21,22 @@ def take_census(
     ways: NDArray[np.int64],
     bingo_bonus: int,
     workers: int,
-    filters: dict[str, Any],
+    filters: Filters,
     advance: Callable[[int], None],
 ) -> dict[str, Any]:
     """Chances and means weigh each rack by its draws. A bingo plays every tile."""
     counts = np.empty(len(racks), np.int64)
     has_blank = np.empty(len(racks), np.bool_)
     totals: Counter[str] = Counter()
-    every_tile: dict[str, Any] = {**filters, "use_all": True}
+    engine, bad = engine_of(index), BadRacks("raise")
+    scoring = engine.scoring("score", bingo_bonus)
     for start in range(0, len(racks), _RACKS_AT_ONCE):
         at = slice(start, start + _RACKS_AT_ONCE)
-        counts[at] = index.count(racks[at], workers=workers, **filters)
+        batch = as_batch(racks[at])
+        counts[at] = engine.count(batch, filters, workers, bad)
         has_blank[at] = (racks[at].view(np.uint32).reshape(len(ways[at]), -1) == ord("?")).any(1)
-        bingos = index.count(racks[at], workers=workers, **every_tile)
-        best = index.best(racks[at], bingo_bonus=bingo_bonus, workers=workers, **filters)
+        bingos = engine.count(batch, filters._replace(use_all=True), workers, bad)
+        best = engine.best(batch, filters, workers, bad, scoring)
         totals["bingo"] += int(ways[at][bingos > 0].sum())
         totals["words"] += _weighted(counts[at], ways[at])
         totals["score"] += _weighted(best.scores, ways[at])

@@ -1,47 +1,69 @@
 """RackIndex: the public face of the rack kernels."""
 
-from functools import lru_cache, partial
-from typing import Any, Literal, Self
+import inspect
+from collections.abc import Callable
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle import options
-from fastpuzzle.errors import InputError, counted
-from fastpuzzle.letters import upper
-from fastpuzzle.lexicon import Lexicon, lexicon_or_english
-from fastpuzzle.racks._best import BINGO_TILES, MAX_BINGO_BONUS, Scorer
-from fastpuzzle.racks._filter import WordFilter
-from fastpuzzle.racks._parse import MAX_RACK_TILES
-from fastpuzzle.racks.alphabet import Alphabet
+from fastpuzzle.errors import counted
+from fastpuzzle.racks._best import BINGO_TILES
 from fastpuzzle.racks.batch import BadRacks, RackSource, as_batch
-from fastpuzzle.racks.catalog import Catalog
-from fastpuzzle.racks.pattern import compile_pattern
-from fastpuzzle.racks.query import Query, Run
+from fastpuzzle.racks.engine import Engine
+from fastpuzzle.racks.filters import checked_filters
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.tiles import TileSet
-from fastpuzzle.stored import Stored, frozen
+from fastpuzzle.runtime import options
+from fastpuzzle.stored import Stored
+from fastpuzzle.text.letters import upper
+from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
-_QUERIES_KEPT = 8
+_BATCH_HELP = """
+Batch arguments:
+    racks: An iterable of str, or a NumPy, Arrow, polars or pandas column.
+    workers: How many threads to use; -1 means all cores.
+    errors: "ignore" gives a bad rack no words, and counts such racks in one warning.
+"""
+_FILTER_HELP = """
+Filters:
+    min_length, max_length: The fewest and the most tiles in a word.
+    use_all: Only words that use every tile.
+    wildcards: False sets the blanks aside.
+    pattern: A glob for the whole word, with ?, * and sets such as [aeiou].
+"""
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def _explain(*topics: str) -> Callable[[_Method], _Method]:
+    """Add the help on shared arguments to a method's docstring."""
+
+    def add_help(method: _Method) -> _Method:
+        method.__doc__ = "\n\n".join(map(inspect.cleandoc, [method.__doc__ or "", *topics]))
+        return method
+
+    return add_help
 
 
 class RackIndex(Stored):
-    """Finds the words that racks make. A blank, any of `blank_chars`, stands for any one tile.
+    """Finds the words that racks of tiles make.
 
-    `tile_set` gives the tiles and their values. Without one each letter of the lexicon is a tile.
+    Args:
+        lexicon: The words; by default the bundled English list.
+        tile_set: A TileSet or a bundled set's name, for the tiles and their values. Without one,
+            each letter of the lexicon is a tile.
+        blank_chars: The signs that stand for a blank, which plays as any one tile.
 
-    Every method takes the same filters:
+    Raises:
+        InputError: The lexicon has too many different letters, or an option has no meaning.
 
-    - `min_length`, `max_length`: in tiles.
-    - `use_all`: only words that use every tile not set aside.
-    - `wildcards`: False sets the blanks aside.
-    - `pattern`: a glob over the whole word, with `?`, `*` and `[aeiou]`.
-
-    The batch methods also take `workers` (-1: all cores) and `errors` ("ignore": a bad rack has no
-    words, and one warning counts them).
+    >>> index = RackIndex(Lexicon(["at", "eat", "tea", "tee"]))
+    >>> index.words("te?")
+    ['at', 'eat', 'tea', 'tee']
     """
 
-    __slots__ = ("__weakref__", "_alphabet", "_lexicon", "_query")
+    __slots__ = ("__weakref__", "_engine")
+    _stored_as = "RackIndex", 1
 
     def __init__(
         self,
@@ -54,19 +76,13 @@ class RackIndex(Stored):
             tile_set = TileSet.named(tile_set)
         elif tile_set is not None:
             options.instance("tile_set", tile_set, TileSet)
-        self._lexicon = lexicon_or_english(lexicon)
-        self._alphabet = Alphabet(
-            self._lexicon, tile_set, options.instance("blank_chars", blank_chars, str)
-        )
-        words = self._alphabet.words
-        every_word = WordFilter(self._lexicon._packed, words, 1, MAX_RACK_TILES, False, None)
-        new_query = partial(_new_query, self._lexicon, self._alphabet, Catalog(words, every_word))
-        self._query = lru_cache(_QUERIES_KEPT, typed=True)(new_query)
+        blank_chars = options.instance("blank_chars", blank_chars, str)
+        self._engine = Engine(lexicon_or_english(lexicon), tile_set, blank_chars)
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._lexicon, {
-            "tile_set": self._alphabet.tile_set,
-            "blank_chars": self._alphabet.blank_chars,
+        return self._engine.lexicon, {
+            "tile_set": self._engine.alphabet.tile_set,
+            "blank_chars": self._engine.alphabet.blank_chars,
         }
 
     @classmethod
@@ -77,8 +93,9 @@ class RackIndex(Stored):
     @property
     def lexicon(self) -> Lexicon:
         """What word ids refer to."""
-        return self._lexicon
+        return self._engine.lexicon
 
+    @_explain(_FILTER_HELP)
     def words(
         self,
         rack: str,
@@ -89,9 +106,24 @@ class RackIndex(Stored):
         wildcards: bool = True,
         pattern: str | None = None,
     ) -> list[str]:
-        """The words that one rack makes, in lexicon order."""
-        return self._query(min_length, max_length, use_all, wildcards, pattern).finder.words(rack)
+        """List the words of one rack.
 
+        Args:
+            rack: Its tiles, such as "retain?".
+
+        Returns:
+            The words, in lexicon order.
+
+        Raises:
+            InputError: The rack or a filter is malformed.
+
+        >>> RackIndex(Lexicon(["at", "eat", "tea"])).words("tea", pattern="*t")
+        ['at', 'eat']
+        """
+        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        return self._engine.query(filters).finder.words(rack)
+
+    @_explain(_FILTER_HELP)
     def plays(
         self,
         rack: str,
@@ -103,20 +135,36 @@ class RackIndex(Stored):
         wildcards: bool = True,
         pattern: str | None = None,
     ) -> list[Play]:
-        """The words that one rack makes, by score, then length, then lexicon order."""
-        query = self._query(min_length, max_length, use_all, wildcards, pattern)
-        scorer, bonus, _ = self._scoring("score", bingo_bonus)
-        ids, held = query.finder.ids_and_tiles(rack)
-        faces = [(upper(tile), tile) for tile in self._alphabet.tiles]
+        """Score the words of one rack.
+
+        Args:
+            rack: Its tiles, such as "retain?".
+            bingo_bonus: Points for laying seven tiles or more.
+
+        Returns:
+            A Play for each word: by score, then by length, then in lexicon order.
+
+        Raises:
+            InputError: The rack or a filter is malformed, or the tiles have no values.
+
+        >>> RackIndex(Lexicon(["pizza", "zip"])).plays("piza?")[0]
+        Play(word='pizza', score=15, spelling='PIZzA')
+        """
+        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        bonus = self._engine.scoring("score", bingo_bonus).bingo_bonus
+        scorer = self._engine.alphabet.scorer()
+        ids, held = self._engine.query(filters).finder.ids_and_tiles(rack)
+        faces = [(upper(tile), tile) for tile in self._engine.alphabet.tiles]
         ranked = []
         for word_id in ids:
             score, laid = scorer.lay(word_id, held)
             score += bonus * (len(laid) >= BINGO_TILES)
             spelling = "".join([faces[tile][is_blank] for tile, is_blank in laid])
             ranked.append((-score, -len(laid), word_id, spelling))
-        word = self._lexicon._packed.word
+        word = self._engine.packed.word
         return [Play(word(i), -score, spelling) for score, _, i, spelling in sorted(ranked)]
 
+    @_explain(_BATCH_HELP, _FILTER_HELP)
     def search(
         self,
         racks: RackSource,
@@ -131,14 +179,28 @@ class RackIndex(Stored):
         wildcards: bool = True,
         pattern: str | None = None,
     ) -> Matches:
-        """The words of each rack. `ordered=False` is faster, and promises no order in a rack."""
-        query = self._query(min_length, max_length, use_all, wildcards, pattern)
-        most = min(options.whole_number("max_matches", max_matches), 2**60)
+        """List the words of many racks.
+
+        Args:
+            ordered: False is faster, and leaves each rack's words in no promised order.
+            max_matches: The most words in all, as a guard against filling the memory.
+
+        Returns:
+            Matches, which holds word ids and makes strings on demand.
+
+        Raises:
+            InputError: A rack or a filter is malformed, or there are over `max_matches` words.
+
+        >>> list(RackIndex(Lexicon(["at", "tea"])).search(["eat", "ox"]))
+        [['at', 'tea'], []]
+        """
+        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        most = options.whole_number("max_matches", max_matches)
         ordered = options.flag("ordered", ordered)
         with BadRacks(errors) as bad:
-            found = Run(query, as_batch(racks), workers, bad).search(ordered, most)
-        return Matches(self._lexicon, *found)
+            return self._engine.search(as_batch(racks), filters, workers, bad, ordered, most)
 
+    @_explain(_BATCH_HELP, _FILTER_HELP)
     def count(
         self,
         racks: RackSource,
@@ -151,11 +213,22 @@ class RackIndex(Stored):
         wildcards: bool = True,
         pattern: str | None = None,
     ) -> NDArray[np.int64]:
-        """How many words each rack makes, without listing them."""
-        query = self._query(min_length, max_length, use_all, wildcards, pattern)
-        with BadRacks(errors) as bad:
-            return frozen(Run(query, as_batch(racks), workers, bad).count())
+        """Count the words of many racks, without listing them.
 
+        Returns:
+            An int64 array, with a count for each rack.
+
+        Raises:
+            InputError: A rack or a filter is malformed.
+
+        >>> RackIndex(Lexicon(["at", "tea"])).count(["eat", "ox"]).tolist()
+        [2, 0]
+        """
+        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        with BadRacks(errors) as bad:
+            return self._engine.count(as_batch(racks), filters, workers, bad)
+
+    @_explain(_BATCH_HELP, _FILTER_HELP)
     def best(
         self,
         racks: RackSource,
@@ -170,49 +243,30 @@ class RackIndex(Stored):
         wildcards: bool = True,
         pattern: str | None = None,
     ) -> BestPlays:
-        """Each rack's best play. Ties go to the other measure, then to the earlier word."""
-        query = self._query(min_length, max_length, use_all, wildcards, pattern)
-        scoring = self._scoring(by, bingo_bonus)
-        with BadRacks(errors) as bad:
-            plays = Run(query, as_batch(racks), workers, bad).best(*scoring)
-        return BestPlays(self._lexicon, *frozen(plays))
+        """Find the best play of each of many racks.
 
-    def _scoring(self, by: str, bingo_bonus: int) -> tuple[Scorer, int, bool]:
-        """The scorer, the bonus, and whether length comes before score."""
-        by_length = options.one_of("by", by, ("score", "length")) == "length"
-        bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
-        if not self._alphabet.has_values and not by_length:
-            raise InputError(
-                "Scores need tile values, and the word list has letters beyond a to z. "
-                'Pass tile_set= (--tile-set), or ask for the best by="length".'
-            )
-        return self._alphabet.scorer(), bonus if self._alphabet.has_values else 0, by_length
+        Args:
+            by: "score" or "length". Ties go to the other measure, then to the earlier word.
+            bingo_bonus: Points for laying seven tiles or more.
+
+        Returns:
+            BestPlays, with a word, a score and a length for each rack.
+
+        Raises:
+            InputError: A rack or a filter is malformed, or scores are asked for without values.
+
+        >>> RackIndex(Lexicon(["pizza", "zip"])).best(["piza?", "vvv"]).words
+        ['pizza', None]
+        """
+        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        scoring = self._engine.scoring(by, bingo_bonus)
+        with BadRacks(errors) as bad:
+            return self._engine.best(as_batch(racks), filters, workers, bad, scoring)
 
     def __repr__(self) -> str:
-        tiles = counted(len(self._alphabet.tiles), "tile")
-        return f"<RackIndex of {counted(len(self._lexicon), 'word')} over {tiles}>"
+        tiles = counted(len(self._engine.alphabet.tiles), "tile")
+        return f"<RackIndex of {counted(len(self.lexicon), 'word')} over {tiles}>"
 
 
-def _new_query(
-    lexicon: Lexicon,
-    alphabet: Alphabet,
-    catalog: Catalog,
-    min_length: int,
-    max_length: int | None,
-    use_all: bool,
-    wildcards: bool,
-    pattern: str | None,
-) -> Query:
-    shortest = options.whole_number("min_length", min_length)
-    longest = MAX_RACK_TILES
-    if max_length is not None:
-        longest = min(options.whole_number("max_length", max_length), longest)
-    glob = None
-    if pattern is not None:
-        glob = compile_pattern(options.instance("pattern", pattern, str), alphabet.characters)
-    word_filter = None
-    if options.flag("use_all", use_all) or shortest > 1 or longest < MAX_RACK_TILES or glob:
-        shortest = min(shortest, MAX_RACK_TILES + 1)
-        word_filter = WordFilter(lexicon._packed, alphabet.words, shortest, longest, use_all, glob)
-    wildcards = options.flag("wildcards", wildcards)
-    return Query(alphabet, lexicon._packed, catalog, word_filter, wildcards)
+def engine_of(index: RackIndex) -> Engine:
+    return index._engine  # noqa: SLF001

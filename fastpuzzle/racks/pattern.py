@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from fastpuzzle._words import MAX_WORD_LENGTH
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.letters import is_letter, normalize
 from fastpuzzle.racks._filter import Glob
+from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
+from fastpuzzle.text.letters import is_letter, normalize
 
 MAX_PATTERN = 10_000
-_ITEM = re.compile(r"\*+|\[[^\[\]]*\]|.", re.DOTALL)
-_MEMBER = re.compile(r"(.)(?:-(.))?", re.DOTALL)
+_ITEM = re.compile(r"\*+|\[[^\[\]]*\]|.", re.DOTALL)  # each of r, ?, [aeiou] and * in r?[aeiou]*
+_MEMBER = re.compile(r"(.)(?:-(.))?", re.DOTALL)  # each of a-f and x in [a-fx]
 _SYNTAX = "Use letters, ? for any one letter, * for any run, and sets such as [aeiou] or [^a-f]."
 
 

@@ -7,8 +7,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle import threads
-from fastpuzzle._words import PackedWords
 from fastpuzzle.errors import InputError
 from fastpuzzle.racks._best import Scorer
 from fastpuzzle.racks._filter import WordFilter
@@ -17,6 +15,9 @@ from fastpuzzle.racks._search import Finder, IdBuffer
 from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.batch import BadRacks, Batch
 from fastpuzzle.racks.catalog import Catalog
+from fastpuzzle.runtime import threads
+from fastpuzzle.runtime._watch import BuildLock
+from fastpuzzle.words._packed import PackedWords
 
 PIECE = 8192
 """The most racks that one call of a kernel takes."""
@@ -44,6 +45,7 @@ class Query:
         self._alphabet = alphabet
         self._sifting = word_filter
         self._racks_seen = 0
+        self._building = BuildLock()
         self._new_finder = partial(
             Finder, parser=alphabet.parser, packed=packed, wildcards=wildcards
         )
@@ -51,9 +53,9 @@ class Query:
         self.finder = self._new_finder(catalog, word_filter)
 
     def finder_for(self, racks: Racks, racks_ahead: int, ordered: bool) -> Finder:
-        """The finder for a piece of a batch, with whatever the rest of the batch repays."""
+        """The finder for a piece of a batch, after building whatever the rest will pay for."""
         if self._sifting and self._racks_seen + racks_ahead >= RACKS_TO_REPAY_CATALOG:
-            with threads.building():
+            with self._building:
                 if self._sifting:
                     own_catalog = Catalog(self._alphabet.words, self._sifting)
                     self.finder, self._sifting = self._new_finder(own_catalog, None), None

@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
-from fastpuzzle.lexicon import Lexicon
 from fastpuzzle.racks import arrow
 from fastpuzzle.stored import Stored, Value, frozen
+from fastpuzzle.words.lexicon import Lexicon, packed_words
 
 
 class Matches(Stored):
     """The words of many racks, as flat arrays. `matches[i]` makes the strings of rack i."""
 
     __slots__ = ("_ids", "_lexicon", "_offsets")
+    _stored_as = "Matches", 1
 
     def __init__(
         self, lexicon: Lexicon, ids: NDArray[np.int32], offsets: NDArray[np.int64]
@@ -47,7 +48,14 @@ class Matches(Stored):
         return frozen(np.diff(self._offsets))
 
     def to_arrow(self) -> Any:
-        """A pyarrow large list of dictionary-encoded words, over the same buffers."""
+        """Hand the words to Arrow, without copying the ids.
+
+        Returns:
+            A pyarrow large list of dictionary-encoded words, with a list for each rack.
+
+        Raises:
+            ImportError: pyarrow is not installed.
+        """
         return arrow.word_lists(self._lexicon, self._ids, self._offsets, plain=False)
 
     def __len__(self) -> int:
@@ -64,7 +72,8 @@ class Matches(Stored):
         if not -len(self) <= rack < len(self):
             raise IndexError(f"rack {rack} is outside a batch of {counted(len(self), 'rack')}")
         rack %= len(self)
-        return self._lexicon._packed.take(self._ids[self._offsets[rack] : self._offsets[rack + 1]])
+        ids = self._ids[self._offsets[rack] : self._offsets[rack + 1]]
+        return packed_words(self._lexicon).take(ids)
 
     def __iter__(self) -> Iterator[list[str]]:
         return map(self.__getitem__, range(len(self)))
@@ -77,6 +86,7 @@ class BestPlays(Stored):
     """Each rack's best play. A rack without one has the id -1, 0 for its figures, and no word."""
 
     __slots__ = ("_ids", "_lengths", "_lexicon", "_scores")
+    _stored_as = "BestPlays", 1
 
     def __init__(
         self,
@@ -98,12 +108,12 @@ class BestPlays(Stored):
 
     @property
     def scores(self) -> NDArray[np.int32]:
-        """With the bingo bonus."""
+        """The score of each play, with the bingo bonus."""
         return self._scores
 
     @property
     def lengths(self) -> NDArray[np.int32]:
-        """In tiles."""
+        """How many tiles each play lays."""
         return self._lengths
 
     @property
@@ -111,11 +121,18 @@ class BestPlays(Stored):
         """The words as strings, which are made anew on each use."""
         found = self._ids >= 0
         words = np.full(len(self), None, object)
-        words[found] = np.array(self._lexicon._packed.take(self._ids[found]), object)
+        words[found] = np.array(packed_words(self._lexicon).take(self._ids[found]), object)
         return list(words.tolist())
 
     def to_arrow(self) -> Any:
-        """A pyarrow table with the columns word, score and length."""
+        """Hand the plays to Arrow.
+
+        Returns:
+            A pyarrow table with the columns word, score and length.
+
+        Raises:
+            ImportError: pyarrow is not installed.
+        """
         return arrow.best_table(self._lexicon, self._ids, self._scores, self._lengths)
 
     def __len__(self) -> int:
@@ -129,6 +146,7 @@ class Play(Value):
     """A word as one rack lays it."""
 
     __slots__ = ("_score", "_spelling", "_word")
+    _stored_as = "Play", 1
 
     def __init__(self, word: str, score: int, spelling: str) -> None:
         self._word, self._score, self._spelling = word, score, spelling
@@ -138,7 +156,7 @@ class Play(Value):
 
     @property
     def word(self) -> str:
-        """As the lexicon spells it."""
+        """The word, as the lexicon spells it."""
         return self._word
 
     @property

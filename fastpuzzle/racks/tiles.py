@@ -8,23 +8,36 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle import options
 from fastpuzzle.errors import InputError, counted, quoted
-from fastpuzzle.letters import MAX_LETTERS, is_letter, normalize
 from fastpuzzle.racks._bag import draw_racks, list_racks
-from fastpuzzle.racks._parse import MAX_RACK_TILES
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_RACK_TILES, MAX_TILE_VALUE
 from fastpuzzle.stored import Value, frozen
+from fastpuzzle.text.letters import is_letter, normalize
 
-MAX_COUNT = MAX_VALUE = 10_000
+MAX_COUNT = 10_000
 MAX_TILE_LENGTH = 8
 MAX_DRAWS = 100_000_000
 MAX_DISTINCT_RACKS = 20_000_000
 
 
 class TileSet(Value):
-    """`tiles` maps each tile to its count and value. `fold` says how other letters are played."""
+    """The tiles of a game.
+
+    Args:
+        tiles: Each tile's count and value. A tile may have several letters.
+        blanks: How many blanks the bag holds.
+        fold: How letters that have no tile are played, such as {"é": "e"}.
+
+    Raises:
+        InputError: A tile, a figure or a fold has no meaning, or is past a limit.
+
+    >>> TileSet({"a": (9, 1), "ch": (1, 5)}).values
+    {'a': 1, 'ch': 5}
+    """
 
     __slots__ = ("_blanks", "_fold", "_tiles")
+    _stored_as = "TileSet", 1
 
     def __init__(
         self,
@@ -41,7 +54,17 @@ class TileSet(Value):
 
     @classmethod
     def named(cls, name: str) -> Self:
-        """english, french, german, spanish, polish, catalan or dutch."""
+        """A bundled set.
+
+        Args:
+            name: english, french, german, spanish, polish, catalan or dutch.
+
+        Returns:
+            The TileSet of that game.
+
+        Raises:
+            InputError: There is no such set.
+        """
         import pkgutil
         import tomllib
 
@@ -59,15 +82,59 @@ class TileSet(Value):
         tiles, blanks, fold = inputs
         return cls(dict(tiles), blanks=blanks, fold=dict(fold))
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many of each tile the bag holds, as a new dict."""
+        return {tile: count for tile, (count, _) in self._tiles.items()}
+
+    @property
+    def values(self) -> dict[str, int]:
+        """What each tile scores, as a new dict."""
+        return {tile: value for tile, (_, value) in self._tiles.items()}
+
+    @property
+    def blanks(self) -> int:
+        """How many blanks the bag holds."""
+        return self._blanks
+
     def draw(self, n: int, *, size: int = 7, seed: int | None = None) -> NDArray[np.str_]:
-        """n random racks, each from a full bag, with ? for a blank."""
+        """Draw random racks, each from a full bag.
+
+        Args:
+            n: How many racks.
+            size: The tiles in each.
+            seed: The same seed gives the same racks, on every platform.
+
+        Returns:
+            An array of rack text, with ? for a blank.
+
+        Raises:
+            InputError: The bag is too small, or `n` is past the limit.
+
+        >>> TileSet.named("english").draw(1, seed=1).tolist()
+        ['athmrie']
+        """
         n = options.whole_number("n", n, 0, MAX_DRAWS)
         seed = None if seed is None else options.whole_number("seed", seed)
         start = int(random.Random(seed).random() * 2**53)
         return frozen(draw_racks(*self._bag(size), n, start))
 
     def all_racks(self, *, size: int = 7) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
-        """Each distinct rack, and how many of the equally likely draws give it."""
+        """List every rack that the bag can give.
+
+        Args:
+            size: The tiles in each.
+
+        Returns:
+            An array of the distinct racks, and one of how many equally likely draws give each.
+
+        Raises:
+            InputError: There are more racks or draws than the limit.
+
+        >>> racks, ways = TileSet({"a": (2, 1)}, blanks=1).all_racks(size=2)
+        >>> racks.tolist(), ways.tolist()
+        (['aa', 'a?'], [1, 2])
+        """
         spellings, counts, size = self._bag(size)
         distinct = [1] + [0] * size
         for count in counts:
@@ -84,7 +151,7 @@ class TileSet(Value):
 
     def _bag(self, size: int) -> tuple[list[str], list[int], int]:
         """How each kind of tile is written in a rack, how many there are, and the checked size."""
-        counts = [count for count, _ in self._tiles.values()] + [self._blanks]
+        counts = [*self.counts.values(), self._blanks]
         spellings = [*map(in_a_rack, self._tiles), "?"]
         return (
             spellings,
@@ -93,12 +160,18 @@ class TileSet(Value):
         )
 
     def __repr__(self) -> str:
-        total = counted(sum(count for count, _ in self._tiles.values()), "tile")
+        total = counted(sum(self.counts.values()), "tile")
         kinds = counted(len(self._tiles), "kind")
         return f"<TileSet: {total} of {kinds}, and {counted(self._blanks, 'blank')}>"
 
 
+def folds_of(tile_set: TileSet) -> Mapping[str, str]:
+    """How each letter that has no tile is played."""
+    return tile_set._fold  # noqa: SLF001
+
+
 def in_a_rack(tile: str) -> str:
+    """How rack text writes a tile."""
     return tile if len(tile) == 1 else f"[{tile}]"
 
 
@@ -124,7 +197,7 @@ def _checked_tiles(given: Mapping[Any, Any]) -> dict[str, tuple[int, int]]:
         count, value = figures
         tiles[tile] = (
             options.whole_number(f"The count of {tile!r}", count, 0, MAX_COUNT),
-            options.whole_number(f"The value of {tile!r}", value, 0, MAX_VALUE),
+            options.whole_number(f"The value of {tile!r}", value, 0, MAX_TILE_VALUE),
         )
     return dict(sorted(tiles.items()))
 

@@ -1,3 +1,0 @@
-from fastpuzzle.cipher._model import Scores
-
-def fill_key(scores: Scores, partial: bytes, words: list[bytes]) -> tuple[bytes, float]: ...

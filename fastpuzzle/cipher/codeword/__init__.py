@@ -1,0 +1,1 @@
+"""Codewords, in which each number stands for a letter and every word is listed."""

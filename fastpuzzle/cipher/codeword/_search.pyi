@@ -1,0 +1,13 @@
+from typing import Self, final
+
+from fastpuzzle.cipher._patterns import PatternIndex
+from fastpuzzle.runtime._watch import Watch
+
+@final
+class KeySearch:
+    def __new__(
+        cls, index: PatternIndex, words: tuple[bytes, ...], hints: bytes, watch: Watch
+    ) -> Self: ...
+    def start(self, max_unknown: int) -> None: ...
+    def advance(self, keys: int, watch: Watch) -> int: ...
+    def current(self) -> tuple[bytes, set[bytes]]: ...

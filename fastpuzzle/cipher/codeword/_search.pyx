@@ -1,0 +1,183 @@
+"""Backtracking search for the keys under which all but a few cipher words are listed words.
+
+Each step guesses from letter shares which open words have the fewest candidates, counts those of
+the likeliest few, and branches on the smallest. A word may instead be left unknown while the
+allowance lasts. The stack is explicit, one frame for each word, so the search can pause at a key
+and its memory is O(words). Its time is exponential at worst.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from fastpuzzle.cipher._patterns cimport (
+    KEY_VALUES, OPEN, CipherWord, Cursor, PatternIndex, next_word, open_cursor, read_key,
+    write_word,
+)
+from fastpuzzle.runtime._bits cimport count_bits
+from fastpuzzle.runtime._limits cimport MAX_LETTERS
+from fastpuzzle.runtime._watch cimport Watch
+
+cdef enum:
+    SHORTLIST = 3
+    MANY_WORDS = 64
+
+# The state before one word is decided. `cipher` also serves as the list of words: those of the
+# frames below the top are decided, and the rest are open.
+cdef struct Frame:
+    const CipherWord* cipher
+    uint8_t key[MAX_LETTERS]
+    uint64_t used
+    int allowance
+    bint left_unknown
+    Cursor cursor
+
+
+cdef inline bint is_spelt_out(const Frame* frame) noexcept nogil:
+    """Whether the key has every letter of the frame's word, which leaves one candidate at most."""
+    cdef int place
+    for place in range(frame.cipher.family.places):
+        if frame.key[frame.cipher.symbols[place]] == OPEN:
+            return False
+    return True
+
+
+@cython.final
+cdef class KeySearch:
+    """`words` are distinct strings of symbols, and `hints` has a key value for each symbol."""
+
+    cdef PatternIndex index
+    cdef tuple words
+    cdef CipherWord* ciphers
+    cdef Frame* frames
+    cdef Py_ssize_t size, depth
+    cdef uint64_t symbols_in_words
+
+    def __cinit__(
+        self, PatternIndex index not None, tuple words not None, bytes hints not None,
+        Watch watch not None,
+    ):
+        cdef bytes word
+        cdef Py_ssize_t i, place
+        self.index, self.words, self.size, self.depth = index, words, len(words), -1
+        self.ciphers = <CipherWord*>PyMem_Malloc(self.size * sizeof(CipherWord))
+        self.frames = <Frame*>PyMem_Malloc((self.size + 1) * sizeof(Frame))
+        if not self.ciphers or not self.frames:
+            raise MemoryError
+        if not self.size:
+            raise ValueError("no words")
+        for i, word in enumerate(words):
+            index.describe(word, len(word), &self.ciphers[i], watch)
+            for place in range(self.ciphers[i].family.places):
+                self.symbols_in_words |= 1ULL << self.ciphers[i].symbols[place]
+        read_key(hints, index.alphabet, self.frames[0].key, &self.frames[0].used)
+
+    def __dealloc__(self):
+        PyMem_Free(self.ciphers)
+        PyMem_Free(self.frames)
+
+    def start(self, int max_unknown):
+        """Go back to before the first key, allowing so many unknown words."""
+        cdef Py_ssize_t i
+        for i in range(self.size):
+            self.frames[i].cipher = &self.ciphers[i]
+        self.frames[0].allowance, self.depth = max_unknown, 0
+        self.choose_word()
+        # More symbols than letters leave some word unknown, which a search is slow to prove.
+        if not max_unknown and count_bits(self.symbols_in_words) > self.index.alphabet:
+            self.depth = -1
+
+    def advance(self, int64_t keys, Watch watch not None):
+        """Step on to so many more keys, and say how many there were."""
+        cdef int64_t found = 0
+        with nogil:
+            while found < keys and self.next_key(watch):
+                found += 1
+        return found
+
+    def current(self):
+        """The key just found, and the words that it leaves unknown."""
+        if self.depth != self.size - 1:
+            raise ValueError("the search is not at a key")
+        unknown = {
+            self.words[self.frames[i].cipher - self.ciphers]
+            for i in range(self.size) if self.frames[i].left_unknown
+        }
+        return self.frames[self.size].key[:MAX_LETTERS], unknown
+
+    cdef int next_key(self, Watch watch) except -1 nogil:
+        cdef Frame* frame
+        cdef Frame* child
+        cdef Py_ssize_t word
+        while self.depth >= 0:
+            frame = &self.frames[self.depth]
+            child, word = frame + 1, next_word(&frame.cursor)
+            if word < 0 and (frame.left_unknown or frame.allowance <= 0):
+                self.depth -= 1
+                continue
+            memcpy(child.key, frame.key, MAX_LETTERS)
+            frame.left_unknown = word < 0
+            child.allowance = frame.allowance - frame.left_unknown
+            child.used = frame.used
+            if word >= 0:
+                child.used |= write_word(frame.cipher, word, child.key)
+            if self.depth == self.size - 1:
+                watch.spend(20)
+                return True
+            self.depth += 1
+            watch.spend(self.choose_word())
+        return False
+
+    cdef int64_t choose_word(self) noexcept nogil:
+        """Move the open word with the fewest candidates to the top frame. Returns the cost."""
+        cdef Frame* frame = &self.frames[self.depth]
+        cdef Py_ssize_t shortlist[SHORTLIST]
+        cdef Py_ssize_t listed = self.list_likeliest(shortlist), best = shortlist[0], i, count
+        cdef Py_ssize_t fewest = 1 << 30
+        cdef int64_t cost = 20 * (self.size - self.depth)
+        for i in range(listed):
+            open_cursor(&frame.cursor, self.frames[shortlist[i]].cipher, frame.key, frame.used)
+            count = 0
+            while count < fewest and next_word(&frame.cursor) >= 0:
+                count += 1
+            cost += 100 + frame.cursor.family.size // 4
+            if count < fewest:
+                best, fewest = shortlist[i], count
+            if fewest <= 1:
+                break
+        frame.cipher, self.frames[best].cipher = self.frames[best].cipher, frame.cipher
+        frame.left_unknown = False
+        open_cursor(&frame.cursor, frame.cipher, frame.key, frame.used)
+        if not fewest:
+            frame.cursor.spans = 0
+        return cost
+
+    cdef Py_ssize_t list_likeliest(self, Py_ssize_t* shortlist) noexcept nogil:
+        """The frames of the open words that probably have the fewest candidates."""
+        cdef const Frame* frame = &self.frames[self.depth]
+        cdef float guesses[SHORTLIST]
+        cdef float guess, unused = 1 - count_bits(frame.used) / <float>(self.index.alphabet + 1)
+        cdef const float* share
+        cdef const CipherWord* cipher
+        cdef Py_ssize_t i, at, listed = 0
+        cdef int place, value
+        # Ranking all the words at each step would make a long puzzle cost their square.
+        if self.size - self.depth > MANY_WORDS and is_spelt_out(frame):
+            shortlist[0] = self.depth
+            return 1
+        for i in range(self.depth, self.size):
+            cipher = self.frames[i].cipher
+            guess, share = cipher.family.size, cipher.family.share
+            for place in range(cipher.family.places):
+                value = frame.key[cipher.symbols[place]]
+                guess *= unused if value == OPEN else share[place * KEY_VALUES + value]
+            if listed == SHORTLIST and guess >= guesses[SHORTLIST - 1]:
+                continue
+            listed += listed < SHORTLIST
+            at = listed - 1
+            while at and guess < guesses[at - 1]:
+                guesses[at], shortlist[at] = guesses[at - 1], shortlist[at - 1]
+                at -= 1
+            guesses[at], shortlist[at] = guess, i
+        return listed

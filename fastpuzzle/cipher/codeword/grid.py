@@ -1,0 +1,27 @@
+"""Finds the words of a grid, in which 0 is a black square."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TypeAlias
+
+Rows: TypeAlias = tuple[tuple[int, ...], ...]
+Square: TypeAlias = tuple[int, int]
+"""A row and a column."""
+
+
+def runs(line: Sequence[int]) -> Iterator[range]:
+    """The positions of each run of white squares in a row or a column."""
+    start = 0
+    for is_white, squares in groupby(line, bool):
+        stop = start + len(list(squares))
+        if is_white:
+            yield range(start, stop)
+        start = stop
+
+
+def word_squares(grid: Sequence[Sequence[int]]) -> Iterator[list[Square]]:
+    """The squares of each run of two or more, across and then down."""
+    for row, line in enumerate(grid):
+        yield from ([(row, column) for column in run] for run in runs(line) if len(run) > 1)
+    for column, line in enumerate(zip(*grid, strict=True)):
+        yield from ([(row, column) for row in run] for run in runs(line) if len(run) > 1)

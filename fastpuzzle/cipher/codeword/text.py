@@ -1,0 +1,227 @@
+"""Reads a codeword as people type or export it: a grid or words, hints, comments and titles."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from fastpuzzle.cipher.codeword.grid import runs
+from fastpuzzle.cipher.hints import add_hint
+from fastpuzzle.errors import InputError, at_line, counted, quoted, warn
+from fastpuzzle.runtime.options import MAX_SIDE
+from fastpuzzle.text.decoding import numbered_lines, placed
+from fastpuzzle.text.letters import normalize
+
+_BLACK = {"", "-1", "x", "X", "-", ".", "#"}
+_NUMBER = re.compile(r"0*(\d{1,9})(?:\.0+)?")  # "07" or "7.0"
+_LETTER = r"[^\W\d_]"
+_MEANS = r"\s*(?:->|is\s|[-=:,;\s])\s*"  # the middle of "5=F", "5 -> F" or "5 is F"
+# "5=F" or "F=5"
+_HINT = rf"(?:([0-9]{{1,9}}){_MEANS}({_LETTER})|\b({_LETTER})\s*[=:]\s*([0-9]{{1,9}}))(?!\w)"
+# "Given letters: 5=F, 6=A and 7=T"
+_HINT_LINE = re.compile(rf"({_LETTER}[^\d=:]{{2,30}}:?\s*)??(?:{_HINT}(?:[\s,;.]|and\s)*)+")
+# "Across: 1 2 3" or "level=3", but not the date "25/12/2020"
+_DATA_IN_PROSE = re.compile(r"(?<![\d/:-])(?:\d\d?[\s,;]+){2}\d\d?(?!\d)|\d\s*=|=\s*\d")
+# "# Monday" or "// Monday", but not a spreadsheet's "#N/A" or "#DIV/0!"
+_COMMENT_START = re.compile(r'[\s"]*(//|#(?!N/A|[A-Z/0]+[!?]"?[,;\t]))')
+# "Monday", but not what programs write for a missing number, such as "NaN"
+_PROSE_WORD = re.compile(rf"(?i)(?<![#\w])(?!(nan|inf|infinity|null)\b){_LETTER}{{3}}")
+# The end of "1 2 3 # one across", but not of "1 # 3", in which # is a black square
+_REMARK = re.compile(rf"(?<=\s)(?://|#\s*(?:\w+ )?{_LETTER}{{2}}).*")
+_LONGEST_HINT_LINE = 1_000
+_TITLES_NAMED = 10
+_SHORTEST_ROW = 3  # a line with fewer numbers may be a hint or a comment
+_MOST_TYPOS = 2  # in a line that is still meant as a row
+_SAMPLE_ROWS = 9
+_MAX_LINES = 5 * MAX_SIDE
+_MAX_LINE_LENGTH = 16 * MAX_SIDE
+_NAME_LAYOUT = 'Say which with layout="grid" or layout="words" (--layout).'
+
+
+class _Row(NamedTuple):
+    line: int
+    text: str
+    cells: list[str]
+    numbers: list[int]
+
+
+def read_codeword(
+    text: str, source: str, layout: str | None, hints: dict[int, str]
+) -> tuple[list[list[int]], bool, dict[int, str]]:
+    """The rows or the words, whether they are rows, and `hints` with those of the text added."""
+    rows, titles = [], []
+    for count, (number, line) in enumerate(numbered_lines(text)):
+        with placed(at_line(source, number)):
+            if count >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH:
+                raise InputError(f"the puzzle is past the limit of {MAX_SIDE:,} cells on a side.")
+            if row := _as_row(number, line):
+                rows.append(row)
+            elif not _is_comment(line) and not _read_hints(_uncommented(line), hints):
+                _refuse_puzzle_data(line)
+                titles.append(f"{at_line(source, number)}: skipped {quoted(line.strip())}")
+    rows = _without_lookalikes(_without_labels(rows), hints, source)
+    if not rows:
+        raise InputError(f"{source or 'The text'} has no rows of numbers.")
+    is_grid = layout == "grid" if layout else _looks_like_grid(rows, source)
+    found = _as_grid(rows, source) if is_grid else _as_words(rows)
+    for title in titles[:_TITLES_NAMED]:
+        warn(f"{title}, which is no row of numbers, and no hint like 5=F.")
+    if len(titles) > _TITLES_NAMED:
+        warn(f"Skipped {counted(len(titles) - _TITLES_NAMED, 'more line')} without puzzle data.")
+    return found, is_grid, hints
+
+
+def _is_comment(line: str) -> bool:
+    """A row with a typo may also start with #."""
+    if not _COMMENT_START.match(line):
+        return False
+    cells = _cells(line)
+    known = sum(_value(cell) is not None for cell in cells)
+    is_row_like = cells[:1] == ["#"] and known >= max(_SHORTEST_ROW, len(cells) - _MOST_TYPOS)
+    return bool(_PROSE_WORD.search(line)) or not is_row_like
+
+
+def _uncommented(line: str) -> str:
+    return _REMARK.sub("", line).replace('"', "")
+
+
+def _cells(line: str) -> list[str]:
+    line = _uncommented(line)
+    for delimiter in ",;\t":
+        if delimiter in line:
+            cells = [cell.strip() for cell in line.split(delimiter)]
+            if not any(len(cell.split()) > 1 for cell in cells):
+                return cells
+    return line.replace(",", " ").replace(";", " ").split()
+
+
+def _value(cell: str) -> int | None:
+    if cell in _BLACK:
+        return 0
+    number = _NUMBER.fullmatch(cell)
+    return int(number[1]) if number else None
+
+
+def _as_row(number: int, line: str) -> _Row | None:
+    cells = _cells(line)
+    values = {cell: _value(cell) for cell in set(cells)}
+    if not cells or None in values.values():
+        return None
+    return _Row(number, line, cells, [values[cell] or 0 for cell in cells])
+
+
+def _read_hints(line: str, hints: dict[int, str]) -> bool:
+    text = normalize(line).strip(" \t,;")
+    match = _HINT_LINE.fullmatch(text) if len(text) < _LONGEST_HINT_LINE else None
+    # "Puzzle 12 b" is a title.
+    if not match or (match[1] and ":" not in match[1] and "=" not in text):
+        return False
+    for number, letter, letter_first, number_last in re.findall(_HINT, text):
+        if not int(number or number_last):
+            raise InputError("a hint cannot be for 0, which is a black square.")
+        add_hint(hints, int(number or number_last), letter or letter_first)
+    return True
+
+
+def _refuse_puzzle_data(line: str) -> None:
+    """A line that is no row and no hint may be skipped only if it is not meant as one."""
+    cells = list(filter(None, _cells(line)))
+    odd = [cell for cell in cells if _value(cell) is None]
+    is_row_like = 2 * len(odd) < len(cells) or (
+        len(cells) >= _SHORTEST_ROW and any(map(_value, cells))
+    )
+    if _DATA_IN_PROSE.search(line) or (is_row_like and not _PROSE_WORD.search(line)):
+        raise InputError(
+            f"{quoted((odd or [line])[0])} is not a number, a black square or a hint like 5=F. "
+            "If the line is a remark, start it with #."
+        )
+
+
+def _without_labels(rows: list[_Row]) -> list[_Row]:
+    """Drop the header ",0,1,2" and the index column that pandas writes."""
+    header, index = (rows[0].cells if rows else []), [row.cells[0] for row in rows]
+    if min(len(header), len(index)) > 2 and all(
+        labels == ["", *map(str, range(len(labels) - 1))] for labels in (header, index)
+    ):
+        return [row._replace(cells=row.cells[1:], numbers=row.numbers[1:]) for row in rows[1:]]
+    return rows
+
+
+def _without_lookalikes(rows: list[_Row], hints: dict[int, str], source: str) -> list[_Row]:
+    """Take out what only looks like a row: the hint "5 X", the comment "# 12", a rule."""
+    solid = [row for row in rows if any(row.numbers)]
+    plain_widths = {
+        len(row.cells) for row in rows if row.cells[0] != "#" and len(row.cells) >= _SHORTEST_ROW
+    }
+    hash_is_black = any("#" in row.cells[1:] for row in solid)
+    x_is_black = sum(cell in "xX" for row in solid for cell in filter(None, row.cells)) > 1
+    kept = []
+    for row in rows:
+        filled = list(filter(None, row.cells))
+        fits = plain_widths == {len(row.cells)}
+        if len(filled) == 2 and row.numbers[0] and filled[1] in "xX":
+            is_two_wide = all(len(other.cells) == 2 for other in solid)
+            if not (x_is_black and is_two_wide):
+                with placed(at_line(source, row.line)):
+                    add_hint(hints, row.numbers[0], "x")
+                continue
+        if row.cells[0] == "#" and not fits and not (hash_is_black and _may_be_row(row, solid)):
+            continue
+        if any(row.numbers) or (
+            len(row.cells) in {len(other.cells) for other in solid[:_SAMPLE_ROWS]}
+        ):
+            kept.append(row)
+    while kept and not any(kept[-1].cells):
+        kept.pop()
+    while kept and not any(kept[0].cells):
+        del kept[0]
+    return kept if any(any(row.numbers) for row in kept) else []
+
+
+def _may_be_row(row: _Row, rows: list[_Row]) -> bool:
+    """Whether a line that starts with # is nearly as long as the rows."""
+    return 2 * len(row.cells) > len(rows[len(rows) // 2].cells)
+
+
+def _looks_like_grid(rows: list[_Row], source: str) -> bool:
+    if any(any(row.numbers[row.numbers.index(0) :]) for row in rows if 0 in row.numbers):
+        return True
+    if holed := _row_with_a_hole(rows):
+        raise InputError(
+            f"{at_line(source, holed.line)}: if the gap is a black square, write it as 0. "
+            'If each line is a word, pass layout="words" (--layout words).'
+        )
+    if len(rows) == 1 or len({len(row.cells) for row in rows}) > 1:
+        return False
+    # Empty cells at the ends of rows may be a spreadsheet's padding.
+    if any(cell and _value(cell) == 0 for row in rows for cell in row.cells[:-1]):
+        return True
+    raise InputError(f"{source or 'The text'} could be a grid or a list of words. {_NAME_LAYOUT}")
+
+
+def _row_with_a_hole(rows: list[_Row]) -> _Row | None:
+    """A row that leaves a column out, if the numbers line up on their left or their right."""
+    for edge in re.Match.start, re.Match.end:
+        edges = [list(map(edge, re.finditer(r"[^ ]+", row.text))) for row in rows]
+        columns = max(edges, key=len)
+        if all(map(set(columns).issuperset, edges)):
+            for row, own in zip(rows, edges, strict=True):
+                if own != columns[: len(own)] and "  " in row.text.rstrip():
+                    return row
+    return None
+
+
+def _as_grid(rows: list[_Row], source: str) -> list[list[int]]:
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    for row in rows:
+        if len(row.cells) < width or any(row.cells[width:]):
+            raise InputError(
+                f"{at_line(source, row.line)}: the row has {counted(len(row.cells), 'cell')}, but "
+                f'others have {width}. If this is no grid, pass layout="words" (--layout words).'
+            )
+    # A spreadsheet may add empty columns on either side.
+    used = [column for column in range(width) if any(row.cells[column] for row in rows)]
+    return [row.numbers[used[0] : used[-1] + 1] for row in rows]
+
+
+def _as_words(rows: list[_Row]) -> list[list[int]]:
+    return [row.numbers[run.start : run.stop] for row in rows for run in runs(row.numbers)]

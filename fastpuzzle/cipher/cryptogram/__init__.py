@@ -1,0 +1,1 @@
+"""Cryptograms, whose readings are ranked by how likely they are."""

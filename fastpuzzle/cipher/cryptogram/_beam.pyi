@@ -1,0 +1,25 @@
+from typing import final
+
+from fastpuzzle.cipher._patterns import PatternIndex
+from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.runtime._watch import Watch
+
+EDGE: int
+
+@final
+class Beam:
+    def __init__(
+        self,
+        index: PatternIndex,
+        scores: Scores,
+        plan: list[tuple[bytes, float, list[tuple[int, bool, float]]]],
+        hints: bytes,
+        width: int,
+        unlisted: float,
+        margin: float,
+        headroom: float,
+    ) -> None: ...
+    def run(self, width: int, watch: Watch) -> None: ...
+    def best(
+        self, count: int, triples: list[tuple[int, int, int]]
+    ) -> list[tuple[float, float, bytes, list[int]]]: ...

@@ -1,0 +1,252 @@
+"""Beam search for the likeliest keys of a cryptogram.
+
+The cipher words are decided in a fixed order. Each step extends every kept key by each listed word
+that fits it, and by "an unlisted word", which settles no letter and is priced by its spelling. A
+word's score counts its pairs with the neighbours decided before it. The best `width` keys that are
+within a margin of the leader are kept. A step costs O(width * candidates), and stores two numbers
+for each kept key.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+from fastpuzzle.cipher._patterns cimport (
+    CipherWord, Cursor, PatternIndex, next_word, open_cursor, read_key, write_word,
+)
+from fastpuzzle.cipher.cryptogram._scores cimport NO_WORD, Scores
+from fastpuzzle.runtime._limits cimport MAX_LETTERS
+from fastpuzzle.runtime._watch cimport Watch
+
+import numpy as np
+
+cdef enum:
+    MAX_LINKS = 24
+    LOOKBACK = 64  # steps; only a long text has neighbours further back, and it can do without
+    SENTENCE_EDGE = 0
+    EDGE_STEP = -1
+
+EDGE = EDGE_STEP
+
+# A neighbour of the step's word: so many steps back, or the edge of a sentence.
+cdef struct Link:
+    int steps_back
+    bint comes_first
+    float weight
+
+cdef struct Step:
+    CipherWord cipher
+    const uint8_t* word
+    int length, link_count, reach
+    float weight
+    float headroom  # about the most that the links can add to a score
+    Link links[MAX_LINKS]
+
+cdef struct State:
+    uint8_t key[MAX_LETTERS]
+    uint64_t used
+    float score
+    float guessed  # the part of the score that is the spelling of unlisted words
+
+# How a kept key arose. `word` is a position in the step's family, and later an id.
+cdef struct Choice:
+    int32_t parent, word
+
+cdef struct Offer:
+    float score
+    Choice choice
+
+
+cdef inline void sift_down(Offer* heap, Py_ssize_t size, Offer offer) noexcept nogil:
+    """Put an offer in place of the worst, which is at the root."""
+    cdef Py_ssize_t at = 0, child = 1
+    while child < size:
+        child += child + 1 < size and heap[child + 1].score < heap[child].score
+        if heap[child].score >= offer.score:
+            break
+        heap[at], at, child = heap[child], child, 2 * child + 1
+    heap[at] = offer
+
+
+cdef inline void sift_up(Offer* heap, Py_ssize_t at, Offer offer) noexcept nogil:
+    while at and heap[(at - 1) // 2].score > offer.score:
+        heap[at], at = heap[(at - 1) // 2], (at - 1) // 2
+    heap[at] = offer
+
+
+cdef void* room_for(Py_ssize_t size, list owner) except NULL:
+    cdef uint64_t[::1] memory = np.empty(size // 8 + 1, np.uint64)
+    owner.append(memory)
+    return &memory[0]
+
+
+@cython.final
+cdef class Beam:
+    """`plan` lists, for each step: the word's symbols, its weight, and its links.
+
+    A link is (an earlier step or this one or EDGE, whether that word comes first, weight).
+    `unlisted` is the price of a word that the model lacks, and `margin` how far a key may fall
+    behind the leader. A word is not tried if `headroom` more for each link would not save it.
+    """
+
+    cdef Scores scores
+    cdef list kept_alive
+    cdef Step* steps
+    cdef State* states
+    cdef State* parents
+    cdef Choice* history
+    cdef Offer* heap
+    cdef Py_ssize_t size, done, capacity, width, kept, offered
+    cdef float unlisted, margin, bar
+
+    def __init__(
+        self, PatternIndex index not None, Scores scores not None, list plan not None,
+        bytes hints not None, int width, float unlisted, float margin, float headroom,
+    ):
+        if width < 1:
+            raise ValueError("a beam needs a width")
+        self.scores, self.size, self.capacity = scores, len(plan), width
+        self.unlisted, self.margin, self.kept_alive = unlisted, margin, [index, plan]
+        self.steps = <Step*>room_for(self.size * sizeof(Step), self.kept_alive)
+        self.states = <State*>room_for(width * sizeof(State), self.kept_alive)
+        self.parents = <State*>room_for(width * sizeof(State), self.kept_alive)
+        self.history = <Choice*>room_for(self.size * width * sizeof(Choice), self.kept_alive)
+        self.heap = <Offer*>room_for(width * sizeof(Offer), self.kept_alive)
+        read_key(hints, index.alphabet, self.states[0].key, &self.states[0].used)
+        self.states[0].score, self.states[0].guessed, self.kept = 0, 0, 1
+        cdef Watch watch = Watch()
+        cdef bytes word
+        cdef Py_ssize_t at
+        for at, (word, weight, links) in enumerate(plan):
+            index.describe(word, len(word), &self.steps[at].cipher, watch)
+            set_step(&self.steps[at], at, word, weight, links, headroom)
+
+    def run(self, Py_ssize_t width, Watch watch not None):
+        """Take the remaining steps. After a timeout this can go on, with a smaller width."""
+        self.width = min(max(width, 1), self.capacity)
+        self.kept = min(self.kept, self.width)
+        with nogil:
+            while self.done < self.size:
+                self.take_step(watch)
+
+    def best(self, Py_ssize_t count, list triples not None):
+        """Describe the best keys. `triples` are the steps, or EDGE, of words that stand in a row.
+
+        For each: its score less spellings, the bonus of its triples, itself, its unlisted steps.
+        """
+        cdef const State* state
+        cdef Py_ssize_t rank, step, at
+        cdef float bonus
+        found = []
+        for rank in range(min(count, self.kept)):
+            words, at = {EDGE: SENTENCE_EDGE}, rank
+            for step in reversed(range(self.done)):
+                words[step] = self.history[step * self.capacity + at].word
+                at = self.history[step * self.capacity + at].parent
+            state, bonus = &self.states[rank], 0
+            for first, second, third in triples:
+                bonus += self.scores.triple(words[first], words[second], words[third])
+            unlisted = [step for step in range(self.done) if words[step] == NO_WORD]
+            found.append((state.score - state.guessed, bonus, state.key[:MAX_LETTERS], unlisted))
+        return found
+
+    cdef int take_step(self, Watch watch) except -1 nogil:
+        cdef const Step* step = &self.steps[self.done]
+        cdef Choice* choices = self.history + self.done * self.capacity
+        cdef Py_ssize_t at
+        cdef Offer offer
+        cdef State* state
+        self.offered, self.bar = 0, -INFINITY
+        for at in range(self.kept):
+            watch.spend(self.extend(step, at))
+        self.states, self.parents = self.parents, self.states
+        self.kept = 0
+        # The heap gives up the worst first. The best must lead, to raise the next bar early.
+        for at in reversed(range(self.offered)):
+            offer = self.heap[0]
+            sift_down(self.heap, at, self.heap[at])
+            if offer.score < self.bar:
+                continue
+            self.kept += 1
+            state, choices[at] = &self.states[at], offer.choice
+            state[0] = self.parents[offer.choice.parent]
+            state.score = offer.score
+            if offer.choice.word == NO_WORD:
+                state.guessed += self.scores.spelling(step.word, step.length, state.key)
+            else:
+                state.used |= write_word(&step.cipher, offer.choice.word, state.key)
+                choices[at].word = step.cipher.family.ids[offer.choice.word]
+        self.done += 1
+        return 0
+
+    cdef int64_t extend(self, const Step* step, int32_t parent) noexcept nogil:
+        """Offer each way to extend one key. Returns the cost."""
+        cdef const State* state = &self.states[parent]
+        cdef int32_t recent[LOOKBACK + 1]
+        cdef int32_t at = parent
+        cdef Py_ssize_t word, back
+        cdef int64_t cost = 200 + step.cipher.family.size // 8
+        cdef float score
+        cdef Cursor cursor
+        for back in range(1, step.reach + 1):
+            recent[back] = self.history[(self.done - back) * self.capacity + at].word
+            at = self.history[(self.done - back) * self.capacity + at].parent
+        open_cursor(&cursor, &step.cipher, state.key, state.used)
+        while True:
+            word = next_word(&cursor)
+            if word < 0:
+                break
+            recent[0] = step.cipher.family.ids[word]
+            score = state.score + step.weight * self.scores.words[recent[0]]
+            # Words come from the likeliest down, so the rest cannot pass either.
+            if score + step.headroom <= self.bar:
+                break
+            self.offer(score + pair_scores(self.scores, step, recent), parent, word)
+            cost += 50
+        score = state.score + step.weight * self.unlisted
+        if score > self.bar:
+            score += self.scores.spelling(step.word, step.length, state.key)
+            self.offer(score, parent, NO_WORD)
+        return cost
+
+    cdef inline void offer(self, float score, int32_t parent, int32_t word) noexcept nogil:
+        if score <= self.bar:
+            return
+        if self.offered < self.width:
+            sift_up(self.heap, self.offered, Offer(score, Choice(parent, word)))
+            self.offered += 1
+        else:
+            sift_down(self.heap, self.offered, Offer(score, Choice(parent, word)))
+        self.bar = max(self.bar, score - self.margin)
+        if self.offered == self.width:
+            self.bar = max(self.bar, self.heap[0].score)
+
+
+cdef int set_step(Step* step, int at, bytes word, float weight, links, float headroom) except -1:
+    step.word, step.length, step.weight = word, len(word), weight
+    step.link_count = step.reach = step.headroom = 0
+    cdef int other
+    for other, comes_first, link_weight in links:
+        if step.link_count < MAX_LINKS and (other == EDGE_STEP or 0 <= at - other <= LOOKBACK):
+            step.links[step.link_count] = Link(
+                EDGE_STEP if other == EDGE_STEP else at - other, comes_first, link_weight
+            )
+            step.reach = max(step.reach, step.links[step.link_count].steps_back)
+            step.headroom += headroom * link_weight
+            step.link_count += 1
+    return 0
+
+
+cdef float pair_scores(Scores scores, const Step* step, const int32_t* recent) noexcept nogil:
+    cdef const Link* link
+    cdef int32_t other
+    cdef float total = 0
+    cdef int i
+    for i in range(step.link_count):
+        link = &step.links[i]
+        other = SENTENCE_EDGE if link.steps_back == EDGE_STEP else recent[link.steps_back]
+        if link.comes_first:
+            total += link.weight * scores.pair(other, recent[0])
+        else:
+            total += link.weight * scores.pair(recent[0], other)
+    return total

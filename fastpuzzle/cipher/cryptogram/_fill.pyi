@@ -1,0 +1,3 @@
+from fastpuzzle.cipher.cryptogram._scores import Scores
+
+def fill_key(scores: Scores, partial: bytes, words: list[bytes]) -> tuple[bytes, float]: ...

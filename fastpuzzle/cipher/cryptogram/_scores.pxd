@@ -1,0 +1,33 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+
+from fastpuzzle.words._coded cimport CodedWords
+
+cdef enum:
+    NO_WORD = -1
+    OTHER_WORD = 0xFFFF  # in a phrase, any word that has no row of its own there
+
+
+@cython.final
+cdef class Scores:
+    cdef const float[::1] words
+    cdef uint32_t[::1] phrases
+    cdef int shift
+    cdef float unit
+    cdef float[:, :, ::1] letters
+    cdef int alphabet
+
+    cdef float spelling(self, const uint8_t* word, int length, const uint8_t* key) noexcept nogil
+    cdef float bonus(self, uint64_t context, int32_t word) noexcept nogil
+
+    cdef inline float pair(self, int32_t first, int32_t second) noexcept nogil:
+        """How much likelier the second word is after the first than at large."""
+        if <uint32_t>first >= OTHER_WORD or second == NO_WORD:
+            return 0
+        return self.bonus(1 << 16 | first, second)
+
+    cdef inline float triple(self, int32_t first, int32_t second, int32_t third) noexcept nogil:
+        """How much likelier the third word is after both than after the second."""
+        if <uint32_t>first >= OTHER_WORD or <uint32_t>second >= OTHER_WORD or third == NO_WORD:
+            return 0
+        return self.bonus((1ULL << 16 | first) << 16 | second, third)

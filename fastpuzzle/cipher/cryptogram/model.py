@@ -1,0 +1,76 @@
+"""What a cryptogram's readings are judged by: the bundled English model, or a plain word list."""
+
+import io
+import math
+import pkgutil
+import string
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.cipher._patterns import PatternIndex
+from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.text.letters import letter_table, letters_of
+from fastpuzzle.words._coded import CodedWords
+from fastpuzzle.words._packed import PackedWords
+from fastpuzzle.words.lexicon import Lexicon, packed_words
+
+NATS_PER_UNIT = 0.375
+"""The model file holds its scores as bytes."""
+
+_ENGLISH_LETTERS = string.ascii_lowercase + "'"
+_SHORT_ENGLISH = """a i i'm i'd i'll i've you're you'd you'll you've he's he'd he'll she's she'd
+she'll it's it'll we're we'd we'll we've they're they'd they'll they've that's there's here's what's
+who's let's ain't aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't mustn't
+shouldn't wasn't weren't won't wouldn't o'clock"""
+
+
+class Model:
+    """Words, the likeliest first, over `letters`, which may end in an apostrophe.
+
+    Word 0 is empty, and stands before and after each sentence.
+    """
+
+    def __init__(
+        self,
+        text: bytes,
+        letters: str,
+        words: NDArray[np.float32],
+        phrases: list[tuple[NDArray[np.uint16], NDArray[np.int8]]],
+    ) -> None:
+        self.letters = letters
+        self.codes = {letter: code for code, letter in enumerate(letters)}
+        coded = CodedWords(text, letter_table(self.codes))
+        self.index = PatternIndex(coded, len(letters))
+        self.scores = Scores(coded, len(letters), words, phrases, NATS_PER_UNIT)
+
+
+def english_model() -> Model:
+    """See tools/build_model.py for the file."""
+    data = pkgutil.get_data("fastpuzzle.data", "english-model.npz") or b""
+    with np.load(io.BytesIO(data)) as arrays:
+        phrases = [
+            (_summed(arrays[name]), arrays[f"{name}_bonus"]) for name in ("pairs", "triples")
+        ]
+        packed = PackedWords(packed_words(Lexicon.english()).text + arrays["extra"].tobytes())
+        costs = arrays["costs"]
+    order = np.argsort(costs, kind="stable").astype(np.int32)
+    (text,) = packed.join(order, np.array([0, len(packed)], np.int64), b"\n")
+    words = (costs[order] * -NATS_PER_UNIT).astype(np.float32)
+    return Model(text + b"\n", _ENGLISH_LETTERS, words, phrases)
+
+
+def _summed(gaps: NDArray[np.uint8]) -> NDArray[np.uint16]:
+    return np.cumsum(gaps[:, 0].astype(np.uint16) << 8 | gaps[:, 1], axis=1, dtype=np.uint16)
+
+
+def uniform_model(lexicon: Lexicon) -> Model:
+    """A lexicon's words, all equally likely. An a-z list gains the English that such lists omit."""
+    letters = letters_of(packed_words(lexicon).characters())
+    extra = []
+    if letters.isascii():
+        letters = _ENGLISH_LETTERS
+        extra = [word for word in _SHORT_ENGLISH.split() if word not in lexicon]
+    text = "".join(word + "\n" for word in ["", *extra]).encode() + packed_words(lexicon).text
+    size = 1 + len(extra) + len(lexicon)
+    return Model(text, letters, np.full(size, -math.log(size), np.float32), [])

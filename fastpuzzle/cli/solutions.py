@@ -1,0 +1,40 @@
+"""--all and --limit, for puzzles with several solutions."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from typing import TypeVar
+
+from fastpuzzle.cli.output import say
+from fastpuzzle.errors import InputError, counted
+
+Item = TypeVar("Item")
+
+_LIMIT = 1_000
+
+
+def add_limit_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--limit", type=int, metavar="N", help=f"the most solutions for --all (default: {_LIMIT:,})"
+    )
+
+
+def checked_limit(limit: int | None) -> int | None:
+    if limit is not None and limit < 1:
+        raise InputError("--limit must be at least 1.")
+    return limit
+
+
+def take_all(solutions: Iterator[Item], limit: int | None) -> tuple[list[Item], bool]:
+    """The solutions for --all, and whether they are all there are. Says so if they are not."""
+    limit = checked_limit(limit) or _LIMIT
+    taken = [solution for _, solution in zip(range(limit + 1), solutions, strict=False)]
+    if len(taken) > limit:
+        say(f"Stopped at the limit of {counted(limit, 'solution')}; there are more (--limit).")
+    return taken[:limit], len(taken) <= limit
+
+
+def solution_heading(number: int, total: int, complete: bool) -> str:
+    gap = "\n" if number > 1 else ""
+    return f"{gap}Solution {number} of {total}{'' if complete else ' or more'}\n"

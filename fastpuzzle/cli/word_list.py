@@ -1,0 +1,33 @@
+"""The flags that choose a word list."""
+
+from __future__ import annotations
+
+import argparse
+
+import fastpuzzle
+
+
+def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("word list")
+    choice = group.add_mutually_exclusive_group()
+    choice.add_argument(
+        "-d", "--dictionary", metavar="FILE", help="a word on each line (default: bundled English)"
+    )
+    choice.add_argument(
+        "--vocabulary", choices=["full", "standard", "common"], help="the bundled list's size"
+    )
+    group.add_argument(
+        "--no-capitalized", action="store_true", help="skip entries like Paris, but not PARIS"
+    )
+    group.add_argument(
+        "--encoding", metavar="NAME", help="of the word list, if not UTF-8, UTF-16 or cp1252"
+    )
+
+
+def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
+    """The word list that the arguments name, if they name one."""
+    if options.dictionary is not None:
+        return fastpuzzle.Lexicon.from_file(
+            options.dictionary, encoding=options.encoding, capitalized=not options.no_capitalized
+        )
+    return fastpuzzle.Lexicon.english(options.vocabulary) if options.vocabulary else None

@@ -1,0 +1,84 @@
+"""What a RackIndex does, behind its keyword arguments. Streams and the census use it too."""
+
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.errors import InputError
+from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks.alphabet import Alphabet
+from fastpuzzle.racks.batch import BadRacks, Batch
+from fastpuzzle.racks.catalog import Catalog
+from fastpuzzle.racks.filters import Filters
+from fastpuzzle.racks.pattern import compile_pattern
+from fastpuzzle.racks.query import Query, Run
+from fastpuzzle.racks.results import BestPlays, Matches
+from fastpuzzle.racks.tiles import TileSet
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
+from fastpuzzle.stored import frozen
+from fastpuzzle.words._packed import PackedWords
+from fastpuzzle.words.lexicon import Lexicon, packed_words
+
+NO_LIMIT = 2**60
+_QUERIES_KEPT = 8
+
+
+class Scoring(NamedTuple):
+    bingo_bonus: int
+    by_length: bool
+
+
+class Engine:
+    """`query(filters)` gives the kernels for one choice of filters, and remembers the latest."""
+
+    def __init__(self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str) -> None:
+        self.lexicon, self.packed = lexicon, packed_words(lexicon)
+        self.alphabet = Alphabet(lexicon, tile_set, blank_chars)
+        words = self.alphabet.words
+        catalog = Catalog(words, WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None))
+        new_query = partial(_new_query, self.packed, self.alphabet, catalog)
+        self.query = lru_cache(_QUERIES_KEPT)(new_query)
+
+    def scoring(self, by: str, bingo_bonus: int) -> Scoring:
+        by_length = options.one_of("by", by, ("score", "length")) == "length"
+        bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
+        if not self.alphabet.has_values and not by_length:
+            raise InputError(
+                "Scores need tile values, and the word list has letters beyond a to z. "
+                'Pass tile_set= (--tile-set), or ask for the best by="length".'
+            )
+        return Scoring(bonus if self.alphabet.has_values else 0, by_length)
+
+    def search(
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, ordered: bool, most: int
+    ) -> Matches:
+        run = Run(self.query(filters), batch, workers, bad)
+        return Matches(self.lexicon, *run.search(ordered, min(most, NO_LIMIT)))
+
+    def count(
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks
+    ) -> NDArray[np.int64]:
+        return frozen(Run(self.query(filters), batch, workers, bad).count())
+
+    def best(
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, scoring: Scoring
+    ) -> BestPlays:
+        run = Run(self.query(filters), batch, workers, bad)
+        return BestPlays(self.lexicon, *frozen(run.best(self.alphabet.scorer(), *scoring)))
+
+
+def _new_query(
+    packed: PackedWords, alphabet: Alphabet, catalog: Catalog, filters: Filters
+) -> Query:
+    glob = None
+    if filters.pattern is not None:
+        glob = compile_pattern(filters.pattern, alphabet.characters)
+    word_filter = None
+    if filters.use_all or filters.min_length > 1 or filters.max_length < MAX_RACK_TILES or glob:
+        word_filter = WordFilter(
+            packed, alphabet.words, filters.min_length, filters.max_length, filters.use_all, glob
+        )
+    return Query(alphabet, packed, catalog, word_filter, filters.wildcards)

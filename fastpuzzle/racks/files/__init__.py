@@ -1,0 +1,1 @@
+"""Streams racks from a file, through an index, into another file."""

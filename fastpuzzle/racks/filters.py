@@ -1,0 +1,34 @@
+"""The filters of a rack search, as one checked value."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._limits import MAX_RACK_TILES
+
+
+class Filters(NamedTuple):
+    min_length: int
+    max_length: int
+    use_all: bool
+    wildcards: bool
+    pattern: str | None
+
+
+# Checking the same arguments on every call would take as long as a short search.
+@lru_cache(64, typed=True)
+def checked_filters(
+    min_length: int = 1,
+    max_length: int | None = None,
+    use_all: bool = False,
+    wildcards: bool = True,
+    pattern: str | None = None,
+) -> Filters:
+    longest = MAX_RACK_TILES if max_length is None else max_length
+    return Filters(
+        min(options.whole_number("min_length", min_length), MAX_RACK_TILES + 1),
+        min(options.whole_number("max_length", longest), MAX_RACK_TILES),
+        options.flag("use_all", use_all),
+        options.flag("wildcards", wildcards),
+        None if pattern is None else options.instance("pattern", pattern, str),
+    )

@@ -1,0 +1,1 @@
+"""What every solver needs: argument checks, limits, threads, and Ctrl-C."""

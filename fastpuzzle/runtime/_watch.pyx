@@ -1,0 +1,108 @@
+"""Lets a nogil loop notice Ctrl-C, a timeout, or that its thread's work is no longer wanted.
+
+A kernel reports a rough cost for each step with `spend`. Every few milliseconds' worth, the watch
+takes the GIL and raises whatever is due. A watch serves one thread.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+
+import os
+import threading
+from time import monotonic
+
+from fastpuzzle.errors import SearchTimeout
+
+cdef int64_t NANOSECONDS_BETWEEN_LOOKS = 10_000_000
+
+# Python runs signal handlers on the main thread only, so a pool's threads ask their `workers`.
+this_thread = threading.local()
+
+
+class Abandoned(Exception):
+    """Ends a worker whose caller has already failed or been interrupted."""
+
+
+@cython.final
+cdef class Watch:
+    def __init__(self, timeout=None):
+        self.timeout = timeout
+        self.deadline = INFINITY
+        self.credit = NANOSECONDS_BETWEEN_LOOKS
+        if timeout is not None:
+            self.deadline = monotonic() + timeout
+            self.credit = 0
+
+    def for_this_thread(self):
+        """A watch with the same deadline."""
+        cdef Watch watch = Watch(self.timeout)
+        watch.deadline = self.deadline
+        return watch
+
+    def check(self):
+        """Raise now whatever is due."""
+        self.look()
+
+    cdef int look(self) except -1 nogil:
+        cdef double left
+        with gil:
+            PyErr_CheckSignals()
+            workers = getattr(this_thread, "workers", None)
+            if workers is not None and workers.stopping:
+                raise Abandoned
+            left = self.deadline - monotonic()
+            if left <= 0:
+                raise SearchTimeout(
+                    f"The search did not finish within {self.timeout:g} s. "
+                    "Allow more with timeout= (--timeout)."
+                )
+        # Costs are guesses, so look again well before a near deadline.
+        self.credit = <int64_t>min(left * 2.5e8, <double>NANOSECONDS_BETWEEN_LOOKS)
+        return 0
+
+
+cdef Py_ssize_t forks = 0
+
+
+def _count_fork():
+    global forks
+    forks += 1
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_count_fork)
+
+
+@cython.final
+cdef class BuildLock:
+    """Held by an owner of lazy tables while it builds one, so that threads build it once.
+
+    Waiting for it obeys Ctrl-C. It is compiled because in Python Ctrl-C could fall between taking
+    a lock and guarding it. A forked child gets a new lock, as the thread that held the old one
+    does not exist there.
+    """
+
+    cdef dict locks  # by the number of forks
+
+    def __cinit__(self):
+        self.locks = {}
+
+    def __enter__(self):
+        lock = self.locks.setdefault(forks, threading.RLock())
+        while not lock.acquire(timeout=0.02):
+            Watch().check()
+
+    def __exit__(self, *error):
+        self.locks[forks].release()
+
+
+def timed(search, timeout):
+    """Yield from `search(watch)`, with the clock stopped while the caller has control."""
+    cdef Watch watch = Watch(timeout)
+    for item in search(watch):
+        left = watch.deadline - monotonic()
+        yield item
+        watch.deadline = monotonic() + left
+        if watch.timeout is not None:
+            watch.look()

@@ -1,0 +1,107 @@
+"""Threads for one call."""
+
+import _thread
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import Any, Protocol, TypeVar
+
+from fastpuzzle.errors import InputError
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._watch import this_thread
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_THREADS = 256
+
+
+class Mapper(Protocol):
+    def __call__(self, job: Callable[[Item], Result], items: Sequence[Item], /) -> list[Result]: ...
+
+
+def thread_count(workers: Any) -> int:
+    """How many threads `workers=` asks for."""
+    count = options.whole_number("workers", workers, least=-1)
+    if count == 0:
+        raise InputError("workers must be at least 1, or -1 for all cores.")
+    if count == -1:
+        affinity = getattr(os, "sched_getaffinity", None)
+        count = len(affinity(0)) if affinity else os.cpu_count() or 1
+    return min(count, MAX_THREADS)
+
+
+@contextmanager
+def pool(threads: int) -> Iterator[Mapper]:
+    """A map that keeps order and raises the earliest item's error. One thread means this one.
+
+    The pool lives for one call, because a lasting one would hang in a forked child.
+    """
+    if threads <= 1:
+        yield lambda job, items: [job(item) for item in items]
+        return
+    workers = _Workers()
+    try:
+        workers.start(threads)
+        yield workers.map
+    finally:
+        # Ctrl-C could cut a method short before its first line, so these two stand here.
+        workers.stopping = True
+        workers.tasks.put(None)
+        workers.join()
+
+
+class _Workers:
+    """Threads that share only queues written in C with their caller.
+
+    `Thread` and `concurrent.futures` take their locks in Python. A Ctrl-C at the wrong moment
+    leaves such a lock held, and the call hangs for good.
+    """
+
+    def __init__(self) -> None:
+        self.tasks: SimpleQueue[tuple[int, Callable[[Any], Any], Any] | None] = SimpleQueue()
+        self._outcomes: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+        self._ended: SimpleQueue[None] = SimpleQueue()
+        self._started = 0
+        self.stopping = False
+
+    def start(self, count: int) -> None:
+        try:
+            while self._started < count:
+                _thread.start_new_thread(self._work, ())
+                self._started += 1
+        except RuntimeError:
+            raise MemoryError("There is no room for another thread; use fewer workers.") from None
+
+    def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        for position, item in enumerate(items):
+            self.tasks.put((position, job, item))
+        arrived: dict[int, Any] = {}
+        for position in range(len(items)):
+            while position not in arrived:
+                # An endless wait is deaf to Ctrl-C on Windows, or if a worker took the signal.
+                with suppress(Empty):
+                    arrived.update([self._outcomes.get(timeout=0.05)])
+            if isinstance(arrived[position], BaseException):
+                raise arrived.pop(position)
+        return [arrived[position] for position in range(len(items))]
+
+    def join(self) -> None:
+        for _ in range(self._started):
+            self._ended.get()
+        # An unread error refers back to this object, and would keep the call's arrays alive.
+        del self._outcomes
+
+    def _work(self) -> None:
+        try:
+            this_thread.workers = self
+            while (task := self.tasks.get()) and not self.stopping:
+                position, job, item = task
+                try:
+                    self._outcomes.put((position, job(item)))
+                except BaseException as error:
+                    self._outcomes.put((position, error))
+        finally:
+            self.tasks.put(None)
+            self._ended.put(None)

@@ -1,0 +1,1 @@
+"""The vector steps of the rack kernels, for each instruction set."""

@@ -1,0 +1,129 @@
+"""The four vector steps of a rack search in portable form, and the choice of instruction set.
+
+A lane is 64 words of one bit plane, and a bundle is 8 lanes. x86.h has the same steps for AVX2
+and AVX-512, and `steps` holds those in use.
+"""
+
+from libc.stdint cimport uint16_t
+from libc.string cimport memcpy
+
+from fastpuzzle.runtime._bits cimport count_bits, lowest_bit
+
+
+cdef extern from "simd/x86.h":
+    bint use_avx2(VectorSteps* steps)
+    bint use_avx512(VectorSteps* steps)
+
+
+cdef inline uint64_t carry_of(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
+    return (a & b) | ((a ^ b) & c)
+
+
+cdef inline uint64_t match_lane(
+    const Sum* addends, int digits, int adders, Py_ssize_t at
+) noexcept nogil:
+    cdef uint64_t total[LENGTH_PLANES]
+    cdef uint64_t part[LENGTH_PLANES]
+    cdef uint64_t t[ADDER_TILES]
+    cdef uint64_t a, a2, b, b2, c2, carry, overflow = 0
+    cdef int i, adder
+    for i in range(digits):
+        total[i], part[i] = addends.planes[i][at], 0
+    for adder in range(adders):
+        for i in range(ADDER_TILES):
+            t[i] = addends.planes[LENGTH_PLANES + adder * ADDER_TILES + i][at]
+        # Four full adders turn seven planes into three binary digits.
+        a, a2 = t[0] ^ t[1] ^ t[2], carry_of(t[0], t[1], t[2])
+        b, b2 = t[3] ^ t[4] ^ t[5], carry_of(t[3], t[4], t[5])
+        c2 = carry_of(a, b, t[6])
+        part[0], part[1], part[2] = a ^ b ^ t[6], a2 ^ b2 ^ c2, carry_of(a2, b2, c2)
+        carry = 0
+        for i in range(digits):
+            total[i], carry = total[i] ^ part[i] ^ carry, carry_of(total[i], part[i], carry)
+        overflow |= carry
+    return overflow
+
+
+cdef void match(
+    const Sum* addends, ptrdiff_t first, const int32_t* bundles, int count, uint64_t* matched
+) noexcept nogil:
+    """Add the planes in some bundles after lane `first`, and mark the sums that carry out."""
+    # A local result cannot overlap the planes, which frees the compiler to vectorise.
+    cdef uint64_t result[BUNDLE_LANES]
+    cdef Py_ssize_t bundle, at, i
+    for bundle in range(count):
+        at = first + bundles[bundle] * BUNDLE_LANES
+        if addends.digits == 3:
+            for i in range(BUNDLE_LANES):
+                result[i] = match_lane(addends, 3, 1, at + i)
+        elif addends.digits == 4:
+            for i in range(BUNDLE_LANES):
+                result[i] = match_lane(addends, 4, 2, at + i)
+        else:
+            for i in range(BUNDLE_LANES):
+                result[i] = match_lane(addends, LENGTH_PLANES, addends.adders, at + i)
+        memcpy(matched + bundle * BUNDLE_LANES, result, sizeof(result))
+
+
+cdef ptrdiff_t count_marks(const uint64_t* matched, int count) noexcept nogil:
+    cdef Py_ssize_t lane, found = 0
+    for lane in range(count * BUNDLE_LANES):
+        found += count_bits(matched[lane])
+    return found
+
+
+cdef ptrdiff_t collect(
+    const uint64_t* matched, const int32_t* bundles, int count, const int32_t* ids, int32_t* out
+) noexcept nogil:
+    """Write the ids of the marked words. Listing the busy lanes first saves wrong branches."""
+    cdef uint16_t busy[SECTION_BUNDLES * BUNDLE_LANES]
+    cdef size_t i, lane, busy_count = 0, found = 0
+    cdef const int32_t* lane_ids
+    cdef uint64_t bits
+    for lane in range(<size_t>count * BUNDLE_LANES):
+        busy[busy_count] = lane
+        busy_count += matched[lane] != 0
+    for i in range(busy_count):
+        lane, bits = busy[i], matched[busy[i]]
+        lane_ids = ids + 64 * (bundles[lane // BUNDLE_LANES] * BUNDLE_LANES + lane % BUNDLE_LANES)
+        while bits:
+            out[found] = lane_ids[lowest_bit(bits)]
+            found += 1
+            bits &= bits - 1
+    return found
+
+
+cdef void sort(int32_t* ids, int count) noexcept nogil:
+    """Put distinct ids in order. For so few, comparing all pairs in vectors beats branching."""
+    cdef int32_t values[MAX_SORTED + 16]
+    cdef int32_t ranks[16]
+    cdef Py_ssize_t first = 0, i, j
+    memcpy(values, ids, (count + 16) * sizeof(int32_t))
+    while first < count:
+        for j in range(16):
+            ranks[j] = 0
+        for i in range(count):
+            for j in range(16):
+                ranks[j] += values[i] < values[first + j]
+        for j in range(min(16, count - first)):
+            ids[ranks[j]] = values[first + j]
+        first += 16
+
+
+INSTRUCTION_SETS = ("portable", "avx2", "avx512")
+
+
+def use_instruction_set(name):
+    """Switch paths if this processor can, and say whether it could. Not while a search runs."""
+    if name == "portable":
+        steps.match, steps.count, steps.collect, steps.sort = match, count_marks, collect, sort
+        return True
+    return name == "avx2" and use_avx2(&steps) or name == "avx512" and use_avx512(&steps)
+
+
+def use_fastest_instruction_set():
+    """Switch to the last path that this processor has, and name it."""
+    return [name for name in INSTRUCTION_SETS if use_instruction_set(name)].pop()
+
+
+use_fastest_instruction_set()

@@ -1,0 +1,192 @@
+"""Decodes text files as people save them: any usual encoding, line end or compression."""
+
+import codecs
+import io
+import os
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import TypeAlias, cast
+
+from fastpuzzle.errors import InputError, at_line, quoted, warn
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_LINE = 1 << 20
+_READ_BYTES = 1 << 19
+_GZIP_MAGIC = b"\x1f\x8b"
+_BYTE_ORDER_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+_BINARY_STARTS = (b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"PAR1", b"BZh91")
+
+
+def name_of(path: FilePath) -> str:
+    """How messages refer to a file."""
+    name = os.fsdecode(path)
+    if path == "-":
+        return "standard input"
+    return name if name.isprintable() else quoted(name)
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a file's name, or a line's, before the message of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from None
+
+
+def clean(text: str, limit: int) -> str:
+    """A caller's text, as `read_text` would give it from a file."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}")
+    if len(text) > limit:
+        raise InputError(f"The text is past the limit of {limit:,} characters.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+
+
+def read_text(path: FilePath, limit: int) -> str:
+    """A whole puzzle file, of at most so many characters."""
+    passages, size = [], 0
+    for _, passage in read_passages(path, flag=""):
+        passages.append(passage)
+        size += len(passage)
+        if size > limit + 1:
+            raise InputError(f"{name_of(path)} is past the limit of {limit:,} characters.")
+    return "".join(passages)
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that have more than spaces, lazily, with their numbers."""
+    number, position = 1, 0
+    for line in re.finditer(r"(?m)^ *[^ \n].*", text):
+        number += text.count("\n", position, line.start())
+        position = line.start()
+        yield number, line[0]
+
+
+def read_passages(
+    path: FilePath, encoding: str | None = None, flag: str = "encoding= (--encoding)"
+) -> Iterator[tuple[int, str]]:
+    """The file's text in passages of whole lines, each with the number of its first line.
+
+    Every line ends in "\\n". The path "-" is standard input, whose lines come as they arrive.
+    `flag` is how the user can name an encoding, if they can.
+    """
+    source, number = name_of(path), 1
+    decoder = _Decoder(source, encoding, flag)
+    rest = ""
+    for text in decoder.decode(_read_bytes(path)):
+        lines, newline, rest = (rest + text).rpartition("\n")
+        # One read is shorter than the limit, so only its first line can be too long.
+        first_length = (lines + newline).find("\n") if newline else len(rest)
+        if first_length > MAX_LINE:
+            raise InputError(
+                f"{at_line(source, number)}: the line is longer than the limit of 1 MB. "
+                "Has the file lost its line breaks?"
+            )
+        if newline:
+            yield number, decoder.finish(lines + newline)
+            number += lines.count("\n") + 1
+    if rest:
+        yield number, decoder.finish(rest + "\n")
+
+
+@contextmanager
+def _opened(path: FilePath) -> Iterator[io.BufferedReader]:
+    if path == "-":
+        yield cast(io.BufferedReader, sys.stdin.buffer)
+    else:
+        with open(os.fspath(path), "rb") as file:
+            yield file
+
+
+def _read_bytes(path: FilePath) -> Iterator[bytes]:
+    with _opened(path) as file:
+        if not file.peek(2).startswith(_GZIP_MAGIC):
+            yield from iter(lambda: file.read1(_READ_BYTES), b"")
+            return
+        import gzip
+
+        try:
+            with gzip.open(file) as unzipped:
+                yield from iter(lambda: unzipped.read(_READ_BYTES), b"")
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{name_of(path)}: the gzip file is damaged ({error}).") from None
+
+
+class _Decoder:
+    """Without a named encoding or a byte order mark, a line is UTF-8 if it can be, else cp1252.
+
+    Deciding by the line gives a stream the same text as a file, and mends joined files.
+    """
+
+    def __init__(self, source: str, encoding: str | None, flag: str) -> None:
+        self._source = source
+        self._advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
+        self._encoding = encoding
+        self._warned = False
+        if encoding is not None:
+            try:
+                "a".encode(encoding)
+            except (LookupError, ValueError):
+                raise InputError(f"{quoted(encoding)} is not a text encoding.") from None
+
+    def decode(self, reads: Iterator[bytes]) -> Iterator[str]:
+        """Text with uniform line ends. If the encoding is open, a character stands for a byte."""
+        head = b""
+        while len(head) < 4 and b"\n" not in head and (data := next(reads, b"")):
+            head += data
+        if head.startswith(_BINARY_STARTS):
+            raise self._binary()
+        if self._encoding is None:
+            marked = (name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark))
+            self._encoding = next(marked, None)
+        decoder = codecs.getincrementaldecoder(self._encoding or "latin-1")()
+        line_ends = io.IncrementalNewlineDecoder(decoder, translate=True)
+        try:
+            yield from map(line_ends.decode, chain([head], reads))
+            yield line_ends.decode(b"", final=True)
+        except UnicodeError:
+            raise InputError(
+                f"{self._source} is not {self._encoding} text, or is cut short: {self._advice}."
+            ) from None
+
+    def finish(self, lines: str) -> str:
+        """The true text of some whole lines from `decode`."""
+        if "\0" in lines:
+            raise self._binary()
+        if self._encoding is None and not lines.isascii():
+            data = lines.encode("latin-1")
+            try:
+                lines = data.decode()
+            except UnicodeDecodeError:
+                lines = "".join(map(self._guess, data.splitlines(keepends=True)))
+        # Joined files have byte order marks in the middle, and DOS files end in Ctrl-Z.
+        return lines.replace("\ufeff", "").replace("\x1a", "")
+
+    def _guess(self, line: bytes) -> str:
+        try:
+            return line.decode()
+        except UnicodeDecodeError:
+            if not self._warned:
+                self._warned = True
+                warn(
+                    f"{self._source} is not UTF-8, and was read as cp1252. "
+                    f"If letters look wrong, {self._advice}."
+                )
+            return line.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+    def _binary(self) -> InputError:
+        return InputError(
+            f"{self._source} is a binary file, not text. "
+            f"If it is UTF-16 without a byte order mark, {self._advice}."
+        )

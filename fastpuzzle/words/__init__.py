@@ -1,0 +1,1 @@
+"""Word lists: reading them, and packing them for the kernels."""

@@ -1,0 +1,14 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+
+
+@cython.final
+cdef class CodedWords:
+    cdef readonly object lengths
+    cdef object arrays
+    cdef const uint8_t* codes
+    cdef const uint32_t* starts
+    cdef const uint8_t* sizes
+    cdef Py_ssize_t count
+
+    cdef int check_ids(self, const int32_t[::1] ids) except -1

@@ -1,0 +1,292 @@
+"""Word lists as one string: splitting, sorting, look-up, and strings on demand.
+
+Packed text is UTF-8 with a newline after each word. Its byte order is code-point order, and a
+newline sorts before every letter, so words compare without their lengths. Packing is linear in
+the size of the text.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.ref cimport Py_INCREF
+from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnicode_New
+from libc.stdint cimport UINT32_MAX, int64_t
+from libc.string cimport memcpy, memset
+
+from fastpuzzle.runtime._limits cimport MAX_WORD_LENGTH
+from fastpuzzle.runtime._watch cimport Watch
+
+import numpy as np
+
+cdef enum:
+    NEWLINE = 10
+    WIDE_COPY = 16
+    MIDDLE_DOT = 0xB7
+
+
+def split_words(str lines):
+    """Sort normalised lines into words and other entries.
+
+    Returns the words as packed text, their number, the number of others, and the first of those.
+    """
+    cdef bytes encoded = (lines + "\n").encode("utf-8", "replace")
+    cdef bytearray kept = bytearray(len(encoded))
+    cdef const uint8_t* line = encoded
+    cdef const uint8_t* end = line + len(encoded)
+    cdef const uint8_t* first
+    cdef const uint8_t* last
+    cdef char* out = kept
+    cdef Py_ssize_t size = 0, words = 0, others = 0
+    example = ""
+    while line < end:
+        if read_entry(&line, &first, &last):
+            memcpy(out + size, first, last - first)
+            size += last - first + 1
+            out[size - 1] = NEWLINE
+            words += 1
+        elif last > first:
+            if not others:
+                example = first[:last - first].decode("utf-8")
+            others += 1
+    return out[:size], words, others, example
+
+
+cdef inline bint read_entry(
+    const uint8_t** line, const uint8_t** first, const uint8_t** last
+) noexcept:
+    """Step past a line, give its span less outer spaces, and say whether that is a word."""
+    cdef const uint8_t* at = line[0]
+    cdef const uint8_t* start = at
+    cdef Py_UCS4 character
+    cdef Py_ssize_t letters
+    cdef bint is_word = True
+    while c'a' <= at[0] <= c'z':
+        at += 1
+    letters = at - start
+    first[0], last[0] = start, at
+    while at[0] != NEWLINE:
+        start = at
+        character = next_character(&at)
+        if character.isspace():
+            if not letters:
+                first[0] = last[0] = at
+            continue
+        if character == MIDDLE_DOT:
+            is_word &= letters > 0 and (start - 1)[0] == c'l' and at[0] == c'l'
+        else:
+            is_word &= character.isalpha() and start == last[0]
+        letters += 1
+        last[0] = at
+    line[0] = at + 1
+    return is_word and 0 < letters <= MAX_WORD_LENGTH
+
+
+def drop_capitalized(str lines):
+    """The lines less those like "Paris": a capital first, and some small letter later."""
+    cdef Py_UCS4 character
+    cdef str line
+    kept = []
+    for line in lines.split("\n"):
+        line = line.lstrip()
+        if line and line[0].istitle():
+            for character in line:
+                if character.islower() and character != "ß":
+                    break
+            else:
+                kept.append(line)
+        else:
+            kept.append(line)
+    return "\n".join(kept)
+
+
+cdef inline int compare(const uint8_t* a, const uint8_t* b) noexcept nogil:
+    while a[0] == b[0] and a[0] != NEWLINE:
+        a += 1
+        b += 1
+    return <int>a[0] - <int>b[0]
+
+
+cdef int sort_starts(
+    const uint8_t* text, uint32_t* starts, uint32_t* spare, Py_ssize_t count, Watch watch
+) except -1 nogil:
+    """Radix-sort words by their bytes from `text + start` on, recursing once for each byte."""
+    cdef uint32_t ends[257]
+    cdef uint32_t start
+    cdef Py_ssize_t i, j, done = 0
+    if count <= 24:
+        for i in range(1, count):
+            start, j = starts[i], i
+            while j and compare(text + starts[j - 1], text + start) > 0:
+                starts[j] = starts[j - 1]
+                j -= 1
+            starts[j] = start
+        return 0
+    memset(ends, 0, sizeof(ends))
+    for i in range(count):
+        ends[text[starts[i]] + 1] += 1
+    watch.spend(10 * count + 500)
+    for i in range(256):
+        ends[i + 1] += ends[i]
+    for i in range(count):
+        spare[ends[text[starts[i]]]] = starts[i]
+        ends[text[starts[i]]] += 1
+    memcpy(starts, spare, count * sizeof(uint32_t))
+    for i in range(256):
+        if i != NEWLINE and ends[i] - done > 1:
+            sort_starts(text + 1, starts + done, spare, ends[i] - done, watch)
+        done = ends[i]
+    return 0
+
+
+cdef object find_starts(bytes text):
+    """Where each word starts, and then where the text ends."""
+    cdef const uint8_t* data = text
+    cdef Py_ssize_t size = len(text), count = 0, i
+    if size > UINT32_MAX or (size and data[size - 1] != NEWLINE):
+        raise ValueError("not packed text")
+    for i in range(size):
+        count += data[i] == NEWLINE
+    offsets = np.zeros(count + 1, np.uint32)
+    cdef uint32_t[::1] starts = offsets
+    count = 1
+    with nogil:
+        for i in range(size):
+            starts[count] = i + 1
+            count += data[i] == NEWLINE
+    return offsets
+
+
+cdef bint is_ascending(const uint8_t* text, const uint32_t[::1] starts) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(starts.shape[0] - 2):
+        if compare(text + starts[i], text + starts[i + 1]) >= 0:
+            return False
+    return True
+
+
+cdef bytes sorted_distinct(bytes text, uint32_t[::1] starts):
+    cdef const uint8_t* data = text
+    cdef Py_ssize_t count = starts.shape[0] - 1, size = 0, i
+    cdef uint32_t[::1] spare = np.empty(count, np.uint32)
+    cdef uint8_t[::1] out = np.empty(len(text), np.uint8)
+    cdef const uint8_t* at
+    cdef Watch watch = Watch()
+    with nogil:
+        sort_starts(data, &starts[0], &spare[0], count, watch)
+        for i in range(count):
+            watch.spend(50)
+            at = data + starts[i]
+            if i and compare(data + starts[i - 1], at) == 0:
+                continue
+            while at[0] != NEWLINE:
+                out[size] = at[0]
+                size += 1
+                at += 1
+            out[size] = NEWLINE
+            size += 1
+    return (<char*>&out[0])[:size]
+
+
+@cython.final
+cdef class PackedWords:
+    """The distinct words of some packed text, in order."""
+
+    def __init__(self, bytes text not None):
+        offsets = find_starts(text)
+        if not is_ascending(text, offsets):
+            text = sorted_distinct(text, offsets)
+            offsets = find_starts(text)
+        cdef const uint32_t[::1] starts = offsets
+        self.text, self.data, self.is_ascii = text, text, text.isascii()
+        self.offsets, self.starts, self.size = offsets, &starts[0], starts.shape[0] - 1
+
+    def __len__(self):
+        return self.size
+
+    cdef str string(self, Py_ssize_t word):
+        cdef const uint8_t* start = self.data + self.starts[word]
+        cdef Py_ssize_t size = self.starts[word + 1] - self.starts[word] - 1
+        if not self.is_ascii:
+            return PyUnicode_DecodeUTF8(<const char*>start, size, NULL)
+        cdef str made = PyUnicode_New(size, 127)
+        memcpy(PyUnicode_1BYTE_DATA(made), start, size)
+        return made
+
+    cdef list strings(self, const int32_t* ids, Py_ssize_t count):
+        cdef list words = PyList_New(count)
+        cdef Py_ssize_t i
+        for i in range(count):
+            if i % 65536 == 65535:
+                PyErr_CheckSignals()
+            word = self.string(checked(ids[i], self.size))
+            Py_INCREF(word)
+            PyList_SET_ITEM(words, i, word)
+        return words
+
+    def word(self, Py_ssize_t word_id):
+        return self.string(checked(word_id, self.size))
+
+    def take(self, const int32_t[::1] ids not None):
+        return self.strings(&ids[0], ids.shape[0]) if ids.shape[0] else []
+
+    def join(
+        self, const int32_t[::1] ids not None, const int64_t[::1] offsets not None, bytes separator
+    ):
+        """For each run of ids between two offsets, its words in UTF-8 with separators between."""
+        cdef Py_ssize_t gap = len(separator), run, i, size, used
+        cdef const uint32_t* start
+        cdef uint8_t[::1] line = np.empty(4096, np.uint8)
+        cdef char between[WIDE_COPY]
+        if gap > WIDE_COPY:
+            raise ValueError("the separator is too long")
+        memset(between, 0, WIDE_COPY)
+        memcpy(between, <const char*>separator, gap)
+        joined = []
+        for run in range(offsets.shape[0] - 1):
+            used = 0
+            for i in range(offsets[run], offsets[run + 1]):
+                start = self.starts + checked(ids[checked(i, ids.shape[0])], self.size)
+                size = start[1] - start[0] - 1
+                if used + size + 2 * WIDE_COPY > line.shape[0]:
+                    line = np.resize(line, 2 * (used + size + WIDE_COPY))
+                # A copy of a fixed size needs no call, and no branch on the word's length.
+                if size <= WIDE_COPY <= self.starts[self.size] - start[0]:
+                    memcpy(&line[used], self.data + start[0], WIDE_COPY)
+                else:
+                    memcpy(&line[used], self.data + start[0], size)
+                memcpy(&line[used + size], between, WIDE_COPY)
+                used += size + gap
+            joined.append((&line[0])[:max(used - gap, 0)])
+        return joined
+
+    def find(self, bytes word not None):
+        """The word's id, or -1."""
+        cdef bytes line = word + b"\n"
+        cdef Py_ssize_t low = 0, high = 0 if b"\n" in word else self.size, middle
+        cdef int order
+        while low < high:
+            middle = (low + high) // 2
+            order = compare(self.data + self.starts[middle], line)
+            if order == 0:
+                return middle
+            if order < 0:
+                low = middle + 1
+            else:
+                high = middle
+        return -1
+
+    def characters(self):
+        """The different characters of the words, in order."""
+        seen = np.zeros(0x80 if self.is_ascii else 0x200000, np.uint8)
+        cdef uint8_t[::1] view = seen
+        cdef const uint8_t* at = self.data
+        with nogil:
+            while at < self.data + self.starts[self.size]:
+                view[next_character(&at)] = 1
+        return "".join(map(chr, np.flatnonzero(seen))).replace("\n", "")
+
+
+cdef inline Py_ssize_t checked(Py_ssize_t position, Py_ssize_t size) except -1:
+    if not 0 <= position < size:
+        raise IndexError(f"position {position} is out of range")
+    return position

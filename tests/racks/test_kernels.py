@@ -1,0 +1,162 @@
+import itertools
+import random
+
+import numpy as np
+import plain_racks
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastpuzzle as fp
+from fastpuzzle.racks.filters import checked_filters
+from fastpuzzle.racks.index import engine_of
+
+LETTERS_64 = "abcdefghijklmnopqrstuvwxyzабвгдежзийклмнопрстуфхцчшщъыьэюяéñßøþÿ"
+FILTERS = st.fixed_dictionaries(
+    {},
+    optional={
+        "min_length": st.integers(0, 6),
+        "max_length": st.integers(0, 9),
+        "use_all": st.booleans(),
+        "wildcards": st.booleans(),
+        "pattern": st.lists(st.sampled_from([*"ab?**", "[ab]", "[!a]", "[b-d]"]), max_size=5).map(
+            "".join
+        ),
+    },
+)
+
+
+def check(lexicon, racks, **filters):
+    index = fp.RackIndex(lexicon)
+    expected = [plain_racks.words(lexicon, rack, **filters) for rack in racks]
+    assert index.count(racks, **filters).tolist() == list(map(len, expected))
+    assert list(index.search(racks, **filters)) == expected
+    assert list(map(sorted, index.search(racks, ordered=False, **filters))) == expected
+    assert [index.words(rack, **filters) for rack in racks] == expected
+
+
+def check_scores(lexicon, racks, values, bonus, **filters):
+    index = fp.RackIndex(lexicon, tile_set=fp.TileSet({t: (1, v) for t, v in values.items()}))
+    expected = [plain_racks.plays(lexicon, rack, values, bonus, **filters) for rack in racks]
+    for by, merit in ("score", lambda play: 0), ("length", lambda play: len(play[0])):
+        best = index.best(racks, by=by, bingo_bonus=bonus, **filters)
+        leaders = [max(plays, key=merit, default=(None, 0, "")) for plays in expected]
+        found = zip(best.words, best.scores.tolist(), best.lengths.tolist(), strict=True)
+        assert list(found) == [(word, score, len(tiles)) for word, score, tiles in leaders]
+    for rack, plays in zip(racks, expected, strict=True):
+        found = index.plays(rack, bingo_bonus=bonus, **filters)
+        assert [(play.word, play.score, play.spelling) for play in found] == plays
+
+
+@pytest.mark.usefixtures("each_rack_kernel")
+class TestAgainstPlainTwin:
+    @given(
+        st.lists(st.text("abcdé", min_size=1, max_size=10), max_size=60),
+        st.lists(st.text("abcdéz?", max_size=16), max_size=8),
+        FILTERS,
+    )
+    def test_small_alphabet_with_filters(self, words, racks, filters):
+        check(fp.Lexicon(words), racks, **filters)
+
+    @pytest.mark.parametrize("letters", ["a", "ab", LETTERS_64])
+    def test_every_size_of_rack(self, letters):
+        rng = random.Random(1)
+        words = ["".join(rng.choices(letters, k=n)) for n in [*range(1, 65)] * 2] + list(letters)
+        racks = ["?" * 64, ""]
+        for word in words[:64]:
+            blanks = rng.choice([0, 0, 1, rng.randint(0, len(word))])
+            racks.append(word[blanks:] + "?" * blanks)
+        check(fp.Lexicon(words), racks)
+
+    def test_keys_that_would_overflow(self):
+        last = "".join(sorted(LETTERS_64))[-9:]
+        words = [*LETTERS_64, last, last[:8], last[:7], last[-1] * 9, "aaaaaaaab"]
+        check(fp.Lexicon(words), [last, last[:8], last[-1] * 9, "aaaaaaaab", last[:7] + "aa"])
+
+    def test_every_number_of_words_to_sort(self):
+        anagrams = ["".join(word) for word in itertools.permutations("abcdef")]
+        anagrams += ["".join(word) for word in itertools.permutations("abcdef", 3)]
+        for count in [*range(1, 140, 3), 191, 192, 193, 256, 257, 400, 511, 512, 513, 840]:
+            lexicon = fp.Lexicon(random.Random(count).sample(anagrams, count))
+            assert fp.RackIndex(lexicon).search(["fedcba"]).ids.tolist() == list(range(count))
+
+    def test_english(self):
+        shapes = [(0, 7), (1, 7), (2, 7), (0, 9), (2, 8), (3, 15), (1, 3)]
+        racks = [rack for shape in shapes for rack in plain_racks.draw(2, *shape)]
+        check(fp.Lexicon(fp.Lexicon.english("common")[::9]), racks)
+
+    @given(
+        st.lists(st.text("abcdé", min_size=1, max_size=10), max_size=60),
+        st.lists(st.text("abcdé?", max_size=16), max_size=8),
+        st.lists(st.integers(0, 4), min_size=5, max_size=5),
+        st.sampled_from([0, 1, 50]),
+        FILTERS,
+    )
+    def test_scores(self, words, racks, values, bonus, filters):
+        check_scores(
+            fp.Lexicon(words), racks, dict(zip("abcdé", values, strict=True)), bonus, **filters
+        )
+
+    def test_english_scores(self):
+        values = fp.TileSet.named("english").values
+        shapes = [(0, 7), (1, 7), (2, 7), (1, 8), (0, 9), (2, 9), (5, 30)]
+        racks = [rack for shape in shapes for rack in plain_racks.draw(2, *shape)]
+        check_scores(fp.Lexicon(fp.Lexicon.english("common")[::7]), [*racks, "qzjxv??"], values, 9)
+
+    def test_a_shelf_of_several_strips(self, all_short_words):
+        index = fp.RackIndex(all_short_words)
+        for rack in ["hgfedc", "hhh?", "ab"]:
+            tiles = [rack.replace("?", letter) for letter in "abcdefgh"]
+            orders = (itertools.permutations(t, n) for t in tiles for n in range(1, 7))
+            expected = sorted({"".join(word) for order in orders for word in order})
+            assert (
+                index.search([rack])[0]
+                == sorted(index.search([rack], ordered=False)[0])
+                == expected
+            )
+        assert index.best(["hgfed?", "h"]).words == ["adefgh", "h"]
+        assert index.count(["??????"])[0] == len(all_short_words) > 512 * 512
+
+
+@pytest.fixture(scope="module")
+def all_short_words():
+    sizes = (itertools.product("abcdefgh", repeat=n) for n in range(1, 7))
+    return fp.Lexicon(map("".join, itertools.chain(*sizes)))
+
+
+def test_tables_are_built_only_when_they_repay():
+    index = fp.RackIndex(fp.Lexicon.english("common"))
+    catalog = engine_of(index).query(checked_filters()).finder.catalog
+    index.count(plain_racks.draw(300) + plain_racks.draw(300, 1))
+    assert not any(catalog.tables.by_size) and not any(catalog.clusters.by_size)
+    for _ in range(20):
+        index.count(plain_racks.draw(300))
+    assert catalog.tables.by_size[7] and not any(catalog.clusters.by_size)
+
+
+@pytest.mark.parametrize("workers", [2, 5, -1])
+def test_workers_change_nothing(english, workers):
+    racks = plain_racks.draw(20_000) + plain_racks.draw(1_500, 2) + plain_racks.draw(3_000, 1)
+    one, many = english.search(racks), english.search(racks, workers=workers)
+    assert np.array_equal(one.ids, many.ids) and np.array_equal(one.offsets, many.offsets)
+    assert np.array_equal(english.count(racks, workers=workers), one.counts)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_batch_with_far_more_words_than_its_sample(english, workers):
+    racks = ["q"] * 5_000
+    racks[:40] = racks[-40:] = ["???????"] * 40
+    matches = english.search(racks, workers=workers)
+    assert matches[0] == matches[-1] == [word for word in english.lexicon if len(word) <= 7]
+    assert len(matches.ids) == 80 * len(matches[0])
+    with pytest.raises(fp.InputError, match="count"):
+        english.search(racks, workers=workers, max_matches=len(matches.ids) - 1)
+
+
+@pytest.mark.parametrize("size", [10, 4_000])
+def test_max_matches_is_exact(english, size):
+    racks = plain_racks.draw(size)
+    total = int(english.count(racks).sum())
+    assert len(english.search(racks, max_matches=total).ids) == total
+    with pytest.raises(fp.InputError, match="max_matches"):
+        english.search(racks, max_matches=total - 1)

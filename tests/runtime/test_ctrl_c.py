@@ -1,0 +1,129 @@
+"""Ctrl-C stops every kernel, and leaves no thread or lock behind."""
+
+import gc
+import itertools
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+import plain_racks
+import pytest
+
+import fastpuzzle as fp
+from fastpuzzle.blocks._latin import random_latin_square
+from fastpuzzle.blocks.solving import turned
+from fastpuzzle.runtime import threads
+from fastpuzzle.runtime._watch import BuildLock, Watch
+
+
+def endless_jobs(english):
+    """Each would run for many minutes at least, so a kernel that is deaf to Ctrl-C hangs here."""
+    racks = np.broadcast_to(np.array("bcdfghjklmnpqrstvwxz" * 3), 30_000_000)
+    rng, solver = np.random.default_rng(0), fp.CodewordSolver()
+    # Ten pairs need twenty different letters, and these words have only nineteen.
+    pairs = ["".join(p) for p in itertools.permutations("abcdefghijklmnopqrs", 2)]
+    crowded = fp.CodewordSolver(fp.Lexicon([*pairs, "zzz"]))
+    loose = fp.Codeword([[n, n + 1] for n in range(1, 21, 2)])
+    table = np.add.outer(np.arange(120), np.arange(120)) % 120
+    turns = rng.integers(4, size=(60, 60)).astype(np.int8)
+    blocks = fp.BlockPuzzle(turned(table, turns))
+    return {
+        "count": lambda workers: english.count(racks, workers=workers),
+        "search": lambda workers: english.search(racks, workers=workers, max_matches=2**40),
+        "best": lambda workers: english.best(racks, workers=workers),
+        "solve_many": lambda workers: crowded.solve_many([loose] * 4, workers=workers),
+        "codeword count": lambda _: solver.count(loose),
+        "blocks solve": lambda _: blocks.solve(),
+        "blocks count": lambda _: blocks.count(rotated=2_700),
+    }
+
+
+def worker_stacks():
+    stacks = map(traceback.extract_stack, sys._current_frames().values())
+    return [stack for stack in stacks if stack and stack[0].filename == threads.__file__]
+
+
+@pytest.fixture
+def no_collector():
+    """Python discards a KeyboardInterrupt that lands in a finaliser or a collector's callback."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_stops_each_kernel(english, workers, no_collector):
+    for job in endless_jobs(english).values():
+        timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
+        with pytest.raises(KeyboardInterrupt):
+            timer.start()
+            job(workers)
+        timer.join()
+        assert all(len(stack) == 1 for stack in worker_stacks())  # ending, and in no job
+    assert english.count(["tea"], workers=workers)[0] == len(english.words("tea")) > 3
+
+
+GIBBERISH = " ".join(plain_racks.draw(1_000))
+SHORT_JOBS = {
+    "_beam.Beam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH),
+    "_bag.list_racks": lambda: fp.TileSet.named("english").all_racks(),
+    "_bag.draw_racks": lambda: fp.TileSet.named("english").draw(2_000_000),
+}
+
+
+def interrupted_in(job):
+    """The functions that were running when Ctrl-C took effect."""
+    timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt) as caught:
+        timer.start()
+        while True:
+            job()
+    timer.join()
+    return [frame.name for frame in traceback.extract_tb(caught.tb)]
+
+
+@pytest.mark.parametrize("kernel", SHORT_JOBS)
+def test_ctrl_c_takes_effect_inside_a_kernel_that_would_end_anyway(kernel, no_collector):
+    """After a deaf kernel, Python would raise it, and the traceback would not name the kernel."""
+    job = SHORT_JOBS[kernel]
+    job()
+    assert any(name.endswith(kernel) for _ in range(50) for name in interrupted_in(job))
+
+
+def test_a_kernel_too_short_to_interrupt_still_obeys_its_watch():
+    with pytest.raises(fp.SearchTimeout):
+        random_latin_square(64, 0, Watch(0))
+
+
+def test_ctrl_c_at_any_moment_leaves_no_lock_held(no_collector):
+    lock = BuildLock()
+
+    def square(number):
+        with lock:
+            return number**2
+
+    def squares():
+        with threads.pool(2) as run:
+            return [square(1), *run(square, [2, 3, 4])]
+
+    def interrupt(countdown, _frame, event, _argument):
+        # Python runs signal handlers on entering a function, and on coming back from C.
+        if event in ("call", "c_return") and next(countdown) == 0:
+            raise KeyboardInterrupt
+
+    for moment in itertools.count():
+        finished = False
+        with suppress(KeyboardInterrupt):
+            sys.setprofile(partial(interrupt, itertools.count(moment, -1)))
+            finished = squares()
+            sys.setprofile(None)
+        assert squares() == [1, 4, 9, 16]
+        if finished:
+            break
+    assert moment > 20
+    while worker_stacks():  # A thread that was left waiting hangs this.
+        gc.collect()

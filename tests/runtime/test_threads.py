@@ -1,0 +1,116 @@
+"""Solvers shared between threads, used after fork, and called many times."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import numpy as np
+import plain_racks
+import pytest
+
+import fastpuzzle as fp
+from fastpuzzle.racks import catalog
+
+RACKS = plain_racks.draw(6_000) + plain_racks.draw(6_000, 1, seed=1)
+PUZZLE = fp.Codeword([[1, 2, 2, 3], [3, 4, 1], [5, 2, 1, 3, 4]])
+QUOTATION = "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."
+COMMON = fp.Lexicon.english("common")
+
+
+def everything(index, codewords, cryptograms, workers=1):
+    return [
+        index.count(RACKS, workers=workers).tolist(),
+        index.search(RACKS, workers=workers, min_length=5).ids.tolist(),
+        index.best(RACKS, workers=workers).ids.tolist(),
+        index.words("retain?"),
+        codewords.solve_many([PUZZLE] * 4, workers=workers),
+        cryptograms.solve(QUOTATION),
+    ]
+
+
+def fresh():
+    return fp.RackIndex(COMMON), fp.CodewordSolver(COMMON), fp.CryptogramSolver(COMMON)
+
+
+def test_eight_threads_share_fresh_solvers_and_build_once(monkeypatch):
+    expected, shared, barrier, built = everything(*fresh()), fresh(), threading.Barrier(8), []
+    table = catalog.SubrackTable
+    monkeypatch.setattr(catalog, "SubrackTable", lambda *parts: built.append(1) or table(*parts))
+
+    def work(_):
+        barrier.wait()
+        return everything(*shared)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, range(8))) == [expected] * 8
+    assert len(built) == 2  # one for the index, and one for the filter
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_use_after_a_fork_in_the_middle_of_a_build():
+    used, unused = fresh(), fresh()
+    expected = everything(*used, workers=2)
+    holding, forked = threading.Event(), threading.Event()
+
+    def build():
+        with unused[2]._model._building:
+            holding.set()
+            forked.wait()
+
+    builder = threading.Thread(target=build)
+    builder.start()
+    holding.wait()
+    if (child := os.fork()) == 0:
+        try:
+            signal.alarm(120)
+            os._exit(everything(*used, workers=2) != expected or everything(*unused) != expected)
+        finally:
+            os._exit(2)
+    forked.set()
+    builder.join()
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_one_owners_build_holds_up_no_other():
+    index, codewords, cryptograms = fresh()
+    with cryptograms._model._building, ThreadPoolExecutor(1) as pool:
+        assert pool.submit(index.words, "tea").result(60)
+        assert pool.submit(codewords.solve, PUZZLE).result(60)
+
+
+def test_the_english_model_is_loaded_once():
+    assert fp.CryptogramSolver()._model() is fp.CryptogramSolver()._model()
+
+
+def test_no_leak_over_many_calls():
+    index, codewords, cryptograms = fresh()
+
+    def calls(times):
+        for n in range(times):
+            index.words("retain?", pattern="?" * (n % 20) + "*"), index.plays("tea")
+            index.search(["tea", "ox?"])[1], index.best(np.array(["tea"])).words
+            next(codewords.solutions(PUZZLE)), cryptograms.solve("xyz zy")
+            (
+                fp.BlockPuzzle.generate(4, seed=n).solve(),
+                fp.RackIndex(fp.Lexicon(["b", "a"])).count(["a"]),
+            )
+            with suppress(fp.InputError):
+                index.count(["a", "5"])
+        # Python's cache of attributes holds on to the names that extension modules ask for.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        # Python's own tables grow now and then, but a leak shows in every stretch.
+        sizes = [calls(60) for _ in range(5)]
+        assert min(np.diff(sizes)) < 60 * 16
+    finally:
+        tracemalloc.stop()
