@@ -9,8 +9,8 @@ digit just when the rack makes the word.
 Each plane ends in an outline, which has one bit for each bundle of 512 words: a made-up word with
 all the bundle's letters and its shortest length. A rack that cannot make that skips the bundle.
 
-A lane is 64 words of one plane, a bundle is 8 lanes, and a section is the bundles that one call
-of a vector step takes. A rack of t tiles costs O(t * words / 64), whatever its blanks.
+A lane is 64 words of one plane, a bundle is 8 lanes, and a section is 512 bundles, whose
+outlines make one bundle. A rack of t tiles costs O(t * words / 64), whatever its blanks.
 """
 
 cimport cython
@@ -20,7 +20,7 @@ from libc.string cimport memset
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
 from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.simd._steps cimport (
-    ADDER_TILES, BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES, SLACK, steps,
+    ADDER_TILES, BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES, SLACK, STEP_BUNDLES, steps,
 )
 from fastpuzzle.words._coded cimport CodedWords
 
@@ -213,17 +213,23 @@ cdef Py_ssize_t room_needed(const Planes* planes) noexcept nogil:
 
 cdef Py_ssize_t scan(const Planes* planes, const Rack* rack, int32_t* out) noexcept nogil:
     """Count a rack's words and, given `out`, write them in the shelf's order."""
-    cdef uint64_t matched[SECTION_LANES]
+    cdef uint64_t matched[STEP_BUNDLES * BUNDLE_LANES]
     cdef int32_t bundles[SECTION_BUNDLES + SLACK]
     cdef Sum addends
     cdef Py_ssize_t section, first, found = 0
-    cdef int count
+    cdef int count, done, some
     choose_planes(planes, rack, &addends)
     for section in range(planes.sections):
         first, count = section * SECTION_LANES, choose_bundles(planes, &addends, section, bundles)
-        steps.match(&addends, first, bundles, count, matched)
-        if out:
-            found += steps.collect(matched, bundles, count, planes.ids + 64 * first, out + found)
-        else:
-            found += steps.count(matched, count)
+        done = 0
+        while done < count:
+            some = min(count - done, <int>STEP_BUNDLES)
+            steps.match(&addends, first, bundles + done, some, matched)
+            if out:
+                found += steps.collect(
+                    matched, bundles + done, some, planes.ids + 64 * first, out + found
+                )
+            else:
+                found += steps.count(matched, some)
+            done += some
     return found

@@ -74,6 +74,8 @@ def _on_worker(
 def _with_results(
     part: Any, index: RackIndex, column: str, result: str, options: dict[str, Any]
 ) -> Any:
+    from fastpuzzle.racks.pandas_words import WordListArray
+
     pandas = require("pandas", "dask")
     if result == "count":
         return part.assign(count=index.count(part[column], **options).copy())
@@ -83,4 +85,4 @@ def _with_results(
         return part.assign(word=word, score=best.scores.copy())
     matches = index.search(part[column], **options)
     lists = word_lists(index.lexicon, matches.ids, matches.offsets, plain=True)
-    return part.assign(words=pandas.arrays.ArrowExtensionArray(lists))
+    return part.assign(words=WordListArray(lists))

@@ -37,17 +37,20 @@ class Stored:
 
 
 class Value(Stored):
-    """A stored class whose inputs are hashable, and decide whether two are equal."""
+    """A stored class whose inputs are hashable, and by default decide whether two are equal."""
 
     __slots__ = ()
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self._inputs()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
             return NotImplemented
-        return self._inputs() == other._inputs()
+        return self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash(self._inputs())
+        return hash(self._identity())
 
 
 def restore(name: str, version: int, *inputs: Any) -> Any:

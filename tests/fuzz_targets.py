@@ -5,14 +5,16 @@ Only a result or a PuzzleError may come out. What parses is also solved, to reac
 
 import contextlib
 import gzip
+import io
 import tempfile
 import warnings
+import zipfile
 from pathlib import Path
 
 import numpy as np
 
 import fastpuzzle as fp
-from fastpuzzle.racks.files import readers
+from fastpuzzle.racks.files import delimited, jsonlines
 
 DATA = Path(__file__).parent / "data"
 LEXICON = fp.Lexicon(["a", "at", "tea", "ocho", "año", "canción", "allá", "aaaaaaaaaa"])
@@ -31,12 +33,24 @@ def _file(data):
         yield str(Path(folder, "input"))
 
 
+def zipped(data, *names):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name in names or ["a.txt"]:
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
 def word_list(data):
     with _file(data) as path:
-        lexicon = fp.Lexicon.from_file(path, capitalized=bool(len(data) % 2))
+        lexicon = fp.Lexicon.from_file(
+            path,
+            capitalized=bool(len(data) % 2),
+            column=[None, None, None, None, 2, "all", "word"][len(data) % 7],
+            join_phrases=len(data) % 3 == 0,
+        )
     assert list(lexicon) == sorted(set(lexicon)) and all(word in lexicon for word in lexicon)
     assert fp.Lexicon(list(lexicon)) == lexicon
-    assert fp.RackIndex(lexicon).words("?" * 64) == list(lexicon)
+    assert set(fp.RackIndex(lexicon).words("?" * 64)) <= set(lexicon)
 
 
 def racks(data):
@@ -52,8 +66,14 @@ def racks(data):
 
 def rack_table(data):
     with _file(data) as path:
-        for block in readers.from_csv(path, None, "?", None):
-            assert {len(column) for column in block.columns} == {len(block.racks)}
+        for rows in delimited.read_table(path, None, "?", None, ",\t"[len(data) % 2]):
+            assert {len(column) for column in rows.columns} == {len(rows.racks)}
+
+
+def rack_objects(data):
+    with _file(data) as path:
+        for rows in jsonlines.read_objects(path, None, "?", None, carry=True):
+            assert {len(column) for column in rows.columns} == {len(rows.racks)}
 
 
 def pattern(data):
@@ -87,12 +107,30 @@ SEEDS = {
         b'word,count\n"cat",1\nact,2\n',
         "cat a pet\nact to do\n".encode("utf-16"),
         gzip.compress(b"cat\n", mtime=0),
+        zipped(b"cat\nact\n"),
+        b"  12 cat\n   7 New York\n  19 total\n",
+        b"bcf\tAA\ths\n\tAAH\ts\n",
+        b'{"words": ["cat", "act"], "n": 2}',
+        b'[{"word": "cat", "n": 1}, {"word": "act"}]',
+        b'["cat", 1]\n["act", 2]\n',
+        b'{"cat": ["pet"], "act": 1}',
     ],
     racks: ["tea?\nA,T\n[ch]oo_\naño\nİß".encode(), b"[ll]aa "],
-    rack_table: [b'Title\nsep=;\ngame;rack\n1;"tea"\n;\n2\n'],
+    rack_table: [
+        b'Title\nsep=;\ngame;rack\n1;"tea"\n;\n2\n',
+        b'rack\t"a\nb"\r\nat\t"Big" x\nox\t"y\n',
+    ],
+    rack_objects: [b'{"rack": "tea", "n": [1.5]}\n"at"\n{"rack": null, "id": 12}\n'],
     pattern: ["*a?[ñn]*".encode(), b"[^a-f][!t]*"],
     contest: [(DATA / "contest.in").read_bytes()],
-    codeword: [b"Title 1\n# c\n1 2 0\n# 3 4\n1=a, 2 t\n5 X\n", b"1,2,\n,3,4\n", b"1 2 0\n2 3 1 0"],
+    codeword: [
+        b"Title 1\n# c\n1 2 0\n# 3 4\n1=a, 2 t\n5 X\n",
+        b"1,2,\n,3,4\n",
+        b"1 2 0\n2 3 1 0",
+        b'rows = [[1, 2], [None, 3]] # it\ngiven = {"1": "a"}\n',
+        b"(setq w '((1 2) (2 1 3)))\n((1 . a))",
+        b"2026\n0,1,2\n1,2,3\n4,0,5\n1,2.0,3\n",
+    ],
     cryptogram: ["Xy'z q-wé, QQ! Σς.".encode()],
     blocks: [(DATA / "blocks.txt").read_bytes(), b"Title\nAB\nBA\n", b"1 2 | 3 4\n3 4 | 1 2\n" * 2],
 }

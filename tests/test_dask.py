@@ -53,6 +53,38 @@ def test_a_worker_keeps_one_copy_of_the_index(client, frame, index):
     assert client.run(held) == before and list(map(len, before.values())) == [1, 1]
 
 
+def test_mistakes_show_before_anything_runs(frame, index):
+    for options in {"column": "tiles"}, {"result": "all"}, {"min_length": -1}:
+        with pytest.raises(fp.InputError):
+            map_racks(frame, index, **options)
+    with pytest.raises(fp.InputError, match="already has"):
+        map_racks(frame.assign(count=1), index, result="count")
+    with pytest.raises(TypeError):
+        map_racks(frame, index, bingo_bonus=50)
+    assert not fastpuzzle_dask._indexes
+
+
+def test_words_survive_shuffles_and_csv(client, frame, index, tmp_path):
+    lazy, expected = map_racks(frame, index), list(index.search(RACKS))
+    joined = lazy.merge(frame[["game"]], on="game", broadcast=False)
+    for moved in lazy.shuffle("game"), joined, lazy.assign(n=-lazy["game"]).set_index("n"):
+        words = moved.compute().sort_values("game")["words"]
+        assert words.tolist() == expected and words.list.len().sum() == sum(map(len, expected))
+    blanks = dd.from_pandas(pd.DataFrame({"rack": ["????"]}), npartitions=1)
+    map_racks(blanks, index).shuffle("rack").to_csv(tmp_path / "out.csv", single_file=True)
+    assert (tmp_path / "out.csv").read_text().count("'") == 2 * len(index.words("????")) > 2_000
+
+
+def test_the_words_column_is_still_an_arrow_list(frame, index):
+    import pyarrow as pa
+
+    words = map_racks(frame, index).compute(scheduler="sync")["words"]
+    plain = pd.ArrowDtype(pa.large_list(pa.string()))
+    assert words.dtype == plain and plain == words.dtype and isinstance(words.dtype, pd.ArrowDtype)
+    assert words.explode().dropna().tolist() == [w for found in index.search(RACKS) for w in found]
+    fastpuzzle_dask._indexes.clear()
+
+
 def test_a_worker_can_be_lost(cluster, client, frame, index):
     def slowly(part):
         time.sleep(0.15)
@@ -65,14 +97,3 @@ def test_a_worker_can_be_lost(cluster, client, frame, index):
     cluster.sync(cluster.workers[0].close)
     assert running.result(timeout=60)["count"].tolist() == index.count(RACKS).tolist()
     assert len(client.nthreads()) == 1
-
-
-def test_mistakes_show_before_anything_runs(frame, index):
-    for options in {"column": "tiles"}, {"result": "all"}, {"min_length": -1}:
-        with pytest.raises(fp.InputError):
-            map_racks(frame, index, **options)
-    with pytest.raises(fp.InputError, match="already has"):
-        map_racks(frame.assign(count=1), index, result="count")
-    with pytest.raises(TypeError):
-        map_racks(frame, index, bingo_bonus=50)
-    assert not fastpuzzle_dask._indexes

@@ -60,7 +60,7 @@ def test_format_1_opens(again):
 
 def test_only_a_later_format_asks_for_an_upgrade():
     with pytest.raises(fp.InputError, match="Upgrade"):
-        stored.restore("Lexicon", 2, b"")
+        stored.restore("Lexicon", 99, b"")
     with pytest.raises(fp.InputError, match="damaged"):
         stored.restore("Lexicon", 0, b"")
 

@@ -5,6 +5,9 @@ which atheris sees no coverage. Coverage guides it through the Python code only.
 Corpora and failing inputs go to build/fuzz; add a mended failure to the tests.
 """
 
+import importlib
+import pkgutil
+import re
 import subprocess
 import sys
 from functools import partial
@@ -17,6 +20,13 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 with atheris.instrument_imports(include=["fastpuzzle"]):
     from fuzz_targets import SEEDS, attempt
+
+    # The package imports many of its parsers late, which would leave them without coverage.
+    for module in pkgutil.walk_packages(
+        importlib.import_module("fastpuzzle").__path__, "fastpuzzle."
+    ):
+        if not re.search("dask|pandas|parquet|cli|__main__", module.name):
+            importlib.import_module(module.name)
 
 
 TARGETS = {target.__name__: target for target in SEEDS}

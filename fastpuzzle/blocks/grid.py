@@ -14,6 +14,7 @@ from fastpuzzle.blocks.solving import Codes
 from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
 from fastpuzzle.runtime.options import MAX_SIDE
 from fastpuzzle.text.letters import normalize, upper
+from fastpuzzle.text.records import without_decimals
 
 Symbol: TypeAlias = str | int
 Rows: TypeAlias = Iterable[str] | Iterable[Iterable[Symbol]] | NDArray[Any]
@@ -109,6 +110,7 @@ def _encode_cells(rows: Iterable[Any], place: Place) -> tuple[list[Symbol], NDAr
     _check_shape(list(map(len, coded)), place)
     codes = np.array(coded)
     names = [cell.strip() if isinstance(cell, str) else str(operator.index(cell)) for cell in seen]
+    names = list(map(without_decimals, names))
     for code, name in enumerate(names):
         if not _SYMBOL.fullmatch(name) or not name.isprintable():
             raise InputError(f"{_where(codes == code, place)}: {quoted(name)} cannot be a symbol.")

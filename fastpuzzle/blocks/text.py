@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from fastpuzzle.blocks.grid import Symbol, split_cells
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime.options import MAX_SIDE
 from fastpuzzle.text.decoding import MAX_LINE, numbered_lines
+from fastpuzzle.text.records import without_decimals
 
 MAX_TEXT = 1 << 27
 _MAX_LINES = 5 * MAX_SIDE
@@ -18,9 +19,10 @@ _SAMPLE_ROWS = 99
 # A line is a row if this share of its cells are the grid's symbols.
 _KNOWN_SHARE = 2 / 3
 _SHORTEST_PROSE_WORD = 3
+_ROWS_WITH_A_SYMBOL = 1 / 3  # at least, however the blocks are turned
 _BARS = str.maketrans("│┃║", "|||")
 _BORDER = re.compile(r"[-+=_|:\s,;─-╿]*")  # +---+---+
-_COMMENT = re.compile(r"\s*#\s.*\w\w")  # "# from the Sunday paper"
+_PROSE_COMMENT = re.compile(r"\s*#\s.*\w\w")  # "# from the Sunday paper"
 _CELL = re.compile(r"[^\s,;]+")  # each number of "10, 2, 7"
 _BETWEEN_BOXES = re.compile(r"\|\s*\|")  # the middle of "| C | D | | I | H |"
 _BETWEEN_CELLS = re.compile(r"\||(?<=\w)\s?[,;]")  # each sign of "1, 2 | 3, 4"
@@ -38,18 +40,29 @@ def find_grid(text: str) -> tuple[list[Line], int | None]:
     """The lines of the grid, less any prose around it, and the block size that they show."""
     lines: list[Line] = []
     shared: dict[str, str] = {}
+    hash_is_symbol = "#" in text and _has_hash_symbol(text)
     for count, (number, line) in enumerate(numbered_lines(text)):
         too_long = len(line) > MAX_LINE or count > _MAX_LINES or len(shared) > _MAX_DIFFERENT_CELLS
         if too_long:
             raise InputError(f"line {number} is past the limit of {MAX_SIDE:,} cells on a side.")
-        if not _BORDER.fullmatch(line) and not _COMMENT.match(line):
+        is_comment = _PROSE_COMMENT.match(line) if hash_is_symbol else line.lstrip().startswith("#")
+        if not _BORDER.fullmatch(line) and not is_comment:
             cells, block = _read_line(line)
+            if "." in line:
+                cells = list(map(without_decimals, cells))
             lines.append(Line(number, line, list(map(shared.setdefault, cells, cells)), block))
     rows = _grid_lines(_unclumped(lines))
     drawn = Counter(row.block for row in rows).most_common(1)[0][0]
     return rows, drawn or min(
         set.intersection(*map(_gap_periods, rows[:_SAMPLE_ROWS])), default=None
     )
+
+
+def _has_hash_symbol(text: str) -> bool:
+    """A symbol stands in most rows, and a comment's # only at the start of a line."""
+    lines = [line.strip() for _, line in islice(numbered_lines(text), _SAMPLE_ROWS)]
+    lines = [line for line in lines if line[:1] != "#" and not _BORDER.fullmatch(line[:MAX_SIDE])]
+    return sum("#" in line for line in lines) >= max(len(lines) * _ROWS_WITH_A_SYMBOL, 1)
 
 
 def _gap_periods(line: Line) -> set[int]:

@@ -4,15 +4,16 @@ import argparse
 import io
 import os
 import re
+import signal
 import sys
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import fastpuzzle
 from fastpuzzle.cli import blocks, census, cipher, codeword, cryptogram, racks
-from fastpuzzle.cli.output import say
-from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
+from fastpuzzle.cli.output import check_outputs, say
+from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
 _COMMANDS = (racks, census, cipher, codeword, cryptogram, blocks)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
@@ -27,12 +28,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options = _parser().parse_args(_with_a_flag_per_hint(arguments))
-        _protect_inputs(options)
-        with warnings.catch_warnings():
+        check_outputs(options)
+        with warnings.catch_warnings(), _cleaning_up_when_killed():
             warnings.simplefilter("always", PuzzleWarning)
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             options.run(options)
-        sys.stdout.flush()
+        if sys.stdout is not None:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -61,21 +63,39 @@ def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
     return flagged
 
 
-def _protect_inputs(options: argparse.Namespace) -> None:
-    given = vars(options)
-    output = given.get("output") or given.get("svg")
-    if output and os.path.isfile(output):
-        named = [given.get("input"), given.get("file"), given.get("dictionary")]
-        for path in filter(None, [*named, *given.get("racks", [])[:1]]):
-            with suppress(OSError):
-                if os.path.samestat(os.stat(0 if path == "-" else path), os.stat(output)):
-                    raise InputError(f"{output} is an input, so it cannot be the output too.")
+class _Killed(BaseException):
+    pass
+
+
+@contextmanager
+def _cleaning_up_when_killed() -> Iterator[None]:
+    """On SIGTERM or SIGHUP, unwind so that no draft file is left, and then die of the signal."""
+
+    def unwind(number: int, _: object) -> None:
+        raise _Killed(number)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    handled = []
+    with suppress(ValueError):  # Only the main thread may handle signals.
+        for number in numbers:
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, unwind)
+                handled.append(number)
+    try:
+        yield
+    except _Killed as killed:
+        signal.signal(killed.args[0], signal.SIG_DFL)
+        signal.raise_signal(killed.args[0])
+    finally:
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _discard_output() -> None:
     """If standard output is what failed, keep Python from failing on it again at exit."""
     try:
-        sys.stdout.flush()
+        if sys.stdout is not None:
+            sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

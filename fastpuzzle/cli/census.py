@@ -30,7 +30,9 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.racks.census import take_census
 
     tile_set = fastpuzzle.TileSet.named(options.tile_set or "english")
-    index = fastpuzzle.RackIndex(load_lexicon(options), tile_set=tile_set)
+    index = fastpuzzle.RackIndex(
+        load_lexicon(options), tile_set=tile_set, ignore_accents=options.ignore_accents
+    )
     every_rack, ways = tile_set.all_racks(size=options.size)
     bonus, filters = options.bingo_bonus or 0, racks.filters_of(options)
     with Progress("racks", total=len(ways)) as bar:

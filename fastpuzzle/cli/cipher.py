@@ -29,8 +29,8 @@ def add_to(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cipher.codeword.contest import MAX_CONTEST_TEXT, read_contest
+    from fastpuzzle.cipher.codeword.solution import in_capitals
     from fastpuzzle.text import decoding
-    from fastpuzzle.text.letters import upper
 
     text = decoding.read_text(options.file, MAX_CONTEST_TEXT)
     puzzle, lexicon = read_contest(text, decoding.name_of(options.file))
@@ -43,4 +43,4 @@ def run(options: argparse.Namespace) -> None:
     if options.format == "json":
         print_json({"key": found[0].key, "words": found[0].words, "unique": len(found) == 1})
     else:
-        print(*map(upper, found[0].key.values()), sep="\n")
+        print(*in_capitals(found[0], "".join(found[0].key.values())), sep="\n")

@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from fastpuzzle.cli.output import say
 from fastpuzzle.errors import InputError, quoted
 
 
@@ -13,6 +14,18 @@ class Commands(Protocol):
     """What `add_subparsers` returns."""
 
     def add_parser(self, *args: Any, **kwargs: Any) -> argparse.ArgumentParser: ...
+
+
+class _LastOneWins(argparse.Action):
+    """Stores a flag's value as argparse would, but says so if that drops an earlier one."""
+
+    def __call__(
+        self, _: object, namespace: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        given = vars(namespace).setdefault("given_flags", {})
+        if flag and given.setdefault(self.dest, value) != value:
+            say(f"warning: {flag} is given more than once, and only {quoted(str(value))} counts.")
+        setattr(namespace, self.dest, value)
 
 
 def add_command(
@@ -31,6 +44,7 @@ def add_command(
         # An abbreviation that works today would break when a later option shares it.
         allow_abbrev=False,
     )
+    parser.register("action", None, _LastOneWins)
     parser.set_defaults(run=run)
     return parser
 

@@ -14,7 +14,7 @@ class Progress:
         self.done = 0
         self.total = total
         self._unit = unit
-        self._wanted = sys.stderr.isatty() and not hidden
+        self._wanted = sys.stderr is not None and sys.stderr.isatty() and not hidden
         self._started = time.monotonic()
         self._bar: Any = None
 

@@ -25,16 +25,24 @@ def add_to(commands: Commands) -> None:
     add = parser.add_argument
     add("racks", nargs="*", metavar="RACK", help="letters, with ?, _ or * for a blank")
     add("--blank-chars", default="?_*", metavar="SIGNS", help="what stands for a blank")
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--count", action="store_true", help="only count each rack's words")
-    mode.add_argument("--best", action="store_true", help="only each rack's best word and score")
+    add("--count", action="store_true", help="count each rack's words, rather than list them")
+    add("--best", action="store_true", help="give each rack's best word and its score")
     add("--by", choices=["score", "length"], help="what makes a word best (default: score)")
     add("--unordered", action="store_true", help="leave each rack's words in no order")
     add_game_arguments(parser, "default: each letter of the word list")
 
     add = parser.add_argument_group("files").add_argument
-    add("-i", "--input", metavar="FILE", help="text, CSV or Parquet; - is standard input")
-    add("--input-format", choices=["text", "csv", "parquet"], help="default: by the ending of -i")
+    add(
+        "-i",
+        "--input",
+        metavar="FILE",
+        help="text, JSON Lines, CSV, Parquet or a folder of it; - is standard input",
+    )
+    add(
+        "--input-format",
+        choices=["text", "jsonl", "csv", "parquet"],
+        help="default: by the ending of -i",
+    )
     add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
     add("--column", metavar="NAME", help="the racks' column in a table (default: rack)")
     add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
@@ -55,6 +63,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> N
     add = parser.add_argument
     names = "english, french, german, spanish, polish, catalan or dutch"
     add("--tile-set", metavar="NAME", help=f"{names} ({default_tiles})")
+    add("--ignore-accents", action="store_true", help="play é as e, unless it is a tile")
     add("--bingo-bonus", type=int, metavar="N", help="points for 7 tiles or more (default: 0)")
     add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
     add_word_list_arguments(parser)
@@ -93,14 +102,14 @@ def _check_usage(options: argparse.Namespace) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
-    from fastpuzzle.racks.files import formats, readers
+    from fastpuzzle.racks.files import formats, plain
     from fastpuzzle.racks.files.stream import Question, stream
     from fastpuzzle.racks.index import engine_of
 
     _check_usage(options)
-    form = formats.format_of(options.output, options.format, "text")
+    form = formats.output_format(options.output, options.format)
     if options.racks:
-        source = readers.from_arguments(options.racks)
+        source = plain.read_arguments(options.racks)
     else:
         source = formats.read_racks(
             options.input,
@@ -108,10 +117,13 @@ def run(options: argparse.Namespace) -> None:
             options.input_encoding,
             options.column,
             options.blank_chars,
-            carry=form in ("csv", "parquet"),
+            form,
         )
     index = fastpuzzle.RackIndex(
-        load_lexicon(options), tile_set=options.tile_set, blank_chars=options.blank_chars
+        load_lexicon(options),
+        tile_set=options.tile_set,
+        blank_chars=options.blank_chars,
+        ignore_accents=options.ignore_accents,
     )
     engine = engine_of(index)
     best = engine.scoring(options.by or "score", options.bingo_bonus or 0) if options.best else None

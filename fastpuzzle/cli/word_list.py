@@ -11,7 +11,10 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("word list")
     choice = group.add_mutually_exclusive_group()
     choice.add_argument(
-        "-d", "--dictionary", metavar="FILE", help="a word on each line (default: bundled English)"
+        "-d",
+        "--dictionary",
+        metavar="FILE",
+        help="a list, table or JSON (default: bundled English)",
     )
     choice.add_argument(
         "--vocabulary", choices=["full", "standard", "common"], help="the bundled list's size"
@@ -20,6 +23,10 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
         "--no-capitalized", action="store_true", help="skip entries like Paris, but not PARIS"
     )
     group.add_argument(
+        "--word-column", metavar="COLUMN", help="of a table: a heading, a number from 1, or all"
+    )
+    group.add_argument("--join-phrases", action="store_true", help="read hot tub as hottub")
+    group.add_argument(
         "--encoding", metavar="NAME", help="of the word list, if not UTF-8, UTF-16 or cp1252"
     )
 
@@ -27,7 +34,12 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
 def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
     """The word list that the arguments name, if they name one."""
     if options.dictionary is not None:
+        column = options.word_column
         return fastpuzzle.Lexicon.from_file(
-            options.dictionary, encoding=options.encoding, capitalized=not options.no_capitalized
+            options.dictionary,
+            encoding=options.encoding,
+            capitalized=not options.no_capitalized,
+            column=int(column) if column and column.isdecimal() and len(column) < 10 else column,
+            join_phrases=options.join_phrases,
         )
     return fastpuzzle.Lexicon.english(options.vocabulary) if options.vocabulary else None

@@ -99,6 +99,10 @@ def _from_numpy(array: NDArray[Any]) -> Batch:
     if hasattr(array, "filled"):
         array = array.filled("")
 
+    if hasattr(array.dtype, "na_object"):
+        # A null would otherwise come out as that object, which may be a string.
+        array = array.astype(np.dtypes.StringDType(na_object=None), copy=False)
+
     def read_objects(parsed: Racks, start: int, stop: int) -> None:
         parsed.read_list(array[start:stop].tolist(), 0, stop - start)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.errors import InputError
+from fastpuzzle.errors import InputError, warn
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.batch import BadRacks, Batch
@@ -34,9 +34,11 @@ class Scoring(NamedTuple):
 class Engine:
     """`query(filters)` gives the kernels for one choice of filters, and remembers the latest."""
 
-    def __init__(self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str) -> None:
+    def __init__(
+        self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str, ignore_accents: bool
+    ) -> None:
         self.lexicon, self.packed = lexicon, packed_words(lexicon)
-        self.alphabet = Alphabet(lexicon, tile_set, blank_chars)
+        self.alphabet = Alphabet(lexicon, tile_set, blank_chars, ignore_accents)
         words = self.alphabet.words
         catalog = Catalog(words, WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None))
         new_query = partial(_new_query, self.packed, self.alphabet, catalog)
@@ -48,7 +50,8 @@ class Engine:
         if not self.alphabet.has_values and not by_length:
             raise InputError(
                 "Scores need tile values, and the word list has letters beyond a to z. "
-                'Pass tile_set= (--tile-set), or ask for the best by="length".'
+                "Pass tile_set= (--tile-set) or ignore_accents=True (--ignore-accents), "
+                'or ask for the best by="length".'
             )
         return Scoring(bonus if self.alphabet.has_values else 0, by_length)
 
@@ -73,9 +76,11 @@ class Engine:
 def _new_query(
     packed: PackedWords, alphabet: Alphabet, catalog: Catalog, filters: Filters
 ) -> Query:
+    if filters.max_length < min(filters.min_length, MAX_RACK_TILES):
+        warn("min_length (--min-length) is above max_length (--max-length), so no word passes.")
     glob = None
     if filters.pattern is not None:
-        glob = compile_pattern(filters.pattern, alphabet.characters)
+        glob = compile_pattern(filters.pattern, alphabet)
     word_filter = None
     if filters.use_all or filters.min_length > 1 or filters.max_length < MAX_RACK_TILES or glob:
         word_filter = WordFilter(

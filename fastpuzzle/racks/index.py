@@ -53,6 +53,7 @@ class RackIndex(Stored):
         tile_set: A TileSet or a bundled set's name, for the tiles and their values. Without one,
             each letter of the lexicon is a tile.
         blank_chars: The signs that stand for a blank, which plays as any one tile.
+        ignore_accents: Play a letter with marks as its plain letter, unless it is a tile.
 
     Raises:
         InputError: The lexicon has too many different letters, or an option has no meaning.
@@ -63,7 +64,7 @@ class RackIndex(Stored):
     """
 
     __slots__ = ("__weakref__", "_engine")
-    _stored_as = "RackIndex", 1
+    _stored_as = "RackIndex", 2
 
     def __init__(
         self,
@@ -71,18 +72,21 @@ class RackIndex(Stored):
         *,
         tile_set: TileSet | str | None = None,
         blank_chars: str = "?_*",
+        ignore_accents: bool = False,
     ) -> None:
         if isinstance(tile_set, str):
             tile_set = TileSet.named(tile_set)
         elif tile_set is not None:
             options.instance("tile_set", tile_set, TileSet)
         blank_chars = options.instance("blank_chars", blank_chars, str)
-        self._engine = Engine(lexicon_or_english(lexicon), tile_set, blank_chars)
+        ignore_accents = options.flag("ignore_accents", ignore_accents)
+        self._engine = Engine(lexicon_or_english(lexicon), tile_set, blank_chars, ignore_accents)
 
     def _inputs(self) -> tuple[Any, ...]:
         return self._engine.lexicon, {
             "tile_set": self._engine.alphabet.tile_set,
             "blank_chars": self._engine.alphabet.blank_chars,
+            "ignore_accents": self._engine.alphabet.ignore_accents,
         }
 
     @classmethod
@@ -154,7 +158,10 @@ class RackIndex(Stored):
         bonus = self._engine.scoring("score", bingo_bonus).bingo_bonus
         scorer = self._engine.alphabet.scorer()
         ids, held = self._engine.query(filters).finder.ids_and_tiles(rack)
-        faces = [(upper(tile), tile) for tile in self._engine.alphabet.tiles]
+        faces = [
+            (upper(tile, self._engine.alphabet.turkic), tile)
+            for tile in self._engine.alphabet.tiles
+        ]
         ranked = []
         for word_id in ids:
             score, laid = scorer.lay(word_id, held)

@@ -6,6 +6,7 @@ import numpy as np
 
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.racks._filter import Glob
+from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
 from fastpuzzle.text.letters import is_letter, normalize
 
@@ -15,14 +16,15 @@ _MEMBER = re.compile(r"(.)(?:-(.))?", re.DOTALL)  # each of a-f and x in [a-fx]
 _SYNTAX = "Use letters, ? for any one letter, * for any run, and sets such as [aeiou] or [^a-f]."
 
 
-def compile_pattern(pattern: str, characters: str) -> Glob | None:
-    """The glob for words made of `characters`, or None if every word matches."""
+def compile_pattern(pattern: str, alphabet: Alphabet) -> Glob | None:
+    """The glob for words in an alphabet, or None if every word matches."""
     if len(pattern) > MAX_PATTERN:
         raise InputError(f"The pattern is past the limit of {MAX_PATTERN:,} characters.")
-    items = _ITEM.findall(normalize(pattern))
+    items = _ITEM.findall("".join(map(alphabet.plain, normalize(pattern, alphabet.turkic))))
     if len(items) == 1 and items[0].startswith("*"):
         return None
-    normal = {character: normalize(character) for character in characters}
+    characters = alphabet.characters
+    normal = {character: alphabet.plain(normalize(character)) for character in characters}
     masks = dict.fromkeys(characters, 0)
     place = before_star = 0
     for item in items:

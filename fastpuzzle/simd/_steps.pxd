@@ -7,7 +7,8 @@ cdef extern from "simd/steps.h" nogil:
         LENGTH_PLANES  # binary digits of minus a word's length
         ADDER_TILES  # tiles added in one go
         BUNDLE_LANES
-        SECTION_BUNDLES  # the most bundles that one step takes
+        SECTION_BUNDLES  # as many as one bundle of outlines stands for
+        STEP_BUNDLES  # the most that one step takes, which keeps its stack small
         MAX_SORTED
         SLACK  # a step may read and write this many ids past the last one
 

@@ -76,7 +76,7 @@ cdef ptrdiff_t collect(
     const uint64_t* matched, const int32_t* bundles, int count, const int32_t* ids, int32_t* out
 ) noexcept nogil:
     """Write the ids of the marked words. Listing the busy lanes first saves wrong branches."""
-    cdef uint16_t busy[SECTION_BUNDLES * BUNDLE_LANES]
+    cdef uint16_t busy[STEP_BUNDLES * BUNDLE_LANES]
     cdef size_t i, lane, busy_count = 0, found = 0
     cdef const int32_t* lane_ids
     cdef uint64_t bits

@@ -3,7 +3,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LENGTH_PLANES = 7, ADDER_TILES = 7, BUNDLE_LANES = 8, SECTION_BUNDLES = 512, MAX_SORTED = 512, SLACK = 64 };
+enum { LENGTH_PLANES = 7, ADDER_TILES = 7, BUNDLE_LANES = 8, SECTION_BUNDLES = 512, STEP_BUNDLES = 64,
+       MAX_SORTED = 512, SLACK = 64 };
 
 typedef struct {
     const uint64_t *planes[LENGTH_PLANES + 10 * ADDER_TILES];

@@ -66,7 +66,7 @@ AVX2 INLINE size_t idle_lanes(const uint64_t *four) {
 /* Narrows down without a branch: to the busy lanes, then their busy bytes, then those bytes' ids. */
 AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *bundles, int count,
                                    const int32_t *ids, int32_t *out) {
-    enum { LANES = SECTION_BUNDLES * BUNDLE_LANES };
+    enum { LANES = STEP_BUNDLES * BUNDLE_LANES };
     uint16_t lanes[LANES], lane_places[LANES], byte_places[8 * LANES];
     uint8_t bytes[8 * LANES];
     size_t lane_count = 0, byte_count = 0, found = 0;
@@ -129,7 +129,7 @@ AVX512 static ptrdiff_t count_avx512(const uint64_t *matched, int count) {
 
 AVX512 static ptrdiff_t collect_avx512(const uint64_t *matched, const int32_t *bundles, int count,
                                        const int32_t *ids, int32_t *out) {
-    uint16_t busy[SECTION_BUNDLES * 32 + 32], masks[SECTION_BUNDLES * 32 + 32];
+    uint16_t busy[STEP_BUNDLES * 32 + 32], masks[STEP_BUNDLES * 32 + 32];
     size_t busy_count = 0, found = 0;
     __m256i half = _mm512_cvtepi32_epi16(POSITIONS_512);
     __m512i steps = _mm512_inserti64x4(_mm512_castsi256_si512(half), half | _mm256_set1_epi16(16), 1);

@@ -4,20 +4,18 @@ import codecs
 import io
 import os
 import re
-import sys
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import TypeAlias, cast
 
 from fastpuzzle.errors import InputError, at_line, quoted, warn
-
-FilePath: TypeAlias = str | os.PathLike[str]
+from fastpuzzle.text.unpacking import FilePath as FilePath
+from fastpuzzle.text.unpacking import read_bytes
 
 MAX_LINE = 1 << 20
-_READ_BYTES = 1 << 19
-_GZIP_MAGIC = b"\x1f\x8b"
+# ["cat", ...] or {"cat": ...}, perhaps after a byte order mark that is not yet decoded
+JSON_START = re.compile(r'(?:\xef\xbb\xbf|\ufeff)?\s*(?:\[\s*["\[\]{]|\{\s*["}])')
+_LINE_END = re.compile(r"[\r\n]")
 _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -55,13 +53,18 @@ def clean(text: str, limit: int) -> str:
 
 def read_text(path: FilePath, limit: int) -> str:
     """A whole puzzle file, of at most so many characters."""
-    passages, size = [], 0
-    for _, passage in read_passages(path, flag=""):
-        passages.append(passage)
+    passages = (passage for _, passage in read_passages(path, flag="", longest_json_line=limit))
+    return join_passages(passages, name_of(path), limit)
+
+
+def join_passages(passages: Iterable[str], source: str, limit: int) -> str:
+    kept, size = [], 0
+    for passage in passages:
+        kept.append(passage)
         size += len(passage)
         if size > limit + 1:
-            raise InputError(f"{name_of(path)} is past the limit of {limit:,} characters.")
-    return "".join(passages)
+            raise InputError(f"{source} is past the limit of {limit:,} characters.")
+    return "".join(kept)
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -74,53 +77,43 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def read_passages(
-    path: FilePath, encoding: str | None = None, flag: str = "encoding= (--encoding)"
+    path: FilePath,
+    encoding: str | None = None,
+    flag: str = "encoding= (--encoding)",
+    *,
+    longest_line: int = MAX_LINE,
+    longest_json_line: int = 0,
+    keep_line_ends: bool = False,
 ) -> Iterator[tuple[int, str]]:
     """The file's text in passages of whole lines, each with the number of its first line.
 
-    Every line ends in "\\n". The path "-" is standard input, whose lines come as they arrive.
-    `flag` is how the user can name an encoding, if they can.
+    Every line ends in "\\n", unless `keep_line_ends`. The path "-" is standard input, whose lines
+    come as they arrive. `flag` is how the user can name an encoding, if they can.
     """
     source, number = name_of(path), 1
     decoder = _Decoder(source, encoding, flag)
-    rest = ""
-    for text in decoder.decode(_read_bytes(path)):
-        lines, newline, rest = (rest + text).rpartition("\n")
-        # One read is shorter than the limit, so only its first line can be too long.
-        first_length = (lines + newline).find("\n") if newline else len(rest)
-        if first_length > MAX_LINE:
+    unfinished: list[str] = []
+    length = 0
+    for position, text in enumerate(decoder.decode(read_bytes(path, source), keep_line_ends)):
+        if not position and JSON_START.match(text):
+            longest_line = max(longest_line, longest_json_line)
+        # One read is shorter than any limit, so only its first line can be too long.
+        first_end = _LINE_END.search(text)
+        if length + (first_end.start() if first_end else len(text)) > longest_line:
             raise InputError(
-                f"{at_line(source, number)}: the line is longer than the limit of 1 MB. "
-                "Has the file lost its line breaks?"
+                f"{at_line(source, number)}: the line is longer than the limit of "
+                f"{longest_line >> 20} MB. Has the file lost its line breaks?"
             )
-        if newline:
-            yield number, decoder.finish(lines + newline)
-            number += lines.count("\n") + 1
-    if rest:
-        yield number, decoder.finish(rest + "\n")
-
-
-@contextmanager
-def _opened(path: FilePath) -> Iterator[io.BufferedReader]:
-    if path == "-":
-        yield cast(io.BufferedReader, sys.stdin.buffer)
-    else:
-        with open(os.fspath(path), "rb") as file:
-            yield file
-
-
-def _read_bytes(path: FilePath) -> Iterator[bytes]:
-    with _opened(path) as file:
-        if not file.peek(2).startswith(_GZIP_MAGIC):
-            yield from iter(lambda: file.read1(_READ_BYTES), b"")
-            return
-        import gzip
-
-        try:
-            with gzip.open(file) as unzipped:
-                yield from iter(lambda: unzipped.read(_READ_BYTES), b"")
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{name_of(path)}: the gzip file is damaged ({error}).") from None
+        if first_end:
+            cut = max(text.rfind("\n"), text.rfind("\r")) + 1
+            lines = "".join([*unfinished, text[:cut]])
+            unfinished, length, text = [], 0, text[cut:]
+            yield number, decoder.finish(lines)
+            number += lines.count("\n") or lines.count("\r")
+        unfinished.append(text)
+        length += len(text)
+    if length:
+        yield number, decoder.finish("".join([*unfinished, "\n"]))
 
 
 class _Decoder:
@@ -140,8 +133,8 @@ class _Decoder:
             except (LookupError, ValueError):
                 raise InputError(f"{quoted(encoding)} is not a text encoding.") from None
 
-    def decode(self, reads: Iterator[bytes]) -> Iterator[str]:
-        """Text with uniform line ends. If the encoding is open, a character stands for a byte."""
+    def decode(self, reads: Iterator[bytes], keep_line_ends: bool) -> Iterator[str]:
+        """The text. While the encoding is open, each character stands for a byte."""
         head = b""
         while len(head) < 4 and b"\n" not in head and (data := next(reads, b"")):
             head += data
@@ -151,7 +144,7 @@ class _Decoder:
             marked = (name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark))
             self._encoding = next(marked, None)
         decoder = codecs.getincrementaldecoder(self._encoding or "latin-1")()
-        line_ends = io.IncrementalNewlineDecoder(decoder, translate=True)
+        line_ends = io.IncrementalNewlineDecoder(decoder, translate=not keep_line_ends)
         try:
             yield from map(line_ends.decode, chain([head], reads))
             yield line_ends.decode(b"", final=True)

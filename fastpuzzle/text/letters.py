@@ -1,17 +1,24 @@
 """The one normaliser of words, racks, patterns and hints."""
 
 import re
+import string
 import unicodedata
-from collections.abc import Mapping
 
-from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.runtime._limits import MAX_LETTERS
+HEBREW_FINALS = dict(zip("ךםןףץ", "כמנפצ", strict=True))
+"""The plain form of each letter that is written otherwise at the end of a word."""
 
 _FINAL_SIGMA = re.compile(r"(?<=[^\W\d_])σ(?![^\W\d_])")  # the end of "οδοσ"
+_WITHOUT_FINALS = str.maketrans(HEBREW_FINALS)
+_SMALL_BUT_I = str.maketrans({c: c.lower() for c in string.ascii_uppercase if c != "I"})
 
 
-def normalize(text: str) -> str:
-    """Lower case and NFC, with one character for each letter and one form of sigma."""
+def normalize(text: str, turkic: bool = False) -> str:
+    """Lower case and NFC, with one character for each letter and one form of sigma.
+
+    In a `turkic` language the small form of I is ı, and the capital of i is İ.
+    """
+    if turkic:
+        text = unicodedata.normalize("NFC", text).replace("I", "ı")
     if text.isascii():
         return text.lower()
     # Lower-casing İ leaves a stray dot above, and can make pairs that compose.
@@ -19,13 +26,41 @@ def normalize(text: str) -> str:
     return unicodedata.normalize("NFC", lower).replace("ς", "σ").replace("ŀ", "l·")
 
 
+def normalize_but_i(text: str) -> str:
+    """`normalize`, for as long as the language is not known: a capital I stays as it is."""
+    if text.isascii():
+        return text.translate(_SMALL_BUT_I)
+    stand_in = "\ufdd0"  # Unicode keeps this for a program's own use.
+    hidden = unicodedata.normalize("NFC", text).replace(stand_in, "\ufffd").replace("I", stand_in)
+    return normalize(hidden).replace(stand_in, "I")
+
+
+def without_finals(normal: str) -> str:
+    """Each Hebrew final letter as its plain form."""
+    return normal if normal.isascii() else normal.translate(_WITHOUT_FINALS)
+
+
+def without_marks(letter: str) -> str:
+    """The plain letter under one such as é, ή or ł. Any other character stays as it is."""
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    if marks:
+        return base if all(map(unicodedata.combining, marks)) else letter
+    try:
+        plain = unicodedata.lookup(unicodedata.name(letter).partition(" WITH ")[0])
+    except (KeyError, ValueError):
+        return letter
+    return plain if letter.isalpha() else letter
+
+
 def as_written(normal: str) -> str:
     """Normalised words as a lexicon spells them: a Greek word ends in ς."""
     return _FINAL_SIGMA.sub("ς", normal) if "σ" in normal else normal
 
 
-def upper(normal: str) -> str:
+def upper(normal: str, turkic: bool = False) -> str:
     """Upper case that keeps one character for each letter, so ß does not become SS."""
+    if turkic:
+        normal = normal.replace("i", "İ")
     if normal.isascii():
         return normal.upper()
     capitals = (letter.upper() for letter in normal.replace("ß", "ẞ"))
@@ -38,24 +73,3 @@ def upper(normal: str) -> str:
 def is_letter(character: str) -> bool:
     """The dot of the Catalan l·l counts as one."""
     return character.isalpha() or character == "·"
-
-
-def letters_of(characters: str) -> str:
-    """The different letters among a lexicon's characters, if a solver can take so many."""
-    letters = "".join(sorted(set(characters.replace("ς", "σ"))))
-    if len(letters) > MAX_LETTERS:
-        raise InputError(
-            f"The word list has {len(letters)} different letters, past the limit of {MAX_LETTERS}. "
-            f"Remove the words with foreign ones; the last are {quoted(letters[MAX_LETTERS:])}."
-        )
-    return letters
-
-
-def letter_table(codes: Mapping[str, int]) -> bytearray:
-    """The codes by code point, for a kernel, with 255 for other characters."""
-    table = bytearray(b"\xff") * max(256, max(map(ord, codes), default=0) + 1)
-    for character, code in codes.items():
-        table[ord(character)] = code
-    if "σ" in codes:
-        table[ord("ς")] = codes["σ"]
-    return table

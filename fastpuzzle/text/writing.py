@@ -1,29 +1,77 @@
 """Writes output files so that a failure leaves the old ones as they were."""
 
+import errno
 import os
+import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
+
+from fastpuzzle.errors import InputError, quoted
+
+# Endings that promise some kind of content. Any other may hold text.
+_KNOWN_ENDINGS = """7z arrow avro br bz2 csv db doc docx duckdb eps feather gif gz h5 htm html ipc
+ipuz jpeg jpg jpz json jsonl lz4 lzma npy npz ods odt orc parquet pdf pickle pkl png ps puz rar
+sqlite svg svgz tar tgz tif tiff toml tsv webp xls xlsx xml xz yaml yml zip zst zstd"""
+_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")  # /dev/fd/3
+
+
+def check_ending(path: str, fitting: Collection[str], advice: str, shown: str = "") -> None:
+    """Refuse a name that promises other content than it would get."""
+    ending = os.path.splitext(path)[1][1:].lower()
+    if ending in _KNOWN_ENDINGS.split() and ending not in fitting:
+        raise InputError(f"{shown or path}: this cannot be written as .{ending}. {advice}")
+
+
+def standard_output() -> TextIO:
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, "Standard output is closed")
+    return sys.stdout
 
 
 @contextmanager
 def output_file(path: str | None) -> Iterator[BinaryIO]:
     """Standard output, or a new file that takes the place of `path` only if all goes well."""
     if path is None or path == "-":
-        yield sys.stdout.buffer
+        yield standard_output().buffer
         return
-    import secrets
+    if not os.path.basename(path):
+        raise InputError(f"{quoted(path)} is no name for a file.")
+    try:
+        old = os.stat(path)
+    except FileNotFoundError:
+        old = None
+    if old and (descriptor := _descriptor_of(path, old)) is not None:
+        # Opening or replacing the file would wipe what the shell has already put there.
+        with open(descriptor, "wb", closefd=False) as stream:
+            yield stream
+    elif old and not stat.S_ISREG(old.st_mode):
+        with open(path, "wb") as device:
+            yield device
+    else:
+        with _replacement(path, old) as file:
+            yield file
+
+
+def _descriptor_of(path: str, status: os.stat_result) -> int | None:
+    """The open descriptor that a name such as /dev/stdout stands for."""
+    if numbered := _DESCRIPTOR.fullmatch(path):
+        return int(numbered[1])
+    for descriptor in 1, 2:
+        with suppress(OSError):
+            if status.st_ino and os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+@contextmanager
+def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     from pathlib import Path
 
-    old = Path(path).stat() if Path(path).exists() else None
-    if old and not stat.S_ISREG(old.st_mode):
-        with Path(path).open("wb") as device:
-            yield device
-        return
-    target = Path(path).resolve()
-    draft = target.with_name(f".fastpuzzle-{secrets.token_hex(6)}.part")
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".fastpuzzle-{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:
             if old:

@@ -20,6 +20,7 @@ import numpy as np
 
 cdef enum:
     NEWLINE = 10
+    BUCKETS = 257
     WIDE_COPY = 16
     MIDDLE_DOT = 0xB7
 
@@ -107,10 +108,13 @@ cdef inline int compare(const uint8_t* a, const uint8_t* b) noexcept nogil:
 
 
 cdef int sort_starts(
-    const uint8_t* text, uint32_t* starts, uint32_t* spare, Py_ssize_t count, Watch watch
+    const uint8_t* text, uint32_t* starts, uint32_t* spare, uint32_t* ends, Py_ssize_t count,
+    Watch watch,
 ) except -1 nogil:
-    """Radix-sort words by their bytes from `text + start` on, recursing once for each byte."""
-    cdef uint32_t ends[257]
+    """Radix-sort words by their bytes from `text + start` on, recursing once for each byte.
+
+    `ends` has room for the buckets of every level, which would not fit a small stack.
+    """
     cdef uint32_t start
     cdef Py_ssize_t i, j, done = 0
     if count <= 24:
@@ -121,7 +125,7 @@ cdef int sort_starts(
                 j -= 1
             starts[j] = start
         return 0
-    memset(ends, 0, sizeof(ends))
+    memset(ends, 0, BUCKETS * sizeof(uint32_t))
     for i in range(count):
         ends[text[starts[i]] + 1] += 1
     watch.spend(10 * count + 500)
@@ -133,7 +137,7 @@ cdef int sort_starts(
     memcpy(starts, spare, count * sizeof(uint32_t))
     for i in range(256):
         if i != NEWLINE and ends[i] - done > 1:
-            sort_starts(text + 1, starts + done, spare, ends[i] - done, watch)
+            sort_starts(text + 1, starts + done, spare, ends + BUCKETS, ends[i] - done, watch)
         done = ends[i]
     return 0
 
@@ -168,11 +172,12 @@ cdef bytes sorted_distinct(bytes text, uint32_t[::1] starts):
     cdef const uint8_t* data = text
     cdef Py_ssize_t count = starts.shape[0] - 1, size = 0, i
     cdef uint32_t[::1] spare = np.empty(count, np.uint32)
+    cdef uint32_t[::1] ends = np.empty(BUCKETS * (np.diff(starts).max() + 1), np.uint32)
     cdef uint8_t[::1] out = np.empty(len(text), np.uint8)
     cdef const uint8_t* at
     cdef Watch watch = Watch()
     with nogil:
-        sort_starts(data, &starts[0], &spare[0], count, watch)
+        sort_starts(data, &starts[0], &spare[0], &ends[0], count, watch)
         for i in range(count):
             watch.spend(50)
             at = data + starts[i]
@@ -276,14 +281,15 @@ cdef class PackedWords:
         return -1
 
     def characters(self):
-        """The different characters of the words, in order."""
-        seen = np.zeros(0x80 if self.is_ascii else 0x200000, np.uint8)
-        cdef uint8_t[::1] view = seen
+        """How often each character occurs, in code-point order."""
+        uses = np.zeros(0x80 if self.is_ascii else 0x200000, np.uint32)
+        cdef uint32_t[::1] view = uses
         cdef const uint8_t* at = self.data
         with nogil:
             while at < self.data + self.starts[self.size]:
-                view[next_character(&at)] = 1
-        return "".join(map(chr, np.flatnonzero(seen))).replace("\n", "")
+                view[next_character(&at)] += 1
+        uses[NEWLINE] = 0
+        return {chr(code): int(uses[code]) for code in np.flatnonzero(uses)}
 
 
 cdef inline Py_ssize_t checked(Py_ssize_t position, Py_ssize_t size) except -1:

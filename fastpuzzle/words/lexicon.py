@@ -3,21 +3,19 @@
 import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 
-from fastpuzzle.errors import InputError, counted, quoted, warn
+from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options
-from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
 from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
-from fastpuzzle.text.letters import as_written, normalize
+from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
 from fastpuzzle.words import wordfile
-from fastpuzzle.words._packed import PackedWords, drop_capitalized, split_words
+from fastpuzzle.words._packed import PackedWords, drop_capitalized
+from fastpuzzle.words.entries import as_passages, joined_phrases, pack
 
-MAX_WORDS = 10_000_000
 VOCABULARIES = ("full", "standard", "common")
 _BATCH = 1 << 16
 
@@ -26,7 +24,8 @@ class Lexicon(Stored, Sequence[str]):
     """Distinct lower-case words in code-point order. A word's position is its id.
 
     Args:
-        words: Any iterable of str. Entries with anything but letters are skipped, with a warning.
+        words: Any iterable of str, or an Arrow, polars or pandas column. Entries with anything
+            but letters are skipped, with a warning.
 
     Raises:
         InputError: There are more than 10 million entries.
@@ -35,26 +34,36 @@ class Lexicon(Stored, Sequence[str]):
     ['act', 'cat']
     """
 
-    __slots__ = ("_packed",)
-    _stored_as = "Lexicon", 1
+    __slots__ = ("_packed", "_turkic")
+    _stored_as = "Lexicon", 2
 
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
-        self._packed: PackedWords = (
-            packed_words(words) if isinstance(words, Lexicon) else _pack(_as_lines(words), "")
-        )
+        if isinstance(words, Lexicon):
+            self._packed, self._turkic = packed_words(words), is_turkic(words)
+        else:
+            self._packed, self._turkic = pack(as_passages(words), "")
 
     @classmethod
     def from_file(
-        cls, path: decoding.FilePath, *, encoding: str | None = None, capitalized: bool = True
+        cls,
+        path: decoding.FilePath,
+        *,
+        encoding: str | None = None,
+        capitalized: bool = True,
+        column: str | int | None = None,
+        join_phrases: bool = False,
     ) -> Self:
         """Read a word list.
 
         Args:
-            path: A file with a word on each line, or "-" for standard input.
+            path: A list, a table or JSON, perhaps in a zip or gzip; or "-" for standard input.
             encoding: Its encoding, if that is not UTF-8, UTF-16 or cp1252.
             capitalized: False skips entries like "Paris", but not "PARIS".
+            column: The words' column: a heading, a number from 1, or "all". By default it is the
+                one headed "word", or else the first that holds words.
+            join_phrases: True keeps "hot tub" and "o'clock" as "hottub" and "oclock".
 
         Returns:
             A Lexicon of the file's words.
@@ -63,11 +72,14 @@ class Lexicon(Stored, Sequence[str]):
             InputError: The file is no word list, or is past a limit.
             OSError: It cannot be opened.
         """
-        source = decoding.name_of(path)
-        passages = wordfile.read_entries(path, encoding)
+        if column is not None and not isinstance(column, str):
+            column = options.whole_number("column", column, 1)
+        passages = wordfile.read_entries(path, encoding, column)
         if not options.flag("capitalized", capitalized):
             passages = map(drop_capitalized, passages)
-        return cls._of(_pack(passages, source))
+        if options.flag("join_phrases", join_phrases):
+            passages = map(joined_phrases, passages)
+        return cls._of(*pack(passages, decoding.name_of(path)))
 
     @classmethod
     def english(cls, vocabulary: str = "full") -> Self:
@@ -88,17 +100,19 @@ class Lexicon(Stored, Sequence[str]):
         return cls._of(_bundled(options.one_of("vocabulary", vocabulary, VOCABULARIES)))
 
     @classmethod
-    def _of(cls, packed: PackedWords) -> Self:
+    def _of(cls, packed: PackedWords, turkic: bool = False) -> Self:
         lexicon = cls.__new__(cls)
-        lexicon._packed = packed  # noqa: SLF001
+        lexicon._packed, lexicon._turkic = packed, turkic  # noqa: SLF001
         return lexicon
 
-    def _inputs(self) -> tuple[bytes]:
-        return (self._packed.text,)
+    def _inputs(self) -> tuple[bytes, bool]:
+        return self._packed.text, self._turkic
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        return cls._of(_pack([inputs[0].decode()], ""))
+        packed, seems_turkic = pack([inputs[0].decode()], "")
+        # Format 1 has only the text.
+        return cls._of(packed, inputs[1] if len(inputs) > 1 else seems_turkic)
 
     def __len__(self) -> int:
         return len(self._packed)
@@ -155,7 +169,9 @@ class Lexicon(Stored, Sequence[str]):
     def _find(self, word: object) -> int:
         if not isinstance(word, str):
             return -1
-        return self._packed.find(as_written(normalize(word.strip())).encode(errors="replace"))
+        written = as_written(normalize(word.strip(), self._turkic))
+        found = (self._packed.find(form.encode(errors="replace")) for form in _forms(written))
+        return next((word_id for word_id in found if word_id >= 0), -1)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Lexicon):
@@ -173,6 +189,16 @@ class Lexicon(Stored, Sequence[str]):
 def packed_words(lexicon: Lexicon) -> PackedWords:
     """The words in the form that the rest of the package works on."""
     return lexicon._packed  # noqa: SLF001
+
+
+def is_turkic(lexicon: Lexicon) -> bool:
+    """Whether I is the capital of ı, and İ of i."""
+    return lexicon._turkic  # noqa: SLF001
+
+
+def as_listed(lexicon: Lexicon, normal: str) -> str:
+    """A word as the lexicon spells it, if it has it."""
+    return lexicon[lexicon.index(normal)] if normal in lexicon else as_written(normal)
 
 
 def lexicon_or_english(lexicon: Lexicon | None) -> Lexicon:
@@ -194,41 +220,10 @@ def _bundled(vocabulary: str) -> PackedWords:
     return PackedWords(gzip.decompress(zipped or b""))
 
 
-def _as_lines(words: Iterable[str]) -> Iterator[str]:
-    remaining = iter(words)
-    while batch := list(islice(remaining, _BATCH)):
-        try:
-            text = "\n".join(batch)
-        except TypeError:
-            odd = next(word for word in batch if not isinstance(word, str))
-            raise TypeError(f"a word must be a str, not {type(odd).__name__}") from None
-        if text.count("\n") >= len(batch):
-            text = "\n".join(word.strip().replace("\n", " ") for word in batch)
-        yield text + "\n"
-
-
-def _pack(passages: Iterable[str], source: str) -> PackedWords:
-    """Pack the words among some lines. A file, which has a `source`, must hold some."""
-    place = f"{source}: " if source else ""
-    pieces, entries, skipped, example = [], 0, 0, ""
-    for passage in passages:
-        piece, kept, others, first_other = split_words(as_written(normalize(passage)))
-        pieces.append(piece)
-        entries, skipped, example = (
-            entries + kept + others,
-            skipped + others,
-            example or first_other,
-        )
-        if entries > MAX_WORDS:
-            raise InputError(f"{place}the list is past the limit of {MAX_WORDS:,} entries.")
-    if source and entries == skipped:
-        seen = f" Its entries, such as {quoted(example)}, are not only letters." if skipped else ""
-        raise InputError(f"{source} has no words.{seen} Put one word at the start of each line.")
-    if skipped:
-        warn(
-            f"{place}skipped {counted(skipped, 'entry', 'entries')}, such as {quoted(example)}. "
-            f"A word has only letters, and at most {MAX_WORD_LENGTH}."
-        )
-    text = b"".join(pieces)
-    pieces.clear()
-    return PackedWords(text)
+def _forms(word: str) -> list[str]:
+    """The word, and how a Hebrew list could spell it: with a final form at its end, or without."""
+    if word.isascii():
+        return [word]
+    plain = without_finals(word)
+    finals = [final for final, letter in HEBREW_FINALS.items() if plain.endswith(letter)]
+    return list(dict.fromkeys([word, *(plain[:-1] + final for final in finals), plain]))

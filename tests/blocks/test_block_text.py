@@ -128,3 +128,9 @@ def test_solve_command(command, tmp_path):
 def test_generate_command(command):
     made = command("blocks", "generate", "--size", 6, "--block", 3, "--rotated", 2, "--seed", 4)
     assert "Turn 2 blocks" in command("blocks", "solve", "-", stdin=made.out).out
+
+
+def test_comments_and_floats():
+    expected = fp.BlockPuzzle([[1, 2], [2, 1]])
+    assert fp.BlockPuzzle.parse("# 1 2\n#1\n1.0 2\n2.00 1.000000000000000000e+00") == expected
+    assert fp.BlockPuzzle.parse("# A\nA #").grid == (("#", "A"), ("A", "#"))

@@ -141,3 +141,56 @@ def test_the_command_with_several_keys(codeword):
     assert codeword("1 2 3", "--all").out.count("Solution") == 2
     assert codeword("1 2 3", "--timeout", 0).status == 3
     assert codeword("1 2 3", "--hint", "A=1").status == 2
+
+
+WORDS = fp.Codeword([[1, 2, 3], [3, 1]], hints={1: "a"})
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (f"# 25 12 2026\n# 1 2 3\n{typed()}\n5=F", PUZZLE),
+        (f"# 4 x 4\n{typed(black='#')}\n5=F", PUZZLE),
+        (f"0,1,2,3\n{typed(',')}\n5=F", PUZZLE),
+        (typed(",", "0.0", "{:.18e}") + "\n5=F", PUZZLE),
+        ("# e.g. 1,6,17\n1,2,3 # e.g. 4,5\n3,1\n1=a", WORDS),
+        ("0 1 2\n3 0 4\n5 6 0", fp.Codeword.from_grid([[0, 1, 2], [3, 0, 4], [5, 6, 0]])),
+        (json.dumps({"title": "No. 1", "grid": GRID, "hints": {"5": "F", "6": ""}}), PUZZLE),
+        (f"grid = np.array({GRID})  # it's [1]\nknown = {{'F': 5}}".replace(" 0", " None"), PUZZLE),
+        ("[1, 2, 3]\n[3, 1]\n1=A", WORDS),
+        ("first = (1, 2, 3)\nsecond = (3, 1)\nhints = [(1, 'a')]", WORDS),
+        ("; Monday\n(defvar *words* '((1 2 3)\n  (3 1)))\n(setq given '((1 . #\\a)))", WORDS),
+        ("words = [[1, 2], [3, 4]]", fp.Codeword([[1, 2], [3, 4]])),
+    ],
+)
+def test_puzzles_as_people_keep_them(text, expected):
+    assert fp.Codeword.parse(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2026\n1 2 3\n3 1\n1=a",
+        "1 2 3\n3 1\n25 12 2026\n1=a",
+        "0,1,2\n1,2,3\n3,1\n3,1\n1=a",
+        "words = [[1, 2, 3], [3, 1]]\nhints = {1: 'a'}\nsolution = {1: 'a', 2: 'c', 3: 't'}",
+    ],
+)
+def test_what_is_not_the_puzzle_is_skipped_with_a_warning(text):
+    with pytest.warns(fp.PuzzleWarning, match="skipped"):
+        puzzle = fp.Codeword.parse(text)
+    assert set(puzzle.words) == set(WORDS.words) and puzzle.hints == WORDS.hints
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("a = [[1, 2], [3]]\nb = [[4, 5], [6]]", "several lists"),
+        ("[[1, 2],\n [3, 4, 5]", "line 1: a list is never closed"),
+        ("[[1, 2],\n [3, 4O, 5]]", "line 2: '4O'"),
+        pytest.param("[" * 9_999 + "1]", "limit", id="deep"),
+    ],
+)
+def test_faults_in_brackets(text, message):
+    with pytest.raises(fp.InputError, match=message):
+        fp.Codeword.parse(text)

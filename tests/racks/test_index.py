@@ -179,5 +179,11 @@ def test_matches(index):
 
 
 def test_too_many_letters():
-    with pytest.raises(fp.InputError, match="65 different letters"):
-        fp.RackIndex(fp.Lexicon(chr(0x4E00 + n) for n in range(65)))
+    with pytest.raises(fp.InputError, match="70 different letters"):
+        fp.RackIndex(fp.Lexicon(chr(0x4E00 + n) for n in range(70)))
+
+
+@pytest.mark.skipif(not hasattr(np.dtypes, "StringDType"), reason="needs NumPy 2")
+def test_a_null_is_not_played_as_the_string_that_stands_for_it(index):
+    racks = np.array(["at", None], np.dtypes.StringDType(na_object=None))
+    assert index.count(racks.astype(np.dtypes.StringDType(na_object="tea"))).tolist() == [1, 0]

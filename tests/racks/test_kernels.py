@@ -26,6 +26,9 @@ FILTERS = st.fixed_dictionaries(
 )
 
 
+pytestmark = pytest.mark.filterwarnings("ignore:min_length .* is above")
+
+
 def check(lexicon, racks, **filters):
     index = fp.RackIndex(lexicon)
     expected = [plain_racks.words(lexicon, rack, **filters) for rack in racks]

@@ -30,7 +30,7 @@ def test_catalan_double_l_is_one_tile():
     assert index.words("co[L·L]a", use_all=True) == index.words("coa?") == ["col·la"]
     assert [(p.score, p.spelling) for p in index.plays("co[ŀl]?")] == [(13, "COL·La")]
     with pytest.raises(fp.InputError, match=r"\[l·l\]"):
-        index.words("col·la")
+        index.words("co·la")
 
 
 def test_marked_letters_with_their_own_tile_are_not_folded():

@@ -2,7 +2,9 @@
 
 import gc
 import os
+import platform
 import signal
+import subprocess
 import sys
 import threading
 import tracemalloc
@@ -114,3 +116,24 @@ def test_no_leak_over_many_calls():
         assert min(np.diff(sizes)) < 60 * 16
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="its frames are larger")
+def test_every_kernel_fits_a_small_stack():
+    """A thread under musl has 128 KB. Here the kernels share half of that with Python."""
+    code = """
+import threading, fastpuzzle as fp, test_threads as t
+from fastpuzzle.simd import _steps
+def work():
+    fp.Lexicon(["α" * 60 + a + b for a in "βγδεζη" for b in "ηζεδγβ"])
+    for _ in filter(_steps.use_instruction_set, _steps.INSTRUCTION_SETS):
+        t.everything(*t.fresh())
+    print(fp.BlockPuzzle.generate(seed=1).count())
+t.everything(*t.fresh()), fp.BlockPuzzle.generate(), threading.stack_size(SIZE)
+threading.Thread(target=work).start()
+""".replace("SIZE", str((64 if platform.machine() == "x86_64" else 128) << 10))
+    paths = os.pathsep.join(filter(None, sys.path))
+    done = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": paths}
+    )
+    assert int(done) > 0

@@ -9,8 +9,8 @@ from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS
 from fastpuzzle.errors import InputError, at_line, counted, quoted
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_WORD_LENGTH
 from fastpuzzle.text import decoding
-from fastpuzzle.text.letters import is_letter, normalize
-from fastpuzzle.words.lexicon import Lexicon
+from fastpuzzle.text.letters import is_letter, normalize, without_finals
+from fastpuzzle.words.lexicon import Lexicon, is_turkic
 
 MAX_CONTEST_TEXT = 1 << 27
 _LOST_BREAKS = "Has the input lost its line breaks?"
@@ -38,14 +38,17 @@ def read_contest(text: str, source: str) -> tuple[Codeword, Lexicon]:
     size = lines.count("the number of encrypted words", MAX_CIPHER_WORDS)
     promise = f"line {lines.number} announces {counted(size, 'encrypted word')}"
     words = [_read_word(lines, letters, f"{promise}, but there are {done}") for done in range(size)]
-    keyword = _read_keyword(lines, words[0], promise)
+    keyword = _read_keyword(lines, promise)
+    keyword_line = lines.place
     if unused := set(range(1, letters + 1)).difference(*words):
         raise InputError(
             f"{letters_line}: the count of different letters is {letters}, "
             f"but no word has the number {min(unused)}."
         )
-    puzzle = Codeword(words, hints=dict(zip(words[0], keyword, strict=True)))
-    return puzzle, Lexicon(chain([keyword], lines.dictionary()))
+    lexicon = Lexicon(chain([keyword], lines.dictionary()))
+    with decoding.placed(keyword_line):
+        hints = _keyword_hints(keyword, words[0], is_turkic(lexicon))
+    return Codeword(words, hints=hints), lexicon
 
 
 class _Lines:
@@ -114,7 +117,7 @@ def _read_word(lines: _Lines, letters: int, too_few: str) -> list[int]:
     return word
 
 
-def _read_keyword(lines: _Lines, first: list[int], promise: str) -> str:
+def _read_keyword(lines: _Lines, promise: str) -> str:
     line = lines.take("the keyword is missing")
     keyword = normalize(line)
     if re.fullmatch(r"[0-9\s]+", line):
@@ -122,9 +125,14 @@ def _read_keyword(lines: _Lines, first: list[int], promise: str) -> str:
     if not all(map(is_letter, keyword)):
         hint = f" {_LOST_BREAKS}" if len(line.split()) > 1 else ""
         raise lines.error(f"the keyword {quoted(line)} must be only letters.{hint}")
+    return line
+
+
+def _keyword_hints(line: str, first: list[int], turkic: bool) -> dict[int, str]:
+    keyword = without_finals(normalize(line, turkic))
     misfit = f"the keyword {quoted(line)} does not fit the first encrypted word"
     if len(keyword) != len(first):
-        raise lines.error(f"{misfit}, which has {counted(len(first), 'letter')}.")
+        raise InputError(f"{misfit}, which has {counted(len(first), 'letter')}.")
     if list(map(keyword.index, keyword)) != list(map(first.index, first)):
-        raise lines.error(f"{misfit}: equal numbers must be equal letters, and others not.")
-    return keyword
+        raise InputError(f"{misfit}: equal numbers must be equal letters, and others not.")
+    return dict(zip(first, keyword, strict=True))

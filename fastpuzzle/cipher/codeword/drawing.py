@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from fastpuzzle.cipher.codeword.grid import Rows, word_squares
 from fastpuzzle.text import svg
-from fastpuzzle.text.letters import upper
 
 _CELL = 36
 _MARGIN = 10
@@ -18,7 +17,7 @@ def draw(
     key: Mapping[int, str],
     unknown: Collection[int],
 ) -> str:
-    """Hinted letters are red, and the words at the positions `unknown` are tinted."""
+    """`key` has capitals. Hinted ones are red, and the words at `unknown` are tinted."""
     rows = grid or words
     svg.check_size(sum(map(len, rows)))
     row_height = _CELL if grid else _CELL + 8
@@ -34,7 +33,7 @@ def draw(
             yield svg.text(x + 2 + 2.7 * len(str(number)), y + 7, 9, str(number))
         if number in key:
             colour = svg.ACCENT if number in hints else svg.INK
-            yield svg.text(x + _CELL / 2 + 1, y + _CELL / 2 + 4, 20, upper(key[number]), colour)
+            yield svg.text(x + _CELL / 2 + 1, y + _CELL / 2 + 4, 20, key[number], colour)
 
     shapes: list[str] = []
     for r, row in enumerate(rows):

@@ -6,13 +6,20 @@ from typing import Any, Literal, Self, TypeAlias
 from fastpuzzle.cipher.codeword._numbering import Numbering
 from fastpuzzle.cipher.codeword.drawing import draw
 from fastpuzzle.cipher.codeword.grid import Rows, word_squares
-from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS, add_hint, hint_pairs
+from fastpuzzle.cipher.hints import (
+    MAX_CIPHER_WORDS,
+    add_hint,
+    hint_pairs,
+    hints_for_list,
+    small_hints,
+)
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
 from fastpuzzle.runtime.options import MAX_SIDE
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding, svg
+from fastpuzzle.text.letters import upper
 
 Hints: TypeAlias = Mapping[int, str] | None
 Layout: TypeAlias = Literal["grid", "words"] | None
@@ -60,7 +67,7 @@ class Codeword(Value, svg.Drawn):
     @property
     def hints(self) -> dict[int, str]:
         """The given letter of some numbers, as a new dict."""
-        return dict(self._hints)
+        return small_hints(self._hints)
 
     @classmethod
     def from_grid(cls, rows: Iterable[Iterable[int]], *, hints: Hints = None) -> Self:
@@ -145,13 +152,18 @@ class Codeword(Value, svg.Drawn):
         layout = "grid" if self._grid else "words"
         return layout, self._grid or self.words, tuple(sorted(self._hints.items()))
 
+    def _identity(self) -> tuple[Any, ...]:
+        return *self._inputs()[:2], frozenset(self.hints.items())
+
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         layout, rows, hints = inputs
         return (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
 
     def _draw(self) -> str:
-        return draw(self._grid, self.words, numbers_of(self), self._hints, self._hints, ())
+        return draw(
+            self._grid, self.words, numbers_of(self), self._hints, _capitals(self._hints), ()
+        )
 
     def __repr__(self) -> str:
         shape = f"{len(self._grid)}x{len(self._grid[0])} grid, " if self._grid else ""
@@ -164,6 +176,14 @@ class Codeword(Value, svg.Drawn):
 def encoding_of(puzzle: Codeword) -> tuple[Numbering, tuple[bytes, ...]]:
     """The symbol of each number, and the words as strings of symbols, for a kernel."""
     return puzzle._numbering, puzzle._encoded  # noqa: SLF001
+
+
+def hints_of(puzzle: Codeword, turkic: bool) -> dict[int, str]:
+    return hints_for_list(puzzle._hints, turkic)  # noqa: SLF001
+
+
+def _capitals(hints: Mapping[int, str]) -> dict[int, str]:
+    return {number: upper(letter) for number, letter in hints.items()}
 
 
 def numbers_of(puzzle: Codeword) -> list[int]:

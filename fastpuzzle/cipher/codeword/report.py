@@ -1,8 +1,9 @@
 """A solved codeword as text for a person, and as values for JSON."""
 
+from functools import partial
+
 from fastpuzzle.cipher.codeword.puzzle import Codeword, numbers_of
-from fastpuzzle.cipher.codeword.solution import CodewordSolution
-from fastpuzzle.text.letters import upper
+from fastpuzzle.cipher.codeword.solution import CodewordSolution, in_capitals
 
 
 def _filled_grid(puzzle: Codeword, solution: CodewordSolution) -> list[str]:
@@ -16,6 +17,7 @@ def as_json(puzzle: Codeword, solution: CodewordSolution) -> dict[str, object]:
 
 
 def as_text(puzzle: Codeword, solution: CodewordSolution) -> str:
+    upper = partial(in_capitals, solution)
     key, words, numbers = solution.key, solution.words, numbers_of(puzzle)
     lines = [" ".join(upper(row)) for row in _filled_grid(puzzle, solution)] or list(
         map(upper, words)

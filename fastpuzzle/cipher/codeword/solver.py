@@ -6,16 +6,16 @@ from typing import Any
 
 from fastpuzzle.cipher._patterns import FOREIGN_CODE, OPEN_CODE, PatternIndex
 from fastpuzzle.cipher.codeword._search import KeySearch
-from fastpuzzle.cipher.codeword.puzzle import Codeword, encoding_of
+from fastpuzzle.cipher.codeword.puzzle import Codeword, encoding_of, hints_of
 from fastpuzzle.cipher.codeword.solution import CodewordSolution
 from fastpuzzle.errors import NoSolutionError, counted
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime._limits import MAX_LETTERS
 from fastpuzzle.runtime._watch import Watch, timed
 from fastpuzzle.stored import Stored
-from fastpuzzle.text.letters import letter_table, letters_of
 from fastpuzzle.words._coded import CodedWords
-from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english, packed_words
+from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
+from fastpuzzle.words.lexicon import Lexicon, as_listed, is_turkic, lexicon_or_english, packed_words
 
 _ALL = 2**63 - 1
 
@@ -33,14 +33,16 @@ class CodewordSolver(Stored):
     ('bookkeeper',)
     """
 
-    __slots__ = ("__weakref__", "_codes", "_index", "_letters", "_lexicon")
+    __slots__ = ("__weakref__", "_codes", "_has_finals", "_index", "_letters", "_lexicon")
     _stored_as = "CodewordSolver", 1
 
     def __init__(self, lexicon: Lexicon | None = None) -> None:
         self._lexicon = lexicon_or_english(lexicon)
-        self._letters = letters_of(packed_words(self._lexicon).characters())
+        packed = plainly_spelt(packed_words(self._lexicon))
+        self._has_finals = packed is not packed_words(self._lexicon)
+        self._letters = choose_letters(packed, {})
         self._codes = {letter: code for code, letter in enumerate(self._letters)}
-        words = CodedWords(packed_words(self._lexicon).text, letter_table(self._codes))
+        words = CodedWords(packed.text, letter_table(self._codes))
         self._index = PatternIndex(words, len(self._letters))
 
     def _inputs(self) -> tuple[Any, ...]:
@@ -175,7 +177,7 @@ class CodewordSolver(Stored):
         """A search that stands at the first of the keys with the fewest unknown words, if any."""
         numbering, encoded = encoding_of(puzzle)
         values = bytearray([OPEN_CODE]) * MAX_LETTERS
-        for number, letter in puzzle.hints.items():
+        for number, letter in hints_of(puzzle, is_turkic(self._lexicon)).items():
             values[numbering.add(number)] = self._codes.get(letter, FOREIGN_CODE)
         words = tuple(dict.fromkeys(encoded))
         search = KeySearch(self._index, words, bytes(values), watch)
@@ -189,13 +191,24 @@ class CodewordSolver(Stored):
         numbering, encoded = encoding_of(puzzle)
         numbers = numbering.numbers()
         settled = zip(numbers, values, strict=False)
-        key = {n: self._letters[code] for n, code in settled if code < FOREIGN_CODE} | puzzle.hints
+        key = {n: self._letters[code] for n, code in settled if code < FOREIGN_CODE}
+        key |= hints_of(puzzle, is_turkic(self._lexicon))
         if len(key) == len(numbers) - 1:
             spare = set(self._letters).difference(key.values())
             if len(spare) == 1:
                 key[min(set(numbers).difference(key))] = spare.pop()
         positions = tuple(i for i, word in enumerate(encoded) if word in unknown)
-        return CodewordSolution(puzzle, tuple(sorted(key.items())), positions)
+        respelt = {}
+        for word in puzzle.words if self._has_finals else ():
+            plain = "".join(key.get(number, "?") for number in word)
+            respelt[plain] = as_listed(self._lexicon, plain)
+        return CodewordSolution(
+            puzzle,
+            tuple(sorted(key.items())),
+            positions,
+            is_turkic(self._lexicon),
+            tuple(respelt.items()),
+        )
 
     def __repr__(self) -> str:
         return f"<CodewordSolver of {counted(len(self._lexicon), 'word')}>"

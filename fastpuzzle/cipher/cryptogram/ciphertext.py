@@ -13,9 +13,11 @@ from fastpuzzle.cipher.cryptogram.model import Model
 from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_WORD_LENGTH
-from fastpuzzle.text.letters import as_written, normalize, upper
+from fastpuzzle.text.letters import as_written, normalize, upper, without_finals
+from fastpuzzle.words.lexicon import as_listed
 
 MAX_TEXT = 100_000
+_HEBREW_WORD = re.compile("[א-ת]+")
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´", "'"))
 
 # How much a pair of words counts, by what stands between them.
@@ -46,7 +48,7 @@ class Ciphertext:
             raise InputError(f"The text is past the limit of {MAX_TEXT:,} characters.")
         self._text = unicodedata.normalize("NFC", text)
         self._model, self._hints = model, hints
-        normal = normalize(self._text.translate(_APOSTROPHES))
+        normal = self._normal(self._text.translate(_APOSTROPHES))
         letters = _cipher_letters(normal, hints, model)
         self._letters = letters
         self.symbols = letters + ("'" if "'" in model.codes else "")
@@ -134,9 +136,15 @@ class Ciphertext:
     def decrypt(self, key: Mapping[str, str]) -> str:
         table = {}
         for character in set(self._text):
-            if plain := key.get(normalize(character)):
-                table[ord(character)] = upper(plain) if character.isupper() else plain
-        return as_written(self._text.translate(table))
+            if plain := key.get(self._normal(character)):
+                table[ord(character)] = (
+                    upper(plain, self._model.turkic) if character.isupper() else plain
+                )
+        text, lexicon = as_written(self._text.translate(table)), self._model.lexicon
+        return _HEBREW_WORD.sub(lambda word: as_listed(lexicon, word[0]), text) if lexicon else text
+
+    def _normal(self, text: str) -> str:
+        return without_finals(normalize(text, self._model.turkic))
 
 
 def _cipher_letters(normal: str, hints: Mapping[str, str], model: Model) -> str:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from fastpuzzle.cipher._patterns import PatternIndex
 from fastpuzzle.cipher.cryptogram._scores import Scores
-from fastpuzzle.text.letters import letter_table, letters_of
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words._packed import PackedWords
-from fastpuzzle.words.lexicon import Lexicon, packed_words
+from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
+from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words
 
 NATS_PER_UNIT = 0.375
 """The model file holds its scores as bytes."""
@@ -37,7 +37,9 @@ class Model:
         letters: str,
         words: NDArray[np.float32],
         phrases: list[tuple[NDArray[np.uint16], NDArray[np.int8]]],
+        lexicon: Lexicon | None = None,
     ) -> None:
+        self.lexicon, self.turkic = lexicon, lexicon is not None and is_turkic(lexicon)
         self.letters = letters
         self.codes = {letter: code for code, letter in enumerate(letters)}
         coded = CodedWords(text, letter_table(self.codes))
@@ -66,11 +68,12 @@ def _summed(gaps: NDArray[np.uint8]) -> NDArray[np.uint16]:
 
 def uniform_model(lexicon: Lexicon) -> Model:
     """A lexicon's words, all equally likely. An a-z list gains the English that such lists omit."""
-    letters = letters_of(packed_words(lexicon).characters())
+    packed = plainly_spelt(packed_words(lexicon))
+    letters = choose_letters(packed, {})
     extra = []
     if letters.isascii():
         letters = _ENGLISH_LETTERS
         extra = [word for word in _SHORT_ENGLISH.split() if word not in lexicon]
-    text = "".join(word + "\n" for word in ["", *extra]).encode() + packed_words(lexicon).text
-    size = 1 + len(extra) + len(lexicon)
-    return Model(text, letters, np.full(size, -math.log(size), np.float32), [])
+    text = "".join(word + "\n" for word in ["", *extra]).encode() + packed.text
+    size = 1 + len(extra) + len(packed)
+    return Model(text, letters, np.full(size, -math.log(size), np.float32), [], lexicon)

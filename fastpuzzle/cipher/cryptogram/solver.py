@@ -8,12 +8,13 @@ from fastpuzzle.cipher.cryptogram._beam import Beam
 from fastpuzzle.cipher.cryptogram._fill import fill_key
 from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext, Plan
 from fastpuzzle.cipher.cryptogram.model import Model, english_model, uniform_model
-from fastpuzzle.cipher.hints import add_hint, hint_letter, hint_pairs
+from fastpuzzle.cipher.hints import add_hint, hint_letter, hint_pairs, hints_for_list
 from fastpuzzle.errors import SearchTimeout, counted, quoted, warn
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.runtime.lazy import Lazy
 from fastpuzzle.stored import Stored, Value
+from fastpuzzle.text.letters import normalize, without_finals
 from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 MAX_TOP = 1_000
@@ -127,9 +128,10 @@ class CryptogramSolver(Stored):
         watch = options.watch_for(timeout)
         top = options.whole_number("top", top, 1, MAX_TOP)
         given: dict[str, str] = {}
-        for symbol, letter in hint_pairs(hints):
-            add_hint(given, hint_letter(symbol), letter)
         model = self._model()
+        for symbol, letter in hint_pairs(hints):
+            add_hint(given, without_finals(normalize(hint_letter(symbol), model.turkic)), letter)
+        given = hints_for_list(given, model.turkic)
         cipher = Ciphertext(options.instance("text", text, str), given, model)
         search = _Search(model, cipher.plan(), cipher.start, watch)
         search.widen(*NARROW, top)

@@ -1,13 +1,17 @@
 """Chooses a file's reader or writer by its ending, unless a format is named."""
 
+import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any, BinaryIO
 
-from fastpuzzle.errors import InputError
+from fastpuzzle.errors import InputError, warn
 from fastpuzzle.racks.engine import Engine
-from fastpuzzle.racks.files import readers, writers
-from fastpuzzle.text.writing import output_file
+from fastpuzzle.racks.files import plain
+from fastpuzzle.racks.files.rows import RackRows
+from fastpuzzle.racks.files.writer import Writer
+from fastpuzzle.text.decoding import name_of
+from fastpuzzle.text.writing import check_ending, output_file
 
 _FORMATS = {
     "csv": "csv",
@@ -20,45 +24,68 @@ _FORMATS = {
 }
 
 
-def format_of(path: str | None, named: str | None, default: str) -> str:
-    if _ending(path) in ("xls", "xlsx", "ods"):
-        raise InputError(f"{path}: spreadsheet files are not supported. Use .csv instead.")
-    return named or _FORMATS.get(_ending(path), default)
-
-
 def read_racks(
     path: str,
     named: str | None,
     encoding: str | None,
     column: str | None,
     blank_chars: str,
-    carry: bool,
-) -> Iterator[readers.RackRows]:
-    """`carry` says whether the columns beside the racks will be written."""
-    form = format_of(path, named, "csv" if column else "text")
-    if form == "parquet":
-        return readers.from_parquet(path, column, carry)
+    output_format: str,
+) -> Iterator[RackRows]:
+    ending = _ending(path.lower().removesuffix(".zip"))
+    if ending in ("xls", "xlsx", "ods"):
+        raise InputError(f"{name_of(path)}: spreadsheet files are not supported. Use .csv instead.")
+    form = named or _FORMATS.get(ending, "csv" if column else "text")
+    if form == "parquet" or (path != "-" and os.path.isdir(path) and not named):
+        from fastpuzzle.racks.files.parquet import read_parquet
+
+        return read_parquet(path, column, carry=output_format in ("csv", "parquet"))
     if form == "csv":
-        return readers.from_csv(path, encoding, blank_chars, column)
-    return readers.from_text(path, encoding, blank_chars)
+        from fastpuzzle.racks.files.delimited import read_table
+
+        return read_table(path, encoding, blank_chars, column, _delimiter(ending))
+    if form == "jsonl":
+        from fastpuzzle.racks.files.jsonlines import read_objects
+
+        return read_objects(path, encoding, blank_chars, column, carry=output_format != "text")
+    return plain.read_lines(path, encoding, blank_chars)
+
+
+def output_format(path: str | None, named: str | None) -> str:
+    if named or path is None:
+        return named or "text"
+    advice = "Use .txt, .jsonl, .csv, .tsv or .parquet, or name a --format."
+    check_ending(path.lower().removesuffix(".gz"), _FORMATS, advice, shown=path)
+    form = _FORMATS.get(_ending(path), "text")
+    if form == "parquet" and path.lower().endswith(".gz"):
+        raise InputError(f"{name_of(path)}: Parquet is compressed already. Leave out the .gz.")
+    if _ending(path) == "json":
+        warn(f"{name_of(path)} will hold JSON Lines, an object on each line. Call it .jsonl.")
+    return form
 
 
 @contextmanager
 def open_writer(
     path: str | None, form: str, engine: Engine, for_a_person: bool
-) -> Iterator[writers.Writer]:
-    with output_file(path) as plain, _compressed(plain, path) as file:
-        writer = writers.Writer(file)
+) -> Iterator[Writer]:
+    with output_file(path) as uncompressed, _compressed(uncompressed, path) as file:
+        writer: Writer = plain.LineWriter(file)
         if form == "parquet":
+            from fastpuzzle.racks.files.parquet import ParquetWriter
+
             if file.isatty():
                 raise InputError("Parquet is no text for a terminal. Name a file with -o.")
-            writer = writers.ParquetWriter(file)
+            writer = ParquetWriter(file)
         elif form == "csv":
-            writer = writers.CsvWriter(file, "\t" if _ending(path) == "tsv" else ",")
+            from fastpuzzle.racks.files.delimited import TableWriter
+
+            writer = TableWriter(file, _delimiter(_ending(path)))
         elif form == "jsonl":
-            writer = writers.JsonWriter(file)
+            from fastpuzzle.racks.files.jsonlines import ObjectWriter
+
+            writer = ObjectWriter(file)
         elif for_a_person:
-            writer = writers.PersonWriter(file, engine.alphabet.words.lengths)
+            writer = plain.PersonWriter(file, engine.alphabet.words.lengths)
         with closing(writer):
             yield writer
 
@@ -66,6 +93,10 @@ def open_writer(
 def _ending(path: str | None) -> str:
     _, dot, ending = (path or "").lower().removesuffix(".gz").rpartition(".")
     return ending if dot else ""
+
+
+def _delimiter(ending: str) -> str:
+    return "\t" if ending == "tsv" else ","
 
 
 def _compressed(file: BinaryIO, path: str | None) -> AbstractContextManager[Any]:

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from fastpuzzle.racks.batch import BadRacks, Batch, as_batch
 from fastpuzzle.racks.engine import NO_LIMIT, Engine, Scoring
-from fastpuzzle.racks.files.readers import RackRows
-from fastpuzzle.racks.files.writers import Answer, Writer
+from fastpuzzle.racks.files.rows import Answers, RackRows
+from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.filters import Filters
 
 _WORDS_AT_ONCE = 1 << 20
 
 
 class Question(NamedTuple):
-    """What to say of each rack: its best play, its count, or else its words."""
+    """What to say of each rack: its best play, its count, both, or else its words."""
 
     filters: Filters
     best: Scoring | None
@@ -41,24 +41,26 @@ def stream(
                 writer.write(part, answer)
                 yield len(part.racks)
             done += batch.size
-            writer.flush()
+            writer.file.flush()
 
 
 def _answers(
     engine: Engine, question: Question, rows: RackRows, batch: Batch, workers: int, bad: BadRacks
-) -> Iterator[tuple[RackRows, Answer]]:
+) -> Iterator[tuple[RackRows, Answers]]:
     filters = question.filters
-    if question.best:
-        yield rows, engine.best(batch, filters, workers, bad, question.best)
+    if question.best or question.counted:
+        best = question.best and engine.best(batch, filters, workers, bad, question.best)
+        # Bad racks are noted only once.
+        bad = bad if best is None else BadRacks("ignore")
+        counts = engine.count(batch, filters, workers, bad) if question.counted else None
+        yield rows, Answers(counts=counts, best=best)
         return
     counts = engine.count(batch, filters, workers, bad)
-    if question.counted:
-        yield rows, counts
-        return
     for part in map(rows.part, _parts(counts)):
         # The count has already raised at, or noted, the bad racks.
         racks, quiet = as_batch(part.racks), BadRacks("ignore")
-        yield part, engine.search(racks, filters, workers, quiet, question.ordered, NO_LIMIT)
+        found = engine.search(racks, filters, workers, quiet, question.ordered, NO_LIMIT)
+        yield part, Answers(words=found)
 
 
 def _parts(counts: NDArray[np.int64]) -> Iterator[slice]:

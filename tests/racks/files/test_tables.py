@@ -1,4 +1,5 @@
 import csv
+import datetime
 import errno
 import gzip
 import io
@@ -8,8 +9,11 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from fastpuzzle.racks.files import readers, stream
+from fastpuzzle.racks.files import delimited, stream
+from fastpuzzle.text.records import Records
 
 try:
     import pyarrow as pa
@@ -23,8 +27,9 @@ needs_pyarrow = pytest.mark.skipif(pa is None, reason="needs pyarrow")
 @pytest.fixture
 def racks(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(readers, "_CSV_CHARACTERS_AT_ONCE", 1)
-    monkeypatch.setattr(readers, "_PARQUET_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(delimited, "_CHARACTERS_AT_ONCE", 1)
+    if pa:
+        monkeypatch.setattr("fastpuzzle.racks.files.parquet._ROWS_AT_ONCE", 2)
     monkeypatch.setattr(stream, "_WORDS_AT_ONCE", 1)
     (tmp_path / "words.txt").write_text("at\ntea\n")
     return lambda *arguments, **stdin: command("racks", "-d", "words.txt", *arguments, **stdin)
@@ -34,7 +39,7 @@ def racks(command, tmp_path, monkeypatch):
     "text",
     [
         "game,rack\n1,tea\n2,\n3,a?\n",
-        "\ufeffgame;Rack;\r\n1; tea ;\r\n;;\r\n2\r\n3;a?;",
+        "\ufeffgame;Rack;\r\n1; tea ;\r\n\r\n2\r\n3;a?;",
         'sep=\t\ngame\track\n"1"\t"tea"\n\n2\t\n3\ta?\n'.encode("utf-16"),
         "game| rack\n1| tea\n2|\n3| a?\n",
     ],
@@ -61,9 +66,7 @@ def test_standard_input_is_never_replaced(tmp_path):
 
 
 def test_a_title_above_the_header_is_named(racks):
-    done = racks(
-        "-i", "-", "--input-format", "csv", "--count", stdin="Racks,\nid,rack\n#note\n1,at\n"
-    )
+    done = racks("-i", "-", "--input-format", "csv", "--count", stdin="Racks,\nid,rack\n1,at\n")
     assert done.out == "at\t1\n" and "'Racks,'" in done.err
 
 
@@ -148,3 +151,116 @@ def test_a_failure_leaves_the_old_file(racks, tmp_path, monkeypatch, name, failu
     monkeypatch.setattr(os, "fsync", fail)
     assert racks("at", "-o", name).status == status
     assert (tmp_path / name).read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+@given(st.lists(st.lists(st.text('a ,"\r\n#', max_size=5), min_size=2, max_size=2), max_size=5))
+def test_records_agree_with_the_csv_module(rows):
+    csv.writer(text := io.StringIO(newline="")).writerows(rows)
+    assert list(Records(io.StringIO(text.getvalue(), newline=""), ",", False)) == rows
+
+
+@pytest.mark.parametrize(
+    "name, text, rows",
+    [
+        ("a.csv", "id,rack\n#1,at\n#2\n,\n", [["#1", "at"], ["#2", ""], ["", ""]]),
+        ("a.csv", 'rack\n""\n\nat\n', [[""], ["at"]]),
+        ("a.csv", '"A\nB",rack\n  1,at\n"x\r\ny",at\n', [["  1", "at"], ["x\r\ny", "at"]]),
+        ("a.csv", "sep=;\nrack\na,t\n", [["a,t"]]),
+        ("a.csv", "rack,,,\nat,,x,\n", [["at", "", "x"]]),
+        (
+            "a.tsv",
+            'rack\tn\nat\t"Big" game\nat\t"5\nat\t6"\n',
+            [["at", n] for n in ['"Big" game', '"5', '6"']],
+        ),
+        ("a.tsv", 'rack\tn\nat\t"one\ntwo"\nat\t"x\n', [["at", "one\ntwo"], ["at", '"x']]),
+        (
+            "a.csv",
+            "rack;n\nat;-1,5\nat;-.5\nat;-5%\nat;-\n",
+            [["at", n] for n in ["-1,5", "-.5", "-5%", "-"]],
+        ),
+        ("a.csv", "rack,n\nat,x;=1;-2\n", [["at", "x;'=1;-2"]]),
+        ("a.jsonl", '{"rack": "at"}\n\n{"n": [1], "rack": null}\n', [["at", ""], ["", "[1]"]]),
+    ],
+)
+def test_every_row_comes_out_as_it_went_in(racks, tmp_path, name, text, rows):
+    (tmp_path / name).write_bytes(text.encode())
+    assert racks("-i", name, "--count", "-o", "out.csv").status == 0
+    with open("out.csv", newline="") as file:
+        assert [row[:-1] for row in csv.reader(file)][1:] == rows
+
+
+def test_many_empty_headings_give_one_short_warning(racks):
+    done = racks("-i", "-", "--column", "rack", "--format", "csv", stdin="," * 999 + "rack\n")
+    assert done.err.count("\n") == 1 and len(done.out + done.err) < 15_000
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl"])
+def test_what_is_written_reads_back(command, tmp_path, name):
+    flags = "--blank-chars=-", "--vocabulary", "full"
+    done = command("racks", *flags, "-o", tmp_path / name, "--", "-" * 15, "", "-at")
+    assert done.err.count("32,767") == (name != "a.jsonl")
+    back = command("racks", *flags, "-i", tmp_path / name, "--count").out
+    assert [line.split("\t")[0] for line in back.splitlines()] == ["-" * 15, "", "-at"]
+
+
+def test_json_lines_carry_their_other_keys(racks):
+    flags = "-i", "-", "--input-format", "jsonl", "--format", "jsonl", "--count", "--best"
+    done = racks(*flags, stdin='{"id": 1, "rack": "at"}\n{"rack": "q"}')
+    assert list(map(json.loads, done.out.splitlines())) == [
+        {"id": 1, "rack": "at", "count": 1, "word": "at", "score": 2},
+        {"rack": "q", "count": 0, "word": None, "score": 0},
+    ]
+    assert "line 2: a rack must be" in racks(*flags, stdin='{"rack": "at"}\n{"rack": 5}').err
+    assert "nested" in racks(*flags, stdin='{"rack": ' + "[" * 99_999).err
+
+
+@needs_pyarrow
+def test_json_lines_keep_their_types_in_parquet(racks, tmp_path):
+    rows = [{"rack": "at", "id": 2**60 + 1, "x": 1, "y": 1}, {"rack": "q", "x": 0.5, "y": "b"}]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert racks("-i", "in.jsonl", "--count", "-o", "out.parquet").status == 0
+    columns = pq.read_table("out.parquet", columns=["id", "x", "y"]).to_pydict()
+    assert columns == {"id": [2**60 + 1, None], "x": [1.0, 0.5], "y": ["1", "b"]}
+
+
+@needs_pyarrow
+def test_a_folder_of_parts_with_far_timestamps(racks, tmp_path):
+    far = datetime.datetime(9999, 12, 31)
+    for name, rack in ("y=1/part.10", "tea"), ("y=1/part.2", "at"), ("y=2/part.0", "a"):
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        table = pa.table({"rack": [rack], "until": [far]})
+        pq.write_table(table, f"in/{name}", use_deprecated_int96_timestamps=True)
+    (tmp_path / "in" / "_SUCCESS").touch()
+    assert racks("-i", "in", "--count", "-o", "out.parquet").status == 0
+    assert pq.read_table("out.parquet").to_pydict() == {
+        "rack": ["at", "tea", "a"],
+        "until": [far] * 3,
+        "y": ["1", "1", "2"],
+        "count": [1, 2, 0],
+    }
+    assert racks("-i", "in", "-o", "in/y=2/part.0").status == 2
+
+
+@needs_pyarrow
+def test_nanoseconds_and_endless_dates(racks):
+    times = pa.array([1, 2], pa.timestamp("ns"))
+    days = pa.array([2**31 - 1, 0], pa.date32())
+    table = pa.table({"rack": ["at", "at"], "time": times, "day": days})
+    pq.write_table(table, "in.parquet", use_deprecated_int96_timestamps=True)
+    assert racks("-i", "in.parquet", "-o", "out.parquet").status == 0
+    assert pq.read_table("out.parquet")["time"].combine_chunks() == times
+    rows = csv.DictReader(io.StringIO(racks("-i", "in.parquet", "--format", "csv").out))
+    assert [row["day"] for row in rows] == ["infinity", "1970-01-01"]
+
+
+def test_data_frames_come_back_with_their_types(racks):
+    pd, pl = map(pytest.importorskip, ["pandas", "polars"])
+    counts = pd.array([2**60 + 1, None], "Int64")
+    pd.DataFrame({"tiles": ["at", "a"], "count": counts}, ["x", "y"]).to_parquet("in.parquet")
+    assert racks("-i", "in.parquet", "--column", "tiles", "--count", "-o", "out.pq").status == 0
+    back = pd.read_parquet("out.pq")
+    assert back["count"].to_dict() == {"x": 1, "y": 0} and back["input_count"].array.equals(counts)
+    kinds = pl.Series(["b"], dtype=pl.Enum(["a", "b"]))
+    pl.DataFrame({"rack": ["at"], "kind": kinds}).write_parquet("in.parquet")
+    assert racks("-i", "in.parquet", "-o", "out.pq").status == 0
+    assert pl.read_parquet("out.pq")["kind"].dtype == kinds.dtype

@@ -1,0 +1,41 @@
+"""The cells of any column as text."""
+
+import json
+from typing import Any
+
+from fastpuzzle.racks.files.rows import ABSENT
+
+_ENDLESS = 2**31 - 1, 2**63 - 1  # what DuckDB and PostgreSQL store for an infinite date or time
+
+
+def as_strings(column: Any) -> list[str]:
+    """A column of strings, or any Arrow array. A null is an empty cell."""
+    if isinstance(column, list):
+        return column
+    try:
+        return list(map(_as_text, column.to_pylist()))
+    except (OverflowError, ValueError):
+        return [_arrow_text(column[row : row + 1]) for row in range(len(column))]
+
+
+def json_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None or value is ABSENT else json.dumps(value, ensure_ascii=False)
+
+
+def _as_text(cell: Any) -> str:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return "" if cell is None else str(cell)
+
+
+def _arrow_text(one: Any) -> str:
+    """An array of one cell, which may hold a date or a time that Python cannot."""
+    try:
+        return _as_text(one[0].as_py())
+    except (OverflowError, ValueError):
+        stored = getattr(one[0], "value", None)
+        if isinstance(stored, int) and abs(stored) in _ENDLESS:
+            return "infinity" if stored > 0 else "-infinity"
+        return " ".join(one.to_string(window=1 << 30).split())[1:-1].strip()

@@ -1,0 +1,180 @@
+"""Racks in CSV and TSV, in and out."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import BinaryIO, NamedTuple
+
+from fastpuzzle.errors import InputError, at_line, counted, quoted, warn
+from fastpuzzle.racks.files.cells import as_strings, json_text
+from fastpuzzle.racks.files.rows import (
+    INPUT_ENCODING_FLAG,
+    Answers,
+    RackRows,
+    carried_names,
+    find_column,
+    no_column,
+    trimmed,
+)
+from fastpuzzle.racks.files.writer import Writer, answer_cells
+from fastpuzzle.text import decoding
+from fastpuzzle.text.records import MAX_RECORD, Records
+from fastpuzzle.text.terminal import printable
+
+_CHARACTERS_AT_ONCE = 1 << 20
+_CHARACTERS_FOR_A_CELL = 8  # about what it costs beyond its text
+_TITLE_LINES = 30
+_HEADER_LINES = 200
+_DELIMITERS = ",;\t|"
+_NAMED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*[\r\n]')  # "sep=;", for Excel
+_SPREADSHEET_CELL = 32_767
+
+_SIGN = "[-+=@＋－＝＠]"
+# "-1,5", "-.5", "+2e3", "-5%", "-$5" or a lone "-"
+_SIGNED_NUMBER = r"[-+](?:[$€£]?[.,]?\d[\d.,' \xa0]*(?:[eE][-+]?\d+)? ?[%$€£]?)?(?:[;\t]|\Z)"
+# The start of "=1+1", and the middle of "a;=1+1", which some spreadsheets split there
+_BEFORE_FORMULA = re.compile(
+    rf'\A(?=[\t\r])|(?:\A|(?<=[;\t]))(?=[\s"]*(?!{_SIGNED_NUMBER}){_SIGN})'
+)
+_MAY_HOLD_FORMULA = re.compile(rf"{_SIGN}|[\t\r]")
+_GUARDED = re.compile(rf"\A'(?=\s*{_SIGN})")  # the start of "'=at"
+
+
+class _Header(NamedTuple):
+    lines: int
+    """How many lines it takes, with any titles above it."""
+    delimiter: str
+    names: list[str]
+    rack_column: int
+
+
+def read_table(
+    path: str, encoding: str | None, blank_chars: str, wanted: str | None, delimiter: str
+) -> Iterator[RackRows]:
+    """`delimiter` is taken if the header does not show one."""
+    source = decoding.name_of(path)
+    passages = decoding.read_passages(
+        path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD, keep_line_ends=True
+    )
+    lines = chain.from_iterable(io.StringIO(text, newline="") for _, text in passages)
+    top = list(islice(lines, _HEADER_LINES))
+    header = _find_header(top, source, wanted, delimiter)
+    records = Records(chain(top[header.lines :], lines), header.delimiter, header.delimiter == "\t")
+    remaining, names, more = iter(records), None, True
+    while more:
+        # One flat list, because a list kept for each row would keep the garbage collector busy.
+        cells: list[str] = []
+        numbers, size, more, width = [], 0, False, len(names or header.names)
+        try:
+            for row in remaining:
+                if len(row) != width:
+                    if not row or (len(row) == 1 and row[0].isspace()):
+                        continue
+                    row = _fitted(row, width)
+                cells += row
+                numbers.append(header.lines + records.line)
+                size += sum(map(len, row)) + _CHARACTERS_FOR_A_CELL * width
+                if more := size > _CHARACTERS_AT_ONCE:
+                    break
+        except InputError as error:
+            if str(error).startswith(source):
+                raise
+            raise InputError(f"{at_line(source, header.lines + records.line)}: {error}") from None
+        columns = [cells[position::width] for position in range(width)]
+        if names is None:
+            # A spreadsheet may add columns that have neither a heading nor any cell.
+            while not header.names[len(columns) - 1] and not "".join(columns[-1]).strip():
+                columns.pop()
+            names = header.names[: len(columns)]
+        racks = trimmed(columns[header.rack_column], blank_chars)
+        if "'" not in blank_chars and "'" in "".join(racks):
+            racks = [_GUARDED.sub("", rack) for rack in racks]
+        columns[header.rack_column] = racks
+
+        def place(position: int, numbers: list[int] = numbers) -> str:
+            return at_line(source, numbers[position])
+
+        yield RackRows(names, columns, header.rack_column, place)
+
+
+def _fitted(row: list[str], width: int) -> list[str]:
+    if "".join(row[width:]).strip():
+        raise InputError(
+            f"{counted(len(row), 'cell')} under {counted(width, 'heading')}. "
+            "Check the quotes and the delimiters."
+        )
+    return (row + [""] * width)[:width]
+
+
+def _find_header(top: list[str], source: str, wanted: str | None, usual: str) -> _Header:
+    titles: list[str] = []
+    delimiters = usual + _DELIMITERS.replace(usual, "")
+    for skipped, line in enumerate(top[:_TITLE_LINES]):
+        if named := _NAMED_DELIMITER.match(line):
+            delimiters = named[1]
+            continue
+        for delimiter in sorted(delimiters, key=line.count, reverse=True):
+            records = Records(top[skipped:], delimiter, stray_quotes=delimiter == "\t")
+            try:
+                names = [cell.strip() for cell in next(iter(records))]
+            except InputError:
+                continue
+            rack_column = find_column(names, wanted)
+            # A spreadsheet pads a title with empty cells.
+            is_title = names[:1] == ["Racks"] and len(names) > 1 and not any(names[1:])
+            if rack_column is not None and not is_title:
+                if titles:
+                    warn(
+                        f"{source}: skipped {quoted(titles[0])} above the header in line "
+                        f"{skipped + 1}."
+                    )
+                return _Header(skipped + records.line, delimiter, names, rack_column)
+        if line.strip(_DELIMITERS + " \r\n") and not line.startswith("#"):
+            titles.append(line.strip())
+    seen = f"it starts with {quoted(titles[0])}" if titles else "it is empty"
+    raise no_column(source, wanted, seen)
+
+
+class TableWriter(Writer):
+    def __init__(self, file: BinaryIO, delimiter: str) -> None:
+        super().__init__(file)
+        self._delimiter = delimiter
+        self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
+        self._has_header = self._has_long_cell = False
+
+    def write(self, rows: RackRows, answers: Answers) -> None:
+        lines = []
+        if not self._has_header:
+            lines.append(self._escaped(carried_names(rows, answers) + answers.names))
+            self._has_header = True
+        carried = (
+            list(map(json_text, column)) if rows.json_types else as_strings(column)
+            for column in rows.columns
+        )
+        columns = [*map(self._escaped, carried), *answer_cells(answers)]
+        self._note_longest(max(max(map(len, column), default=0) for column in columns))
+        text = "".join(
+            self._delimiter.join(line) + "\r\n" for line in chain(lines, zip(*columns, strict=True))
+        )
+        self.file.write(text.encode(errors="backslashreplace"))
+
+    def _note_longest(self, length: int) -> None:
+        if length > _SPREADSHEET_CELL and not self._has_long_cell:
+            self._has_long_cell = True
+            warn(
+                f"A cell has more than {_SPREADSHEET_CELL:,} characters. The file is whole, but a "
+                "spreadsheet will cut or split that cell."
+            )
+
+    def _escaped(self, cells: list[str]) -> list[str]:
+        """The cells as they are written: no formulas, and in quotes where they need them."""
+        if self.to_terminal:
+            cells = list(map(printable, cells))
+        joined = "".join(cells)
+        if _MAY_HOLD_FORMULA.search(joined):
+            cells = [_BEFORE_FORMULA.sub("'", cell) for cell in cells]
+        if self._needs_quotes.search(joined):
+            needs_quotes = self._needs_quotes.search
+            cells = ['"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells]
+        return cells

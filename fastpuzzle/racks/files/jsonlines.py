@@ -1,0 +1,138 @@
+"""Racks in JSON Lines, in and out."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from json.encoder import encode_basestring, encode_basestring_ascii
+from typing import Any
+
+from fastpuzzle.errors import InputError, at_line, quoted
+from fastpuzzle.racks.files.cells import as_strings
+from fastpuzzle.racks.files.rows import (
+    ABSENT,
+    INPUT_ENCODING_FLAG,
+    Answers,
+    RackRows,
+    carried_names,
+    find_column,
+    no_column,
+    trimmed,
+)
+from fastpuzzle.racks.files.writer import Writer, answer_cells
+from fastpuzzle.text import decoding
+from fastpuzzle.text.records import MAX_RECORD, parse_json
+
+MAX_KEYS = 1_000
+_Objects = dict[int, dict[str, Any]]
+"""By line number."""
+
+
+def read_objects(
+    path: str, encoding: str | None, blank_chars: str, wanted: str | None, carry: bool
+) -> Iterator[RackRows]:
+    """The other keys, if they are to be carried, are found by reading a file twice."""
+    source = decoding.name_of(path)
+    passages = filter(None, _passages(path, encoding, wanted))
+    first = next(passages, {})
+    can_reread = carry and path != "-" and os.path.isfile(path)
+    types = _types(_passages(path, encoding, wanted) if can_reread else [first], source)
+    names = list(types) or ["rack"]
+    at = find_column(names, wanted) if types else 0
+    if at is None:
+        raise no_column(source, wanted, f"it has {quoted(', '.join(names))}")
+    if not carry:
+        names, at = [names[at]], 0
+    for objects in chain([first], passages):
+        for number, row in objects.items():
+            if not isinstance(row.get(names[at]), str | None):
+                raise InputError(f"{at_line(source, number)}: a rack must be a string or null.")
+            if carry and any(k not in types or _type(v) not in types[k] for k, v in row.items()):
+                raise InputError(
+                    f"{at_line(source, number)} has a key or a type that the first lines lack. "
+                    "Name the file with -i, so that it can be read twice."
+                )
+        columns = [[row.get(name, ABSENT) for row in objects.values()] for name in names]
+        columns[at] = trimmed([row.get(names[at]) or "" for row in objects.values()], blank_chars)
+
+        def place(position: int, objects: _Objects = objects) -> str:
+            return at_line(source, list(objects)[position])
+
+        yield RackRows(names, columns, at, place, json_types=[types[name] for name in names])
+
+
+def _passages(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Objects]:
+    """A line that is only a rack, in quotes or not, stands for an object with that rack."""
+    read = decoding.read_passages(path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD)
+    for first, text in read:
+        objects = {}
+        for number, line in enumerate(text.split("\n"), first):
+            if not (start := line.lstrip()[:1]) or start == "#":
+                continue
+            try:
+                if start == "[":
+                    raise InputError("put each object on a line of its own, not in an array.")
+                value = parse_json(line) if start in '{"' else line
+            except InputError as error:
+                raise InputError(f"{at_line(decoding.name_of(path), number)}: {error}") from None
+            objects[number] = value if isinstance(value, dict) else {wanted or "rack": value}
+        yield objects
+
+
+def _types(passages: Iterable[_Objects], source: str) -> dict[str, set[type]]:
+    types: dict[str, set[type]] = defaultdict(lambda: {type(None)})
+    for objects in passages:
+        for row in objects.values():
+            for key, value in row.items():
+                types[key].add(_type(value))
+        if len(types) > MAX_KEYS:
+            raise InputError(f"{source} is past the limit of {MAX_KEYS:,} different keys.")
+    return types
+
+
+def _type(value: Any) -> type:
+    """A whole number past 64 bits is of no type that a table has."""
+    if type(value) is int and abs(value) > 2**53:
+        return object if abs(value) >= 2**63 else LongInt
+    return type(value)
+
+
+class LongInt(int):
+    """The type of a whole number that fits 64 bits, but not a float."""
+
+
+class ObjectWriter(Writer):
+    """An object for each rack. Other columns are carried only if they came from JSON."""
+
+    _names: list[str] | None = None
+
+    def write(self, rows: RackRows, answers: Answers) -> None:
+        if rows.json_types and len(rows.names) > 1:
+            names = self._names = self._names or carried_names(rows, answers)
+            starts = [
+                _dumped({k: v for k, v in zip(names, row, strict=True) if v is not ABSENT})[:-1]
+                for row in zip(*rows.columns, strict=True)
+            ]
+        else:
+            starts = ['{"rack": ' + _quoted(rack) for rack in as_strings(rows.racks)]
+        # Words are letters, so they need no escapes.
+        forms: dict[str, Callable[[str], str]] = {
+            "words": lambda words: f'["{words}"]' if words else "[]",
+            "word": lambda word: f'"{word}"' if word else "null",
+        }
+        parts = [
+            [f', "{name}": {forms.get(name, str)(cell)}' for cell in cells]
+            for name, cells in zip(answers.names, answer_cells(answers, b'", "'), strict=True)
+        ]
+        lines = zip(starts, *parts, strict=True)
+        self.file.write("".join("".join(line) + "}\n" for line in lines).encode())
+
+
+def _quoted(rack: str) -> str:
+    return (encode_basestring if rack.isprintable() else encode_basestring_ascii)(rack)
+
+
+def _dumped(row: dict[str, Any]) -> str:
+    text = json.dumps(row, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(row)

@@ -1,0 +1,216 @@
+"""Racks in Parquet: a file or a folder of parts in, and one file out."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+from urllib.parse import unquote
+
+from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.racks import arrow
+from fastpuzzle.racks.files.cells import json_text
+from fastpuzzle.racks.files.jsonlines import LongInt
+from fastpuzzle.racks.files.rows import (
+    ABSENT,
+    Answers,
+    RackRows,
+    carried_names,
+    find_column,
+    no_column,
+)
+from fastpuzzle.racks.files.writer import Writer
+from fastpuzzle.runtime.extras import require
+from fastpuzzle.text.decoding import name_of
+
+pa, pq = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
+
+_ROWS_AT_ONCE = 1 << 17
+_BYTES_AT_ONCE = 1 << 24
+# These list the input's columns, so their readers would not see the answers.
+_FOREIGN_SCHEMAS = re.compile(rb"org\.apache\.spark\.sql\.parquet\.row|(parquet\.)?avro\.schema")
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+
+
+def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRows]:
+    """Unless the other columns are to be carried, they are not read."""
+    if path == "-":
+        raise InputError("Parquet cannot be read from standard input. Name its file.")
+    source, parts = name_of(path), _parts(Path(path))
+    time_unit = "us" if carry and any(map(_has_far_times, parts)) else "ns"
+    schema = _joint_schema(parts, time_unit, source)
+    at = 0 if len(schema) == 1 and not wanted else find_column(schema.names, wanted)
+    if at is None:
+        raise no_column(source, wanted, f"it has {quoted(', '.join(schema.names))}")
+    if not carry:
+        schema, at = pa.schema([schema.field(at)]), 0
+    empty = [pa.nulls(0, field.type) for field in schema]
+    try:
+        arrow.string_column(empty[at])
+    except TypeError as error:
+        raise InputError(f"{source}, column {quoted(schema.names[at])}: {error}.") from None
+    for part, partition in parts.items():
+        with _opened(part, time_unit) as file:
+            first = 1
+            for batch in _batches(file, None if carry else schema.names):
+
+                def place(position: int, first: int = first, part: Path = part) -> str:
+                    return f"{name_of(part)}, row {first + position}"
+
+                yield RackRows(schema.names, _columns(batch, schema, partition), at, place, schema)
+                first += batch.num_rows
+    yield RackRows(schema.names, empty, at, str, schema)
+
+
+def _parts(path: Path) -> dict[Path, dict[str, str | None]]:
+    """The files, with part.2 before part.10, and the cells that folders such as year=2024 give."""
+    if not path.is_dir():
+        return {path: {}}
+    parts = {}
+    for file in path.rglob("*"):
+        *folders, _ = steps = file.relative_to(path).parts
+        if file.is_file() and not any(s.startswith((".", "_")) and "=" not in s for s in steps):
+            pairs = (map(unquote, folder.split("=", 1)) for folder in folders if "=" in folder)
+            parts[file] = {name: None if cell == _NULL_PARTITION else cell for name, cell in pairs}
+    if not parts:
+        raise InputError(f"{name_of(path)} is a folder without Parquet files.")
+    order = sorted(parts, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
+    return {file: parts[file] for file in order}
+
+
+@contextmanager
+def _opened(path: Path, time_unit: str) -> Iterator[Any]:
+    with path.open("rb") as stream:  # Arrow would take some names for addresses.
+        try:
+            yield pq.ParquetFile(
+                stream, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit=time_unit
+            )
+        except (pa.ArrowException, OSError) as error:
+            raise InputError(f"{name_of(path)} is not a whole Parquet file: {error}") from None
+
+
+def _has_far_times(path: Path) -> bool:
+    """Whether an INT96 timestamp is before 1678 or after 2262, where nanoseconds would wrap."""
+    with _opened(path, "us") as coarse, _opened(path, "ns") as fine:
+        names = [leaf.path.split(".")[0] for leaf in coarse.schema if leaf.physical_type == "INT96"]
+        for batch in _batches(coarse, names) if names else ():
+            try:
+                batch.cast(pa.schema(map(fine.schema_arrow.field, batch.schema.names)))
+            except (pa.ArrowException, KeyError):
+                return True
+    return False
+
+
+def _joint_schema(parts: dict[Path, dict[str, str | None]], time_unit: str, source: str) -> Any:
+    schemas = []
+    for part, partition in parts.items():
+        with _opened(part, time_unit) as file:
+            schema = file.schema_arrow
+        for name in partition:
+            schema = schema if name in schema.names else schema.append(pa.field(name, pa.string()))
+        schemas.append(schema)
+    if all(map(schemas[0].equals, schemas)):
+        return schemas[0]
+    try:
+        joint = pa.unify_schemas(schemas, promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"{source}: the parts have different columns ({error}).") from None
+    return pa.schema([field.with_nullable(True) for field in joint], joint.metadata)
+
+
+def _batches(file: Any, names: list[str] | None) -> Iterator[Any]:
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    row_bytes = max((g.total_byte_size // max(g.num_rows, 1) for g in groups), default=0)
+    rows = min(_ROWS_AT_ONCE, _BYTES_AT_ONCE // (row_bytes + 8 * len(file.schema) + 1) + 1)
+    if file.metadata.num_rows:
+        yield from file.iter_batches(rows, columns=names, use_threads=False)
+
+
+def _columns(batch: Any, schema: Any, partition: dict[str, str | None]) -> list[Any]:
+    if batch.schema.equals(schema):
+        return list(batch.columns)
+    return [
+        batch[field.name].cast(field.type)
+        if field.name in batch.schema.names
+        else pa.repeat(pa.scalar(partition.get(field.name), field.type), batch.num_rows)
+        for field in schema
+    ]
+
+
+class ParquetWriter(Writer):
+    def __init__(self, file: BinaryIO) -> None:
+        super().__init__(file)
+        self._writer: Any = None
+
+    def write(self, rows: RackRows, answers: Answers) -> None:
+        columns = list(rows.columns)
+        if rows.schema is None:
+            types: Any = rows.json_types or [{str}] * len(columns)
+            columns = list(map(_as_arrow, columns, types))
+        words, counts, best = answers
+        if words is not None:
+            columns.append(arrow.word_lists(words.lexicon, words.ids, words.offsets, True))
+        if counts is not None:
+            columns.append(pa.array(counts))
+        if best is not None:
+            columns += [best.to_arrow()["word"], pa.array(best.scores)]
+        if self._writer is None:
+            schema = _output_schema(rows, answers, [column.type for column in columns])
+            # Racks hardly repeat, so a dictionary of them would only cost time.
+            repeating = [*(name for name in schema.names if name != "rack"), "words.list.element"]
+            self._writer = pq.ParquetWriter(self.file, schema, use_dictionary=repeating)
+        if len(rows.racks):
+            self._writer.write_table(pa.Table.from_arrays(columns, schema=self._writer.schema))
+
+    def close(self) -> None:
+        if self._writer is not None:
+            self._writer.close()
+        super().close()
+
+
+def _as_arrow(cells: list[Any], types: set[type]) -> Any:
+    """Values that no one Arrow type holds exactly are written as their JSON text."""
+    values = [None if cell is ABSENT else cell for cell in cells]
+    holders: list[tuple[set[type], Any]] = [
+        ({str}, pa.string()),
+        ({bool}, pa.bool_()),
+        ({int, LongInt}, pa.int64()),
+        ({int, float}, pa.float64()),
+    ]
+    try:
+        for held, kind in holders:
+            if types - {type(None)} <= held:
+                return pa.array(values, kind)
+        return pa.array([None if v is None else json_text(v) for v in values], pa.string())
+    except UnicodeError:
+        raise InputError("A cell is not Unicode text, which Parquet needs.") from None
+
+
+def _output_schema(rows: RackRows, answers: Answers, types: list[Any]) -> Any:
+    """The input's fields keep their metadata, from which pandas and polars restore their types."""
+    names = carried_names(rows, answers)
+    fields = list(map(pa.field, names + answers.names, types))
+    if rows.schema is None:
+        return pa.schema(fields)
+    fields[: len(names)] = [f.with_name(name) for f, name in zip(rows.schema, names, strict=True)]
+    metadata = {
+        k: v for k, v in (rows.schema.metadata or {}).items() if not _FOREIGN_SCHEMAS.match(k)
+    }
+    if b"pandas" in metadata and names != rows.names:
+        metadata[b"pandas"] = _renamed(
+            metadata[b"pandas"], dict(zip(rows.names, names, strict=True))
+        )
+    return pa.schema(fields, metadata)
+
+
+def _renamed(pandas_metadata: bytes, names: dict[str, str]) -> bytes:
+    described = json.loads(pandas_metadata)
+    for column in described.get("columns", []):
+        if (name := names.get(column.get("field_name"))) not in (None, column.get("field_name")):
+            column.update(name=name, field_name=name)
+    described["index_columns"] = [
+        names.get(index, index) if isinstance(index, str) else index
+        for index in described.get("index_columns", [])
+    ]
+    return json.dumps(described).encode()

@@ -1,0 +1,88 @@
+"""What the readers give and the writers take: some rows of a table, and their answers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.errors import InputError, counted, quoted, warn
+from fastpuzzle.racks.results import BestPlays, Matches
+
+INPUT_ENCODING_FLAG = "--input-encoding"
+ABSENT = object()
+"""The cell of a JSON object that lacks the key."""
+
+
+class RackRows(NamedTuple):
+    """A bounded part of the input. Even an empty file gives one, for the sake of its names."""
+
+    names: Sequence[str]
+    columns: Sequence[Any]
+    """Each a list of strings, a list of JSON values, or an Arrow array."""
+    rack_column: int
+    place: Callable[[int], str]
+    """How a message refers to the rack at a position among these rows."""
+    schema: Any = None
+    """The Arrow schema, if the columns are Arrow arrays."""
+    json_types: Sequence[set[type]] | None = None
+    """The types of each column's values, if they are from JSON."""
+
+    @property
+    def racks(self) -> Any:
+        return self.columns[self.rack_column]
+
+    def part(self, at: slice) -> "RackRows":
+        return self._replace(columns=[column[at] for column in self.columns])
+
+
+class Answers(NamedTuple):
+    """Either each rack's words, or else its count, its best play, or both."""
+
+    words: Matches | None = None
+    counts: NDArray[np.int64] | None = None
+    best: BestPlays | None = None
+
+    @property
+    def names(self) -> list[str]:
+        parts = zip(self, (["words"], ["count"], ["word", "score"]), strict=True)
+        return [name for part, names in parts if part is not None for name in names]
+
+
+def find_column(names: Sequence[str], wanted: str | None) -> int | None:
+    """The column with just that name, or else with that name in another case."""
+    if wanted in names:
+        return names.index(wanted)
+    forms = {wanted.strip().lower()} if wanted else {"rack", "racks"}
+    return next((i for i, name in enumerate(names) if name.strip().lower() in forms), None)
+
+
+def no_column(source: str, wanted: str | None, seen: str) -> InputError:
+    return InputError(
+        f"{source} has no column {quoted(wanted or 'rack')}: {seen}. Name the racks' column with "
+        "--column. For a rack on each line, with no header, pass --input-format text."
+    )
+
+
+def trimmed(racks: Sequence[str], blank_chars: str) -> list[str]:
+    return list(racks if any(map(str.isspace, blank_chars)) else map(str.strip, racks))
+
+
+def carried_names(rows: RackRows, answers: Answers) -> list[str]:
+    """What to call the input's columns beside the answers. A name that is taken gets a prefix."""
+    names, renamed = [], []
+    taken = {"rack", *answers.names}
+    for position, given in enumerate(rows.names):
+        name = "rack" if position == rows.rack_column else given
+        if position != rows.rack_column and name in taken:
+            name = f"input_{given}"
+            while name in taken:
+                name += f"_{position + 1}"
+            renamed.append((given, name))
+        names.append(name)
+        taken.add(name)
+    if renamed:
+        given, name = map(quoted, renamed[0])
+        others = f" So are {counted(len(renamed) - 1, 'other')}." if renamed[1:] else ""
+        warn(f"The input's column {given} is renamed, as {name}.{others}")
+    return names

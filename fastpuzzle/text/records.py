@@ -1,0 +1,109 @@
+"""Splits text into records and cells: CSV and its kin, and JSON.
+
+The csv module is not used. Its limit on a cell is global to the process, and after a stray quote
+it cannot go back for the lines that it has swallowed.
+"""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import accumulate
+from typing import Any
+
+from fastpuzzle.errors import InputError
+
+MAX_RECORD = 1 << 27
+MAX_NESTING = 50
+_LINES_AFTER_A_STRAY_QUOTE = 100
+_QUOTED = r' *"((?:[^"]++|"")*+)'  # the start of: "a ""big"" cat"
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_DECIMAL = re.compile(r"-?[0-9]{1,20}\.[0-9]{0,20}(?:[eE]\+?[0-9]{1,2})?")  # "7.0" or "1.2e+01"
+
+
+class Records:
+    """Yields the cells of each record among lines that keep their ends. An empty line has none.
+
+    A cell in quotes may hold the delimiter, doubled quotes and line breaks. Any other quote is
+    text. A quote that opens a cell and never closes it is an error, unless `stray_quotes`, as in
+    tab-separated files, which mostly have no quoting at all.
+    """
+
+    def __init__(self, lines: Iterable[str], delimiter: str, stray_quotes: bool) -> None:
+        self.line = 0
+        """The number of the latest line that was read."""
+        self._lines, self._delimiter, self._stray_quotes = iter(lines), delimiter, stray_quotes
+        self._returned: deque[str] = deque()
+        gap = re.escape(delimiter)
+        self._cell = re.compile(rf'(?:{_QUOTED}" *|{_QUOTED}\Z|([^{gap}]*+))({gap}|\Z)')
+
+    def __iter__(self) -> Iterator[list[str]]:
+        while line := self._next_line():
+            if '"' in line:
+                yield self._with_quotes(line)
+            else:
+                yield text.split(self._delimiter) if (text := line.rstrip("\r\n")) else []
+
+    def _next_line(self) -> str:
+        line = self._returned.popleft() if self._returned else next(self._lines, "")
+        self.line += bool(line)
+        return line
+
+    def _with_quotes(self, first: str) -> list[str]:
+        cells = self._split(first)
+        lines, size, opened_in = [first], len(first), self.line
+        most = _LINES_AFTER_A_STRAY_QUOTE if self._stray_quotes else MAX_RECORD
+        while cells is None and len(lines) < most and size <= MAX_RECORD:
+            if not (line := self._next_line()):
+                break
+            lines.append(line)
+            size += len(line)
+            if '"' in line.replace('""', ""):
+                cells = self._split("".join(lines))
+                if cells is not None and not any("\n" in c or "\r" in c for c in cells):
+                    cells = None
+                    break
+        # Lines that are each as wide as the first are records of their own.
+        widths = {line.count(self._delimiter) for line in lines if line.strip()}
+        are_records = self._stray_quotes and len(lines) > 1 and len(widths) == 1
+        if cells is not None and not are_records:
+            return cells
+        self.line = opened_in
+        if not self._stray_quotes:
+            raise InputError("a cell's opening quote is never closed. Check the quotes.")
+        self._returned.extendleft(reversed(lines[1:]))
+        return first.rstrip("\r\n").split(self._delimiter)
+
+    def _split(self, record: str) -> list[str] | None:
+        """None if the record ends inside quotes."""
+        cells = []
+        for cell in self._cell.finditer(record.rstrip("\r\n")):
+            closed, unclosed, plain, delimiter = cell.groups()
+            if unclosed is not None:
+                return None
+            if plain and ("\n" in plain or "\r" in plain):
+                return []
+            cells.append(plain if closed is None else closed.replace('""', '"'))
+            if not delimiter:
+                break
+        return cells
+
+
+def parse_json(text: str) -> Any:
+    """The value, if it is not nested so deeply that reading it could overflow the stack."""
+    if text.count("[") + text.count("{") > MAX_NESTING:
+        brackets = re.sub(r"[^\[\]{}]+", "", _JSON_STRING.sub("", text))
+        if any(d > MAX_NESTING for d in accumulate(1 if b in "[{" else -1 for b in brackets)):
+            raise InputError(f"the JSON is nested past the limit of {MAX_NESTING} levels.")
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise InputError(f"the JSON is malformed: {error}.") from None
+
+
+def without_decimals(cell: str) -> str:
+    """A whole number that was saved as a float, such as "7.0", as "7". Other cells stay."""
+    if "." in cell and _DECIMAL.fullmatch(cell) and Decimal(cell) == int(Decimal(cell)):
+        return str(int(Decimal(cell)))
+    return cell

@@ -1,0 +1,83 @@
+"""Turns entries, a line each, into packed words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from fastpuzzle.errors import InputError, counted, quoted, warn
+from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
+from fastpuzzle.text.letters import as_written, normalize_but_i
+from fastpuzzle.words._packed import PackedWords, split_words
+
+MAX_ENTRIES = 10_000_000
+_ENTRIES_AT_ONCE = 1 << 16
+# A list is Turkic if so many of its entries, and such a share of them, have ı or İ.
+_FEWEST_TURKIC = 2
+_TURKIC_SHARE = 1 / 20
+_TURKIC_ENTRY = re.compile("(?:[ıİ]|I\u0307).*")  # the end of "kır" or "KEDİ"
+_PUNCTUATION = re.compile(r"[-‐‑–'’‘.,!? \xa0]")  # all but the letters of "rock 'n' roll!"
+
+
+def as_passages(words: Iterable[str]) -> Iterator[str]:
+    if hasattr(words, "columns"):
+        raise TypeError('words must be one column, such as table["word"], not a whole table')
+    remaining = iter(_column_as_list(words))
+    while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
+        try:
+            text = "\n".join(some)
+        except TypeError:
+            odd = next(word for word in some if not isinstance(word, str))
+            raise TypeError(f"a word must be a str, not {type(odd).__name__}") from None
+        if text.count("\n") >= len(some):
+            text = "\n".join(word.strip().replace("\n", " ") for word in some)
+        yield text + "\n"
+
+
+def _column_as_list(words: Any) -> Any:
+    """An Arrow, polars or pandas column, less its nulls. Anything else stays as it is."""
+    for drop, convert in (
+        ("drop_null", "to_pylist"),
+        ("drop_nulls", "to_list"),
+        ("dropna", "tolist"),
+    ):
+        if hasattr(words, drop) and hasattr(words, convert):
+            kept = getattr(getattr(words, drop)(), convert)()
+            if nulls := len(words) - len(kept):
+                warn(f"Skipped {counted(nulls, 'null')}. Was a word such as 'nan' read as one?")
+            return kept
+    return words
+
+
+def joined_phrases(passage: str) -> str:
+    return _PUNCTUATION.sub("", passage)
+
+
+def pack(passages: Iterable[str], source: str) -> tuple[PackedWords, bool]:
+    """The words among some lines, and whether they are Turkic. A file, or `source`, needs some."""
+    place = f"{source}: " if source else ""
+    pieces, entries, skipped, turkic_entries, example = [], 0, 0, 0, ""
+    for passage in passages:
+        if not passage.isascii():
+            turkic_entries += len(_TURKIC_ENTRY.findall(passage))
+        piece, kept, others, first_other = split_words(as_written(normalize_but_i(passage)))
+        pieces.append(piece)
+        entries += kept + others
+        skipped += others
+        example = example or first_other.lower()
+        if entries > MAX_ENTRIES:
+            raise InputError(f"{place}the list is past the limit of {MAX_ENTRIES:,} entries.")
+    if source and entries == skipped:
+        seen = f" Its entries, such as {quoted(example)}, are not only letters." if skipped else ""
+        raise InputError(f"{source} has no words.{seen} Put one word at the start of each line.")
+    if skipped:
+        is_phrase = source and joined_phrases(example).isalpha() and not example.isalpha()
+        warn(
+            f"{place}skipped {counted(skipped, 'entry', 'entries')}, such as {quoted(example)}. "
+            f"A word has only letters, and at most {MAX_WORD_LENGTH}."
+            + (" To keep phrases, pass join_phrases=True (--join-phrases)." if is_phrase else "")
+        )
+    turkic = turkic_entries >= max(_FEWEST_TURKIC, _TURKIC_SHARE * entries)
+    text = b"".join(pieces)
+    pieces.clear()
+    return PackedWords(text.replace(b"I", "ı".encode() if turkic else b"i")), turkic

@@ -1,0 +1,77 @@
+"""Output files and streams are never damaged, and never hold other content than they promise."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "fastpuzzle"]
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
+
+
+@needs_posix
+@pytest.mark.parametrize("line", ["racks qi -o /dev/stdout", "blocks generate --svg /dev/fd/1"])
+def test_a_redirected_stream_is_added_to(tmp_path, line):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("a") as stream:
+        subprocess.run([*COMMAND, *line.split()], stdout=stream, check=True)
+    assert log.read_text().startswith(("earlier\nqi", "earlier\n<svg"))
+
+
+@needs_posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_being_killed_leaves_no_draft(tmp_path, name):
+    arguments = "racks", "-i", "-", "-o", tmp_path / "out.txt"
+    with subprocess.Popen([*COMMAND, *arguments], stdin=subprocess.PIPE) as process:
+        while not list(tmp_path.iterdir()) and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(getattr(signal, name))
+        assert process.wait() == -getattr(signal, name)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "racks qi -o a.csv.zip",
+        "racks qi -o a.zst",
+        "racks qi -o a.parquet.gz",
+        "racks qi -o nodir/",
+        "blocks generate --svg a.pdf",
+    ],
+)
+def test_an_ending_that_would_lie_is_refused(command, tmp_path, monkeypatch, line):
+    monkeypatch.chdir(tmp_path)
+    assert command(*line.split()).status == 2 and not list(tmp_path.iterdir())
+
+
+def test_endings_that_are_allowed(command, tmp_path):
+    assert command("racks", "qi", "-o", tmp_path / "a.zst", "--format", "csv") == (0, "", "")
+    assert command("racks", "qi", "-o", tmp_path / "a.log") == (0, "", "")
+    assert "JSON Lines" in command("racks", "qi", "-o", tmp_path / "a.json").err
+
+
+@needs_posix
+@pytest.mark.parametrize("line", ["racks -i - <&-", "racks qi >&-", "blocks generate >&-"])
+def test_a_closed_stream_gets_a_message(line):
+    done = subprocess.run(
+        ["sh", "-c", f'"$0" -m fastpuzzle {line}', sys.executable], capture_output=True
+    )
+    assert done.returncode == 2 and done.stderr.strip().endswith(b"is closed.")
+
+
+@needs_posix
+def test_a_symlink_loop_gets_a_message(command, tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    assert command("racks", "qi", "-o", tmp_path / "loop").status == 2
+
+
+@pytest.mark.parametrize(
+    "flags, message",
+    [("--pattern q* --pattern *i", "only '*i' counts"), ("--min-length 3 --max-length 2", "above")],
+)
+def test_flags_are_not_dropped_silently(command, flags, message):
+    assert message in command("racks", "qi", *flags.split()).err

@@ -1,0 +1,185 @@
+import gzip
+import json
+
+import pytest
+from fuzz_targets import zipped
+
+import fastpuzzle as fp
+from fastpuzzle.text import unpacking
+
+CLEAN = ["act", "café", "cat"]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def from_content(content, **options):
+        path = tmp_path / "words.txt"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(fp.Lexicon.from_file(path, **options))
+
+    return from_content
+
+
+@pytest.mark.parametrize("read_bytes", [3, 1 << 19])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffcat\r\nACT\r\n\r\n café\xa0\r\n\x1a",
+        "cat\ract\rcafe\u0301",
+        "# my list\ncat\n  # more\nact\ncafé\n",
+        "cat\nact\ncafé".encode("utf-16"),
+        "\ufeffcat\nact\ncafé".encode("utf-16-be"),
+        "cat\nact\ncafé".encode("utf-32"),
+        gzip.compress("cat\nact\ncafé".encode(), mtime=0),
+        "cat 12\nact 7\ncafé 0.5\n",
+        "word,count\ncat,12\nact,7\ncafé,1\n",
+        "Word\tLg10WF\ncat\t12\nact\t7\ncafé\t1\n",
+        '"Word";"Meaning"\n"cat";"a pet, small"\n"act";"do"\n"café";"a place"\n',
+        "CAT a pet, small\nACT to do; to play\nCAFÉ\n",
+        "    120 cat\n     80 act\n    7.5 café\n",
+        "7,5 cat\n3,25 act\n1,5 café\n",
+        "1. cat\n2. act\n3. café\n",
+        "1,cat,5\n2,act,3\n3,café,1\n",
+        "level,word\neasy,cat\neasy,act\nhard,café\n",
+        "Rank Word Frequency\n1 cat 9\n2 act 8\n3 café 7\n",
+        '"word","def"\n"cat","a small\npet, with\n  whiskers"\n"act","to do"\n"café","a place"\n',
+        'cat\t"a pet\nact\tto do, or 5"\ncafé\ta place.\n',
+        '["cat","act","café"]',
+        '\ufeff[\n  "cat",\n  "act",\n  "caf\\u00e9"\n]\n',
+        '{"cat": 1, "act": 1, "café": 1}',
+        '{"name": "mine", "words": ["cat", "act", "café"]}',
+        '[{"pos": "n", "word": "cat"}, {"word": "act"}, {"word": "café", "n": 1}]',
+        '[[1, "cat"], [2, "act"], [3, "café"]]',
+        '{"id": 1, "text": "cat"}\n{"id": 2, "text": "act"}\n{"id": 3, "text": "café"}\n',
+        zipped("cat\nact\ncafé".encode(), "lists/words.txt", "__MACOSX/lists/._words.txt"),
+        "cat: a pet\nact: to do\ncafé: a place\n",
+        "cat,,\nact,,\n,,\ncafé,,\n",
+        '"cat"\n"act"\n"café"\n',
+    ],
+)
+def test_files_as_people_save_them(load, monkeypatch, content, read_bytes):
+    monkeypatch.setattr(unpacking, "_READ_BYTES", read_bytes)
+    assert load(content) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "My favourite words\ncat\nact\ncafé\n",
+        "New York\t9\ncat\t12\nact\t7\ncafé\t1\n",
+        "cat 12\nNew York 9\nact 7\ncafé 1\n",
+        "Corpus,Totals\nword,count\ncat,12\nact,7\ncafé,1\n",
+        "cat - a pet\nice cream - a dessert\nact - to do\ncafé - a place\n",
+        "My word list\ncat a pet.\nact to do.\ncafé a place.\n",
+        "cat,12\nact,7\ncafé,1\nTotal,20\n",
+        " 12 cat\n  7 act\n  2 new york\n  1 café\n 22 total\n",
+        "cat a pet,\n    with whiskers\nact to do.\n\tdeed\ncafé a place.\n",
+        "CAT a pet,\nwith whiskers\nACT to do.\nCAFÉ a place.\n",
+        "Words, with meanings:\ncat\ta pet\nact\tto do\ncafé\ta place\n",
+        "Words with meanings\ncat\ta pet\nact\tto do\ncafé\ta place\n",
+    ],
+)
+def test_titles_and_phrases_are_not_cut_to_a_word(load, content):
+    with pytest.warns(fp.PuzzleWarning, match="skipped"):
+        assert load(content) == CLEAN
+
+
+def test_a_first_entry_that_could_be_a_heading(load):
+    assert load("entry\ta way in\nexit\ta way out\n") == ["entry", "exit"]
+    assert load("word,5\nexit,3\n") == ["exit", "word"]
+
+
+def test_other_encodings(load):
+    with pytest.warns(fp.PuzzleWarning, match="encoding="):
+        assert load("cat\nact\ncafé\n".encode("cp1252") + "żal\n".encode()) == [*CLEAN, "żal"]
+    assert load("żółć\n".encode("iso-8859-2"), encoding="iso-8859-2") == ["żółć"]
+    for encoding in ["utf-8", "klingon", "hex"]:
+        with pytest.raises(fp.InputError, match=encoding):
+            load(b"caf\xe9\n", encoding=encoding)
+
+
+def test_capitalized(load):
+    assert load("Paris\nROME\nÉcole\nSTRAßE\ncat\n", capitalized=False) == ["cat", "rome", "straße"]
+
+
+@pytest.mark.parametrize(
+    "content, reason",
+    [
+        ("", "no words"),
+        ("# nothing\n\n", "no words"),
+        ("1\n2\n3\n", "no words"),
+        (b"\x7fELF\0\0", "binary"),
+        (b"PK\x03\x04abc", "zip is damaged"),
+        (zipped(b"cat", "a.txt", "b.txt"), "zip of 2 files"),
+        ('["cat", "act"', "malformed"),
+        pytest.param("[" * 100_000, "nested", id="deep"),
+        ("cat\nact".encode("utf-16-le"), "encoding="),
+        ("2\ncat/SM\nact/ASDGV\n", "Hunspell"),
+        ("cat, act, dog", "one line"),
+        (gzip.compress(b"cat\n" * 99, mtime=0)[:-9], "damaged"),
+        pytest.param("cat\n" + "a" * (2**20 + 1) + "\n", "line 2.*1 MB", id="long line"),
+    ],
+)
+def test_refused_files(load, content, reason):
+    with pytest.raises(fp.InputError, match=reason):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "cat,entry\nact,deed\ncafé,bar\n",
+        "Act a deed\ncat a pet\ncafé a place\n",
+        "cat\tnoun\nact\tverb\ncafé\tnoun\n",
+        "s\tCAT\tes\nfpt\tACT\ts\n\tCAFÉ\ts\n",
+        "s CAT es\nfpt ACT s\nCAFÉ s\n",
+        '{"cat": ["cats"], "act": ["acts"], "café": []}',
+        "easy,cat\neasy,act\nhard,café\neasy,cat\n" * 2 + "easy,act\n" * 2,
+    ],
+)
+def test_dropping_what_could_be_words_is_explained(load, content):
+    with pytest.warns(fp.PuzzleWarning, match="column="):
+        assert load(content) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "content, column",
+    [
+        ("cat act\ncafé\n", "all"),
+        ("cat, act, café", "all"),
+        ("x cat\ny act\nz café\n", 2),
+        ("de;English\nKatze;cat\nTat;act\nLokal;café\n", "english"),
+        ("name\ncat\nact\ncafé\n", "name"),
+        ('{"3": ["cat", "act"], "4": ["café"]}', 2),
+        ('{"nouns": ["cat", "act", "café"], "verbs": ["do"]}', "nouns"),
+    ],
+)
+def test_naming_the_column(load, content, column):
+    assert load(content, column=column) == CLEAN
+
+
+@pytest.mark.parametrize("column", [0, 3, "name"])
+def test_a_column_that_is_not_there(load, column):
+    with pytest.raises(fp.InputError, match="column"):
+        load("word,count\ncat,1\n", column=column)
+
+
+def test_a_last_word_is_not_taken_for_a_total(load):
+    assert load("cat,12\ntotal,3\n") == ["cat", "total"]
+
+
+def test_phrases(load):
+    text = "hot tub;50\nice cream;50\no'clock;40\nx-ray;40\n"
+    assert load(text, join_phrases=True) == ["hottub", "icecream", "oclock", "xray"]
+    with pytest.warns(fp.PuzzleWarning, match="join_phrases"):
+        assert load(text + "cat;1\n") == ["cat"]
+
+
+def test_json_on_one_long_line(load):
+    assert load(json.dumps(CLEAN * 100_000)) == CLEAN
+
+
+def test_the_limit_holds_for_what_a_zip_unpacks(load, monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_UNZIPPED", 99)
+    with pytest.raises(fp.InputError, match="limit"):
+        load(zipped(b"cat\n" * 25))
