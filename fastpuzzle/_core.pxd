@@ -31,6 +31,7 @@ cdef struct Planes:
 cdef class Shelf:
     cdef Planes planes
     cdef object arrays
+    cdef readonly Py_ssize_t nbytes
 
 
 cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) noexcept nogil

@@ -98,6 +98,7 @@ cdef class Shelf:
             plane_count = number_planes(planes, words, watch)
         cdef uint64_t[::1] bits = aligned_zeros(plane_count * planes.lanes + 1, np.uint64)
         planes.bits, self.arrays = &bits[0], (bits, padded_ids)
+        self.nbytes = bits.nbytes + padded_ids.nbytes
         with nogil:
             fill_planes(planes, &bits[0], words, watch)
             fill_outlines(planes, &bits[0], plane_count, words, watch)

@@ -7,18 +7,12 @@ from typing import Any, Literal
 from fastpuzzle.errors import InputError
 from fastpuzzle.racks.arrow import word_lists
 from fastpuzzle.racks.index import RackIndex
-from fastpuzzle.runtime._watch import BuildLock
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.runtime.options import instance, one_of
 
 __all__ = ["map_racks"]
 
 _RESULT_COLUMNS = {"words": ["words"], "count": ["count"], "best": ["word", "score"]}
-_INDEXES_KEPT = 4
-
-# A worker's latest indexes by digest, so that tables outlive the tasks that built them.
-_indexes: dict[str, RackIndex] = {}
-_loading = BuildLock()
 
 
 def map_racks(
@@ -57,18 +51,12 @@ def map_racks(
     digest = hashlib.sha256(saved).hexdigest()
     # As one key of the graph, the index goes to a worker once rather than with each task.
     shipped = require("dask", "dask").delayed(saved, name=f"rack-index-{digest}", traverse=False)
-    return frame.map_partitions(_on_worker, shipped, digest, column, result, options, meta=meta)
+    return frame.map_partitions(_on_worker, shipped, column, result, options, meta=meta)
 
 
-def _on_worker(
-    part: Any, saved: bytes, digest: str, column: str, result: str, options: dict[str, Any]
-) -> Any:
-    with _loading:
-        index = _indexes.pop(digest, None) or pickle.loads(saved)
-        _indexes[digest] = index
-        if len(_indexes) > _INDEXES_KEPT:
-            del _indexes[next(iter(_indexes))]
-    return _with_results(part, index, column, result, options)
+def _on_worker(part: Any, saved: bytes, column: str, result: str, options: dict[str, Any]) -> Any:
+    # Unpickling gives back a recent index that is equal, so its tables outlive each task.
+    return _with_results(part, pickle.loads(saved), column, result, options)
 
 
 def _with_results(

@@ -103,7 +103,7 @@ def _check_usage(options: argparse.Namespace) -> None:
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
     from fastpuzzle.racks.files import formats, plain
-    from fastpuzzle.racks.files.stream import Question, stream
+    from fastpuzzle.racks.files.stream import Question, Stream
     from fastpuzzle.racks.index import engine_of
 
     _check_usage(options)
@@ -132,5 +132,6 @@ def run(options: argparse.Namespace) -> None:
         formats.open_writer(options.output, form, engine, bool(options.racks)) as writer,
         Progress("racks", hidden=writer.to_terminal) as progress,
     ):
-        for count in stream(engine, question, source, writer, options.workers, options.errors):
+        stream = Stream(engine, question, writer, options.workers)
+        for count in stream.run(source, formats.size_of(options.input), options.errors):
             progress.advance(count)

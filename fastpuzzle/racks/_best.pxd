@@ -17,11 +17,7 @@ cdef struct Rules:
 cdef class Scorer:
     cdef CodedWords words
     cdef int32_t values[TILE_CODES]
-    cdef uint32_t[::1] faces
 
-    cdef uint64_t best_listed(
-        self, const int32_t* ids, Py_ssize_t count, Rules rules
-    ) noexcept nogil
     cdef uint64_t best_scanned(
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules
     ) noexcept nogil

@@ -1,8 +1,8 @@
-"""Finds a rack's best play without listing its words.
+"""Finds a rack's best play by a scan, without listing its words.
 
-A scan goes through a shelf from the longest words down, and stops when no shorter word could win.
+The scan goes through a shelf from the longest words down, and stops when no shorter word could win.
 A word's score needs no letters: the planes that the rack chose say which of its tiles the word
-uses. Without blanks a word scores its face value, so a table's few words are simply compared.
+uses.
 """
 
 cimport cython
@@ -11,10 +11,7 @@ from libc.stdint cimport uint8_t
 from fastpuzzle._core cimport BUNDLE_WORDS, choose_bundles, choose_planes
 from fastpuzzle.runtime._bits cimport lowest_bit
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_TILE_VALUE
-from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.simd._steps cimport BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES, SLACK, Sum, steps
-
-import numpy as np
 
 cdef enum:
     BUNDLES_AT_ONCE = 8
@@ -34,19 +31,9 @@ cdef class Scorer:
     def __init__(self, CodedWords words not None, list values not None):
         if len(values) > MAX_LETTERS or not all([0 <= v <= MAX_TILE_VALUE for v in values]):
             raise ValueError("not the values of tiles")
-        cdef Py_ssize_t word, i
-        cdef uint32_t face
-        for i in range(len(values)):
-            self.values[i] = values[i]
-        self.words, self.faces = words, np.empty(words.count, np.uint32)
-        cdef Watch watch = Watch()
-        with nogil:
-            for word in range(words.count):
-                watch.spend(15)
-                face = 0
-                for i in range(words.starts[word], words.starts[word + 1]):
-                    face += self.values[words.codes[i]]
-                self.faces[word] = face << 8 | words.sizes[word]
+        self.words = words
+        for tile, value in enumerate(values):
+            self.values[tile] = value
 
     def lay(self, Py_ssize_t word, bytes rack not None):
         """A word's score from a rack's tiles, and each of its tiles with whether it is a blank."""
@@ -62,16 +49,6 @@ cdef class Scorer:
                 left.remove(tile)
                 score += self.values[tile]
         return score, laid
-
-    cdef uint64_t best_listed(
-        self, const int32_t* ids, Py_ssize_t count, Rules rules
-    ) noexcept nogil:
-        cdef uint64_t best = 0, face
-        cdef Py_ssize_t i
-        for i in range(count):
-            face = self.faces[ids[i]]
-            best = max(best, rank_of(face >> 8, face & 255, ids[i], rules))
-        return best
 
     cdef uint64_t best_scanned(
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules

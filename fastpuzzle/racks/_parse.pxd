@@ -5,6 +5,16 @@ from fastpuzzle._core cimport BLANK, Rack
 from fastpuzzle.runtime._limits cimport MAX_RACK_TILES
 
 
+cpdef enum:
+    # A rack's shape is its size and its blanks: none, one, two, or more.
+    BLANK_KINDS = 4
+    SHAPES = 65 * 4
+
+
+cdef inline int shape_of(const Rack* rack) noexcept nogil:
+    return rack.size * BLANK_KINDS + min(rack.blanks, BLANK_KINDS - 1)
+
+
 @cython.final
 cdef class RackParser:
     cdef const uint8_t[::1] codes
@@ -26,16 +36,15 @@ cdef class Racks:
     cdef int32_t[::1] starts
     cdef uint8_t[::1] blanks
     cdef Py_ssize_t count
-    cdef Py_ssize_t of_size[MAX_RACK_TILES + 1]
-    cdef Py_ssize_t blank_free[MAX_RACK_TILES + 1]
+    cdef Py_ssize_t of_shape[SHAPES]
     cdef RackParser parser
     cdef bint wildcards, keep_going
     cdef readonly Py_ssize_t bad_count, first_bad
     cdef readonly object problem
 
     cdef int check_room(self, Py_ssize_t count) except -1
-    cdef uint8_t* next_tiles(self) noexcept nogil
-    cdef void add(self, int size) noexcept nogil
+    cdef inline uint8_t* next_tiles(self) noexcept nogil
+    cdef inline void add(self, int size) noexcept nogil
     cdef int add_str(self, str text) except -1
     cdef int add_bad(self, problem) except -1
 

@@ -5,12 +5,14 @@ letters, mistakes) goes to a Python function, which spells it out or says what i
 """
 
 cimport cython
+from cpython.list cimport PyList_GET_ITEM
 from cpython.unicode cimport (
     PyUnicode_1BYTE_DATA, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND, PyUnicode_READ,
 )
 from libc.string cimport memcpy
 
 from fastpuzzle._core cimport UNPLAYABLE
+from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.words._packed cimport next_character
 
 import numpy as np
@@ -25,6 +27,7 @@ cdef enum:
     UNKNOWN = 0xFF
     LONGEST_TEXT = 4 * MAX_RACK_TILES
     UNSETTLED = -1
+    LOOKAHEAD = 16
 
 CODES = {
     "blank": BLANK, "unplayable": UNPLAYABLE, "separator": SEPARATOR, "bracket": BRACKET,
@@ -40,8 +43,8 @@ cdef class RackParser:
     """
 
     def __init__(self, const uint8_t[::1] codes not None, dict bracketed not None, spell_out):
-        every_code = {*codes, *bracketed.values()}
-        if codes.shape[0] < 256 or any([UNPLAYABLE < code < NOT_A_TILE for code in every_code]):
+        every_code = {*bytes(codes).translate(None, b"\xff"), *bracketed.values()}
+        if codes.shape[0] < 1 << 16 or any([UNPLAYABLE < code < NOT_A_TILE for code in every_code]):
             raise ValueError("not a table of tile codes")
         self.codes, self.spell_out = codes, spell_out
         # Up to three characters, of 21 bits each, make one number.
@@ -74,6 +77,8 @@ cdef class RackParser:
         cdef bint after_tile = False
         cdef uint8_t code
         cdef Py_ssize_t i = 0
+        if read_narrow(&self.codes[0], text, length, tiles):
+            return length
         while i < length:
             code = self.codes[text[i]] if text[i] < self.codes.shape[0] else UNKNOWN
             if code == BRACKET:
@@ -93,7 +98,7 @@ cdef class RackParser:
         cdef uint32_t wide[LONGEST_TEXT]
         cdef const uint8_t* end = text + length
         cdef Py_ssize_t size = 0
-        if read_ascii(&self.codes[0], text, length, tiles):
+        if read_plain(&self.codes[0], text, length, tiles, 0x80):
             return length
         while text < end:
             if size == LONGEST_TEXT or not is_whole_character(text, end - text):
@@ -106,7 +111,7 @@ cdef class RackParser:
         cdef uint32_t wide[LONGEST_TEXT]
         cdef Py_ssize_t i, length = PyUnicode_GET_LENGTH(text)
         cdef int kind = PyUnicode_KIND(text), size = UNSETTLED
-        if kind == 1 and read_ascii(&self.codes[0], PyUnicode_1BYTE_DATA(text), length, tiles):
+        if kind == 1 and read_plain(&self.codes[0], PyUnicode_1BYTE_DATA(text), length, tiles, 0):
             return length
         if length <= LONGEST_TEXT:
             for i in range(length):
@@ -121,18 +126,32 @@ cdef class RackParser:
         return len(spelt)
 
 
-cdef inline bint read_ascii(
-    const uint8_t* codes, const uint8_t* text, Py_ssize_t length, uint8_t* tiles
+cdef inline bint read_plain(
+    const uint8_t* codes, const uint8_t* text, Py_ssize_t length, uint8_t* tiles, uint8_t barred
 ) noexcept nogil:
-    """The common case, in which each byte is a tile."""
+    """The common case, in which each byte is a tile. UTF-8 bars the bytes with the top bit."""
     cdef uint8_t marks = 0, code
     cdef Py_ssize_t i
     if length > MAX_RACK_TILES:
         return False
     for i in range(length):
         code = tiles[i] = codes[text[i]]
-        marks |= code | text[i]
+        marks |= code | text[i] & barred
     return not marks & NOT_A_TILE
+
+
+cdef inline bint read_narrow(
+    const uint8_t* codes, const uint32_t* text, Py_ssize_t length, uint8_t* tiles
+) noexcept nogil:
+    """The same, for code points."""
+    cdef uint32_t marks = 0, code
+    cdef Py_ssize_t i
+    if length > MAX_RACK_TILES:
+        return False
+    for i in range(length):
+        code = tiles[i] = codes[text[i] & 0xFFFF]
+        marks |= code | text[i] & 0xFFFF0000U
+    return marks < NOT_A_TILE
 
 
 cdef inline bint is_whole_character(const uint8_t* text, Py_ssize_t left) noexcept nogil:
@@ -171,27 +190,23 @@ cdef class Racks:
     def __len__(self):
         return self.count
 
-    def sizes(self):
-        """For each size that occurs: the size, its racks, and those of them without blanks."""
-        return [
-            (size, self.of_size[size], self.blank_free[size])
-            for size in range(MAX_RACK_TILES + 1) if self.of_size[size]
-        ]
+    def shapes(self):
+        """How many racks there are of each shape that occurs."""
+        return {shape: self.of_shape[shape] for shape in range(SHAPES) if self.of_shape[shape]}
 
     cdef int check_room(self, Py_ssize_t count) except -1:
         if count > self.blanks.shape[0] - self.count:
             raise ValueError("the racks do not fit")
         return 0
 
-    cdef uint8_t* next_tiles(self) noexcept nogil:
+    cdef inline uint8_t* next_tiles(self) noexcept nogil:
         return &self.tiles[self.starts[self.count]]
 
-    cdef void add(self, int size) noexcept nogil:
+    cdef inline void add(self, int size) noexcept nogil:
         cdef Rack rack = make_rack(self.next_tiles(), size, self.wildcards)
         self.starts[self.count + 1] = self.starts[self.count] + rack.size
         self.blanks[self.count] = rack.blanks
-        self.of_size[rack.size] += 1
-        self.blank_free[rack.size] += rack.blanks == 0
+        self.of_shape[shape_of(&rack)] += 1
         self.count += 1
 
     cdef int add_str(self, str text) except -1:
@@ -212,12 +227,19 @@ cdef class Racks:
     def read_list(self, list items not None, Py_ssize_t start, Py_ssize_t stop):
         """Add the strings and nulls of `items[start:stop]`."""
         cdef Py_ssize_t i
+        cdef const uint8_t* codes = &self.parser.codes[0]
         self.check_room(stop - start)
         for i in range(start, stop):
             if not 0 <= i < len(items):
                 raise RuntimeError("the list of racks changed size during the search")
+            if i + LOOKAHEAD < len(items):
+                prefetch(PyList_GET_ITEM(items, i + LOOKAHEAD))
             item = items[i]
-            if isinstance(item, str):
+            if type(item) is str and PyUnicode_KIND(item) == 1 and read_plain(
+                codes, PyUnicode_1BYTE_DATA(item), PyUnicode_GET_LENGTH(item), self.next_tiles(), 0
+            ):
+                self.add(PyUnicode_GET_LENGTH(item))
+            elif isinstance(item, str):
                 if self.add_str(<str>item):
                     return
             elif is_null(item):
@@ -230,9 +252,7 @@ cdef class Racks:
         const int64_t[::1] ends not None,
     ):
         """Add the UTF-8 text between each start and its end."""
-        cdef Py_ssize_t i, length
-        cdef int size
-        cdef bint stop = False
+        cdef Py_ssize_t i
         self.check_room(starts.shape[0])
         if starts.shape[0] != ends.shape[0]:
             raise ValueError("each start needs an end")
@@ -243,14 +263,19 @@ cdef class Racks:
                     continue
                 if not 0 <= starts[i] < ends[i] <= data.shape[0]:
                     raise InputError("The array of racks is damaged: an offset is out of range.")
-                length = ends[i] - starts[i]
-                size = self.parser.read_utf8(&data[starts[i]], length, self.next_tiles())
-                if size != UNSETTLED:
-                    self.add(size)
-                    continue
-                with gil:
-                    stop = add_encoded(self, &data[starts[i]], length, "utf-8")
-                if stop:
+                if add_utf8(self, &data[starts[i]], ends[i] - starts[i]):
+                    break
+
+    def read_padded(self, const uint8_t[:, ::1] rows not None):
+        """Add each row of UTF-8, less the zeros that pad it."""
+        cdef Py_ssize_t i, length
+        self.check_room(rows.shape[0])
+        with nogil:
+            for i in range(rows.shape[0]):
+                length = rows.shape[1]
+                while length and not rows[i, length - 1]:
+                    length -= 1
+                if add_utf8(self, &rows[i, 0], length):
                     break
 
     def read_wide(self, const uint32_t[:, ::1] rows not None):
@@ -272,6 +297,16 @@ cdef class Racks:
                     stop = add_encoded(self, &rows[i, 0], 4 * length, "utf-32")
                 if stop:
                     break
+
+
+cdef inline int add_utf8(Racks racks, const uint8_t* text, Py_ssize_t length) except -1 nogil:
+    """Returns whether to stop."""
+    cdef int size = racks.parser.read_utf8(text, length, racks.next_tiles())
+    if size != UNSETTLED:
+        racks.add(size)
+        return False
+    with gil:
+        return add_encoded(racks, text, length, "utf-8")
 
 
 cdef int add_encoded(Racks racks, const void* text, Py_ssize_t size, str encoding) except -1:

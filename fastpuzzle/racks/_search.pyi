@@ -1,9 +1,12 @@
-from typing import final
+from collections.abc import Callable
+from typing import Self, final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle._core import Shelf
 from fastpuzzle.racks._best import Scorer
+from fastpuzzle.racks._cells import CellTable
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks._parse import RackParser, Racks
 from fastpuzzle.racks.catalog import Catalog
@@ -21,6 +24,19 @@ class IdBuffer:
     def finish(self) -> NDArray[np.int32]: ...
 
 @final
+class Piece:
+    def __new__(
+        cls, racks: Racks, routes: dict[int, CellTable | Shelf], word_filter: WordFilter | None
+    ) -> Self: ...
+    def count(self, counts: NDArray[np.int64]) -> None: ...
+    def search(
+        self, ordered: bool, found: IdBuffer, counts: NDArray[np.int64], most: int
+    ) -> None: ...
+    def best(
+        self, scorer: Scorer, bingo_bonus: int, by_length: bool, plays: NDArray[np.int32]
+    ) -> None: ...
+
+@final
 class Finder:
     def __init__(
         self,
@@ -29,20 +45,11 @@ class Finder:
         parser: RackParser,
         packed: PackedWords,
         wildcards: bool,
+        report: Callable[[int, int], None],
     ) -> None: ...
     @property
     def catalog(self) -> Catalog: ...
+    @property
+    def word_filter(self) -> WordFilter | None: ...
     def words(self, text: str) -> list[str]: ...
     def ids_and_tiles(self, text: str) -> tuple[list[int], bytes]: ...
-    def best(
-        self,
-        racks: Racks,
-        scorer: Scorer,
-        bingo_bonus: int,
-        by_length: bool,
-        plays: NDArray[np.int32],
-    ) -> None: ...
-    def count(self, racks: Racks, counts: NDArray[np.int64]) -> None: ...
-    def search(
-        self, racks: Racks, ordered: bool, found: IdBuffer, counts: NDArray[np.int64], most: int
-    ) -> None: ...

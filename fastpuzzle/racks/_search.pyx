@@ -1,43 +1,224 @@
-"""The loops over racks. Each rack goes to a sub-rack table if one can take it, else to a scan."""
+"""The loops over racks. `routes[shape]` is the table or the shelf that answers racks of a shape."""
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastpuzzle._core cimport Planes, Rack, Shelf, room_needed, scan
 from fastpuzzle.racks._best cimport Rules, Scorer, length_of, score_of, word_of
+from fastpuzzle.racks._cells cimport (
+    MAX_FOUND, MAX_TAGGED, RACKS_AT_ONCE, CellTable, Found, Table, find_cells,
+)
 from fastpuzzle.racks._filter cimport WordFilter
-from fastpuzzle.racks._parse cimport RackParser, Racks, make_rack
-from fastpuzzle.racks._table cimport SubrackTable, Table, look_up
+from fastpuzzle.racks._parse cimport SHAPES, RackParser, Racks, make_rack, shape_of
+from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.runtime._limits cimport MAX_RACK_TILES
 from fastpuzzle.runtime._watch cimport Watch
-from fastpuzzle.simd._steps cimport MAX_SORTED, steps
+from fastpuzzle.simd._steps cimport SLACK, List, sort_ids, steps
 from fastpuzzle.words._packed cimport PackedWords
 
 import numpy as np
 
-# Where the words for one size of rack are. The catalog keeps both alive.
-cdef struct Route:
-    const Planes* planes
-    const Table* table
+cdef enum:
+    CALLS_BETWEEN_REPORTS = 256  # after which a byte is back at 0
+    # Handing over the GIL can take longer than a search of so many nanoseconds.
+    SHORT_SEARCH = 20_000
+
+# The racks that are being answered together, and where their words are.
+cdef struct Lot:
+    int size
+    Rack racks[RACKS_AT_ONCE]
+    const Table* tables[RACKS_AT_ONCE]
+    const Planes* planes[RACKS_AT_ONCE]
+    Found found
+    List lists[MAX_FOUND]
+    int32_t list_ends[RACKS_AT_ONCE + 1]
 
 
-cdef inline Py_ssize_t find_words(
-    Route route, const Rack* rack, bint ordered, int32_t* out
+cdef inline int64_t scan_cost(const Planes* planes, const Rack* rack) noexcept nogil:
+    return 100 + planes.lanes * (rack.size + 7) // 8
+
+
+cdef inline void find_lists(Lot* lot) noexcept nogil:
+    """Turn the lot's cells into their lists, and start to fetch those."""
+    cdef const uint32_t* cell
+    cdef const uint32_t* entries
+    cdef Py_ssize_t rack, i, count = 0
+    lot.list_ends[0] = 0
+    for rack in range(lot.size):
+        for i in range(lot.found.ends[rack], lot.found.ends[rack + 1]):
+            cell = lot.found.cells[i]
+            entries = lot.tables[rack].entries + cell[0]
+            prefetch(entries)
+            prefetch(entries + 16)
+            lot.lists[count] = List(
+                entries, cell[1] - cell[0], lot.found.unused[i] & ~(1U << MAX_TAGGED)
+            )
+            count += cell[1] != cell[0]
+        lot.list_ends[rack + 1] = count
+
+
+cdef inline Py_ssize_t list_words(
+    const Lot* lot, Py_ssize_t rack, bint ordered, WordFilter word_filter, int32_t* out
 ) noexcept nogil:
-    """Count a rack's words and, given `out`, write them there."""
-    cdef Py_ssize_t count = look_up(route.table, rack, out, False) if route.table else -1
-    if count < 0 or (ordered and count > MAX_SORTED):
-        return scan(route.planes, rack, out)
-    if ordered:
-        steps.sort(out, count)
+    """Write the words of one rack of a lot, and count them."""
+    cdef int first = lot.list_ends[rack]
+    cdef Py_ssize_t count
+    if lot.tables[rack]:
+        count = steps.gather(
+            lot.lists + first, lot.list_ends[rack + 1] - first, lot.tables[rack].blanks, out
+        )
+    else:
+        count = scan(lot.planes[rack], &lot.racks[rack], out)
+    if word_filter is not None:
+        count = word_filter.keep(out, count, lot.racks[rack].size)
+    if ordered and lot.tables[rack]:
+        sort_ids(out, count)
     return count
 
 
-cdef inline int64_t cost(Route route, const Rack* rack, Py_ssize_t found) noexcept nogil:
-    if route.table and not rack.blanks:
-        return 300 + found
-    return 100 + found + route.planes.lanes * (rack.size + 7) // 8
+cdef Py_ssize_t read_route(route, const Table** table, const Planes** planes) except -1:
+    """Returns the room that the words of any one rack could need."""
+    table[0], planes[0] = NULL, NULL
+    if isinstance(route, CellTable):
+        table[0] = &(<CellTable>route).table
+        return 2 * table[0].words + SLACK
+    planes[0] = &(<Shelf?>route).planes
+    return room_needed(planes[0])
+
+
+@cython.final
+cdef class Piece:
+    """Some racks with their routes. It keeps those alive, even if the catalog lets them go."""
+
+    cdef Racks racks
+    cdef dict routes
+    cdef WordFilter word_filter
+    cdef const Table* tables[SHAPES]
+    cdef const Planes* planes[SHAPES]
+    cdef Py_ssize_t room
+    cdef Lot* lot
+    cdef Watch watch
+
+    def __cinit__(self, Racks racks not None, dict routes not None, WordFilter word_filter):
+        self.racks, self.routes, self.word_filter = racks, routes, word_filter
+        self.watch, self.room = Watch(), 1
+        cdef int shape
+        for shape in racks.shapes():
+            self.room = max(
+                self.room, read_route(routes[shape], &self.tables[shape], &self.planes[shape])
+            )
+        self.lot = <Lot*>PyMem_Malloc(sizeof(Lot))
+        if not self.lot:
+            raise MemoryError
+
+    def __dealloc__(self):
+        PyMem_Free(self.lot)
+
+    cdef int take_lot(self, Py_ssize_t first) except -1 nogil:
+        """Start on the racks from `first` on."""
+        cdef Lot* lot = self.lot
+        cdef int i, shape, count = min(<Py_ssize_t>RACKS_AT_ONCE, self.racks.count - first)
+        for i in range(count):
+            lot.racks[i] = self.racks.rack(first + i)
+            shape = shape_of(&lot.racks[i])
+            lot.tables[i], lot.planes[i] = self.tables[shape], self.planes[shape]
+        lot.size = find_cells(lot.racks, lot.tables, count, &lot.found)
+        return self.watch.spend(50 * count + 10 * lot.found.ends[lot.size])
+
+    def count(self, int64_t[::1] counts not None):
+        """The tables must hold counts or, if there is a filter, lists."""
+        self.check_size(counts.shape[0])
+        cdef bint sifts = self.word_filter is not None
+        cdef int32_t[::1] scratch = np.empty(self.room if sifts else 1, np.int32)
+        cdef Lot* lot = self.lot
+        cdef Py_ssize_t first = 0, rack, i
+        cdef uint32_t total
+        with nogil:
+            while first < self.racks.count:
+                self.take_lot(first)
+                if sifts:
+                    find_lists(lot)
+                for rack in range(lot.size):
+                    total = 0
+                    if sifts:
+                        total = list_words(lot, rack, False, self.word_filter, &scratch[0])
+                        self.watch.spend(self.room)
+                    elif lot.tables[rack]:
+                        for i in range(lot.found.ends[rack], lot.found.ends[rack + 1]):
+                            total += lot.found.cells[i][0]
+                    else:
+                        total = scan(lot.planes[rack], &lot.racks[rack], NULL)
+                        self.watch.spend(scan_cost(lot.planes[rack], &lot.racks[rack]))
+                    counts[first + rack] = total
+                first += lot.size
+
+    def search(
+        self, bint ordered, IdBuffer found not None, int64_t[::1] counts not None, int64_t most
+    ):
+        """Append each rack's words to `found`, but stop once it holds more than `most`."""
+        self.check_size(counts.shape[0])
+        cdef Lot* lot = self.lot
+        cdef Py_ssize_t first = 0, rack, count
+        cdef int32_t* out
+        with nogil:
+            while first < self.racks.count and found.size <= most:
+                self.take_lot(first)
+                find_lists(lot)
+                for rack in range(lot.size):
+                    if found.size > most:
+                        break
+                    if found.size + self.room > found.capacity:
+                        with gil:
+                            found.reserve(2 * self.room)
+                    out = found.data + found.size
+                    count = list_words(lot, rack, ordered, self.word_filter, out)
+                    counts[first + rack] = count
+                    found.size += count
+                    self.watch.spend(3 * count + (self.room if self.word_filter is not None else 0))
+                    if lot.planes[rack]:
+                        self.watch.spend(scan_cost(lot.planes[rack], &lot.racks[rack]))
+                first += lot.size
+
+    def best(self, Scorer scorer not None, int bingo_bonus, bint by_length, int32_t[:, :] plays):
+        """Write each rack's best word, its score and its length into the rows of `plays`.
+
+        The tables must hold best plays by the same rules, and the shelves be clustered.
+        """
+        self.check_size(plays.shape[1] if plays.shape[0] == 3 else -1)
+        cdef Rules rules = Rules(bingo_bonus, by_length)
+        cdef const uint64_t* tabled[RACKS_AT_ONCE]
+        cdef Lot* lot = self.lot
+        cdef Py_ssize_t first = 0, rack, i
+        cdef uint32_t highest
+        cdef uint64_t rank
+        with nogil:
+            while first < self.racks.count:
+                self.take_lot(first)
+                for rack in range(lot.size):
+                    highest = 0
+                    for i in range(lot.found.ends[rack], lot.found.ends[rack + 1]):
+                        highest = max(highest, lot.found.cells[i][0])
+                    tabled[rack] = lot.tables[rack].ranks + highest if lot.tables[rack] else NULL
+                    prefetch(tabled[rack])
+                for rack in range(lot.size):
+                    if tabled[rack]:
+                        rank = tabled[rack][0]
+                    else:
+                        rank = scorer.best_scanned(
+                            lot.planes[rack], &lot.racks[rack], self.word_filter, rules
+                        )
+                        # At worst a scan scores every word of the shelf.
+                        self.watch.spend(lot.planes[rack].words // 4 + 100)
+                    plays[0, first + rack] = word_of(rank)
+                    plays[1, first + rack] = score_of(rank, rules)
+                    plays[2, first + rack] = length_of(rank, rules)
+                first += lot.size
+
+    cdef int check_size(self, Py_ssize_t results) except -1:
+        if results != self.racks.count:
+            raise ValueError("there must be one result for each rack")
+        return 0
 
 
 @cython.final
@@ -85,50 +266,27 @@ cdef class IdBuffer:
 
 @cython.final
 cdef class Finder:
-    """Searches a catalog's words, and keeps those that pass `word_filter`, if there is one."""
+    """Answers single racks from a catalog, and keeps the words that pass `word_filter`, if any.
+
+    Now and then it tells `report` how many calls a shape of rack has had.
+    """
 
     cdef readonly object catalog
-    cdef list shelves, clusters, tables
-    cdef WordFilter word_filter
+    cdef readonly WordFilter word_filter
+    cdef list tables, shelves
     cdef RackParser parser
     cdef PackedWords packed
     cdef bint wildcards
+    cdef object report
+    cdef uint8_t calls[SHAPES]
 
     def __init__(
         self, catalog, WordFilter word_filter, RackParser parser not None,
-        PackedWords packed not None, bint wildcards,
+        PackedWords packed not None, bint wildcards, report,
     ):
-        self.catalog, self.tables = catalog, catalog.tables.by_size
-        self.shelves, self.clusters = catalog.shelves.by_size, catalog.clusters.by_size
-        self.word_filter, self.parser = word_filter, parser
+        self.catalog, self.tables, self.shelves = catalog, catalog.sorted_lists, catalog.shelves
+        self.word_filter, self.parser, self.report = word_filter, parser, report
         self.packed, self.wildcards = packed, wildcards
-
-    cdef int find_route(self, int size, bint ordered, Route* route) except -1:
-        cdef Shelf shelf = self.shelves[size]
-        if not ordered and self.clusters[size] is not None:
-            shelf = self.clusters[size]
-        cdef SubrackTable table = self.tables[size]
-        if shelf is None:
-            shelf = self.catalog.shelves.build(size)
-        route.planes = &shelf.planes
-        route.table = NULL if table is None else &table.table
-        return 0
-
-    cdef Py_ssize_t find_routes(self, Racks racks, bint ordered, Route* routes) except -1:
-        """Returns the room that the words of any one of the racks could need."""
-        cdef Py_ssize_t room = 1
-        cdef int size
-        for size in range(MAX_RACK_TILES + 1):
-            if racks.of_size[size]:
-                self.find_route(size, ordered, &routes[size])
-                room = max(room, room_needed(routes[size].planes))
-        return room
-
-    cdef inline Py_ssize_t find(
-        self, Route route, const Rack* rack, bint ordered, int32_t* out
-    ) noexcept nogil:
-        cdef Py_ssize_t count = find_words(route, rack, ordered, out)
-        return count if self.word_filter is None else self.word_filter.keep(out, count, rack.size)
 
     def words(self, text):
         return self.find_one(text, True)
@@ -141,107 +299,31 @@ cdef class Finder:
             raise TypeError(f"a rack must be a str, not {type(text).__name__}")
         cdef uint8_t tiles[MAX_RACK_TILES]
         cdef Rack rack = make_rack(tiles, self.parser.read_str(<str>text, tiles), self.wildcards)
-        cdef Route route
-        cdef Py_ssize_t count
-        self.find_route(rack.size, True, &route)
-        cdef int32_t* ids = <int32_t*>PyMem_Malloc(room_needed(route.planes) * sizeof(int32_t))
-        if not ids:
+        cdef int shape = shape_of(&rack)
+        self.calls[shape] += 1
+        if not self.calls[shape]:
+            self.report(shape, CALLS_BETWEEN_REPORTS)
+        route = self.tables[shape] or self.shelves[shape] or self.catalog.shelf(shape)
+        cdef const Table* table
+        cdef const Planes* planes
+        cdef Py_ssize_t count, room = read_route(route, &table, &planes)
+        cdef Lot* lot = <Lot*>PyMem_Malloc(sizeof(Lot) + room * sizeof(int32_t))
+        if not lot:
             raise MemoryError
+        cdef int32_t* ids = <int32_t*>(lot + 1)
         try:
-            # Handing over the GIL can take longer than a short search.
-            if cost(route, &rack, 0) < 20_000:
-                count = self.find(route, &rack, True, ids)
+            lot.racks[0], lot.tables[0], lot.planes[0] = rack, table, planes
+            lot.size, lot.found.ends[0], lot.found.ends[1] = 1, 0, 0
+            if table:
+                find_cells(lot.racks, lot.tables, 1, &lot.found)
+            find_lists(lot)
+            if table or scan_cost(planes, &rack) < SHORT_SEARCH:
+                count = list_words(lot, 0, True, self.word_filter, ids)
             else:
                 with nogil:
-                    count = self.find(route, &rack, True, ids)
+                    count = list_words(lot, 0, True, self.word_filter, ids)
             if as_strings:
                 return self.packed.strings(ids, count)
             return [word for word in ids[:count]], tiles[:rack.size]
         finally:
-            PyMem_Free(ids)
-
-    def count(self, Racks racks not None, int64_t[::1] counts not None):
-        cdef Route routes[MAX_RACK_TILES + 1]
-        cdef Py_ssize_t room = self.find_routes(racks, False, routes), i, unfiltered
-        cdef int32_t[::1] scratch = np.empty(1 if self.word_filter is None else room, np.int32)
-        cdef Watch watch = Watch()
-        cdef Route route
-        cdef Rack rack
-        check_shape(racks, counts.shape[0])
-        with nogil:
-            for i in range(racks.count):
-                rack = racks.rack(i)
-                route = routes[rack.size]
-                if self.word_filter is None:
-                    counts[i], unfiltered = find_words(route, &rack, False, NULL), 0
-                else:
-                    unfiltered = find_words(route, &rack, False, &scratch[0])
-                    counts[i] = self.word_filter.keep(&scratch[0], unfiltered, rack.size)
-                watch.spend(cost(route, &rack, 20 * unfiltered))
-
-    def search(
-        self, Racks racks not None, bint ordered, IdBuffer found not None,
-        int64_t[::1] counts not None, int64_t most,
-    ):
-        """Append each rack's words to `found`, but stop once it holds more than `most`."""
-        cdef Route routes[MAX_RACK_TILES + 1]
-        cdef Py_ssize_t room = self.find_routes(racks, ordered, routes), i, count, unfiltered
-        cdef Watch watch = Watch()
-        cdef int32_t* out
-        cdef Rack rack
-        check_shape(racks, counts.shape[0])
-        with nogil:
-            for i in range(racks.count):
-                if found.size > most:
-                    break
-                if found.size + room > found.capacity:
-                    with gil:
-                        found.reserve(2 * room)
-                rack, out = racks.rack(i), found.data + found.size
-                count = find_words(routes[rack.size], &rack, ordered, out)
-                unfiltered = 0
-                if self.word_filter is not None:
-                    unfiltered, count = count, self.word_filter.keep(out, count, rack.size)
-                counts[i] = count
-                found.size += count
-                watch.spend(cost(routes[rack.size], &rack, count + 20 * unfiltered))
-
-    def best(
-        self, Racks racks not None, Scorer scorer not None, int bingo_bonus, bint by_length,
-        int32_t[:, :] plays not None,
-    ):
-        """Write each rack's best word, its score and its length into the rows of `plays`."""
-        for size, _, _ in racks.sizes():
-            self.catalog.clusters.build(size)
-        cdef Route routes[MAX_RACK_TILES + 1]
-        cdef Py_ssize_t room = self.find_routes(racks, False, routes), i, count
-        cdef int32_t[::1] scratch = np.empty(room, np.int32)
-        cdef Rules rules = Rules(bingo_bonus, by_length)
-        cdef Watch watch = Watch()
-        cdef uint64_t rank
-        # Anagrams tie, so the first wins, unless a filter drops it.
-        cdef bint leaders = self.word_filter is None
-        cdef Route route
-        cdef Rack rack
-        check_shape(racks, plays.shape[1] if plays.shape[0] == 3 else -1)
-        with nogil:
-            for i in range(racks.count):
-                rack = racks.rack(i)
-                route = routes[rack.size]
-                count = look_up(route.table, &rack, &scratch[0], leaders) if route.table else -1
-                if count < 0:
-                    rank = scorer.best_scanned(route.planes, &rack, self.word_filter, rules)
-                else:
-                    if self.word_filter is not None:
-                        count = self.word_filter.keep(&scratch[0], count, rack.size)
-                    rank = scorer.best_listed(&scratch[0], count, rules)
-                plays[0, i] = word_of(rank)
-                plays[1, i], plays[2, i] = score_of(rank, rules), length_of(rank, rules)
-                # At worst a scan scores every word of the shelf.
-                watch.spend(cost(route, &rack, route.planes.words // 4 if count < 0 else count))
-
-
-cdef int check_shape(Racks racks, Py_ssize_t results) except -1:
-    if results != racks.count:
-        raise ValueError("there must be one result for each rack")
-    return 0
+            PyMem_Free(lot)

@@ -19,6 +19,8 @@ _TOKEN = re.compile(r"\[[^\[\]]+\]|.", re.DOTALL)  # each of [ch], o and ? in [c
 _TOKEN_OR_DOTTED = re.compile(f"l·l|{_TOKEN.pattern}", re.DOTALL)
 _LIGATURES = {"ĳ": "ij"}
 _LONGEST_TEXT = 4096
+_PARSED_CHARACTERS = 1 << 16
+_JAMO = range(0x1100, 0x1200)  # letters that join into one Korean syllable
 _BYTES_AT_ONCE = 1 << 20
 _SIGNS = 0x2190  # the start of a run of arrows, which are no letters
 
@@ -61,7 +63,8 @@ class Alphabet:
             for form in (tile, upper(tile, self.turkic), tile.capitalize())
             if normalize(form, self.turkic) == tile
         }
-        self.parser = RackParser(self._rack_table(), bracketed, self.spell_out)
+        self._table = self._rack_table().ljust(_PARSED_CHARACTERS, b"\xff")
+        self.parser = RackParser(self._table, bracketed, self.spell_out)
 
     @property
     def has_values(self) -> bool:
@@ -129,7 +132,17 @@ class Alphabet:
             raise self._stray_gap(text)
         if len(codes) > MAX_RACK_TILES:
             raise _too_long(text)
+        self._learn(text)
         return bytes(codes)
+
+    def _learn(self, text: str) -> None:
+        """Teach the parser any new letters, so that the next rack with them need not come here."""
+        for character in filter(str.isalpha, text):
+            point = ord(character)
+            if point < _PARSED_CHARACTERS and point not in _JAMO:
+                codes = self._letter_codes(normalize(character, self.turkic))
+                if len(codes) == 1:
+                    self._table[point] = codes[0]
 
     def _letter_codes(self, letters: str) -> list[int]:
         """The tiles that a letter, or what stands in brackets, means. Empty if no tile."""

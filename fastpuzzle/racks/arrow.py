@@ -53,10 +53,7 @@ def word_array(lexicon: Lexicon) -> Any:
 def word_lists(
     lexicon: Lexicon, ids: NDArray[np.int32], offsets: NDArray[np.int64], plain: bool
 ) -> Any:
-    """Lists of words: dictionary-encoded over the same buffers, or as `plain` strings.
-
-    Files need the plain form, because Parquet would store the whole dictionary with each row group.
-    """
+    """Lists of words: dictionary-encoded over the same buffers, or as `plain` strings."""
     pa = require("pyarrow", "arrow")
     words = word_array(lexicon)
     if plain:

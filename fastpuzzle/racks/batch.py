@@ -27,6 +27,8 @@ class Batch(NamedTuple):
     """How a message refers to the rack at a position."""
     first: int = 0
     """How many racks came before, if this is one part of a stream."""
+    later: int = 0
+    """About how many will come after it."""
 
 
 class BadRacks:
@@ -108,8 +110,7 @@ def _from_numpy(array: NDArray[Any]) -> Batch:
 
     def read_bytes(parsed: Racks, start: int, stop: int) -> None:
         piece = np.ascontiguousarray(array[start:stop])
-        starts = np.arange(len(piece), dtype=np.int64) * piece.itemsize
-        parsed.read_spans(piece.view(np.uint8), starts, starts + np.char.str_len(piece))
+        parsed.read_padded(piece.view(np.uint8).reshape(len(piece), -1))
 
     def read_wide(parsed: Racks, start: int, stop: int) -> None:
         piece = np.require(array[start:stop], array.dtype.newbyteorder("="), ["C", "A"])

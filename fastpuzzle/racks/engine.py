@@ -1,7 +1,6 @@
 """What a RackIndex does, behind its keyword arguments. Streams and the census use it too."""
 
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +9,13 @@ from fastpuzzle.errors import InputError, warn
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.batch import BadRacks, Batch
-from fastpuzzle.racks.catalog import Catalog
+from fastpuzzle.racks.budget import Budget
+from fastpuzzle.racks.catalog import Catalog, Scoring
 from fastpuzzle.racks.filters import Filters
 from fastpuzzle.racks.pattern import compile_pattern
-from fastpuzzle.racks.query import Query, Run
+from fastpuzzle.racks.query import Query
 from fastpuzzle.racks.results import BestPlays, Matches
+from fastpuzzle.racks.run import Run
 from fastpuzzle.racks.tiles import TileSet
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
@@ -26,11 +27,6 @@ NO_LIMIT = 2**60
 _QUERIES_KEPT = 8
 
 
-class Scoring(NamedTuple):
-    bingo_bonus: int
-    by_length: bool
-
-
 class Engine:
     """`query(filters)` gives the kernels for one choice of filters, and remembers the latest."""
 
@@ -40,8 +36,10 @@ class Engine:
         self.lexicon, self.packed = lexicon, packed_words(lexicon)
         self.alphabet = Alphabet(lexicon, tile_set, blank_chars, ignore_accents)
         words = self.alphabet.words
-        catalog = Catalog(words, WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None))
-        new_query = partial(_new_query, self.packed, self.alphabet, catalog)
+        every_word = WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None)
+        budget = Budget(len(lexicon))
+        catalog = Catalog(self.alphabet, every_word, budget)
+        new_query = partial(_new_query, self.packed, self.alphabet, catalog, budget)
         self.query = lru_cache(_QUERIES_KEPT)(new_query)
 
     def scoring(self, by: str, bingo_bonus: int) -> Scoring:
@@ -70,11 +68,11 @@ class Engine:
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, scoring: Scoring
     ) -> BestPlays:
         run = Run(self.query(filters), batch, workers, bad)
-        return BestPlays(self.lexicon, *frozen(run.best(self.alphabet.scorer(), *scoring)))
+        return BestPlays(self.lexicon, *frozen(run.best(self.alphabet.scorer(), scoring)))
 
 
 def _new_query(
-    packed: PackedWords, alphabet: Alphabet, catalog: Catalog, filters: Filters
+    packed: PackedWords, alphabet: Alphabet, catalog: Catalog, budget: Budget, filters: Filters
 ) -> Query:
     if filters.max_length < min(filters.min_length, MAX_RACK_TILES):
         warn("min_length (--min-length) is above max_length (--max-length), so no word passes.")
@@ -86,4 +84,4 @@ def _new_query(
         word_filter = WordFilter(
             packed, alphabet.words, filters.min_length, filters.max_length, filters.use_all, glob
         )
-    return Query(alphabet, packed, catalog, word_filter, filters.wildcards)
+    return Query(alphabet, packed, catalog, budget, word_filter, filters.wildcards)

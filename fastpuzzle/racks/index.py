@@ -15,9 +15,11 @@ from fastpuzzle.racks.filters import checked_filters
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.tiles import TileSet
 from fastpuzzle.runtime import options
-from fastpuzzle.stored import Stored
+from fastpuzzle.stored import Recent, Stored
 from fastpuzzle.text.letters import upper
-from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
+from fastpuzzle.words.lexicon import Lexicon, is_turkic, lexicon_or_english
+
+_unpickled: Recent[object, Any] = Recent()
 
 _BATCH_HELP = """
 Batch arguments:
@@ -92,7 +94,9 @@ class RackIndex(Stored):
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         lexicon, keywords = inputs
-        return cls(lexicon, **keywords)
+        key = lexicon, is_turkic(lexicon), keywords
+        index: Self = _unpickled.get(key, lambda: cls(lexicon, **keywords))
+        return index
 
     @property
     def lexicon(self) -> Lexicon:
@@ -125,7 +129,8 @@ class RackIndex(Stored):
         ['at', 'eat']
         """
         filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
-        return self._engine.query(filters).finder.words(rack)
+        query = self._engine.query(filters)
+        return query.finder.words(rack)
 
     @_explain(_FILTER_HELP)
     def plays(
@@ -157,7 +162,8 @@ class RackIndex(Stored):
         filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
         bonus = self._engine.scoring("score", bingo_bonus).bingo_bonus
         scorer = self._engine.alphabet.scorer()
-        ids, held = self._engine.query(filters).finder.ids_and_tiles(rack)
+        query = self._engine.query(filters)
+        ids, held = query.finder.ids_and_tiles(rack)
         faces = [
             (upper(tile, self._engine.alphabet.turkic), tile)
             for tile in self._engine.alphabet.tiles

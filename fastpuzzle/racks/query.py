@@ -1,34 +1,18 @@
-"""One choice of filters, and how a batch is cut into pieces and shared among threads."""
+"""The kernels for one choice of filters."""
 
-from collections.abc import Callable, Sequence
+import weakref
 from functools import partial
-from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fastpuzzle.errors import InputError
-from fastpuzzle.racks._best import Scorer
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks._parse import Racks
-from fastpuzzle.racks._search import Finder, IdBuffer
+from fastpuzzle.racks._search import Finder, Piece
 from fastpuzzle.racks.alphabet import Alphabet
-from fastpuzzle.racks.batch import BadRacks, Batch
-from fastpuzzle.racks.catalog import Catalog
-from fastpuzzle.runtime import threads
-from fastpuzzle.runtime._watch import BuildLock
+from fastpuzzle.racks.budget import Budget
+from fastpuzzle.racks.catalog import LISTS_IN_ORDER, Catalog, Need
 from fastpuzzle.words._packed import PackedWords
-
-PIECE = 8192
-"""The most racks that one call of a kernel takes."""
 
 RACKS_TO_REPAY_CATALOG = 2_000
 """From this many racks on, a filter gets a catalog of just its words."""
-
-_SAMPLES = 8
-_SAMPLE_SIZE = 16
-_IDS_PER_PIECE = 1 << 19
-_PIECES_PER_THREAD = 8
 
 
 class Query:
@@ -39,160 +23,37 @@ class Query:
         alphabet: Alphabet,
         packed: PackedWords,
         catalog: Catalog,
+        budget: Budget,
         word_filter: WordFilter | None,
         wildcards: bool,
     ) -> None:
-        self._alphabet = alphabet
-        self._sifting = word_filter
+        self._alphabet, self._budget = alphabet, budget
         self._racks_seen = 0
-        self._building = BuildLock()
+        # A cycle would keep the tables of a dropped index in memory until a collection.
+        report = partial(Query._note_calls, weakref.proxy(self))
         self._new_finder = partial(
-            Finder, parser=alphabet.parser, packed=packed, wildcards=wildcards
+            Finder, parser=alphabet.parser, packed=packed, wildcards=wildcards, report=report
         )
         self.new_racks = partial(Racks, alphabet.parser, wildcards=wildcards)
         self.finder = self._new_finder(catalog, word_filter)
 
-    def finder_for(self, racks: Racks, racks_ahead: int, ordered: bool) -> Finder:
-        """The finder for a piece of a batch, after building whatever the rest will pay for."""
-        if self._sifting and self._racks_seen + racks_ahead >= RACKS_TO_REPAY_CATALOG:
-            with self._building:
-                if self._sifting:
-                    own_catalog = Catalog(self._alphabet.words, self._sifting)
-                    self.finder, self._sifting = self._new_finder(own_catalog, None), None
-        self._racks_seen += len(racks)
-        finder = self.finder
-        finder.catalog.expect(racks, racks_ahead / len(racks), ordered)
-        return finder
+    def piece(self, racks: Racks, need: Need, racks_ahead: int) -> Piece:
+        """The racks with their routes, after building what they and those ahead will pay for."""
+        finder = self._finder_for(len(racks), racks_ahead)
+        if finder.word_filter is not None:
+            # A filter needs each word, which only a list or a scan can give it.
+            need = Need("best") if need.content == "best" else Need("lists", need.ordered)
+        routes = finder.catalog.routes(racks.shapes(), need, racks_ahead / len(racks))
+        return Piece(racks, routes, finder.word_filter)
 
+    def _note_calls(self, shape: int, calls: int) -> None:
+        self._finder_for(calls, 0).catalog.routes({shape: calls}, LISTS_IN_ORDER, 0)
 
-Job: TypeAlias = Callable[[Finder, Racks, slice], None]
-
-
-class Run:
-    """One call's pass over a batch."""
-
-    def __init__(self, query: Query, batch: Batch, workers: int, bad: BadRacks) -> None:
-        self._query, self._batch, self._bad = query, batch, bad
-        self._threads = threads.thread_count(workers)
-
-    def count(self) -> NDArray[np.int64]:
-        counts = np.empty(self._batch.size, np.int64)
-        self._each_piece(lambda finder, racks, at: finder.count(racks, counts[at]))
-        return counts
-
-    def best(self, scorer: Scorer, bingo_bonus: int, by_length: bool) -> NDArray[np.int32]:
-        """Three rows: each rack's best word, its score and its length."""
-        plays = np.empty((3, self._batch.size), np.int32)
-        self._each_piece(
-            lambda finder, racks, at: finder.best(
-                racks, scorer, bingo_bonus, by_length, plays[:, at]
-            )
-        )
-        return plays
-
-    def search(self, ordered: bool, most: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        """The ids of all the racks' words, and where each rack's start."""
-        expected = self._estimate()
-        if expected > most:
-            recount = Run(self._query, self._batch, self._threads, BadRacks(self._bad.errors))
-            expected = recount._total(most)
-        found = IdBuffer(min(expected + expected // 3, most) + _IDS_PER_PIECE // 2)
-        offsets = np.zeros(self._batch.size + 1, np.int64)
-        counts = offsets[1:]
-
-        def fill(buffer: IdBuffer, finder: Finder, racks: Racks, at: slice) -> None:
-            finder.search(racks, ordered, buffer, counts[at], most)
-            _check_total(buffer.size, most)
-
-        pieces = self._cut(_IDS_PER_PIECE * self._batch.size // max(expected, 1))
-        if self._threads == 1 or len(pieces) <= 1:
-            for at in self._cut(PIECE):
-                self._do(at, partial(fill, found), ordered)
-        else:
-            self._search_in_waves(
-                pieces, lambda at, buffer: self._do(at, partial(fill, buffer), ordered), found, most
-            )
-        np.cumsum(counts, out=counts)
-        return found.finish(), offsets
-
-    def _search_in_waves(
-        self,
-        pieces: Sequence[slice],
-        search: Callable[[slice, IdBuffer], None],
-        found: IdBuffer,
-        most: int,
-    ) -> None:
-        """A piece's place is known only once those before it are done, so it waits in a buffer."""
-
-        def move(task: tuple[NDArray[np.int32], IdBuffer]) -> None:
-            place, buffer = task
-            place[:] = buffer.array[: buffer.size]
-            buffer.clear()
-
-        # Short waves keep the buffers small beside the result.
-        width = min(self._threads * _PIECES_PER_THREAD, max(self._threads, len(pieces) // 4))
-        buffers = [IdBuffer() for _ in pieces[:width]]
-        with threads.pool(min(self._threads, len(buffers))) as run:
-            for first in range(0, len(pieces), width):
-                wave = list(zip(pieces[first : first + width], buffers, strict=False))
-                run(lambda task: search(*task), wave)
-                ends = np.cumsum([buffer.size for buffer in buffers]).tolist()
-                _check_total(found.size + ends[-1], most)
-                places = np.split(found.extend(ends[-1]), ends[:-1])
-                run(move, list(zip(places, buffers, strict=True)))
-
-    def _estimate(self) -> int:
-        """About how many words the batch has, from a few runs of racks spread over it."""
-        size, sampled = self._batch.size, _SAMPLES * _SAMPLE_SIZE
-        if size < 8 * sampled:
-            return 0
-        racks = self._query.new_racks(sampled, keep_going=True)
-        for sample in range(_SAMPLES):
-            start = size * (2 * sample + 1) // (2 * _SAMPLES)
-            self._batch.read(racks, start, start + _SAMPLE_SIZE)
-        counts = np.empty(sampled, np.int64)
-        self._query.finder.count(racks, counts)
-        return int(counts.sum()) * size // sampled
-
-    def _total(self, most: int) -> int:
-        """Count before anything is stored, so that a search that is too large fails quickly."""
-        totals: list[int] = []
-
-        def add(finder: Finder, racks: Racks, _: slice) -> None:
-            counts = np.empty(len(racks), np.int64)
-            finder.count(racks, counts)
-            totals.append(int(counts.sum()))
-            _check_total(sum(totals), most)
-
-        self._each_piece(add)
-        return sum(totals)
-
-    def _cut(self, longest: int) -> list[slice]:
-        size = self._batch.size
-        if self._threads > 1:
-            longest = min(longest, max(256, size // (self._threads * _PIECES_PER_THREAD)))
-        step = min(max(longest, 1), PIECE)
-        return [slice(start, min(start + step, size)) for start in range(0, size, step)]
-
-    def _each_piece(self, job: Job) -> None:
-        pieces = self._cut(PIECE)
-        with threads.pool(min(self._threads, len(pieces))) as run:
-            run(lambda at: self._do(at, job, ordered=False), pieces)
-
-    def _do(self, at: slice, job: Job, ordered: bool) -> None:
-        batch = self._batch
-        racks = self._query.new_racks(at.stop - at.start, keep_going=self._bad.ignore)
-        batch.read(racks, at.start, at.stop)
-        if racks.bad_count:
-            position = at.start + racks.first_bad
-            message = f"{batch.place(position)}: {racks.problem}"
-            self._bad.note(racks.bad_count, batch.first + position, message)
-        job(self._query.finder_for(racks, batch.size - at.start, ordered), racks, at)
-
-
-def _check_total(words: int, max_matches: int) -> None:
-    if words > max_matches:
-        raise InputError(
-            f"The racks make more than max_matches={max_matches:,} words. "
-            "Use count() if their number is enough, or search in smaller batches."
-        )
+    def _finder_for(self, racks: int, racks_ahead: int) -> Finder:
+        self._racks_seen += racks
+        if self.finder.word_filter and self._racks_seen + racks_ahead >= RACKS_TO_REPAY_CATALOG:
+            with self._budget.building:
+                if word_filter := self.finder.word_filter:
+                    catalog = Catalog(self._alphabet, word_filter, self._budget)
+                    self.finder = self._new_finder(catalog, None)
+        return self.finder

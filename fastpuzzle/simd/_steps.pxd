@@ -1,5 +1,5 @@
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 
 cdef extern from "simd/steps.h" nogil:
@@ -9,7 +9,7 @@ cdef extern from "simd/steps.h" nogil:
         BUNDLE_LANES
         SECTION_BUNDLES  # as many as one bundle of outlines stands for
         STEP_BUNDLES  # the most that one step takes, which keeps its stack small
-        MAX_SORTED
+        TAG_BITS
         SLACK  # a step may read and write this many ids past the last one
 
     # The length planes and then the tiles' planes, in whole adders, to add in `digits` digits.
@@ -18,13 +18,23 @@ cdef extern from "simd/steps.h" nogil:
         int digits
         int adders
 
+    # Each entry is a word id below some tags. It is dropped if `barred` has the bit of a tag.
+    ctypedef struct List:
+        const uint32_t* entries
+        uint32_t count
+        uint32_t barred
+
     ctypedef struct VectorSteps:
         void (*match)(const Sum*, ptrdiff_t, const int32_t*, int, uint64_t*) noexcept nogil
         ptrdiff_t (*count)(const uint64_t*, int) noexcept nogil
         ptrdiff_t (*collect)(
             const uint64_t*, const int32_t*, int, const int32_t*, int32_t*
         ) noexcept nogil
+        ptrdiff_t (*gather)(const List*, int, int, int32_t*) noexcept nogil
         void (*sort)(int32_t*, int) noexcept nogil
+        int most_sorted
 
 
 cdef VectorSteps steps
+
+cdef void sort_ids(int32_t* ids, Py_ssize_t count) noexcept nogil

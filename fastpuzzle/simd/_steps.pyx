@@ -1,13 +1,16 @@
-"""The four vector steps of a rack search in portable form, and the choice of instruction set.
+"""The vector steps of a rack search in portable form, and the choice of instruction set.
 
 A lane is 64 words of one bit plane, and a bundle is 8 lanes. x86.h has the same steps for AVX2
 and AVX-512, and `steps` holds those in use.
 """
 
 from libc.stdint cimport uint16_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit
+
+cdef enum:
+    MOST_SORTED = 96
 
 
 cdef extern from "simd/x86.h":
@@ -93,9 +96,61 @@ cdef ptrdiff_t collect(
     return found
 
 
+cdef ptrdiff_t gather(const List* lists, int count, int tags, int32_t* out) noexcept nogil:
+    """Write the ids of the entries that are not barred. Each has 0, 1 or 2 tags."""
+    cdef const uint32_t* entries
+    cdef uint32_t entry, allowed, id_bits = 0xFFFFFFFFU >> TAG_BITS * tags
+    cdef Py_ssize_t i, at, size, found = 0
+    for i in range(count):
+        entries, size, allowed = lists[i].entries, lists[i].count, ~lists[i].barred
+        if not tags:
+            for at in range(0, size, 16):
+                memcpy(out + found + at, entries + at, 16 * sizeof(int32_t))
+            found += size
+        elif tags == 1:
+            for at in range(size):
+                entry = entries[at]
+                out[found] = entry & id_bits
+                found += allowed >> (entry >> 27) & 1
+        else:
+            for at in range(size):
+                entry = entries[at]
+                out[found] = entry & id_bits
+                found += allowed >> (entry >> 27) & allowed >> (entry >> 22 & 31) & 1
+    return found
+
+
+cdef void sort_ids(int32_t* ids, Py_ssize_t count) noexcept nogil:
+    """Put distinct ids, which are below 2**24, in order. They need room for as many again."""
+    if count <= steps.most_sorted:
+        steps.sort(ids, count)
+        return
+    cdef uint32_t ends[3][256]
+    cdef uint32_t start[3]
+    cdef int32_t* source = ids + count
+    cdef int32_t* target = ids
+    cdef int32_t word
+    cdef Py_ssize_t i, digit
+    memset(ends, 0, sizeof(ends))
+    memset(start, 0, sizeof(start))
+    for i in range(count):
+        word = source[i] = ids[i]
+        for digit in range(3):
+            ends[digit][word >> 8 * digit & 255] += 1
+    for i in range(256):
+        for digit in range(3):
+            ends[digit][i], start[digit] = start[digit], start[digit] + ends[digit][i]
+    for digit in range(3):
+        for i in range(count):
+            word = source[i]
+            target[ends[digit][word >> 8 * digit & 255]] = word
+            ends[digit][word >> 8 * digit & 255] += 1
+        source, target = target, source
+
+
 cdef void sort(int32_t* ids, int count) noexcept nogil:
     """Put distinct ids in order. For so few, comparing all pairs in vectors beats branching."""
-    cdef int32_t values[MAX_SORTED + 16]
+    cdef int32_t values[MOST_SORTED + 16]
     cdef int32_t ranks[16]
     cdef Py_ssize_t first = 0, i, j
     memcpy(values, ids, (count + 16) * sizeof(int32_t))
@@ -116,9 +171,15 @@ INSTRUCTION_SETS = ("portable", "avx2", "avx512")
 def use_instruction_set(name):
     """Switch paths if this processor can, and say whether it could. Not while a search runs."""
     if name == "portable":
-        steps.match, steps.count, steps.collect, steps.sort = match, count_marks, collect, sort
+        steps.match, steps.count, steps.collect = match, count_marks, collect
+        steps.gather, steps.sort, steps.most_sorted = gather, sort, MOST_SORTED
         return True
     return name == "avx2" and use_avx2(&steps) or name == "avx512" and use_avx512(&steps)
+
+
+def sorts_in_vectors():
+    """Whether hundreds of ids are sorted in less time than a scan takes to find them in order."""
+    return steps.most_sorted > MOST_SORTED
 
 
 def use_fastest_instruction_set():

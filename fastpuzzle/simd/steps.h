@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 enum { LENGTH_PLANES = 7, ADDER_TILES = 7, BUNDLE_LANES = 8, SECTION_BUNDLES = 512, STEP_BUNDLES = 64,
-       MAX_SORTED = 512, SLACK = 64 };
+       MAX_SORTED = 4096, TAG_BITS = 5, SLACK = 64 };
 
 typedef struct {
     const uint64_t *planes[LENGTH_PLANES + 10 * ADDER_TILES];
@@ -12,9 +12,16 @@ typedef struct {
 } Sum;
 
 typedef struct {
+    const uint32_t *entries;
+    uint32_t count, barred;
+} List;
+
+typedef struct {
     void (*match)(const Sum *sum, ptrdiff_t first, const int32_t *bundles, int count, uint64_t *matched);
     ptrdiff_t (*count)(const uint64_t *matched, int count);
     ptrdiff_t (*collect)(const uint64_t *matched, const int32_t *bundles, int count, const int32_t *ids,
                          int32_t *out);
+    ptrdiff_t (*gather)(const List *lists, int count, int tags, int32_t *out);
     void (*sort)(int32_t *ids, int count);
+    int most_sorted;
 } VectorSteps;

@@ -1,4 +1,4 @@
-/* AVX2 and AVX-512 forms of the four vector steps of a rack search, and CPU detection.
+/* AVX2 and AVX-512 forms of the vector steps of a rack search, and CPU detection.
  * _steps.pyx holds the portable forms, and says what each step does. */
 #pragma once
 #include <string.h>
@@ -14,31 +14,12 @@
 /* ---- AVX2 ---- */
 
 #define POSITIONS_256 _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)
+#include "sort_avx2.h"
+
 #define SUM_256(a, b, c) ((a) ^ (b) ^ (c))
 #define CARRY_256(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
 
-AVX2 INLINE __m256i padded_256(const int32_t *ids, int count) {
-    __m256i real = _mm256_cmpgt_epi32(_mm256_set1_epi32(count), POSITIONS_256);
-    return _mm256_blendv_epi8(_mm256_set1_epi32(INT32_MAX), _mm256_loadu_si256((const __m256i *)ids), real);
-}
-
-AVX2 INLINE __m256i swapped_256(__m256i v, int x) {
-    return x == 1   ? _mm256_shuffle_epi32(v, 0xB1)
-           : x == 2 ? _mm256_shuffle_epi32(v, 0x4E)
-           : x == 3 ? _mm256_shuffle_epi32(v, 0x1B)
-           : x == 4 ? _mm256_permute2x128_si256(v, v, 1)
-                    : _mm256_permutevar8x32_epi32(v, POSITIONS_256 ^ _mm256_set1_epi32(x));
-}
-
-AVX2 INLINE __m256i mix_256(__m256i v, int x) {
-    __m256i low = _mm256_min_epi32(v, swapped_256(v, x)), high = _mm256_max_epi32(v, swapped_256(v, x));
-    return x < 2   ? _mm256_blend_epi32(low, high, 0xAA)
-           : x < 4 ? _mm256_blend_epi32(low, high, 0xCC)
-                   : _mm256_blend_epi32(low, high, 0xF0);
-}
-
 DEFINE_MATCH(match_avx2, AVX2, __m256i, SUM_256, CARRY_256)
-DEFINE_SORT(sort_avx2, AVX2, __m256i, 8, padded_256, swapped_256, mix_256, _mm256_min_epi32, _mm256_max_epi32)
 
 AVX2 static ptrdiff_t count_avx2(const uint64_t *matched, int count) {
     ptrdiff_t found = 0;
@@ -94,31 +75,48 @@ AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *bundl
     return found;
 }
 
+AVX2 INLINE ptrdiff_t gather_tagged(const List *lists, int count, int tags, int32_t *out) {
+    const __m256i id_bits = _mm256_set1_epi32((int)(UINT32_MAX >> TAG_BITS * tags));
+    size_t found = 0;
+    for (int i = 0; i < count; i++) {
+        const __m256i barred = _mm256_set1_epi32((int)lists[i].barred);
+        const uint32_t *at = lists[i].entries;
+        for (int left = (int)lists[i].count; left > 0; left -= 8, at += 8) {
+            __m256i eight = _mm256_loadu_si256((const __m256i *)at);
+            __m256i drop = _mm256_srlv_epi32(barred, _mm256_srli_epi32(eight, 32 - TAG_BITS));
+            if (tags > 1) {
+                __m256i second = _mm256_srli_epi32(_mm256_slli_epi32(eight, TAG_BITS), 32 - TAG_BITS);
+                drop |= _mm256_srlv_epi32(barred, second);
+            }
+            __m256i real = _mm256_cmpgt_epi32(_mm256_set1_epi32(left), POSITIONS_256);
+            __m256i kept = _mm256_andnot_si256(_mm256_slli_epi32(drop, 31), real);
+            size_t byte = (size_t)_mm256_movemask_ps(_mm256_castsi256_ps(kept));
+            __m256i order = *(const __m256i *)set_bits_32[byte];
+            _mm256_storeu_si256((__m256i *)(out + found), _mm256_permutevar8x32_epi32(eight & id_bits, order));
+            found += _mm_popcnt_u64(byte);
+        }
+    }
+    return found;
+}
+
+AVX2 static ptrdiff_t gather_avx2(const List *lists, int count, int tags, int32_t *out) {
+    if (tags) return tags == 1 ? gather_tagged(lists, count, 1, out) : gather_tagged(lists, count, 2, out);
+    size_t found = 0;
+    for (int i = 0; i < count; found += lists[i++].count)
+        for (size_t at = 0; at < lists[i].count; at += 32)
+            for (size_t eight = at; eight < at + 32; eight += 8)
+                _mm256_storeu_si256((__m256i *)(out + found + eight),
+                                    _mm256_loadu_si256((const __m256i *)(lists[i].entries + eight)));
+    return found;
+}
+
 /* ---- AVX-512 ---- */
 
 #define POSITIONS_512 _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #define SUM_512(a, b, c) _mm512_ternarylogic_epi64(a, b, c, 0x96)
 #define CARRY_512(a, b, c) _mm512_ternarylogic_epi64(a, b, c, 0xE8)
 
-AVX512 INLINE __m512i padded_512(const int32_t *ids, int count) {
-    __mmask16 real = _mm512_cmpgt_epi32_mask(_mm512_set1_epi32(count), POSITIONS_512);
-    return _mm512_mask_loadu_epi32(_mm512_set1_epi32(INT32_MAX), real, ids);
-}
-
-AVX512 INLINE __m512i swapped_512(__m512i v, int x) {
-    return x == 1   ? _mm512_shuffle_epi32(v, 0xB1)
-           : x == 2 ? _mm512_shuffle_epi32(v, 0x4E)
-           : x == 3 ? _mm512_shuffle_epi32(v, 0x1B)
-                    : _mm512_permutexvar_epi32(POSITIONS_512 ^ _mm512_set1_epi32(x), v);
-}
-
-AVX512 INLINE __m512i mix_512(__m512i v, int x) {
-    __mmask16 upper = x < 2 ? 0xAAAA : x < 4 ? 0xCCCC : x < 8 ? 0xF0F0 : 0xFF00;
-    return _mm512_mask_max_epi32(_mm512_min_epi32(v, swapped_512(v, x)), upper, v, swapped_512(v, x));
-}
-
 DEFINE_MATCH(match_avx512, AVX512, __m512i, SUM_512, CARRY_512)
-DEFINE_SORT(sort_avx512, AVX512, __m512i, 16, padded_512, swapped_512, mix_512, _mm512_min_epi32, _mm512_max_epi32)
 
 AVX512 static ptrdiff_t count_avx512(const uint64_t *matched, int count) {
     __m512i found = _mm512_setzero_si512();
@@ -158,15 +156,15 @@ static int use_avx2(VectorSteps *steps) {
             set_bits_32[byte][found] = set_bits_16[byte][found] = set_bits_8[byte][found] = bit;
             found += byte >> bit & 1;
         }
-    *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, sort_avx2};
+    *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, gather_avx2, sort_avx2, MAX_SORTED};
     return 1;
 }
 
 static int use_avx512(VectorSteps *steps) {
     if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2") ||
-        !__builtin_cpu_supports("avx512vpopcntdq"))
+        !__builtin_cpu_supports("avx512vpopcntdq") || !use_avx2(steps))
         return 0;
-    *steps = (VectorSteps){match_avx512, count_avx512, collect_avx512, sort_avx512};
+    *steps = (VectorSteps){match_avx512, count_avx512, collect_avx512, gather_avx2, sort_avx2, MAX_SORTED};
     return 1;
 }
 

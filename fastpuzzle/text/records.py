@@ -9,7 +9,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any
 
 from fastpuzzle.errors import InputError
@@ -23,18 +23,21 @@ _DECIMAL = re.compile(r"-?[0-9]{1,20}\.[0-9]{0,20}(?:[eE]\+?[0-9]{1,2})?")  # "7
 
 
 class Records:
-    """Yields the cells of each record among lines that keep their ends. An empty line has none.
+    """Yields the cells of each record in some passages. An empty line has none.
+
+    A passage is a list of lines that keep their ends.
 
     A cell in quotes may hold the delimiter, doubled quotes and line breaks. Any other quote is
     text. A quote that opens a cell and never closes it is an error, unless `stray_quotes`, as in
     tab-separated files, which mostly have no quoting at all.
     """
 
-    def __init__(self, lines: Iterable[str], delimiter: str, stray_quotes: bool) -> None:
+    def __init__(self, passages: Iterable[list[str]], delimiter: str, stray_quotes: bool) -> None:
         self.line = 0
         """The number of the latest line that was read."""
-        self._lines, self._delimiter, self._stray_quotes = iter(lines), delimiter, stray_quotes
-        self._returned: deque[str] = deque()
+        self._passages = filter(None, passages)
+        self._delimiter, self._stray_quotes = delimiter, stray_quotes
+        self._waiting: deque[str] = deque()
         gap = re.escape(delimiter)
         self._cell = re.compile(rf'(?:{_QUOTED}" *|{_QUOTED}\Z|([^{gap}]*+))({gap}|\Z)')
 
@@ -45,8 +48,28 @@ class Records:
             else:
                 yield text.split(self._delimiter) if (text := line.rstrip("\r\n")) else []
 
+    @property
+    def is_between_passages(self) -> bool:
+        return not self._waiting
+
+    def take_plain(self, width: int) -> list[str]:
+        """All the cells of a passage at once, if it has no quotes and each line has `width`."""
+        lines = self._fill()
+        text = "".join(lines).replace("\r\n", "\n")
+        counts = set(map(str.count, lines, repeat(self._delimiter)))
+        if '"' in text or "\r" in text or "\n\n" in "\n" + text or counts != {width - 1}:
+            return []
+        self.line += len(lines)
+        lines.clear()
+        return text[:-1].replace("\n", self._delimiter).split(self._delimiter)
+
+    def _fill(self) -> deque[str]:
+        if not self._waiting:
+            self._waiting.extend(next(self._passages, []))
+        return self._waiting
+
     def _next_line(self) -> str:
-        line = self._returned.popleft() if self._returned else next(self._lines, "")
+        line = self._waiting.popleft() if self._waiting or self._fill() else ""
         self.line += bool(line)
         return line
 
@@ -72,7 +95,7 @@ class Records:
         self.line = opened_in
         if not self._stray_quotes:
             raise InputError("a cell's opening quote is never closed. Check the quotes.")
-        self._returned.extendleft(reversed(lines[1:]))
+        self._waiting.extendleft(reversed(lines[1:]))
         return first.rstrip("\r\n").split(self._delimiter)
 
     def _split(self, record: str) -> list[str] | None:

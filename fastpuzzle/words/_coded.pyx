@@ -4,12 +4,38 @@ cimport cython
 
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_WORD_LENGTH
 from fastpuzzle.runtime._watch cimport Watch
-from fastpuzzle.words._packed cimport next_character
+from fastpuzzle.words._packed cimport count_lines, next_character
 
 import numpy as np
 
 cdef enum:
     NO_CODE = 255
+    WORDS_AT_ONCE = 4096
+
+
+cdef bint code_ascii(
+    const uint8_t* text, const uint8_t* table, uint8_t[::1] codes, uint32_t[::1] starts,
+    uint8_t[::1] sizes, Watch watch,
+) except -1 nogil:
+    """The usual case, without a branch at each word's end. False if some word is to be left out."""
+    cdef uint8_t* out = &codes[0]
+    cdef uint32_t* ends = &starts[0] + 1
+    cdef size_t words = sizes.shape[0], word = 0, end = 0, stop, is_letter, all_codes = 0
+    while word < words:
+        stop = min(word + WORDS_AT_ONCE, words)
+        watch.spend(10 * WORDS_AT_ONCE)
+        while word < stop:
+            is_letter, out[end] = text[0] != c'\n', table[text[0]]
+            all_codes |= table[text[0]] & -is_letter
+            end += is_letter
+            ends[word] = end
+            word += 1 - is_letter
+            text += 1
+    for word in range(words):
+        if starts[word + 1] - starts[word] > MAX_WORD_LENGTH:
+            return False
+        sizes[word] = starts[word + 1] - starts[word]
+    return all_codes < MAX_LETTERS
 
 
 @cython.final
@@ -20,7 +46,7 @@ cdef class CodedWords:
     """
 
     def __init__(self, bytes text not None, const uint8_t[::1] table not None):
-        self.count = text.count(b"\n")
+        self.count = count_lines(text, len(text))
         self.lengths = np.zeros(self.count, np.uint8)
         cdef uint8_t[::1] sizes = self.lengths
         cdef uint8_t[::1] codes = np.empty(len(text) + 1, np.uint8)
@@ -29,9 +55,12 @@ cdef class CodedWords:
         cdef Py_ssize_t word, end
         cdef uint32_t character
         cdef uint8_t code, all_codes
+        cdef bint is_done
         cdef Watch watch = Watch()
+        cdef bint is_ascii = text.isascii() and table.shape[0] >= 0x80
         with nogil:
-            for word in range(self.count):
+            is_done = is_ascii and code_ascii(at, &table[0], codes, starts, sizes, watch)
+            for word in range(0 if is_done else self.count):
                 watch.spend(30)
                 end, all_codes = starts[word], 0
                 while at[0] != c'\n':
@@ -41,6 +70,7 @@ cdef class CodedWords:
                     all_codes |= code
                     end += 1
                 at += 1
+                sizes[word] = 0
                 if all_codes < MAX_LETTERS and end - starts[word] <= MAX_WORD_LENGTH:
                     sizes[word] = end - starts[word]
                 starts[word + 1] = starts[word] + sizes[word]

@@ -11,6 +11,7 @@ cdef class PackedWords:
     cdef const uint32_t* starts
     cdef Py_ssize_t size
     cdef bint is_ascii
+    cdef dict uses
 
     cdef str string(self, Py_ssize_t word)
     cdef list strings(self, const int32_t* ids, Py_ssize_t count)
@@ -28,3 +29,15 @@ cdef inline uint32_t next_character(const uint8_t** cursor) noexcept nogil:
             character = character << 6 | at[i] & 0x3F
     cursor[0] = at + size
     return character
+
+
+cdef inline Py_ssize_t count_lines(const uint8_t* text, Py_ssize_t size) noexcept nogil:
+    """Compilers vectorise this, unlike `bytes.count`."""
+    cdef Py_ssize_t i, count = 0
+    cdef uint8_t some
+    while size > 0:
+        some = 0
+        for i in range(min(size, 128)):
+            some += text[i] == c'\n'
+        count, text, size = count + some, text + min(size, 128), size - 128
+    return count

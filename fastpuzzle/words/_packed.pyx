@@ -10,7 +10,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.ref cimport Py_INCREF
 from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnicode_New
-from libc.stdint cimport UINT32_MAX, int64_t
+from libc.stdint cimport UINT32_MAX
 from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._limits cimport MAX_WORD_LENGTH
@@ -21,7 +21,6 @@ import numpy as np
 cdef enum:
     NEWLINE = 10
     BUCKETS = 257
-    WIDE_COPY = 16
     MIDDLE_DOT = 0xB7
 
 
@@ -148,9 +147,7 @@ cdef object find_starts(bytes text):
     cdef Py_ssize_t size = len(text), count = 0, i
     if size > UINT32_MAX or (size and data[size - 1] != NEWLINE):
         raise ValueError("not packed text")
-    for i in range(size):
-        count += data[i] == NEWLINE
-    offsets = np.zeros(count + 1, np.uint32)
+    offsets = np.zeros(count_lines(data, size) + 1, np.uint32)
     cdef uint32_t[::1] starts = offsets
     count = 1
     with nogil:
@@ -234,35 +231,18 @@ cdef class PackedWords:
     def take(self, const int32_t[::1] ids not None):
         return self.strings(&ids[0], ids.shape[0]) if ids.shape[0] else []
 
-    def join(
-        self, const int32_t[::1] ids not None, const int64_t[::1] offsets not None, bytes separator
-    ):
-        """For each run of ids between two offsets, its words in UTF-8 with separators between."""
-        cdef Py_ssize_t gap = len(separator), run, i, size, used
-        cdef const uint32_t* start
-        cdef uint8_t[::1] line = np.empty(4096, np.uint8)
-        cdef char between[WIDE_COPY]
-        if gap > WIDE_COPY:
-            raise ValueError("the separator is too long")
-        memset(between, 0, WIDE_COPY)
-        memcpy(between, <const char*>separator, gap)
-        joined = []
-        for run in range(offsets.shape[0] - 1):
-            used = 0
-            for i in range(offsets[run], offsets[run + 1]):
-                start = self.starts + checked(ids[checked(i, ids.shape[0])], self.size)
-                size = start[1] - start[0] - 1
-                if used + size + 2 * WIDE_COPY > line.shape[0]:
-                    line = np.resize(line, 2 * (used + size + WIDE_COPY))
-                # A copy of a fixed size needs no call, and no branch on the word's length.
-                if size <= WIDE_COPY <= self.starts[self.size] - start[0]:
-                    memcpy(&line[used], self.data + start[0], WIDE_COPY)
-                else:
-                    memcpy(&line[used], self.data + start[0], size)
-                memcpy(&line[used + size], between, WIDE_COPY)
-                used += size + gap
-            joined.append((&line[0])[:max(used - gap, 0)])
-        return joined
+    def reordered(self, const int32_t[::1] ids not None):
+        """Packed text of the words with some ids, in that order."""
+        cdef Py_ssize_t i, size = 0, start, length
+        for i in range(ids.shape[0]):
+            size += self.starts[checked(ids[i], self.size) + 1] - self.starts[ids[i]]
+        cdef bytearray text = bytearray(size)
+        cdef char* out = text
+        for i in range(ids.shape[0]):
+            start, length = self.starts[ids[i]], self.starts[ids[i] + 1] - self.starts[ids[i]]
+            memcpy(out, self.data + start, length)
+            out += length
+        return bytes(text)
 
     def find(self, bytes word not None):
         """The word's id, or -1."""
@@ -282,14 +262,20 @@ cdef class PackedWords:
 
     def characters(self):
         """How often each character occurs, in code-point order."""
-        uses = np.zeros(0x80 if self.is_ascii else 0x200000, np.uint32)
-        cdef uint32_t[::1] view = uses
-        cdef const uint8_t* at = self.data
-        with nogil:
-            while at < self.data + self.starts[self.size]:
-                view[next_character(&at)] += 1
-        uses[NEWLINE] = 0
-        return {chr(code): int(uses[code]) for code in np.flatnonzero(uses)}
+        if self.uses is None:
+            self.uses = count_characters(self.data, self.starts[self.size], self.is_ascii)
+        return dict(self.uses)
+
+
+cdef dict count_characters(const uint8_t* text, Py_ssize_t size, bint is_ascii):
+    uses = np.zeros(0x80 if is_ascii else 0x200000, np.uint32)
+    cdef uint32_t[::1] view = uses
+    cdef const uint8_t* at = text
+    with nogil:
+        while at < text + size:
+            view[next_character(&at)] += 1
+    uses[NEWLINE] = 0
+    return {chr(code): int(uses[code]) for code in np.flatnonzero(uses)}
 
 
 cdef inline Py_ssize_t checked(Py_ssize_t position, Py_ssize_t size) except -1:

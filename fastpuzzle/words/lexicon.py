@@ -9,7 +9,7 @@ import numpy as np
 
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options
-from fastpuzzle.stored import Stored
+from fastpuzzle.stored import Recent, Stored
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
 from fastpuzzle.words import wordfile
@@ -18,6 +18,7 @@ from fastpuzzle.words.entries import as_passages, joined_phrases, pack
 
 VOCABULARIES = ("full", "standard", "common")
 _BATCH = 1 << 16
+_unpickled: Recent[bytes, tuple[PackedWords, bool]] = Recent()
 
 
 class Lexicon(Stored, Sequence[str]):
@@ -110,7 +111,7 @@ class Lexicon(Stored, Sequence[str]):
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        packed, seems_turkic = pack([inputs[0].decode()], "")
+        packed, seems_turkic = _unpickled.get(inputs[0], lambda: pack([inputs[0].decode()], ""))
         # Format 1 has only the text.
         return cls._of(packed, inputs[1] if len(inputs) > 1 else seems_turkic)
 

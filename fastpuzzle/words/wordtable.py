@@ -71,7 +71,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     elif separator == DASH:
         records = (_DASH.split(line, maxsplit=1) for line in lines)
     else:
-        records = Records(lines, separator, stray_quotes=True)
+        records = Records(([line] for line in lines), separator, stray_quotes=True)
     return filter(any, (list(map(str.strip, record)) for record in records))
 
 

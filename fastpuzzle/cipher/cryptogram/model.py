@@ -57,9 +57,8 @@ def english_model() -> Model:
         packed = PackedWords(packed_words(Lexicon.english()).text + arrays["extra"].tobytes())
         costs = arrays["costs"]
     order = np.argsort(costs, kind="stable").astype(np.int32)
-    (text,) = packed.join(order, np.array([0, len(packed)], np.int64), b"\n")
     words = (costs[order] * -NATS_PER_UNIT).astype(np.float32)
-    return Model(text + b"\n", _ENGLISH_LETTERS, words, phrases)
+    return Model(packed.reordered(order), _ENGLISH_LETTERS, words, phrases)
 
 
 def _summed(gaps: NDArray[np.uint8]) -> NDArray[np.uint16]:

@@ -2,11 +2,12 @@
 
 import io
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from fastpuzzle.errors import InputError, at_line, counted, quoted, warn
+from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings, json_text
 from fastpuzzle.racks.files.rows import (
     INPUT_ENCODING_FLAG,
@@ -17,7 +18,7 @@ from fastpuzzle.racks.files.rows import (
     no_column,
     trimmed,
 )
-from fastpuzzle.racks.files.writer import Writer, answer_cells
+from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.text import decoding
 from fastpuzzle.text.records import MAX_RECORD, Records
 from fastpuzzle.text.terminal import printable
@@ -38,6 +39,7 @@ _BEFORE_FORMULA = re.compile(
     rf'\A(?=[\t\r])|(?:\A|(?<=[;\t]))(?=[\s"]*(?!{_SIGNED_NUMBER}){_SIGN})'
 )
 _MAY_HOLD_FORMULA = re.compile(rf"{_SIGN}|[\t\r]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _GUARDED = re.compile(rf"\A'(?=\s*{_SIGN})")  # the start of "'=at"
 
 
@@ -57,30 +59,23 @@ def read_table(
     passages = decoding.read_passages(
         path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD, keep_line_ends=True
     )
-    lines = chain.from_iterable(io.StringIO(text, newline="") for _, text in passages)
-    top = list(islice(lines, _HEADER_LINES))
-    header = _find_header(top, source, wanted, delimiter)
-    records = Records(chain(top[header.lines :], lines), header.delimiter, header.delimiter == "\t")
-    remaining, names, more = iter(records), None, True
+    lines = (io.StringIO(text, newline="").readlines() for _, text in passages)
+    top: list[str] = []
+    while len(top) < _HEADER_LINES and (passage := next(lines, None)) is not None:
+        top += passage
+    header = _find_header(top[:_HEADER_LINES], source, wanted, delimiter)
+    body = chain([top[header.lines :]], lines)
+    records = Records(body, header.delimiter, stray_quotes=header.delimiter == "\t")
+    names, more = None, True
     while more:
-        # One flat list, because a list kept for each row would keep the garbage collector busy.
-        cells: list[str] = []
-        numbers, size, more, width = [], 0, False, len(names or header.names)
+        width = len(names or header.names)
         try:
-            for row in remaining:
-                if len(row) != width:
-                    if not row or (len(row) == 1 and row[0].isspace()):
-                        continue
-                    row = _fitted(row, width)
-                cells += row
-                numbers.append(header.lines + records.line)
-                size += sum(map(len, row)) + _CHARACTERS_FOR_A_CELL * width
-                if more := size > _CHARACTERS_AT_ONCE:
-                    break
+            cells, numbers, more = _some_rows(records, width)
         except InputError as error:
             if str(error).startswith(source):
                 raise
             raise InputError(f"{at_line(source, header.lines + records.line)}: {error}") from None
+        size = sum(map(len, cells)) + len(cells)
         columns = [cells[position::width] for position in range(width)]
         if names is None:
             # A spreadsheet may add columns that have neither a heading nor any cell.
@@ -92,10 +87,31 @@ def read_table(
             racks = [_GUARDED.sub("", rack) for rack in racks]
         columns[header.rack_column] = racks
 
-        def place(position: int, numbers: list[int] = numbers) -> str:
-            return at_line(source, numbers[position])
+        def place(position: int, numbers: Sequence[int] = numbers) -> str:
+            return at_line(source, header.lines + numbers[position])
 
-        yield RackRows(names, columns, header.rack_column, place)
+        yield RackRows(names, columns, header.rack_column, place, size=size)
+
+
+def _some_rows(records: Records, width: int) -> tuple[list[str], Sequence[int], bool]:
+    """Some rows' cells, the rows' line numbers, and whether there may be more.
+
+    The cells are one flat list, as a list for each row would keep the garbage collector busy.
+    """
+    if cells := records.take_plain(width):
+        return cells, range(records.line - len(cells) // width + 1, records.line + 1), True
+    numbers, size = [], 0
+    for row in records:
+        if len(row) != width:
+            if not row or (len(row) == 1 and row[0].isspace()):
+                continue
+            row = _fitted(row, width)
+        cells += row
+        numbers.append(records.line)
+        size += sum(map(len, row)) + _CHARACTERS_FOR_A_CELL * width
+        if size > _CHARACTERS_AT_ONCE or records.is_between_passages:
+            return cells, numbers, True
+    return cells, numbers, False
 
 
 def _fitted(row: list[str], width: int) -> list[str]:
@@ -115,7 +131,7 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
             delimiters = named[1]
             continue
         for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            records = Records(top[skipped:], delimiter, stray_quotes=delimiter == "\t")
+            records = Records([top[skipped:]], delimiter, stray_quotes=delimiter == "\t")
             try:
                 names = [cell.strip() for cell in next(iter(records))]
             except InputError:
@@ -136,28 +152,27 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
     raise no_column(source, wanted, seen)
 
 
-class TableWriter(Writer):
-    def __init__(self, file: BinaryIO, delimiter: str) -> None:
-        super().__init__(file)
+class TableWriter(TextWriter):
+    def __init__(self, file: BinaryIO, engine: Engine, delimiter: str) -> None:
+        super().__init__(file, engine, LineStyle(before=lambda _: delimiter, end=b"\r\n"))
         self._delimiter = delimiter
         self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
         self._has_header = self._has_long_cell = False
 
     def write(self, rows: RackRows, answers: Answers) -> None:
-        lines = []
         if not self._has_header:
-            lines.append(self._escaped(carried_names(rows, answers) + answers.names))
+            names = self._escaped(carried_names(rows, answers) + answers.names)
+            self.file.write(f"{self._delimiter.join(names)}\r\n".encode())
             self._has_header = True
-        carried = (
-            list(map(json_text, column)) if rows.json_types else as_strings(column)
+        columns = [
+            self._escaped(list(map(json_text, column)) if rows.json_types else as_strings(column))
             for column in rows.columns
-        )
-        columns = [*map(self._escaped, carried), *answer_cells(answers)]
-        self._note_longest(max(max(map(len, column), default=0) for column in columns))
-        text = "".join(
-            self._delimiter.join(line) + "\r\n" for line in chain(lines, zip(*columns, strict=True))
-        )
-        self.file.write(text.encode(errors="backslashreplace"))
+        ]
+        if len(columns) > 1:
+            self._note_longest(max(max(map(len, column), default=0) for column in columns))
+            columns[0] = list(map(self._delimiter.join, zip(*columns, strict=True)))
+        self.write_lines(columns[0], answers)
+        self._note_longest(self.buffer.longest)
 
     def _note_longest(self, length: int) -> None:
         if length > _SPREADSHEET_CELL and not self._has_long_cell:
@@ -172,6 +187,8 @@ class TableWriter(Writer):
         if self.to_terminal:
             cells = list(map(printable, cells))
         joined = "".join(cells)
+        if not joined.isascii() and _SURROGATE.search(joined):
+            cells = [cell.encode(errors="backslashreplace").decode() for cell in cells]
         if _MAY_HOLD_FORMULA.search(joined):
             cells = [_BEFORE_FORMULA.sub("'", cell) for cell in cells]
         if self._needs_quotes.search(joined):

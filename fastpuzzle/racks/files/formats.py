@@ -69,23 +69,23 @@ def open_writer(
     path: str | None, form: str, engine: Engine, for_a_person: bool
 ) -> Iterator[Writer]:
     with output_file(path) as uncompressed, _compressed(uncompressed, path) as file:
-        writer: Writer = plain.LineWriter(file)
+        writer: Writer
         if form == "parquet":
             from fastpuzzle.racks.files.parquet import ParquetWriter
 
             if file.isatty():
                 raise InputError("Parquet is no text for a terminal. Name a file with -o.")
-            writer = ParquetWriter(file)
+            writer = ParquetWriter(file, engine)
         elif form == "csv":
             from fastpuzzle.racks.files.delimited import TableWriter
 
-            writer = TableWriter(file, _delimiter(_ending(path)))
+            writer = TableWriter(file, engine, _delimiter(_ending(path)))
         elif form == "jsonl":
             from fastpuzzle.racks.files.jsonlines import ObjectWriter
 
-            writer = ObjectWriter(file)
-        elif for_a_person:
-            writer = plain.PersonWriter(file, engine.alphabet.words.lengths)
+            writer = ObjectWriter(file, engine)
+        else:
+            writer = (plain.PersonWriter if for_a_person else plain.LineWriter)(file, engine)
         with closing(writer):
             yield writer
 
@@ -106,3 +106,11 @@ def _compressed(file: BinaryIO, path: str | None) -> AbstractContextManager[Any]
 
     # Higher levels would take many times as long as the search.
     return gzip.GzipFile("", "wb", compresslevel=1, fileobj=file)
+
+
+def size_of(path: str | None) -> int:
+    """The bytes of a file or of a folder's files, or 0 if that is not known."""
+    if path is None or path == "-":
+        return 0
+    inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+    return sum(os.path.getsize(file) for file in [path, *inside] if os.path.isfile(file))

@@ -3,12 +3,13 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from json.encoder import encode_basestring, encode_basestring_ascii
-from typing import Any
+from typing import Any, BinaryIO
 
 from fastpuzzle.errors import InputError, at_line, quoted
+from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings
 from fastpuzzle.racks.files.rows import (
     ABSENT,
@@ -20,7 +21,7 @@ from fastpuzzle.racks.files.rows import (
     no_column,
     trimmed,
 )
-from fastpuzzle.racks.files.writer import Writer, answer_cells
+from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.text import decoding
 from fastpuzzle.text.records import MAX_RECORD, parse_json
 
@@ -102,10 +103,14 @@ class LongInt(int):
     """The type of a whole number that fits 64 bits, but not a float."""
 
 
-class ObjectWriter(Writer):
+class ObjectWriter(TextWriter):
     """An object for each rack. Other columns are carried only if they came from JSON."""
 
-    _names: list[str] | None = None
+    def __init__(self, file: BinaryIO, engine: Engine) -> None:
+        # Words are letters, so they need no escapes.
+        words, word = (b'["', b'", "', b'"]', b"[]"), (b'"', b"", b'"', b"null")
+        super().__init__(file, engine, LineStyle(', "{}": '.format, b"}\n", words, word))
+        self._names: list[str] = []
 
     def write(self, rows: RackRows, answers: Answers) -> None:
         if rows.json_types and len(rows.names) > 1:
@@ -114,19 +119,11 @@ class ObjectWriter(Writer):
                 _dumped({k: v for k, v in zip(names, row, strict=True) if v is not ABSENT})[:-1]
                 for row in zip(*rows.columns, strict=True)
             ]
+            self.write_lines(starts, answers)
         else:
-            starts = ['{"rack": ' + _quoted(rack) for rack in as_strings(rows.racks)]
-        # Words are letters, so they need no escapes.
-        forms: dict[str, Callable[[str], str]] = {
-            "words": lambda words: f'["{words}"]' if words else "[]",
-            "word": lambda word: f'"{word}"' if word else "null",
-        }
-        parts = [
-            [f', "{name}": {forms.get(name, str)(cell)}' for cell in cells]
-            for name, cells in zip(answers.names, answer_cells(answers, b'", "'), strict=True)
-        ]
-        lines = zip(starts, *parts, strict=True)
-        self.file.write("".join("".join(line) + "}\n" for line in lines).encode())
+            racks = as_strings(rows.racks)
+            quote = encode_basestring if "".join(racks).isprintable() else _quoted
+            self.write_lines(list(map(quote, racks)), answers, b'{"rack": ')
 
 
 def _quoted(rack: str) -> str:

@@ -1,5 +1,6 @@
 """Racks in Parquet: a file or a folder of parts in, and one file out."""
 
+import base64
 import json
 import re
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from urllib.parse import unquote
 
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.racks import arrow
+from fastpuzzle.racks.engine import Engine
+from fastpuzzle.racks.files._lines import renumber
 from fastpuzzle.racks.files.cells import json_text
 from fastpuzzle.racks.files.jsonlines import LongInt
 from fastpuzzle.racks.files.rows import (
@@ -21,6 +24,7 @@ from fastpuzzle.racks.files.rows import (
     no_column,
 )
 from fastpuzzle.racks.files.writer import Writer
+from fastpuzzle.racks.results import Matches
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.text.decoding import name_of
 
@@ -30,6 +34,7 @@ _ROWS_AT_ONCE = 1 << 17
 _BYTES_AT_ONCE = 1 << 24
 # These list the input's columns, so their readers would not see the answers.
 _FOREIGN_SCHEMAS = re.compile(rb"org\.apache\.spark\.sql\.parquet\.row|(parquet\.)?avro\.schema")
+_WORD_LEAF = "words.list.element"
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -58,7 +63,9 @@ def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRow
                 def place(position: int, first: int = first, part: Path = part) -> str:
                     return f"{name_of(part)}, row {first + position}"
 
-                yield RackRows(schema.names, _columns(batch, schema, partition), at, place, schema)
+                columns = _columns(batch, schema, partition)
+                size = part.stat().st_size * batch.num_rows // file.metadata.num_rows
+                yield RackRows(schema.names, columns, at, place, schema, size=size)
                 first += batch.num_rows
     yield RackRows(schema.names, empty, at, str, schema)
 
@@ -139,8 +146,10 @@ def _columns(batch: Any, schema: Any, partition: dict[str, str | None]) -> list[
 
 
 class ParquetWriter(Writer):
-    def __init__(self, file: BinaryIO) -> None:
-        super().__init__(file)
+    words_at_once = 1 << 22  # Each write is a row group, which should not be small.
+
+    def __init__(self, file: BinaryIO, engine: Engine) -> None:
+        super().__init__(file, engine)
         self._writer: Any = None
 
     def write(self, rows: RackRows, answers: Answers) -> None:
@@ -150,23 +159,48 @@ class ParquetWriter(Writer):
             columns = list(map(_as_arrow, columns, types))
         words, counts, best = answers
         if words is not None:
-            columns.append(arrow.word_lists(words.lexicon, words.ids, words.offsets, True))
+            columns.append(_word_lists(words))
         if counts is not None:
             columns.append(pa.array(counts))
         if best is not None:
             columns += [best.to_arrow()["word"], pa.array(best.scores)]
         if self._writer is None:
-            schema = _output_schema(rows, answers, [column.type for column in columns])
-            # Racks hardly repeat, so a dictionary of them would only cost time.
-            repeating = [*(name for name in schema.names if name != "rack"), "words.list.element"]
-            self._writer = pq.ParquetWriter(self.file, schema, use_dictionary=repeating)
+            self._start(_output_schema(rows, answers, [c.type for c in columns]), words is not None)
         if len(rows.racks):
             self._writer.write_table(pa.Table.from_arrays(columns, schema=self._writer.schema))
+
+    def _start(self, schema: Any, has_words: bool) -> None:
+        self._writer = pq.ParquetWriter(
+            self.file,
+            schema,
+            # Racks hardly repeat, so a dictionary of them would only cost time.
+            use_dictionary=[*(name for name in schema.names if name != "rack"), _WORD_LEAF],
+            # Packed ids do not compress.
+            compression=dict.fromkeys(schema.names[:-1], "snappy") if has_words else "snappy",
+            write_batch_size=1 << 14,
+            write_statistics=schema.names,
+            dictionary_pagesize_limit=1 << 30 if has_words else None,
+            store_schema=not has_words,
+        )
+        if has_words:
+            # The words are handed over as ids, but are to be read back as plain strings.
+            plain = pa.large_list(arrow.word_array(self.engine.lexicon).type)
+            stored = schema.set(len(schema) - 1, pa.field("words", plain)).serialize()
+            metadata = {**(schema.metadata or {}), b"ARROW:schema": base64.b64encode(stored)}
+            self._writer.add_key_value_metadata(metadata)
 
     def close(self) -> None:
         if self._writer is not None:
             self._writer.close()
         super().close()
+
+
+def _word_lists(matches: Matches) -> Any:
+    """Lists over a dictionary of just the words that occur, which Parquet stores as it is."""
+    used, positions = renumber(matches.ids, len(matches.lexicon))
+    words = arrow.word_array(matches.lexicon).take(used)
+    coded = pa.DictionaryArray.from_arrays(positions, words, safe=False)
+    return pa.LargeListArray.from_arrays(matches.offsets, coded)
 
 
 def _as_arrow(cells: list[Any], types: set[type]) -> Any:

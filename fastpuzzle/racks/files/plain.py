@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import chain, compress, count
 from typing import BinaryIO
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fastpuzzle.errors import at_line, counted
+from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings
 from fastpuzzle.racks.files.rows import INPUT_ENCODING_FLAG, Answers, RackRows, trimmed
-from fastpuzzle.racks.files.writer import Writer, answer_cells
+from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.text import decoding
 from fastpuzzle.text.terminal import printable
+
+_ASCII_SPACES = " \t\v\f\x1c\x1d\x1e\x1f"
 
 
 def read_arguments(racks: list[str]) -> Iterator[RackRows]:
@@ -26,30 +26,32 @@ def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[Ra
     for first, text in chain(
         decoding.read_passages(path, encoding, INPUT_ENCODING_FLAG), [(0, "")]
     ):
-        lines = trimmed(text.split("\n"), blank_chars)
+        lines = text.split("\n")
+        if not text.isascii() or any(space in text for space in _ASCII_SPACES):
+            lines = trimmed(lines, blank_chars)
         if "#" in text and "#" not in blank_chars:
             lines = ["" if line.startswith("#") else line for line in lines]
 
         def place(position: int, first: int = first, lines: list[str] = lines) -> str:
             return at_line(source, list(compress(count(first), lines))[position])
 
-        yield RackRows(["rack"], [list(filter(None, lines))], 0, place)
+        yield RackRows(["rack"], [list(filter(None, lines))], 0, place, size=len(text))
 
 
-class LineWriter(Writer):
+class LineWriter(TextWriter):
     """A line for each rack, with a tab before each part of its answer."""
 
+    def __init__(self, file: BinaryIO, engine: Engine) -> None:
+        super().__init__(file, engine, LineStyle(before=lambda _: "\t"))
+
     def write(self, rows: RackRows, answers: Answers) -> None:
-        lines = zip(map(printable, as_strings(rows.racks)), *answer_cells(answers), strict=True)
-        self.file.write("".join("\t".join(line) + "\n" for line in lines).encode())
+        racks = as_strings(rows.racks)
+        is_printable = "".join(racks).isprintable()
+        self.write_lines(racks if is_printable else list(map(printable, racks)), answers)
 
 
 class PersonWriter(LineWriter):
-    """Each rack's words, grouped by length. `lengths` has that of each word, in tiles."""
-
-    def __init__(self, file: BinaryIO, lengths: NDArray[np.uint8]) -> None:
-        super().__init__(file)
-        self._lengths = lengths
+    """Each rack's words, grouped by length."""
 
     def write(self, rows: RackRows, answers: Answers) -> None:
         import shutil
@@ -58,7 +60,7 @@ class PersonWriter(LineWriter):
         if answers.words is None:
             super().write(rows, answers)
             return
-        lengths = iter(self._lengths[answers.words.ids].tolist())
+        lengths = iter(self.engine.alphabet.words.lengths[answers.words.ids].tolist())
         width = max(shutil.get_terminal_size().columns - 1, 30)
         for rack, words in zip(rows.racks, answers.words, strict=True):
             by_length = defaultdict(list)

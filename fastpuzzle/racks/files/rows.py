@@ -27,6 +27,8 @@ class RackRows(NamedTuple):
     """The Arrow schema, if the columns are Arrow arrays."""
     json_types: Sequence[set[type]] | None = None
     """The types of each column's values, if they are from JSON."""
+    size: int = 0
+    """About how many bytes of the input these rows are, if that is known."""
 
     @property
     def racks(self) -> Any:

@@ -6,13 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle.racks._search import IdBuffer
 from fastpuzzle.racks.batch import BadRacks, Batch, as_batch
-from fastpuzzle.racks.engine import NO_LIMIT, Engine, Scoring
+from fastpuzzle.racks.catalog import Scoring
+from fastpuzzle.racks.engine import NO_LIMIT, Engine
 from fastpuzzle.racks.files.rows import Answers, RackRows
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.filters import Filters
+from fastpuzzle.racks.results import Matches
+from fastpuzzle.racks.run import Run
+from fastpuzzle.runtime import threads
 
-_WORDS_AT_ONCE = 1 << 20
+_MOST_WORDS_AT_ONCE = 1 << 23
 
 
 class Question(NamedTuple):
@@ -24,50 +29,65 @@ class Question(NamedTuple):
     ordered: bool
 
 
-def stream(
-    engine: Engine,
-    question: Question,
-    source: Iterable[RackRows],
-    writer: Writer,
-    workers: int,
-    errors: str,
-) -> Iterator[int]:
-    """Write every answer, and yield after each write how many racks it held."""
-    done = 0
-    with BadRacks(errors) as bad:
-        for rows in source:
-            batch = as_batch(rows.racks)._replace(place=rows.place, first=done)
-            for part, answer in _answers(engine, question, rows, batch, workers, bad):
-                writer.write(part, answer)
-                yield len(part.racks)
-            done += batch.size
-            writer.file.flush()
+class Stream:
+    def __init__(self, engine: Engine, question: Question, writer: Writer, workers: int) -> None:
+        self._engine, self._question, self._writer, self._workers = (
+            engine,
+            question,
+            writer,
+            workers,
+        )
+        self._found = IdBuffer()
+
+    def run(self, source: Iterable[RackRows], size: int, errors: str) -> Iterator[int]:
+        """Write every answer, and yield after each write how many racks it held.
+
+        The `size` of the input in bytes, if it is known, lets tables be built before they are due.
+        """
+        done = 0
+        with BadRacks(errors) as bad:
+            for rows in source:
+                batch = as_batch(rows.racks)
+                size = max(size - rows.size, 0)
+                later = batch.size * size // rows.size if rows.size else 0
+                batch = batch._replace(place=rows.place, first=done, later=later)
+                for part, answers in self._answers(rows, batch, bad):
+                    self._writer.write(part, answers)
+                    yield len(part.racks)
+                done += batch.size
+                self._writer.file.flush()
+
+    def _answers(
+        self, rows: RackRows, batch: Batch, bad: BadRacks
+    ) -> Iterator[tuple[RackRows, Answers]]:
+        engine, workers = self._engine, self._workers
+        filters, scoring, counted, ordered = self._question
+        # The first pass raises at, or notes, the bad racks.
+        quiet = BadRacks("ignore")
+        if scoring:
+            best = engine.best(batch, filters, workers, bad, scoring)
+            counts = engine.count(batch, filters, workers, quiet) if counted else None
+            yield rows, Answers(counts=counts, best=best)
+            return
+        counts = engine.count(batch, filters, workers, bad)
+        if counted:
+            yield rows, Answers(counts=counts)
+            return
+        for at in _parts(counts, self._writer.words_at_once * threads.thread_count(workers)):
+            part = rows.part(at)
+            racks = as_batch(part.racks)._replace(later=batch.later + batch.size - at.stop)
+            self._found.clear()
+            run = Run(engine.query(filters), racks, workers, quiet)
+            offsets = run.search_into(self._found, ordered, int(counts[at].sum()), NO_LIMIT)
+            ids = self._found.array[: self._found.size]
+            yield part, Answers(words=Matches(engine.lexicon, ids, offsets))
 
 
-def _answers(
-    engine: Engine, question: Question, rows: RackRows, batch: Batch, workers: int, bad: BadRacks
-) -> Iterator[tuple[RackRows, Answers]]:
-    filters = question.filters
-    if question.best or question.counted:
-        best = question.best and engine.best(batch, filters, workers, bad, question.best)
-        # Bad racks are noted only once.
-        bad = bad if best is None else BadRacks("ignore")
-        counts = engine.count(batch, filters, workers, bad) if question.counted else None
-        yield rows, Answers(counts=counts, best=best)
-        return
-    counts = engine.count(batch, filters, workers, bad)
-    for part in map(rows.part, _parts(counts)):
-        # The count has already raised at, or noted, the bad racks.
-        racks, quiet = as_batch(part.racks), BadRacks("ignore")
-        found = engine.search(racks, filters, workers, quiet, question.ordered, NO_LIMIT)
-        yield part, Answers(words=found)
-
-
-def _parts(counts: NDArray[np.int64]) -> Iterator[slice]:
+def _parts(counts: NDArray[np.int64], words: int) -> Iterator[slice]:
     """One or more runs of racks, each with few enough words to hold at once."""
-    totals, start = np.cumsum(counts), 0
-    while start < len(counts) and totals[-1] - totals[start] > _WORDS_AT_ONCE:
-        stop = int(np.searchsorted(totals, totals[start] + _WORDS_AT_ONCE, "right"))
+    totals, start, words = np.cumsum(counts), 0, min(words, _MOST_WORDS_AT_ONCE)
+    while start < len(counts) and totals[-1] - totals[start] > words:
+        stop = int(np.searchsorted(totals, totals[start] + words, "right"))
         yield slice(start, stop)
         start = stop
-    yield slice(start, None)
+    yield slice(start, len(counts))

@@ -1,31 +1,52 @@
 """What the writers of racks and their answers share."""
 
-from typing import BinaryIO
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple
 
+from fastpuzzle.racks.engine import Engine
+from fastpuzzle.racks.files._lines import LineBuffer
 from fastpuzzle.racks.files.rows import Answers, RackRows
-from fastpuzzle.words.lexicon import packed_words
 
 
 class Writer:
-    def __init__(self, file: BinaryIO) -> None:
-        self.file = file
+    words_at_once = 1 << 18
+    """About the most that one write is given. So few stay in the processor's cache."""
+
+    def __init__(self, file: BinaryIO, engine: Engine) -> None:
+        self.file, self.engine = file, engine
         self.to_terminal = file.isatty()
 
     def write(self, rows: RackRows, answers: Answers) -> None:
+        """The answers' arrays are used again after this call."""
         raise NotImplementedError
 
     def close(self) -> None:
         self.file.flush()
 
 
-def answer_cells(answers: Answers, between_words: bytes = b" ") -> list[list[str]]:
-    words, counts, best = answers
-    cells = []
-    if words is not None:
-        joined = packed_words(words.lexicon).join(words.ids, words.offsets, between_words)
-        cells.append(list(map(bytes.decode, joined)))
-    if counts is not None:
-        cells.append(list(map(str, counts.tolist())))
-    if best is not None:
-        cells += [[word or "" for word in best.words], list(map(str, best.scores.tolist()))]
-    return cells
+class LineStyle(NamedTuple):
+    before: Callable[[str], str]
+    """What stands before the part of an answer that has a name."""
+    end: bytes = b"\n"
+    # What opens, parts and closes the words, and what stands for none.
+    words: tuple[bytes, bytes, bytes, bytes] = b"", b" ", b"", b""
+    word: tuple[bytes, bytes, bytes, bytes] = b"", b"", b"", b""
+
+
+class TextWriter(Writer):
+    def __init__(self, file: BinaryIO, engine: Engine, style: LineStyle) -> None:
+        super().__init__(file, engine)
+        self.buffer, self._style = LineBuffer(engine.packed), style
+
+    def write_lines(self, starts: list[str], answers: Answers, opening: bytes = b"") -> None:
+        """Write each of the `starts`, after an opening, and then its answers."""
+        words, counts, best = answers
+        before = {name: self._style.before(name).encode() for name in answers.names}
+        if words is not None:
+            self.buffer.add_words(before["words"], words.ids, words.offsets, self._style.words)
+        if counts is not None:
+            self.buffer.add_numbers(before["count"], counts)
+        if best is not None:
+            self.buffer.add_words(before["word"], best.ids, None, self._style.word)
+            self.buffer.add_numbers(before["score"], best.scores)
+        self.file.write(self.buffer.lines(starts, opening, self._style.end))

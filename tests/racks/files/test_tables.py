@@ -30,7 +30,7 @@ def racks(command, tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "_CHARACTERS_AT_ONCE", 1)
     if pa:
         monkeypatch.setattr("fastpuzzle.racks.files.parquet._ROWS_AT_ONCE", 2)
-    monkeypatch.setattr(stream, "_WORDS_AT_ONCE", 1)
+    monkeypatch.setattr(stream, "_MOST_WORDS_AT_ONCE", 1)
     (tmp_path / "words.txt").write_text("at\ntea\n")
     return lambda *arguments, **stdin: command("racks", "-d", "words.txt", *arguments, **stdin)
 
@@ -156,7 +156,7 @@ def test_a_failure_leaves_the_old_file(racks, tmp_path, monkeypatch, name, failu
 @given(st.lists(st.lists(st.text('a ,"\r\n#', max_size=5), min_size=2, max_size=2), max_size=5))
 def test_records_agree_with_the_csv_module(rows):
     csv.writer(text := io.StringIO(newline="")).writerows(rows)
-    assert list(Records(io.StringIO(text.getvalue(), newline=""), ",", False)) == rows
+    assert list(Records([io.StringIO(text.getvalue(), newline="").readlines()], ",", False)) == rows
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,98 @@
+"""Answers a short rack from a few cells of a table, with or without blanks.
+
+A few letters are called common and the rest rare. The table has a row for each multiset of rare
+letters that some word needs, and in it a column for each multiset of common letters. A cell sums
+up the words that need just the row's rare letters, and no more common ones than the column's. A
+rack has one column, and a row for each part of its rare tiles: O(2 ** rare tiles) cells, whatever
+the size of the word list. _cell_builder.pyx says what a cell holds.
+
+Racks are taken several at a time, so that their cache misses overlap and one sorting network
+serves them all.
+"""
+
+cimport cython
+from libc.string cimport memset
+
+from fastpuzzle.runtime._bits cimport prefetch
+
+# The pairs of positions that a network for nine tiles compares.
+cdef const char* NETWORK = b"03172548072438560213457814365701243568234567123456"
+
+
+@cython.final
+cdef class CellTable:
+    """Made by _cell_builder.pyx."""
+
+
+cdef inline void order_pairs(uint8_t* low, uint8_t* high) noexcept nogil:
+    # Local results cannot overlap the inputs, which frees the compiler to vectorise.
+    cdef uint8_t smaller[RACKS_AT_ONCE]
+    cdef uint8_t larger[RACKS_AT_ONCE]
+    cdef int i
+    for i in range(RACKS_AT_ONCE):
+        smaller[i], larger[i] = min(low[i], high[i]), max(low[i], high[i])
+    for i in range(RACKS_AT_ONCE):
+        low[i] = smaller[i]
+    for i in range(RACKS_AT_ONCE):
+        high[i] = larger[i]
+
+
+cdef int find_cells(
+    const Rack* racks, const Table** tables, int count, Found* found
+) noexcept nogil:
+    """Find the cells of as many of the racks as fit, and say how many. A table may be NULL."""
+    cdef uint8_t letters[TABLE_TILES + 1][RACKS_AT_ONCE]
+    cdef const uint8_t* tiles
+    cdef const uint8_t* letter_of
+    cdef int rack, i, end = 0
+    memset(letters, NO_LETTER, sizeof(letters))
+    for rack in range(count):
+        if tables[rack]:
+            tiles = racks[rack].tiles
+            letter_of = &tables[rack].letter_of[0]
+            for i in range(racks[rack].size):
+                letters[i][rack] = letter_of[tiles[i]]
+    for i in range(25):
+        order_pairs(letters[NETWORK[2 * i] - c'0'], letters[NETWORK[2 * i + 1] - c'0'])
+    found.ends[0] = 0
+    for rack in range(count):
+        if end + (1 << TABLE_TILES) >= MAX_FOUND:
+            return rack
+        if tables[rack]:
+            end = walk_rows(tables[rack], &letters[0][rack], found, end)
+        found.ends[rack + 1] = end
+    return count
+
+
+cdef inline int walk_rows(
+    const Table* table, const uint8_t* letters, Found* found, int first
+) noexcept nogil:
+    """Add a rack's cells after `first`. Its sorted letters stand RACKS_AT_ONCE apart."""
+    cdef const uint32_t* column = table.cells
+    cdef const Node* nodes
+    cdef Node node
+    cdef Py_ssize_t i, at = 0, start = first, stop, end = first + 1
+    cdef uint32_t letter, common = table.common, bit
+    cdef bint repeats
+    for i in range(TABLE_TILES):
+        letter = letters[i * RACKS_AT_ONCE]
+        column += table.column_step[i][letter]
+        at += letter < common
+    found.cells[first], found.children[first] = column + table.root.row, table.root.children
+    found.unused[first] = 0
+    prefetch(column + table.root.row)
+    letter = letters[at * RACKS_AT_ONCE]
+    while letter != NO_LETTER:
+        at += 1
+        nodes, stop, repeats = table.nodes + letter, end, letters[at * RACKS_AT_ONCE] == letter
+        bit = 1U << ((letter - common) & 31)
+        for i in range(start, stop):
+            node = nodes[found.children[i]]
+            found.cells[end], found.children[end] = column + node.row, node.children
+            prefetch(column + node.row)
+            found.unused[end] = found.unused[i]
+            found.unused[i] |= bit
+            end += (node.children | node.row) != 0
+        # A letter's next copy only extends the parts that took this one.
+        start, letter = stop if repeats else first, letters[at * RACKS_AT_ONCE]
+    return end
