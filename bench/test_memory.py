@@ -42,6 +42,25 @@ print(tracemalloc.get_traced_memory()[0] / 1e6)
     assert held < 40
 
 
+def test_the_english_index_after_every_kind_of_job(report):
+    code = """
+import tracemalloc
+batches = [fp.TileSet.named("english").draw(400_000, size=n, seed=0) for n in (7, 8, 9)]
+batches.append(fp.TileSet.named("english").draw(6_000, size=15, seed=0))
+tracemalloc.start()
+index, most = fp.RackIndex(), 0
+for shortest in range(1, 10):
+    for batch in batches:
+        index.count(batch, min_length=shortest), index.best(batch, min_length=shortest)
+        index.search(batch[:150_000], min_length=shortest, ordered=False)
+        most = max(most, tracemalloc.get_traced_memory()[0])
+print(most / 1e6)
+"""
+    (held,) = figures(code)
+    report("memory", f"the English index, after large jobs with nine filters: {held:.0f} MB")
+    assert held < 160
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_search(report, workers):
     code = """
@@ -82,10 +101,14 @@ start = time.perf_counter()
 index = fp.RackIndex(fp.Lexicon.from_file(sys.argv[1]))
 assert "żółw" in index.words("wół?")
 print(megabytes(), time.perf_counter() - start, len(index.lexicon))
+racks = fp.TileSet.named("polish").draw(2_000_000, seed=0)
+index.count(racks), index.best(racks, by="length"), index.search(racks[:300_000], min_length=6)
+print(megabytes())
 """
-    peak, took, words = figures(code, POLISH)
+    peak, took, words, after_jobs = figures(code, POLISH)
     report("memory", f"{words:,.0f} Polish words, loaded in {took:.1f} s: {peak:.0f} MB")
-    assert peak < 1_500
+    report("memory", f"the same after 2 million racks: {after_jobs:.0f} MB")
+    assert after_jobs < 1_000
 
 
 def test_a_million_cells(report):

@@ -39,7 +39,12 @@ def group(blanks):
 
 @pytest.fixture(scope="module")
 def index():
-    return fp.RackIndex()
+    """One that has been in use for long enough to have built its tables."""
+    index = fp.RackIndex()
+    for blanks in [*BATCH] * 3:
+        many = racks(blanks) * (400_000 // BATCH[blanks])
+        index.count(many), index.best(many), index.search(many[: 10 * BATCH[blanks]], ordered=False)
+    return index
 
 
 @each_blank_count

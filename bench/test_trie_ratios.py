@@ -25,7 +25,9 @@ def trie_walk(tmp_path_factory):
 @pytest.mark.parametrize("blanks", BATCH)
 def test_times_the_trie(trie_walk, report, blanks):
     index, batch = fp.RackIndex(), racks(blanks)[: BATCH[blanks]]
-    index.count(racks(blanks))
+    many = racks(blanks) * (400_000 // len(racks(blanks)))
+    for _ in range(3):
+        index.count(many), index.best(many), index.search(many[:100_000], ordered=False)
     expected = index.search(batch)
     arrays = (
         *trie_walk.build(index.lexicon),

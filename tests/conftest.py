@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import fastpuzzle as fp
 from fastpuzzle import cli
-from fastpuzzle.racks import catalog, query
+from fastpuzzle.racks import catalog, planning, query
 from fastpuzzle.simd import _steps
 
 settings.register_profile(
@@ -54,12 +54,20 @@ def each_instruction_set(request, default_instruction_set):
         pytest.skip(f"this processor lacks {request.param}")
 
 
-@pytest.fixture(params=["nothing built", "everything built"])
+@pytest.fixture(params=["scans", "clustered scans", 0, 2, 16])
 def each_rack_kernel(request, monkeypatch, each_instruction_set):
-    """Make small batches take the routes of small batches, and then those of large ones."""
-    threshold = 10**9 if request.param == "nothing built" else 1
-    monkeypatch.setattr(catalog, "RACKS_TO_REPAY", threshold)
+    """Make small batches take each route: a scan, or tables with so many common letters."""
+    threshold = 10**9 if request.param == "scans" else 0
+    monkeypatch.setattr(catalog, "RACKS_TO_REPAY_CLUSTERS", threshold)
     monkeypatch.setattr(query, "RACKS_TO_REPAY_CATALOG", threshold)
+    has_tables = isinstance(request.param, int)
+    monkeypatch.setattr(planning, "fewest_racks", lambda *_: 0 if has_tables else 10**12)
+
+    def forced(self, content, size, blanks, racks, present, most_bytes):
+        plans = [plan for plan in self._plans(content, size, blanks) if plan.nbytes < 2e6]
+        return [] if present else plans[: request.param + 1][::-1]
+
+    monkeypatch.setattr(planning.Planner, "worthwhile", forced)
 
 
 @pytest.fixture(scope="session")

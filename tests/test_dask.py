@@ -3,7 +3,6 @@ import time
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle import dask as fastpuzzle_dask
 from fastpuzzle.dask import map_racks
 
 dd, distributed, pd = map(pytest.importorskip, ["dask.dataframe", "distributed", "pandas"])
@@ -43,9 +42,9 @@ def test_results_equal_the_local_ones(client, frame, index, tmp_path):
 
 def test_a_worker_keeps_one_copy_of_the_index(client, frame, index):
     def held():
-        from fastpuzzle.dask import _indexes
+        from fastpuzzle.racks.index import _unpickled
 
-        return list(map(id, _indexes.values()))
+        return [id(index) for _, index in _unpickled._kept]
 
     map_racks(frame, index, result="count").compute()
     before = client.run(held)
@@ -61,7 +60,6 @@ def test_mistakes_show_before_anything_runs(frame, index):
         map_racks(frame.assign(count=1), index, result="count")
     with pytest.raises(TypeError):
         map_racks(frame, index, bingo_bonus=50)
-    assert not fastpuzzle_dask._indexes
 
 
 def test_words_survive_shuffles_and_csv(client, frame, index, tmp_path):
@@ -82,7 +80,6 @@ def test_the_words_column_is_still_an_arrow_list(frame, index):
     plain = pd.ArrowDtype(pa.large_list(pa.string()))
     assert words.dtype == plain and plain == words.dtype and isinstance(words.dtype, pd.ArrowDtype)
     assert words.explode().dropna().tolist() == [w for found in index.search(RACKS) for w in found]
-    fastpuzzle_dask._indexes.clear()
 
 
 def test_a_worker_can_be_lost(cluster, client, frame, index):

@@ -23,6 +23,7 @@ _ROWS_WITH_A_SYMBOL = 1 / 3  # at least, however the blocks are turned
 _BARS = str.maketrans("│┃║", "|||")
 _BORDER = re.compile(r"[-+=_|:\s,;─-╿]*")  # +---+---+
 _PROSE_COMMENT = re.compile(r"\s*#\s.*\w\w")  # "# from the Sunday paper"
+_REMARK = re.compile(r"\s#\s*[^\W\d_]{3}.*")  # the end of "1 2 3 4 # row 1"
 _CELL = re.compile(r"[^\s,;]+")  # each number of "10, 2, 7"
 _BETWEEN_BOXES = re.compile(r"\|\s*\|")  # the middle of "| C | D | | I | H |"
 _BETWEEN_CELLS = re.compile(r"\||(?<=\w)\s?[,;]")  # each sign of "1, 2 | 3, 4"
@@ -46,7 +47,8 @@ def find_grid(text: str) -> tuple[list[Line], int | None]:
         if too_long:
             raise InputError(f"line {number} is past the limit of {MAX_SIDE:,} cells on a side.")
         is_comment = _PROSE_COMMENT.match(line) if hash_is_symbol else line.lstrip().startswith("#")
-        if not _BORDER.fullmatch(line) and not is_comment:
+        if not is_comment and not _BORDER.fullmatch(_REMARK.sub("", line) if "#" in line else line):
+            line = line if hash_is_symbol else line.partition("#")[0]
             cells, block = _read_line(line)
             if "." in line:
                 cells = list(map(without_decimals, cells))
@@ -62,7 +64,9 @@ def _has_hash_symbol(text: str) -> bool:
     """A symbol stands in most rows, and a comment's # only at the start of a line."""
     lines = [line.strip() for _, line in islice(numbered_lines(text), _SAMPLE_ROWS)]
     lines = [line for line in lines if line[:1] != "#" and not _BORDER.fullmatch(line[:MAX_SIDE])]
-    return sum("#" in line for line in lines) >= max(len(lines) * _ROWS_WITH_A_SYMBOL, 1)
+    return sum("#" in _REMARK.sub("", line) for line in lines) >= max(
+        len(lines) * _ROWS_WITH_A_SYMBOL, 1
+    )
 
 
 def _gap_periods(line: Line) -> set[int]:

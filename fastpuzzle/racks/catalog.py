@@ -171,9 +171,7 @@ class Catalog:
             room = min(2 * int(plan.nbytes) + _SPARE_BYTES, most_bytes)
             words, ids = self._alphabet.words, self._filter.select(size)
             try:
-                builder = Builder(
-                    words, ids, planner.letters, plan.common, size, blanks, room
-                )
+                builder = Builder(words, ids, planner.letters, plan.common, size, blanks, room)
                 if need.scoring:
                     table = builder.best_plays(self._alphabet.scorer(), *need.scoring)
                 else:

@@ -15,10 +15,27 @@ HEADER_ROWS = 10
 MOST = 0.5
 NEARLY_ALL = 0.9
 _FEWEST_TO_JUDGE_REPEATS = 10
+_FEWEST_TO_JUDGE_ORDER = 3
 _DIFFERENT_LABELS = 0.3  # a column with a smaller share of different cells holds labels
 
 WORD_HEADINGS = ("word", "words")
-_LIKELY_HEADINGS = ("term", "entry", "lemma", "headword", "answer", "token")
+_LIKELY_HEADINGS = (
+    "term",
+    "entry",
+    "lemma",
+    "headword",
+    "answer",
+    "token",
+    "mot",
+    "wort",
+    "woord",
+    "palabra",
+    "palavra",
+    "parola",
+    "słowo",
+    "слово",
+    "kelime",
+)
 # "Definition", "Frequency" or "rank"
 _OTHER_HEADING = re.compile(
     r"def|meaning|gloss|transl|descr|freq|(id|no|rank|count|score|length|pos|part|type|clue)s?\b"
@@ -26,7 +43,8 @@ _OTHER_HEADING = re.compile(
 _NUMBER = re.compile(r"[-+#(]?\.?\d[\d.,]*(?:e[-+]?\d+)?[%):]?", re.IGNORECASE)  # "7.5" or "3)"
 # "cat", "l·l" or "café", also with its accent as a character of its own
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f·]*)+")
-_PHRASE = re.compile(rf"{_WORD.pattern}(?:[-'’. ]+{_WORD.pattern})*")  # "hot tub" or "x-ray"
+# "hot tub" or "x-ray", or a word with marks around it, as in 'cat' or ·CAT#
+_PHRASE = re.compile(rf"['·]?{_WORD.pattern}(?:[-'’. ]+{_WORD.pattern})*['+#$^*]*")
 
 
 class Choice(NamedTuple):
@@ -46,6 +64,10 @@ def is_word(cell: str) -> bool:
     return bool(_WORD.fullmatch(cell))
 
 
+def has_word_heading(row: Row) -> bool:
+    return any(cell.strip('" ').lower() in WORD_HEADINGS + _LIKELY_HEADINGS for cell in row)
+
+
 def cell_at(row: Row, position: int) -> str:
     return row[position] if position < len(row) else ""
 
@@ -55,10 +77,11 @@ def number_columns(rows: Sequence[Row]) -> list[int]:
 
 
 def word_columns(rows: Sequence[Row]) -> list[int]:
-    """The columns that hold words. One with gaps, or with few different cells, counts last."""
+    """The columns that hold words. One with gaps, labels, hooks or alphagrams counts last."""
     found = [at for at in _columns(rows) if _share(rows, at, _PHRASE) > MOST]
     full = [at for at in found if sum(not cell_at(row, at) for row in rows) <= _few(rows)]
-    return [at for at in full if not _holds_labels(rows, at)] or full or found
+    plain = [at for at in full if not _holds_labels(rows, at) and not _holds_sorted(rows, at)]
+    return plain or full or found
 
 
 def choose_column(rows: Sequence[Row], wanted: Column, has_delimiter: bool) -> Choice:
@@ -77,7 +100,9 @@ def choose_column(rows: Sequence[Row], wanted: Column, has_delimiter: bool) -> C
         return Choice(position, headed.header if headed else None)
     if headed:
         return headed
-    position = next(iter(word_columns(rows)), 0)
+    position, *others = word_columns(rows) or [0]
+    if has_delimiter and any(_share(rows, at, _WORD) >= NEARLY_ALL for at in others):
+        return Choice(position, None, doubtful=True)
     dropped = (
         [cell for at, cell in enumerate(row) if at != position and cell and not is_number(cell)]
         for row in rows
@@ -123,3 +148,10 @@ def _few(rows: Sequence[Row]) -> float:
 def _holds_labels(rows: Sequence[Row], position: int) -> bool:
     different = len({cell_at(row, position) for row in rows})
     return len(rows) >= _FEWEST_TO_JUDGE_REPEATS and different < _DIFFERENT_LABELS * len(rows)
+
+
+def _holds_sorted(rows: Sequence[Row], position: int) -> bool:
+    """Whether the cells have their letters in order, as hooks and alphagrams do."""
+    cells = [cell_at(row, position) for row in rows]
+    in_order = sum(list(cell) == sorted(cell) for cell in cells)
+    return len(rows) >= _FEWEST_TO_JUDGE_ORDER and in_order >= NEARLY_ALL * len(rows)

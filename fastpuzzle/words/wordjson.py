@@ -10,19 +10,20 @@ from fastpuzzle.words.columns import WORD_HEADINGS, Column, Row, cell_at, choose
 from fastpuzzle.words.wordtable import warn_of_doubt
 
 _SAMPLE_ROWS = 2_000
+_KEYS_OF_A_WRAPPER = 12
+_SHORTEST_LIST = 10  # of words, as against the definitions of one
 
 
 def json_entries(text: str, wanted: Column, source: str) -> Iterable[str]:
     """The items of an array or the keys of an object. An array of records is a table."""
     value = _parse(text)
     if isinstance(value, dict):
-        names = [wanted.lower()] if isinstance(wanted, str) else WORD_HEADINGS
-        lists = [key for key, item in value.items() if isinstance(item, list | dict)]
-        named = [key for key in lists if key.lower() in names]
-        # In a dictionary, "word" is one key among many whose values are alike.
-        if not named or (len(lists) == len(value) > len(WORD_HEADINGS) and wanted is None):
+        key = _wrapping_key(value, wanted)
+        if key is None:
             return _from_object(value, wanted, source)
-        value, wanted = value[named[0]], None
+        value, wanted = value[key], None if str(wanted).lower() == key.lower() else wanted
+    if isinstance(value, dict) and all(map(str.isdecimal, value)):
+        value = list(value.values())  # as pandas writes a column
     if isinstance(value, dict) or all(isinstance(item, str) for item in value):
         return _strings(value)
     if all(isinstance(item, dict) for item in value):
@@ -41,8 +42,32 @@ def _parse(text: str) -> Any:
     return parse_json(text)
 
 
+def _wrapping_key(value: dict[str, Any], wanted: Column) -> str | None:
+    """The key under which the words are, if the keys are not the words themselves."""
+    holders = [key for key, item in value.items() if isinstance(item, list | dict)]
+    names = [wanted.lower()] if isinstance(wanted, str) else WORD_HEADINGS
+    is_small = len(value) <= _KEYS_OF_A_WRAPPER
+    for key in holders:
+        if key.lower() in names and (is_small or wanted):
+            return key
+    if is_small and len(holders) == 1 and wanted != 1:
+        return holders[0]
+    if (
+        wanted is None
+        and holders
+        and max(len(value[key]) for key in holders) >= max(len(value), _SHORTEST_LIST)
+    ):
+        raise InputError(
+            f"the JSON has several lists: {quoted(', '.join(holders))}. "
+            "Name one with column= (--word-column), or pass 2 for them all."
+        )
+    return None
+
+
 def _from_object(value: dict[str, Any], wanted: Column, source: str) -> Iterable[str]:
     """The keys are column 1, and the values column 2."""
+    if wanted is None and all(map(str.isdecimal, value)):
+        wanted = 2
     if wanted not in (None, 1, 2, "all"):
         raise InputError(f"the JSON object has no array called {quoted(str(wanted))}.")
     inside = [_strings(item if isinstance(item, list) else [item]) for item in value.values()]

@@ -17,6 +17,7 @@ from fastpuzzle.words.columns import (
     Row,
     cell_at,
     choose_column,
+    has_word_heading,
     is_number,
     is_word,
     number_columns,
@@ -31,6 +32,7 @@ _DASH = re.compile(r" +[-–—=] ")  # the middle of "cat - a pet"
 _FIRST_GAP = re.compile(rf'(?:"[^"]*"|[^\s{_DELIMITERS}]+)(?: *([{_DELIMITERS}])|( +[-–—=] )|\s)')
 _BEFORE_A_NUMBER = re.compile(rf"[^\d\s] *([{_DELIMITERS}]) *-?[\d.]+$")  # the ; of "hot tub;50"
 _INDENTED = re.compile(r"(?:  |\t)\s*[^\s\d][^\t]*$")  # "    with whiskers", but not "  12 cat"
+_FIGURE = re.compile(r"[0-9]*\.?[0-9]+")  # the start of "7.5%"
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 
 
@@ -38,14 +40,18 @@ def find_separator(sample: str) -> str | None:
     """What stands between the cells of most lines, if they have several."""
     if not any(mark in sample for mark in _DELIMITERS + " \xa0"):
         return None
-    lines = [line.strip() for line in _sample_lines(sample)]
+    lines = [line.strip().lstrip("| ") for line in _sample_lines(sample)]
     firsts = Counter(
         gap[1] or (DASH if gap[2] else SPACES) for gap in map(_FIRST_GAP.match, lines) if gap
     )
     if firsts.total() <= MOST * len(lines):
-        return None
+        # A tab is never part of a phrase, so even a few show that some words have a definition.
+        return "\t" if firsts["\t"] else None
     signs = Counter(found[1] for found in map(_BEFORE_A_NUMBER.search, lines) if found)
     signs["\t"] = sum("\t" in line for line in lines)
+    for sign in _DELIMITERS:
+        if sign in lines[0] and has_word_heading(lines[0].split(sign)):
+            signs[sign] = sum(sign in line for line in lines)
     likely = [sign for sign in _DELIMITERS if signs[sign] > MOST * len(lines)]
     likely += [sign for sign, _ in firsts.most_common(1)]
     holding_words = (sign for sign in [*likely, SPACES] if word_columns(_sample_rows(sample, sign)))
@@ -54,9 +60,8 @@ def find_separator(sample: str) -> str | None:
 
 def _sample_lines(sample: str) -> list[str]:
     lines = [line for line in sample.split("\n") if line.strip(_DELIMITERS + " ")][:_SAMPLE_ROWS]
-    if lines and not _INDENTED.match(lines[0]):
-        return [line for line in lines if not _INDENTED.match(line)]
-    return lines
+    flush = [line for line in lines if not _INDENTED.match(line)]
+    return flush if lines[:1] == flush[:1] and len(flush) > (1 - NEARLY_ALL) * len(lines) else lines
 
 
 def _sample_rows(sample: str, separator: str) -> list[Row]:
@@ -103,16 +108,22 @@ class WordTable:
         elif doubtful:
             warn_of_doubt(source, f"column {(position or 0) + 1}", rows[0])
         self._titles = _count_titles(rows, self._choice, self._numbers, separator)
+        # A column that counts the rows says nothing about a total.
+        self._figures = [at for at in self._numbers if not _is_ranking(body, at)]
         self._largest = max((self._figure(row) for row in body[:-1]), default=0)
         # A definition may run on, in an indented line or, under words in capitals, a small one.
         self._has_definitions = position == 0 and not self._numbers and not self._has_hooks
-        self._skips_indented = self._has_definitions and not _INDENTED.match(sample)
+        self._skips_indented = self._has_definitions and not any(
+            map(_INDENTED.match, _sample_lines(sample))
+        )
         capitals = sum(row[0].isupper() and not " ".join(row).isupper() for row in body)
         self._skips_small = self._has_definitions and capitals > MOST * len(body)
         # Between spaces, "New York 9" is one entry if others have a number or nothing there.
         after = (position or 0) + 1
         ends_there = sum(is_number(cell_at(row, after) or "0") for row in body) > MOST * len(body)
-        self._keeps_phrases = separator == SPACES and ends_there
+        self._keeps_phrases = (
+            separator == SPACES and ends_there and bool(self._numbers or not wanted)
+        )
         self._run_ons: Counter[str] = Counter()
 
     def entries(self, passages: Iterable[str]) -> Iterator[str]:
@@ -146,7 +157,7 @@ class WordTable:
         if self._keeps_phrases and not is_number(cell_at(row, position + 1) or "0"):
             stop = next((at for at in range(position + 1, len(row)) if is_number(row[at])), None)
             return " ".join(row[position:stop])
-        return row[position].replace("\n", " ")
+        return row[position].replace("\n", " ").strip("'")
 
     def _is_no_run_on(self, line: str) -> bool:
         # Inside a quoted cell, such a line may hold the closing quote.
@@ -165,7 +176,7 @@ class WordTable:
             last = row
         if last:
             label = " ".join(cell for cell in last if cell and not is_number(cell))
-            stands_out = label.istitle() or self._figure(last) >= self._largest
+            stands_out = label.istitle() or self._figure(last) >= self._largest > 0
             if self._numbers and _TOTAL.fullmatch(label) and stands_out:
                 self._skip(last, "a total")
             else:
@@ -173,16 +184,22 @@ class WordTable:
 
     def _figure(self, row: Row) -> float:
         """Roughly the row's largest number."""
-        numbers = (re.match(r"\d*", cell.replace(",", "")) for cell in row)
-        return max((float(number[0] or 0) for number in numbers if number), default=0)
+        found = (_FIGURE.match(cell_at(row, at).replace(",", "")) for at in self._figures)
+        return max((float(number[0]) for number in found if number), default=0)
 
     def _skip(self, row: Row, kind: str) -> None:
         warn(f"{self._source}: skipped {quoted(' '.join(row).strip())}, which looks like {kind}.")
 
 
+def _is_ranking(rows: list[Row], position: int) -> bool:
+    cells = [cell_at(row, position).rstrip(".)") for row in rows[:HEADER_ROWS]]
+    return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
+
+
 def _have_hooks(rows: list[Row]) -> bool:
     """Whether lines are like "bcfm AA hls": the letters that can come first, then the word."""
     marked = hooked = 0
+    rows = [[cell for cell in row if not is_number(cell)] or row for row in rows]
     for row in rows:
         at = next((at for at, cell in enumerate(row) if cell.isupper()), None)
         if at is not None and at <= 1 and is_word(row[at]) and len(row[at]) > 1:

@@ -133,4 +133,5 @@ def test_generate_command(command):
 def test_comments_and_floats():
     expected = fp.BlockPuzzle([[1, 2], [2, 1]])
     assert fp.BlockPuzzle.parse("# 1 2\n#1\n1.0 2\n2.00 1.000000000000000000e+00") == expected
+    assert fp.BlockPuzzle.parse("1 2 # row 1\n2 1 # row 2") == expected
     assert fp.BlockPuzzle.parse("# A\nA #").grid == (("#", "A"), ("A", "#"))

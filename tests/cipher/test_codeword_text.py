@@ -158,6 +158,12 @@ WORDS = fp.Codeword([[1, 2, 3], [3, 1]], hints={1: "a"})
         (json.dumps({"title": "No. 1", "grid": GRID, "hints": {"5": "F", "6": ""}}), PUZZLE),
         (f"grid = np.array({GRID})  # it's [1]\nknown = {{'F': 5}}".replace(" 0", " None"), PUZZLE),
         ("[1, 2, 3]\n[3, 1]\n1=A", WORDS),
+        ('{"w": [[1, 2, 3], [3, 1]], "hints": [{"number": 1, "letter": "A"}]}', WORDS),
+        ('{"w": [[1, 2, 3], [3, 1]], "hints": "1=A"}', WORDS),
+        (
+            "/* 7\n 8 9 */ w: list[list[int]] = [[1, 2, 3], [3, 1]]\nhints = dict(a=1)\nf(g(w))",
+            WORDS,
+        ),
         ("first = (1, 2, 3)\nsecond = (3, 1)\nhints = [(1, 'a')]", WORDS),
         ("; Monday\n(defvar *words* '((1 2 3)\n  (3 1)))\n(setq given '((1 . #\\a)))", WORDS),
         ("words = [[1, 2], [3, 4]]", fp.Codeword([[1, 2], [3, 4]])),
@@ -186,6 +192,7 @@ def test_what_is_not_the_puzzle_is_skipped_with_a_warning(text):
     "text, message",
     [
         ("a = [[1, 2], [3]]\nb = [[4, 5], [6]]", "several lists"),
+        ("grid = [1, 2, 0, 3]", "one list"),
         ("[[1, 2],\n [3, 4, 5]", "line 1: a list is never closed"),
         ("[[1, 2],\n [3, 4O, 5]]", "line 2: '4O'"),
         pytest.param("[" * 9_999 + "1]", "limit", id="deep"),

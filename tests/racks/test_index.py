@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
+from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.index import engine_of
 
 WORDS = ["at", "ate", "eat", "tea", "café", "straße", "οδος", "istanbul", "żółć", "col·la"]
@@ -187,3 +188,10 @@ def test_too_many_letters():
 def test_a_null_is_not_played_as_the_string_that_stands_for_it(index):
     racks = np.array(["at", None], np.dtypes.StringDType(na_object=None))
     assert index.count(racks.astype(np.dtypes.StringDType(na_object="tea"))).tolist() == [1, 0]
+
+
+def test_a_letter_that_no_word_has_is_spelt_out_only_once(monkeypatch):
+    calls, spell_out = [], Alphabet.spell_out
+    monkeypatch.setattr(Alphabet, "spell_out", lambda *given: calls.append(1) or spell_out(*given))
+    assert fp.RackIndex(fp.Lexicon(["at"])).count(["atя"] * 9).tolist() == [1] * 9
+    assert len(calls) == 1

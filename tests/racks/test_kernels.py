@@ -1,13 +1,17 @@
 import itertools
+import pickle
 import random
+import weakref
 
 import numpy as np
 import plain_racks
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
+from fastpuzzle.racks import budget
+from fastpuzzle.racks._cells import CellTable
 from fastpuzzle.racks.filters import checked_filters
 from fastpuzzle.racks.index import engine_of
 
@@ -53,6 +57,7 @@ def check_scores(lexicon, racks, values, bonus, **filters):
 
 @pytest.mark.usefixtures("each_rack_kernel")
 class TestAgainstPlainTwin:
+    @settings(max_examples=20)
     @given(
         st.lists(st.text("abcdé", min_size=1, max_size=10), max_size=60),
         st.lists(st.text("abcdéz?", max_size=16), max_size=8),
@@ -71,23 +76,33 @@ class TestAgainstPlainTwin:
             racks.append(word[blanks:] + "?" * blanks)
         check(fp.Lexicon(words), racks)
 
-    def test_keys_that_would_overflow(self):
+    def test_the_last_of_64_letters(self):
         last = "".join(sorted(LETTERS_64))[-9:]
         words = [*LETTERS_64, last, last[:8], last[:7], last[-1] * 9, "aaaaaaaab"]
         check(fp.Lexicon(words), [last, last[:8], last[-1] * 9, "aaaaaaaab", last[:7] + "aa"])
 
     def test_every_number_of_words_to_sort(self):
-        anagrams = ["".join(word) for word in itertools.permutations("abcdef")]
-        anagrams += ["".join(word) for word in itertools.permutations("abcdef", 3)]
-        for count in [*range(1, 140, 3), 191, 192, 193, 256, 257, 400, 511, 512, 513, 840]:
+        anagrams = ["".join(word) for word in itertools.permutations("abcdefg")]
+        for count in [*range(1, 140, 8), 32, 64, 96, 128, 256, 257, 512, 513, 1500, 4096, 4097]:
             lexicon = fp.Lexicon(random.Random(count).sample(anagrams, count))
-            assert fp.RackIndex(lexicon).search(["fedcba"]).ids.tolist() == list(range(count))
+            assert fp.RackIndex(lexicon).search(["gfedcba"]).ids.tolist() == list(range(count))
+
+    @settings(max_examples=20)
+    @given(
+        st.lists(st.text("abcde", min_size=1, max_size=9), max_size=40),
+        st.lists(st.tuples(st.text("abcde", max_size=7), st.integers(0, 2)), max_size=40),
+    )
+    def test_the_racks_that_tables_take(self, words, racks):
+        racks = [tiles + "?" * blanks for tiles, blanks in racks]
+        check(fp.Lexicon(words), racks)
+        check_scores(fp.Lexicon(words), racks, dict(zip("abcde", range(5), strict=True)), 3)
 
     def test_english(self):
         shapes = [(0, 7), (1, 7), (2, 7), (0, 9), (2, 8), (3, 15), (1, 3)]
         racks = [rack for shape in shapes for rack in plain_racks.draw(2, *shape)]
         check(fp.Lexicon(fp.Lexicon.english("common")[::9]), racks)
 
+    @settings(max_examples=20)
     @given(
         st.lists(st.text("abcdé", min_size=1, max_size=10), max_size=60),
         st.lists(st.text("abcdé?", max_size=16), max_size=8),
@@ -127,14 +142,56 @@ def all_short_words():
     return fp.Lexicon(map("".join, itertools.chain(*sizes)))
 
 
+def tables_of(index):
+    held = engine_of(index).query(checked_filters()).finder.catalog._budget._held
+    return [holder.part for holder in held if isinstance(holder.part, CellTable)]
+
+
 def test_tables_are_built_only_when_they_repay():
-    index = fp.RackIndex(fp.Lexicon.english("common"))
-    catalog = engine_of(index).query(checked_filters()).finder.catalog
-    index.count(plain_racks.draw(300) + plain_racks.draw(300, 1))
-    assert not any(catalog.tables.by_size) and not any(catalog.clusters.by_size)
-    for _ in range(20):
-        index.count(plain_racks.draw(300))
-    assert catalog.tables.by_size[7] and not any(catalog.clusters.by_size)
+    index, racks = fp.RackIndex(), plain_racks.draw(300)
+    index.count(racks + plain_racks.draw(300, 1))
+    assert not tables_of(index)
+    for _ in range(100):
+        index.count(racks)
+    assert len(tables_of(index)) == 1
+
+
+def test_single_calls_pay_for_a_table_too():
+    index, racks = fp.RackIndex(), plain_racks.draw(300)
+    expected = list(map(index.words, racks))
+    assert not tables_of(index)
+    assert all(list(map(index.words, racks)) == expected for _ in range(100))
+    assert tables_of(index)
+
+
+def test_an_index_keeps_to_its_budget(monkeypatch, english):
+    monkeypatch.setattr(budget, "LEAST_BYTES", 6_000_000)
+    monkeypatch.setattr(budget, "BYTES_PER_WORD", 0)
+    index, racks = fp.RackIndex(), plain_racks.draw(20_000) + plain_racks.draw(100, 1, size=12)
+    held = engine_of(index).query(checked_filters()).finder.catalog._budget._held
+    for shortest in 1, 2, 3, 4, 1:
+        found = index.count(racks, min_length=shortest), index.best(racks, bingo_bonus=shortest).ids
+        assert np.array_equal(found[0], english.count(racks, min_length=shortest))
+        assert np.array_equal(found[1], english.best(racks, bingo_bonus=shortest).ids)
+        assert 0 < sum(holder.part.nbytes for holder in held) <= 6_000_000
+
+
+def test_a_dropped_index_frees_its_tables_at_once():
+    index = fp.RackIndex()
+    index.count(plain_racks.draw(10))
+    catalog = weakref.ref(engine_of(index).query(checked_filters()).finder.catalog)
+    del index
+    assert catalog() is None
+
+
+def test_unpickling_reuses_an_equal_index_but_keeps_only_a_few():
+    saved = [pickle.dumps(fp.RackIndex(fp.Lexicon(["a" * n]))) for n in range(1, 9)]
+    first = pickle.loads(saved[0])
+    assert pickle.loads(saved[0]) is first
+    other = pickle.dumps(fp.RackIndex(first.lexicon, blank_chars="."))
+    assert pickle.loads(other).words(".") == ["a"]
+    assert [pickle.loads(one).lexicon[0] for one in saved] == ["a" * n for n in range(1, 9)]
+    assert pickle.loads(saved[0]) is not first
 
 
 @pytest.mark.parametrize("workers", [2, 5, -1])

@@ -68,7 +68,9 @@ def test_ctrl_c_stops_each_kernel(english, workers, no_collector):
 
 
 GIBBERISH = " ".join(plain_racks.draw(1_000))
+MANY_RACKS = np.broadcast_to(np.array("retain?"), 2_000_000)
 SHORT_JOBS = {
+    "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),
     "_beam.Beam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH),
     "_bag.list_racks": lambda: fp.TileSet.named("english").all_racks(),
     "_bag.draw_racks": lambda: fp.TileSet.named("english").draw(2_000_000),

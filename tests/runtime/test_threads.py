@@ -16,7 +16,7 @@ import plain_racks
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle.racks import catalog
+from fastpuzzle.racks import budget
 
 RACKS = plain_racks.draw(6_000) + plain_racks.draw(6_000, 1, seed=1)
 PUZZLE = fp.Codeword([[1, 2, 2, 3], [3, 4, 1], [5, 2, 1, 3, 4]])
@@ -41,8 +41,13 @@ def fresh():
 
 def test_eight_threads_share_fresh_solvers_and_build_once(monkeypatch):
     expected, shared, barrier, built = everything(*fresh()), fresh(), threading.Barrier(8), []
-    table = catalog.SubrackTable
-    monkeypatch.setattr(catalog, "SubrackTable", lambda *parts: built.append(1) or table(*parts))
+    keep = budget.Budget.keep
+
+    def note(self, holder, part):
+        built.append((holder, part.nbytes))
+        keep(self, holder, part)
+
+    monkeypatch.setattr(budget.Budget, "keep", note)
 
     def work(_):
         barrier.wait()
@@ -50,7 +55,7 @@ def test_eight_threads_share_fresh_solvers_and_build_once(monkeypatch):
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(work, range(8))) == [expected] * 8
-    assert len(built) == 2  # one for the index, and one for the filter
+    assert len(set(built)) == len(built) > 3
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

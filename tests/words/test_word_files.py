@@ -49,6 +49,11 @@ def load(tmp_path):
         '{"cat": 1, "act": 1, "café": 1}',
         '{"name": "mine", "words": ["cat", "act", "café"]}',
         '[{"pos": "n", "word": "cat"}, {"word": "act"}, {"word": "café", "n": 1}]',
+        '{"about": "Words", "data": [{"word": "cat"}, {"word": "act"}, {"word": "café"}]}',
+        '{"word": {"0": "cat", "1": "act", "2": "café"}, "n": {"0": 1, "1": 2, "2": 3}}',
+        "ACT\tCAT#\ta pet, small\nACT\t·ACT\tto do.\nACFÉ\tCAFÉ\ta place.\n",
+        "clue,answer\nFeline pet,CAT\nDo a deed,ACT\nCoffee place,CAFÉ\n",
+        "cat\ta pet, small\nact\ncafé\n",
         '[[1, "cat"], [2, "act"], [3, "café"]]',
         '{"id": 1, "text": "cat"}\n{"id": 2, "text": "act"}\n{"id": 3, "text": "café"}\n',
         zipped("cat\nact\ncafé".encode(), "lists/words.txt", "__MACOSX/lists/._words.txt"),
@@ -112,6 +117,7 @@ def test_capitalized(load):
         (b"PK\x03\x04abc", "zip is damaged"),
         (zipped(b"cat", "a.txt", "b.txt"), "zip of 2 files"),
         ('["cat", "act"', "malformed"),
+        (json.dumps({"a": ["cat"] * 10, "b": ["act"]}), "several lists"),
         pytest.param("[" * 100_000, "nested", id="deep"),
         ("cat\nact".encode("utf-16-le"), "encoding="),
         ("2\ncat/SM\nact/ASDGV\n", "Hunspell"),
@@ -132,6 +138,7 @@ def test_refused_files(load, content, reason):
         "Act a deed\ncat a pet\ncafé a place\n",
         "cat\tnoun\nact\tverb\ncafé\tnoun\n",
         "s\tCAT\tes\nfpt\tACT\ts\n\tCAFÉ\ts\n",
+        "1 s CAT es\n7 fpt ACT s\n9 CAFÉ s\n",
         "s CAT es\nfpt ACT s\nCAFÉ s\n",
         '{"cat": ["cats"], "act": ["acts"], "café": []}',
         "easy,cat\neasy,act\nhard,café\neasy,cat\n" * 2 + "easy,act\n" * 2,
@@ -165,7 +172,8 @@ def test_a_column_that_is_not_there(load, column):
 
 
 def test_a_last_word_is_not_taken_for_a_total(load):
-    assert load("cat,12\ntotal,3\n") == ["cat", "total"]
+    assert load("cat,12\ntotal,3\n") == load("cat 0.5\ntotal 0.03\n") == ["cat", "total"]
+    assert load("1,cat\n2,sum\n") == ["cat", "sum"]
 
 
 def test_phrases(load):

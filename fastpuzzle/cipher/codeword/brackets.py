@@ -20,6 +20,11 @@ _NUMBER = re.compile(r"-?\d+(?:\.0+)?")
 _PLAIN_DATA = re.compile(r"\s*+(?=.*\d)(?:\d|\w ?= ?\d|(?i:hint|given))[^\[({]*")
 _NOTHING = {"", "none", "null", "nil"}
 _NOT_THE_PUZZLE = re.compile(r"(?i)solution|answer|solved")  # in a name such as "the_solution"
+_HINTS_NAME = re.compile(r"(?i)hint|given|starter|known")
+_HINT_PART = re.compile(r"(?i)\b(?:\d+|[^\W\d_]|none|null|nil)\b")  # both ends of "5=F"
+_FLAT_GRID = re.compile(r"(?i)(?:grid|board)\W{1,4}\[ *-?\d")  # "grid = [1"
+# "/* a comment */", or the type in "grid: list[list[int]] ="
+_NO_DATA = re.compile(r"/\*(?s:.)*?(?:\*/|\Z)|(?<=\w): *[A-Za-z][\w\[\], |.]{0,99}(?==)")
 _GRID_NAME = re.compile(r"(?i)grid|rows|board")
 _WORDS_NAME = re.compile(r"(?i)(?<![a-z])words")  # "cipher_words", but not "codewords"
 
@@ -49,10 +54,12 @@ def as_plain_lines(text: str, source: str) -> tuple[list[tuple[int, str]], str |
         cells = [cell for cell in innermost.cells if cell != "." or len(innermost.cells) != 3]
         if _NOT_THE_PUZZLE.search(name):
             tables.setdefault(name, [])
+        elif _HINTS_NAME.search(name):
+            lines += [(innermost.line, hint) for hint in _hints_among(cells)]
         elif innermost.is_dict or (len(cells) == 2 and _is_hint(*cells)):
             pairs = zip(cells[::2], cells[1::2], strict=False)
             lines += [(innermost.line, f"{a}={b}") for a, b in pairs if _is_hint(a, b)]
-        elif any(map(_NUMBER.fullmatch, cells)) or (is_nested and cells):
+        elif any(map(_NUMBER.fullmatch, cells)) or (is_nested and _are_all_black(cells)):
             row = ["0" if cell.strip().lower() in _NOTHING else cell for cell in innermost.cells]
             if not is_nested and row[0].isidentifier() and len(row[0]) > 1:
                 del row[0]  # as in (list 1 2 3)
@@ -60,6 +67,8 @@ def as_plain_lines(text: str, source: str) -> tuple[list[tuple[int, str]], str |
             plain = " ".join("0" if cell == "#" else cell for cell in row)
             tables.setdefault(name if is_nested else "", []).append((innermost.line, plain))
     name = _choose(tables, source)
+    if _FLAT_GRID.search(text) and len(tables.get(name, [])) == 1:
+        raise InputError(f"{source or 'The text'} has its grid as one list. Give each row its own.")
     layout = "grid" if _GRID_NAME.search(name) else "words" if _WORDS_NAME.search(name) else None
     return tables.get(name, []) + lines, layout
 
@@ -81,6 +90,16 @@ def _choose(tables: dict[str, list[tuple[int, str]]], source: str) -> str:
     return name
 
 
+def _hints_among(cells: list[str]) -> list[str]:
+    """Each number with the letter beside it, however the two are labelled or joined."""
+    parts = [part for cell in cells for part in _HINT_PART.findall(cell) or [""] * (not cell)]
+    return [f"{a}={b}" for a, b in zip(parts[::2], parts[1::2], strict=False) if _is_hint(a, b)]
+
+
+def _are_all_black(cells: list[str]) -> bool:
+    return bool(cells) and all(cell.strip(" #.-x").lower() in _NOTHING for cell in cells)
+
+
 def _is_hint(first: str, second: str) -> bool:
     number, letter = sorted([first, second], key=str.isalpha)
     return number.isdecimal() and letter.isalpha() and len(letter) == 1
@@ -100,6 +119,7 @@ def _innermost(outer: _List, name: str, is_nested: bool) -> Iterator[tuple[str, 
 def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
     """The lists. Lines outside them that have digits, such as "5=F", go to `hint_lines`."""
     stack, name, count = [_List(0, "", False)], "", 0
+    text = _NO_DATA.sub(lambda found: "\n" * found[0].count("\n"), text)
     for number, line in enumerate(text.split("\n"), 1):
         if len(stack) == 1 and _PLAIN_DATA.fullmatch(line):
             hint_lines.append((number, line))
@@ -124,8 +144,10 @@ def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
                 name = ""
             elif kind != "comment":
                 stack[-1].cells.append(token[kind])
+                if _HINTS_NAME.search(name) and "=" in token[kind] and stack[-1].name != name:
+                    hint_lines.append((number, token[kind]))
                 if not _NUMBER.fullmatch(token[kind]) and not token[kind].endswith(
-                    ("array", "list")
+                    ("array", "list", "dict")
                 ):
                     name = token[kind] if len(token[kind]) > 1 or len(stack) == 1 else ""
     if len(stack) > 1:

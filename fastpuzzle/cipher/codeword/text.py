@@ -213,11 +213,15 @@ def _without_labels(rows: list[_Row], source: str) -> list[_Row]:
     # A grid's first row may be just the same, so this goes by whether the grid is then square.
     body = [row for row in others if len(row.cells) == len(header.cells)]
     is_delimited = any(delimiter in header.text for delimiter in ",;\t")
-    if not _count_from_0(header.cells) or len(body) + 1 == len(header.cells):
-        return rows
-    if len(body) == len(header.cells):
+    while body and not any(body[-1].cells):
+        body.pop()
+    is_square = len(body) == len(header.cells)
+    from_0, from_1 = _count_from_0(header.cells), _count_from_0(["0", *header.cells])
+    if from_0 and is_square:
         return others
-    if body and is_delimited:
+    has_blacks = any(0 in row.numbers for row in body)
+    is_ragged = from_0 and body and len(body) + 1 != len(header.cells)
+    if is_delimited and (is_ragged or (from_1 and is_square and has_blacks)):
         warn(f"{at_line(source, header.line)}: skipped a row that only numbers the columns.")
         return others
     return rows
