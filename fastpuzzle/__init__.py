@@ -15,6 +15,7 @@ if _typing.TYPE_CHECKING:
     from fastpuzzle.cipher.codeword.solution import CodewordSolution
     from fastpuzzle.cipher.codeword.solver import CodewordSolver
     from fastpuzzle.cipher.cryptogram.solver import CryptogramSolver, Decryption
+    from fastpuzzle.racks.census import Census
     from fastpuzzle.racks.index import RackIndex
     from fastpuzzle.racks.results import BestPlays, Matches, Play
     from fastpuzzle.racks.tiles import TileSet
@@ -26,6 +27,7 @@ __all__ = [
     "BestPlays",
     "BlockPuzzle",
     "BlockSolution",
+    "Census",
     "Codeword",
     "CodewordSolution",
     "CodewordSolver",
@@ -55,6 +57,7 @@ _HOMES = {
     "parse_contest": "cipher.codeword.contest",
     "Lexicon": "words.lexicon",
     "BestPlays": "racks.results",
+    "Census": "racks.census",
     "Play": "racks.results",
     "TileSet": "racks.tiles",
     "Matches": "racks.results",

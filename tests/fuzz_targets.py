@@ -6,6 +6,7 @@ Only a result or a PuzzleError may come out. What parses is also solved, to reac
 import contextlib
 import gzip
 import io
+import itertools
 import tempfile
 import warnings
 import zipfile
@@ -80,6 +81,25 @@ def pattern(data):
     assert set(INDEXES[0].words("?" * 12, pattern=_text(data))) <= set(LEXICON)
 
 
+def row(data):
+    for index in INDEXES:
+        index.words("a?o", row=_text(data))
+    INDEXES[1].plays("[ll]a??", row=_text(data))
+
+
+def anagrams(data):
+    text, _, include = _text(data).partition("\n")
+    for index in INDEXES:
+        list(itertools.islice(index.anagrams(text, include=include, timeout=0.2), 99))
+
+
+def tile_file(data):
+    with _file(data) as path:
+        tiles = fp.TileSet.from_file(path)
+    fp.RackIndex(LEXICON, tile_set=tiles).plays("??")
+    tiles.ways(LEXICON)
+
+
 def contest(data):
     puzzle, lexicon = fp.parse_contest(_text(data))
     fp.CodewordSolver(lexicon).count(puzzle, limit=2, timeout=0.2)
@@ -121,6 +141,9 @@ SEEDS = {
         b'rack\t"a\nb"\r\nat\t"Big" x\nox\t"y\n',
     ],
     rack_objects: [b'{"rack": "tea", "n": [1.5]}\n"at"\n{"rack": null, "id": 12}\n'],
+    row: ["..ñ(a[ll])_[ch].".encode()],
+    anagrams: ["Tea, año at!\nat".encode()],
+    tile_file: ['blanks = 1\n[tiles]\na = [9, 1]\nll = [1, 8]\n[fold]\n"á" = "a"\n'.encode()],
     pattern: ["*a?[ñn]*".encode(), b"[^a-f][!t]*"],
     contest: [(DATA / "contest.in").read_bytes()],
     codeword: [

@@ -8,7 +8,15 @@ BAG = "aaaaaaaaabbccddddeeeeeeeeeeeeffggghhiiiiiiiiijkllllmmnnnnnnooooooooppqrrr
 
 
 def words(
-    lexicon, rack, min_length=1, max_length=None, use_all=False, wildcards=True, pattern=None
+    lexicon,
+    rack,
+    min_length=1,
+    max_length=None,
+    use_all=False,
+    wildcards=True,
+    pattern=None,
+    contains="",
+    without="",
 ):
     rack = rack if wildcards else rack.replace("?", "")
     held = Counter(rack)
@@ -18,6 +26,8 @@ def words(
         if min_length <= len(word) <= (len(rack) if max_length is None else max_length)
         and (not use_all or len(word) == len(rack))
         and (Counter(word) - held).total() <= held["?"]
+        and Counter(contains) <= Counter(word)
+        and not set(without) & set(word)
         and (pattern is None or fnmatchcase(word, pattern))
     ]
 

@@ -8,7 +8,15 @@ from fastpuzzle import cli
 from fastpuzzle.dask import map_racks
 
 # Users do not make results themselves, so these classes' arguments are no promise.
-RESULTS = {"BestPlays", "BlockSolution", "CodewordSolution", "Decryption", "Matches", "Play"}
+RESULTS = {
+    "BestPlays",
+    "BlockSolution",
+    "Census",
+    "CodewordSolution",
+    "Decryption",
+    "Matches",
+    "Play",
+}
 
 
 def public_things():

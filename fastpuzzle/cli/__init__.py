@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import fastpuzzle
-from fastpuzzle.cli import blocks, census, cipher, codeword, cryptogram, racks
+from fastpuzzle.cli import anagrams, blocks, census, cipher, codeword, cryptogram, racks
 from fastpuzzle.cli.output import check_outputs, say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
-_COMMANDS = (racks, census, cipher, codeword, cryptogram, blocks)
+_COMMANDS = (racks, census, anagrams, cipher, codeword, cryptogram, blocks)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
 _STATUS_OF_ERROR: dict[type, int] = {NoSolutionError: 1, SearchTimeout: 3}
 

@@ -3,15 +3,14 @@
 import argparse
 from typing import Any
 
-import fastpuzzle
 from fastpuzzle.cli import racks
 from fastpuzzle.cli.flags import Commands, add_command
-from fastpuzzle.cli.output import print_json
-from fastpuzzle.cli.word_list import load_lexicon
+from fastpuzzle.cli.output import print_json, save_svg
 from fastpuzzle.errors import counted
 
 _BAR_WIDTH = 40
 _EXAMPLES = """examples:
+  fastpuzzle census --keep ers          I keep ERS: how likely is a bingo?
   fastpuzzle census -d words.txt --min-length 3
   fastpuzzle census -d /usr/share/dict/spanish --tile-set spanish --format json"""
 
@@ -21,29 +20,36 @@ def add_to(commands: Commands) -> None:
     parser = add_command(commands, "census", run, summary, _EXAMPLES)
     add = parser.add_argument
     add("--size", type=int, default=7, metavar="N", help="tiles in a rack (default: 7)")
+    add("--keep", default="", metavar="TILES", help="tiles that are already on the rack")
+    add("--seen", default="", metavar="TILES", help="other tiles that are out of the bag")
+    add("--svg", metavar="OUT", help="draw the histogram to this file")
     add("--format", choices=["text", "json"], default="text", help="default: text")
     racks.add_game_arguments(parser, "default: english")
 
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
-    from fastpuzzle.racks.census import take_census
+    from fastpuzzle.racks.census import KEYS, CensusTaker
+    from fastpuzzle.racks.index import engine_of
 
-    tile_set = fastpuzzle.TileSet.named(options.tile_set or "english")
-    index = fastpuzzle.RackIndex(
-        load_lexicon(options), tile_set=tile_set, ignore_accents=options.ignore_accents
+    options.tile_set = options.tile_set or "english"
+    taker = CensusTaker(
+        engine_of(racks.load_index(options)), options.size, options.keep, options.seen
     )
-    every_rack, ways = tile_set.all_racks(size=options.size)
-    bonus, filters = options.bingo_bonus or 0, racks.filters_of(options)
-    with Progress("racks", total=len(ways)) as bar:
-        census = take_census(index, every_rack, ways, bonus, options.workers, filters, bar.advance)
+    with Progress("racks", total=len(taker.racks)) as bar:
+        filters = racks.filters_of(options)
+        census = taker.take(filters, options.bingo_bonus or 0, options.workers, bar.advance)
+    save_svg(options.svg, census)
+    figures = {key: getattr(census, key) for key in KEYS.split()}
     if options.format == "json":
-        print_json(census)
+        print_json(figures)
     else:
-        print(_as_text(census))
+        print(_as_text(figures))
 
 
 def _as_text(census: dict[str, Any]) -> str:
+    from fastpuzzle.racks.histogram import span_of
+
     def richest(key: str) -> str:
         return ", ".join(f"{row['rack']} ({row['words']:,})" for row in census[key]) or "none"
 
@@ -62,7 +68,7 @@ def _as_text(census: dict[str, Any]) -> str:
     ]
     tallest = max(row["draws"] for row in census["histogram"])
     for row in census["histogram"]:
-        span = str(row["from"]) if row["from"] == row["to"] else f"{row['from']}-{row['to']}"
+        span = span_of(row["from"], row["to"])
         bar = "█" * round(_BAR_WIDTH * row["draws"] / tallest)
         lines.append(f"{span:>13}  {row['draws'] / census['draws']:7.2%}  {bar}".rstrip())
     return "\n".join(lines)

@@ -16,6 +16,12 @@ class Commands(Protocol):
     def add_parser(self, *args: Any, **kwargs: Any) -> argparse.ArgumentParser: ...
 
 
+class Group(Protocol):
+    """A parser, or a group of its arguments."""
+
+    def add_argument(self, *args: Any, **kwargs: Any) -> argparse.Action: ...
+
+
 class _LastOneWins(argparse.Action):
     """Stores a flag's value as argparse would, but says so if that drops an earlier one."""
 

@@ -41,7 +41,8 @@ def check_outputs(options: argparse.Namespace) -> None:
     output = given.get("output") or given.get("svg")
     if not output or not os.path.isfile(output):
         return
-    named = [given.get(name) for name in ("input", "file", "dictionary")]
+    named = [given.get(name) for name in ("input", "file", "dictionary", "tile_set")]
+    named += given.get("exclude", [])
     for path in filter(None, [*named, *given.get("racks", [])[:1]]):
         with suppress(OSError):
             is_same = os.path.samestat(os.stat(0 if path == "-" else path), os.stat(output))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import os
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.flags import Commands, add_command
+from fastpuzzle.cli.flags import Commands, Group, add_command
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _EXAMPLES = """examples:
   fastpuzzle racks 'retain?'              quote a rack with ? or *, or write a blank as _
   fastpuzzle racks retain_ --use-all
+  fastpuzzle racks reinsd_ --row ..a..t... --top 10 --bingo-bonus 50
   fastpuzzle racks -d words.txt -i racks.txt -o words.jsonl
   fastpuzzle racks -i games.parquet --best -o best.parquet"""
 
@@ -28,6 +30,9 @@ def add_to(commands: Commands) -> None:
     add("--count", action="store_true", help="count each rack's words, rather than list them")
     add("--best", action="store_true", help="give each rack's best word and its score")
     add("--by", choices=["score", "length"], help="what makes a word best (default: score)")
+    add("--scores", action="store_true", help="a line for each play: spelling, score, leave, start")
+    add("--top", type=int, metavar="N", help="only the N best plays")
+    add("--row", metavar="ROW", help="play through a line of a board, such as ..a..t...")
     add("--unordered", action="store_true", help="leave each rack's words in no order")
     add_game_arguments(parser, "default: each letter of the word list")
 
@@ -59,20 +64,45 @@ def add_to(commands: Commands) -> None:
     )
 
 
-def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:
+def add_tile_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:
     add = parser.add_argument
-    names = "english, french, german, spanish, polish, catalan or dutch"
-    add("--tile-set", metavar="NAME", help=f"{names} ({default_tiles})")
+    help_text = f"a name such as spanish or words-with-friends, or a TOML file ({default_tiles})"
+    add("--tile-set", metavar="NAME", help=help_text)
     add("--ignore-accents", action="store_true", help="play é as e, unless it is a tile")
-    add("--bingo-bonus", type=int, metavar="N", help="points for 7 tiles or more (default: 0)")
-    add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
     add_word_list_arguments(parser)
-    add = parser.add_argument_group("filters").add_argument
+
+
+def add_length_arguments(group: Group) -> None:
+    add = group.add_argument
     add("--min-length", type=int, default=1, metavar="N", help="the fewest tiles in a word")
     add("--max-length", type=int, metavar="N", help="the most tiles in a word")
+
+
+def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:
+    add = parser.add_argument
+    add("--bingo-bonus", type=int, metavar="N", help="points for 7 tiles or more (default: 0)")
+    add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
+    add_tile_arguments(parser, default_tiles)
+    filters = parser.add_argument_group("filters")
+    add_length_arguments(filters)
+    add = filters.add_argument
     add("--use-all", action="store_true", help="only words that use every tile")
     add("--no-wildcards", action="store_true", help="set the blanks aside")
     add("--pattern", metavar="GLOB", help="only words like this, such as 're*' or '?[aeiou]t'")
+    add("--contains", default="", metavar="TILES", help="only words with at least these tiles")
+    add("--without", default="", metavar="TILES", help="only words with none of these tiles")
+
+
+def load_index(options: argparse.Namespace) -> fastpuzzle.RackIndex:
+    tile_set = options.tile_set
+    if tile_set is not None and ("." in tile_set or os.sep in tile_set):
+        tile_set = fastpuzzle.TileSet.from_file(tile_set)
+    return fastpuzzle.RackIndex(
+        load_lexicon(options),
+        tile_set=tile_set,
+        blank_chars=getattr(options, "blank_chars", "?"),
+        ignore_accents=options.ignore_accents,
+    )
 
 
 def filters_of(options: argparse.Namespace) -> Filters:
@@ -84,6 +114,8 @@ def filters_of(options: argparse.Namespace) -> Filters:
         use_all=options.use_all,
         wildcards=not options.no_wildcards,
         pattern=options.pattern,
+        contains=options.contains,
+        without=options.without,
     )
 
 
@@ -94,14 +126,20 @@ def _check_usage(options: argparse.Namespace) -> None:
         raise InputError("Give either racks, as in `fastpuzzle racks 'retain?'`, or -i FILE.")
     if options.input == options.dictionary == "-":
         raise InputError("The racks and the word list cannot both come from standard input.")
-    if not options.best and (options.by or options.bingo_bonus):
-        raise InputError("--by and --bingo-bonus go with --best.")
+    options.scores |= options.top is not None or options.row is not None
+    if options.scores and (options.best or options.count):
+        raise InputError("--scores, --top and --row list plays, so leave out --best and --count.")
+    if options.top is not None and options.top < 1:
+        raise InputError("--top must be at least 1.")
+    if not options.best and (options.by or (options.bingo_bonus and not options.scores)):
+        raise InputError("--by goes with --best, and --bingo-bonus with --best or --scores.")
     if len(options.racks) > 2 and all(len(rack) == 1 for rack in options.racks):
         warn(f"Each argument is a rack. For one rack, write {''.join(options.racks)!r}.")
 
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.racks.engine import NO_LIMIT
     from fastpuzzle.racks.files import formats, plain
     from fastpuzzle.racks.files.stream import Question, Stream
     from fastpuzzle.racks.index import engine_of
@@ -119,15 +157,18 @@ def run(options: argparse.Namespace) -> None:
             options.blank_chars,
             form,
         )
-    index = fastpuzzle.RackIndex(
-        load_lexicon(options),
-        tile_set=options.tile_set,
-        blank_chars=options.blank_chars,
-        ignore_accents=options.ignore_accents,
+    engine = engine_of(load_index(options))
+    scoring = None
+    if options.best or options.scores:
+        scoring = engine.scoring(options.by or "score", options.bingo_bonus or 0)
+    question = Question(
+        filters_of(options),
+        scoring,
+        counted=options.count,
+        ordered=not options.unordered,
+        top=(min(options.top or NO_LIMIT, NO_LIMIT)) if options.scores else 0,
+        row=options.row,
     )
-    engine = engine_of(index)
-    best = engine.scoring(options.by or "score", options.bingo_bonus or 0) if options.best else None
-    question = Question(filters_of(options), best, options.count, not options.unordered)
     with (
         formats.open_writer(options.output, form, engine, bool(options.racks)) as writer,
         Progress("racks", hidden=writer.to_terminal) as progress,

@@ -11,12 +11,15 @@ from fastpuzzle.errors import InputError, counted
 
 Item = TypeVar("Item")
 
-_LIMIT = 1_000
+USUAL_LIMIT = 1_000
 
 
 def add_limit_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--limit", type=int, metavar="N", help=f"the most solutions for --all (default: {_LIMIT:,})"
+        "--limit",
+        type=int,
+        metavar="N",
+        help=f"the most solutions for --all (default: {USUAL_LIMIT:,})",
     )
 
 
@@ -28,7 +31,7 @@ def checked_limit(limit: int | None) -> int | None:
 
 def take_all(solutions: Iterator[Item], limit: int | None) -> tuple[list[Item], bool]:
     """The solutions for --all, and whether they are all there are. Says so if they are not."""
-    limit = checked_limit(limit) or _LIMIT
+    limit = checked_limit(limit) or USUAL_LIMIT
     taken = [solution for _, solution in zip(range(limit + 1), solutions, strict=False)]
     if len(taken) > limit:
         say(f"Stopped at the limit of {counted(limit, 'solution')}; there are more (--limit).")

@@ -25,6 +25,16 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--word-column", metavar="COLUMN", help="of a table: a heading, a number from 1, or all"
     )
+    group.add_argument(
+        "--no-offensive", action="store_true", help="leave out English slurs and obscenities"
+    )
+    group.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="leave out the words of this list",
+    )
     group.add_argument("--join-phrases", action="store_true", help="read hot tub as hottub")
     group.add_argument(
         "--encoding", metavar="NAME", help="of the word list, if not UTF-8, UTF-16 or cp1252"
@@ -33,6 +43,19 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
 
 def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
     """The word list that the arguments name, if they name one."""
+    from fastpuzzle.words.lexicon import offensive_words
+
+    lexicon = _named_list(options)
+    if options.no_offensive or options.exclude:
+        lexicon = fastpuzzle.Lexicon.english() if lexicon is None else lexicon
+        for path in options.exclude:
+            lexicon -= fastpuzzle.Lexicon.from_file(path, join_phrases=options.join_phrases)
+        if options.no_offensive:
+            lexicon -= offensive_words()
+    return lexicon
+
+
+def _named_list(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
     if options.dictionary is not None:
         column = options.word_column
         return fastpuzzle.Lexicon.from_file(

@@ -6,7 +6,6 @@ uses.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t
 
 from fastpuzzle._core cimport BUNDLE_WORDS, choose_bundles, choose_planes
 from fastpuzzle.runtime._bits cimport lowest_bit
@@ -15,8 +14,6 @@ from fastpuzzle.simd._steps cimport BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES
 
 cdef enum:
     BUNDLES_AT_ONCE = 8
-
-BINGO_TILES = BINGO
 
 # The rack's tiles that are worth anything, the most valuable first.
 cdef struct ScoringTiles:
@@ -34,21 +31,6 @@ cdef class Scorer:
         self.words = words
         for tile, value in enumerate(values):
             self.values[tile] = value
-
-    def lay(self, Py_ssize_t word, bytes rack not None):
-        """A word's score from a rack's tiles, and each of its tiles with whether it is a blank."""
-        if not 0 <= word < self.words.count:
-            raise IndexError("no such word")
-        cdef bytearray left = bytearray(rack)
-        cdef uint8_t tile
-        cdef int score = 0
-        laid = []
-        for tile in self.words.codes[self.words.starts[word]:self.words.starts[word + 1]]:
-            laid.append((tile, tile not in left))
-            if tile in left:
-                left.remove(tile)
-                score += self.values[tile]
-        return score, laid
 
     cdef uint64_t best_scanned(
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules

@@ -21,7 +21,9 @@ class WordFilter:
         min_length: int,
         max_length: int,
         use_all: bool,
-        glob: Glob | None,
+        glob: Glob | None = None,
+        contains: bytes = b"",
+        without: bytes = b"",
     ) -> None: ...
     @property
     def use_all(self) -> bool: ...

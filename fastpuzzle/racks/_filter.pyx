@@ -1,8 +1,10 @@
-"""Tests words against the length and pattern filters, in time linear in their letters."""
+"""Tests words against the filters, in time linear in their letters."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t
+from libc.string cimport memset
 
+from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.words._packed cimport next_character
 
@@ -37,8 +39,15 @@ cdef class Glob:
 cdef class WordFilter:
     def __init__(
         self, PackedWords packed not None, CodedWords coded not None, int min_length,
-        int max_length, bint use_all, Glob glob,
+        int max_length, bint use_all, Glob glob=None, bytes contains not None=b"",
+        bytes without not None=b"",
     ):
+        if max(contains + without, default=0) >= TILE_CODES or len(contains) > 255:
+            raise ValueError("not tile codes")
+        for tile in contains:
+            self.needed[tile] += 1
+        self.needed_count = len(contains)
+        self.barred = sum({<object>1 << tile for tile in without if tile < MAX_LETTERS})
         if packed.size != coded.count:
             raise ValueError("the packed and the coded words differ")
         self.packed, self.coded, self.glob = packed, coded, glob
@@ -53,6 +62,11 @@ cdef class WordFilter:
             length = self.coded.sizes[ids[i]]
             ids[kept] = ids[i]
             kept += (length >= shortest) & (length <= longest)
+        if self.barred or self.needed_count:
+            count, kept = kept, 0
+            for i in range(count):
+                ids[kept] = ids[i]
+                kept += self.has_tiles(ids[i])
         if self.glob is None:
             return kept
         count, kept = kept, 0
@@ -60,6 +74,19 @@ cdef class WordFilter:
             ids[kept] = ids[i]
             kept += self.glob.matches(self.packed, ids[i])
         return kept
+
+    cdef bint has_tiles(self, int32_t word) noexcept nogil:
+        cdef uint8_t seen[MAX_LETTERS]
+        cdef uint64_t tiles = 0
+        cdef Py_ssize_t i
+        cdef int tile, met = 0
+        memset(seen, 0, sizeof(seen))
+        for i in range(self.coded.starts[word], self.coded.starts[word + 1]):
+            tile = self.coded.codes[i]
+            tiles |= 1ULL << tile
+            met += seen[tile] < self.needed[tile]
+            seen[tile] += 1
+        return met == self.needed_count and not tiles & self.barred
 
     def select(self, int rack_size):
         """The ids of all the words that pass and fit a rack of this size."""

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Self, final
 
 import numpy as np
@@ -8,9 +7,7 @@ from fastpuzzle._core import Shelf
 from fastpuzzle.racks._best import Scorer
 from fastpuzzle.racks._cells import CellTable
 from fastpuzzle.racks._filter import WordFilter
-from fastpuzzle.racks._parse import RackParser, Racks
-from fastpuzzle.racks.catalog import Catalog
-from fastpuzzle.words._packed import PackedWords
+from fastpuzzle.racks._parse import Racks
 
 @final
 class IdBuffer:
@@ -35,21 +32,3 @@ class Piece:
     def best(
         self, scorer: Scorer, bingo_bonus: int, by_length: bool, plays: NDArray[np.int32]
     ) -> None: ...
-
-@final
-class Finder:
-    def __init__(
-        self,
-        catalog: Catalog,
-        word_filter: WordFilter | None,
-        parser: RackParser,
-        packed: PackedWords,
-        wildcards: bool,
-        report: Callable[[int, int], None],
-    ) -> None: ...
-    @property
-    def catalog(self) -> Catalog: ...
-    @property
-    def word_filter(self) -> WordFilter | None: ...
-    def words(self, text: str) -> list[str]: ...
-    def ids_and_tiles(self, text: str) -> tuple[list[int], bytes]: ...

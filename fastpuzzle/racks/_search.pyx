@@ -2,89 +2,18 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
-from fastpuzzle._core cimport Planes, Rack, Shelf, room_needed, scan
+from fastpuzzle._core cimport Planes, scan
 from fastpuzzle.racks._best cimport Rules, Scorer, length_of, score_of, word_of
-from fastpuzzle.racks._cells cimport (
-    MAX_FOUND, MAX_TAGGED, RACKS_AT_ONCE, CellTable, Found, Table, find_cells,
-)
+from fastpuzzle.racks._cells cimport RACKS_AT_ONCE, Table, find_cells
 from fastpuzzle.racks._filter cimport WordFilter
-from fastpuzzle.racks._parse cimport SHAPES, RackParser, Racks, make_rack, shape_of
+from fastpuzzle.racks._lots cimport Lot, find_lists, list_words, read_route, scan_cost
+from fastpuzzle.racks._parse cimport SHAPES, Racks, shape_of
 from fastpuzzle.runtime._bits cimport prefetch
-from fastpuzzle.runtime._limits cimport MAX_RACK_TILES
 from fastpuzzle.runtime._watch cimport Watch
-from fastpuzzle.simd._steps cimport SLACK, List, sort_ids, steps
-from fastpuzzle.words._packed cimport PackedWords
 
 import numpy as np
-
-cdef enum:
-    CALLS_BETWEEN_REPORTS = 256  # after which a byte is back at 0
-    # Handing over the GIL can take longer than a search of so many nanoseconds.
-    SHORT_SEARCH = 20_000
-
-# The racks that are being answered together, and where their words are.
-cdef struct Lot:
-    int size
-    Rack racks[RACKS_AT_ONCE]
-    const Table* tables[RACKS_AT_ONCE]
-    const Planes* planes[RACKS_AT_ONCE]
-    Found found
-    List lists[MAX_FOUND]
-    int32_t list_ends[RACKS_AT_ONCE + 1]
-
-
-cdef inline int64_t scan_cost(const Planes* planes, const Rack* rack) noexcept nogil:
-    return 100 + planes.lanes * (rack.size + 7) // 8
-
-
-cdef inline void find_lists(Lot* lot) noexcept nogil:
-    """Turn the lot's cells into their lists, and start to fetch those."""
-    cdef const uint32_t* cell
-    cdef const uint32_t* entries
-    cdef Py_ssize_t rack, i, count = 0
-    lot.list_ends[0] = 0
-    for rack in range(lot.size):
-        for i in range(lot.found.ends[rack], lot.found.ends[rack + 1]):
-            cell = lot.found.cells[i]
-            entries = lot.tables[rack].entries + cell[0]
-            prefetch(entries)
-            prefetch(entries + 16)
-            lot.lists[count] = List(
-                entries, cell[1] - cell[0], lot.found.unused[i] & ~(1U << MAX_TAGGED)
-            )
-            count += cell[1] != cell[0]
-        lot.list_ends[rack + 1] = count
-
-
-cdef inline Py_ssize_t list_words(
-    const Lot* lot, Py_ssize_t rack, bint ordered, WordFilter word_filter, int32_t* out
-) noexcept nogil:
-    """Write the words of one rack of a lot, and count them."""
-    cdef int first = lot.list_ends[rack]
-    cdef Py_ssize_t count
-    if lot.tables[rack]:
-        count = steps.gather(
-            lot.lists + first, lot.list_ends[rack + 1] - first, lot.tables[rack].blanks, out
-        )
-    else:
-        count = scan(lot.planes[rack], &lot.racks[rack], out)
-    if word_filter is not None:
-        count = word_filter.keep(out, count, lot.racks[rack].size)
-    if ordered and lot.tables[rack]:
-        sort_ids(out, count)
-    return count
-
-
-cdef Py_ssize_t read_route(route, const Table** table, const Planes** planes) except -1:
-    """Returns the room that the words of any one rack could need."""
-    table[0], planes[0] = NULL, NULL
-    if isinstance(route, CellTable):
-        table[0] = &(<CellTable>route).table
-        return 2 * table[0].words + SLACK
-    planes[0] = &(<Shelf?>route).planes
-    return room_needed(planes[0])
 
 
 @cython.final
@@ -262,68 +191,3 @@ cdef class IdBuffer:
         self.array, self.data, self.capacity, self.size = np.empty(0, np.int32), NULL, 0, 0
         array.resize(size, refcheck=False)
         return array
-
-
-@cython.final
-cdef class Finder:
-    """Answers single racks from a catalog, and keeps the words that pass `word_filter`, if any.
-
-    Now and then it tells `report` how many calls a shape of rack has had.
-    """
-
-    cdef readonly object catalog
-    cdef readonly WordFilter word_filter
-    cdef list tables, shelves
-    cdef RackParser parser
-    cdef PackedWords packed
-    cdef bint wildcards
-    cdef object report
-    cdef uint8_t calls[SHAPES]
-
-    def __init__(
-        self, catalog, WordFilter word_filter, RackParser parser not None,
-        PackedWords packed not None, bint wildcards, report,
-    ):
-        self.catalog, self.tables, self.shelves = catalog, catalog.sorted_lists, catalog.shelves
-        self.word_filter, self.parser, self.report = word_filter, parser, report
-        self.packed, self.wildcards = packed, wildcards
-
-    def words(self, text):
-        return self.find_one(text, True)
-
-    def ids_and_tiles(self, text):
-        return self.find_one(text, False)
-
-    cdef object find_one(self, text, bint as_strings):
-        if not isinstance(text, str):
-            raise TypeError(f"a rack must be a str, not {type(text).__name__}")
-        cdef uint8_t tiles[MAX_RACK_TILES]
-        cdef Rack rack = make_rack(tiles, self.parser.read_str(<str>text, tiles), self.wildcards)
-        cdef int shape = shape_of(&rack)
-        self.calls[shape] += 1
-        if not self.calls[shape]:
-            self.report(shape, CALLS_BETWEEN_REPORTS)
-        route = self.tables[shape] or self.shelves[shape] or self.catalog.shelf(shape)
-        cdef const Table* table
-        cdef const Planes* planes
-        cdef Py_ssize_t count, room = read_route(route, &table, &planes)
-        cdef Lot* lot = <Lot*>PyMem_Malloc(sizeof(Lot) + room * sizeof(int32_t))
-        if not lot:
-            raise MemoryError
-        cdef int32_t* ids = <int32_t*>(lot + 1)
-        try:
-            lot.racks[0], lot.tables[0], lot.planes[0] = rack, table, planes
-            lot.size, lot.found.ends[0], lot.found.ends[1] = 1, 0, 0
-            if table:
-                find_cells(lot.racks, lot.tables, 1, &lot.found)
-            find_lists(lot)
-            if table or scan_cost(planes, &rack) < SHORT_SEARCH:
-                count = list_words(lot, 0, True, self.word_filter, ids)
-            else:
-                with nogil:
-                    count = list_words(lot, 0, True, self.word_filter, ids)
-            if as_strings:
-                return self.packed.strings(ids, count)
-            return [word for word in ids[:count]], tiles[:rack.size]
-        finally:
-            PyMem_Free(lot)

@@ -67,3 +67,7 @@ def best_table(lexicon: Lexicon, ids: NDArray[np.int32], scores: Any, lengths: A
     pa = require("pyarrow", "arrow")
     words = word_array(lexicon).take(pa.array(ids, mask=ids < 0))
     return pa.table({"word": words, "score": scores, "length": lengths})
+
+
+def one_column(name: str, column: Any) -> Any:
+    return require("pyarrow", "arrow").table({name: column})

@@ -167,6 +167,7 @@ class Catalog:
             self._planners[size] = Planner(self._alphabet.words, self._filter.select(size))
         planner, most_bytes = self._planners[size], self._budget.limit // _TABLES_IN_BUDGET
         for plan in planner.worthwhile(need.content, size, blanks, racks, holder.plan, most_bytes):
+            self._budget.expect(racks)
             self._budget.make_room(int(plan.nbytes))
             room = min(2 * int(plan.nbytes) + _SPARE_BYTES, most_bytes)
             words, ids = self._alphabet.words, self._filter.select(size)

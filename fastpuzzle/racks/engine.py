@@ -7,24 +7,31 @@ from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, warn
 from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks._plays import Player
 from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.batch import BadRacks, Batch
+from fastpuzzle.racks.board import read_row
 from fastpuzzle.racks.budget import Budget
 from fastpuzzle.racks.catalog import Catalog, Scoring
 from fastpuzzle.racks.filters import Filters
+from fastpuzzle.racks.notation import BLANK, in_a_rack
 from fastpuzzle.racks.pattern import compile_pattern
 from fastpuzzle.racks.query import Query
-from fastpuzzle.racks.results import BestPlays, Matches
+from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.run import Run
 from fastpuzzle.racks.tiles import TileSet
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
+from fastpuzzle.runtime.lazy import Lazy
 from fastpuzzle.stored import frozen
+from fastpuzzle.text.decoding import placed
+from fastpuzzle.text.letters import upper
 from fastpuzzle.words._packed import PackedWords
 from fastpuzzle.words.lexicon import Lexicon, packed_words
 
 NO_LIMIT = 2**60
 _QUERIES_KEPT = 8
+_ROWS_KEPT = 64
 
 
 class Engine:
@@ -41,17 +48,22 @@ class Engine:
         catalog = Catalog(self.alphabet, every_word, budget)
         new_query = partial(_new_query, self.packed, self.alphabet, catalog, budget)
         self.query = lru_cache(_QUERIES_KEPT)(new_query)
+        self.row = lru_cache(_ROWS_KEPT)(partial(read_row, notation=self.alphabet.notation))
+        self.scoring = lru_cache(typed=True)(partial(_scoring, self.alphabet.has_values))
+        self._player = Lazy(partial(_new_player, self.alphabet))
 
-    def scoring(self, by: str, bingo_bonus: int) -> Scoring:
-        by_length = options.one_of("by", by, ("score", "length")) == "length"
-        bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
-        if not self.alphabet.has_values and not by_length:
-            raise InputError(
-                "Scores need tile values, and the word list has letters beyond a to z. "
-                "Pass tile_set= (--tile-set) or ignore_accents=True (--ignore-accents), "
-                'or ask for the best by="length".'
-            )
-        return Scoring(bonus if self.alphabet.has_values else 0, by_length)
+    def plays(
+        self, rack: str, filters: Filters, row: str | None, bonus: int, top: int
+    ) -> list[Play]:
+        if row is None:
+            query = self.query(filters)
+            return self._player().plays(query.finder, rack, None, False, bonus, top)
+        query = self.query(filters._replace(use_all=False))
+        return self._player().plays(query.finder, rack, self.row(row), filters.use_all, bonus, top)
+
+    def words_in_row(self, rack: str, filters: Filters, row: str) -> list[str]:
+        query = self.query(filters._replace(use_all=False))
+        return self._player().words(query.finder, rack, self.row(row), filters.use_all)
 
     def search(
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, ordered: bool, most: int
@@ -71,6 +83,35 @@ class Engine:
         return BestPlays(self.lexicon, *frozen(run.best(self.alphabet.scorer(), scoring)))
 
 
+def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
+    by_length = options.one_of("by", by, ("score", "length")) == "length"
+    bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
+    if not has_values and not by_length:
+        raise InputError(
+            "Scores need tile values, and the word list has letters beyond a to z. "
+            "Pass tile_set= (--tile-set) or ignore_accents=True (--ignore-accents), "
+            'or ask for the best by="length".'
+        )
+    return Scoring(bonus if has_values else 0, by_length)
+
+
+def _new_player(alphabet: Alphabet) -> "Player[Play]":
+    notation = alphabet.notation
+    faces = [(upper(tile, notation.turkic), tile, in_a_rack(tile)) for tile in notation.tiles]
+    blank = "?" if "?" in notation.blank_chars else notation.blank_chars[:1]
+    return Player(alphabet.scorer(), faces, blank, notation.unplayable, Play)
+
+
+def _tiles_for(name: str, text: str, alphabet: Alphabet) -> bytes:
+    if not text:
+        return b""
+    with placed(f"{name} (--{name})"):
+        tiles = alphabet.notation.spell_out(text)
+        if BLANK in tiles:
+            raise InputError("a word has no blanks, so name only letters.")
+    return tiles
+
+
 def _new_query(
     packed: PackedWords, alphabet: Alphabet, catalog: Catalog, budget: Budget, filters: Filters
 ) -> Query:
@@ -79,9 +120,12 @@ def _new_query(
     glob = None
     if filters.pattern is not None:
         glob = compile_pattern(filters.pattern, alphabet)
+    contains = _tiles_for("contains", filters.contains, alphabet)
+    without = _tiles_for("without", filters.without, alphabet)
+    shortest, longest, use_all = filters.min_length, filters.max_length, filters.use_all
     word_filter = None
-    if filters.use_all or filters.min_length > 1 or filters.max_length < MAX_RACK_TILES or glob:
+    if use_all or shortest > 1 or longest < MAX_RACK_TILES or glob or contains or without:
         word_filter = WordFilter(
-            packed, alphabet.words, filters.min_length, filters.max_length, filters.use_all, glob
+            packed, alphabet.words, shortest, longest, use_all, glob, contains, without
         )
     return Query(alphabet, packed, catalog, budget, word_filter, filters.wildcards)

@@ -13,6 +13,8 @@ class Filters(NamedTuple):
     use_all: bool
     wildcards: bool
     pattern: str | None
+    contains: str
+    without: str
 
 
 # Checking the same arguments on every call would take as long as a short search.
@@ -23,6 +25,8 @@ def checked_filters(
     use_all: bool = False,
     wildcards: bool = True,
     pattern: str | None = None,
+    contains: str = "",
+    without: str = "",
 ) -> Filters:
     longest = MAX_RACK_TILES if max_length is None else max_length
     return Filters(
@@ -31,4 +35,6 @@ def checked_filters(
         options.flag("use_all", use_all),
         options.flag("wildcards", wildcards),
         None if pattern is None else options.instance("pattern", pattern, str),
+        options.instance("contains", contains, str),
+        options.instance("without", without, str),
     )

@@ -1,23 +1,24 @@
 """RackIndex: the public face of the rack kernels."""
 
 import inspect
-from collections.abc import Callable
-from typing import Any, Literal, Self, TypeVar
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
-from fastpuzzle.racks._best import BINGO_TILES
 from fastpuzzle.racks.batch import BadRacks, RackSource, as_batch
-from fastpuzzle.racks.engine import Engine
+from fastpuzzle.racks.engine import NO_LIMIT, Engine
 from fastpuzzle.racks.filters import checked_filters
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.tiles import TileSet
 from fastpuzzle.runtime import options
 from fastpuzzle.stored import Recent, Stored
-from fastpuzzle.text.letters import upper
 from fastpuzzle.words.lexicon import Lexicon, is_turkic, lexicon_or_english
+
+if TYPE_CHECKING:
+    from fastpuzzle.racks.census import Census
 
 _unpickled: Recent[object, Any] = Recent()
 
@@ -33,6 +34,8 @@ Filters:
     use_all: Only words that use every tile.
     wildcards: False sets the blanks aside.
     pattern: A glob for the whole word, with ?, * and sets such as [aeiou].
+    contains: Only words with at least these tiles, such as "ee".
+    without: Only words with none of these tiles.
 """
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -87,8 +90,8 @@ class RackIndex(Stored):
     def _inputs(self) -> tuple[Any, ...]:
         return self._engine.lexicon, {
             "tile_set": self._engine.alphabet.tile_set,
-            "blank_chars": self._engine.alphabet.blank_chars,
-            "ignore_accents": self._engine.alphabet.ignore_accents,
+            "blank_chars": self._engine.alphabet.notation.blank_chars,
+            "ignore_accents": self._engine.alphabet.notation.ignore_accents,
         }
 
     @classmethod
@@ -108,16 +111,20 @@ class RackIndex(Stored):
         self,
         rack: str,
         *,
+        row: str | None = None,
         min_length: int = 1,
         max_length: int | None = None,
         use_all: bool = False,
         wildcards: bool = True,
         pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
     ) -> list[str]:
         """List the words of one rack.
 
         Args:
             rack: Its tiles, such as "retain?".
+            row: A line of a board, such as "..a..t...", through which the word must go.
 
         Returns:
             The words, in lexicon order.
@@ -128,7 +135,11 @@ class RackIndex(Stored):
         >>> RackIndex(Lexicon(["at", "eat", "tea"])).words("tea", pattern="*t")
         ['at', 'eat']
         """
-        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
+        if row is not None:
+            return self._engine.words_in_row(rack, filters, options.instance("row", row, str))
         query = self._engine.query(filters)
         return query.finder.words(rack)
 
@@ -137,17 +148,23 @@ class RackIndex(Stored):
         self,
         rack: str,
         *,
+        row: str | None = None,
+        top: int | None = None,
         bingo_bonus: int = 0,
         min_length: int = 1,
         max_length: int | None = None,
         use_all: bool = False,
         wildcards: bool = True,
         pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
     ) -> list[Play]:
         """Score the words of one rack.
 
         Args:
             rack: Its tiles, such as "retain?".
+            row: A line of a board, such as "..a..t...", through which the word must go.
+            top: Only so many of the best.
             bingo_bonus: Points for laying seven tiles or more.
 
         Returns:
@@ -159,23 +176,13 @@ class RackIndex(Stored):
         >>> RackIndex(Lexicon(["pizza", "zip"])).plays("piza?")[0]
         Play(word='pizza', score=15, spelling='PIZzA')
         """
-        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
         bonus = self._engine.scoring("score", bingo_bonus).bingo_bonus
-        scorer = self._engine.alphabet.scorer()
-        query = self._engine.query(filters)
-        ids, held = query.finder.ids_and_tiles(rack)
-        faces = [
-            (upper(tile, self._engine.alphabet.turkic), tile)
-            for tile in self._engine.alphabet.tiles
-        ]
-        ranked = []
-        for word_id in ids:
-            score, laid = scorer.lay(word_id, held)
-            score += bonus * (len(laid) >= BINGO_TILES)
-            spelling = "".join([faces[tile][is_blank] for tile, is_blank in laid])
-            ranked.append((-score, -len(laid), word_id, spelling))
-        word = self._engine.packed.word
-        return [Play(word(i), -score, spelling) for score, _, i, spelling in sorted(ranked)]
+        row = None if row is None else options.instance("row", row, str)
+        most = NO_LIMIT if top is None else min(options.whole_number("top", top), NO_LIMIT)
+        return self._engine.plays(rack, filters, row, bonus, most)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def search(
@@ -191,6 +198,8 @@ class RackIndex(Stored):
         use_all: bool = False,
         wildcards: bool = True,
         pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
     ) -> Matches:
         """List the words of many racks.
 
@@ -207,7 +216,9 @@ class RackIndex(Stored):
         >>> list(RackIndex(Lexicon(["at", "tea"])).search(["eat", "ox"]))
         [['at', 'tea'], []]
         """
-        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
         most = options.whole_number("max_matches", max_matches)
         ordered = options.flag("ordered", ordered)
         with BadRacks(errors) as bad:
@@ -225,6 +236,8 @@ class RackIndex(Stored):
         use_all: bool = False,
         wildcards: bool = True,
         pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
     ) -> NDArray[np.int64]:
         """Count the words of many racks, without listing them.
 
@@ -237,7 +250,9 @@ class RackIndex(Stored):
         >>> RackIndex(Lexicon(["at", "tea"])).count(["eat", "ox"]).tolist()
         [2, 0]
         """
-        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
         with BadRacks(errors) as bad:
             return self._engine.count(as_batch(racks), filters, workers, bad)
 
@@ -255,6 +270,8 @@ class RackIndex(Stored):
         use_all: bool = False,
         wildcards: bool = True,
         pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
     ) -> BestPlays:
         """Find the best play of each of many racks.
 
@@ -271,13 +288,97 @@ class RackIndex(Stored):
         >>> RackIndex(Lexicon(["pizza", "zip"])).best(["piza?", "vvv"]).words
         ['pizza', None]
         """
-        filters = checked_filters(min_length, max_length, use_all, wildcards, pattern)
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
         scoring = self._engine.scoring(by, bingo_bonus)
         with BadRacks(errors) as bad:
             return self._engine.best(as_batch(racks), filters, workers, bad, scoring)
 
+    def anagrams(
+        self,
+        text: str,
+        *,
+        max_words: int | None = None,
+        min_length: int = 1,
+        max_length: int | None = None,
+        include: str = "",
+        timeout: float | None = None,
+    ) -> Iterator[tuple[str, ...]]:
+        """Find the sets of words that together use each letter of a text once.
+
+        Args:
+            text: A name or a phrase. All but its letters are ignored.
+            max_words: The most words in a set, counting those to include.
+            min_length, max_length: The fewest and the most tiles in a word.
+            include: Words that each set must hold. They need not be in the lexicon.
+            timeout: The most seconds to search, not counting the time between results.
+
+        Returns:
+            A lazy iterator of tuples of words, each set once, and those of fewer words first.
+
+        Raises:
+            InputError: The text has no letters or over 64, or lacks those of `include`.
+            SearchTimeout: The time ran out.
+
+        >>> list(RackIndex(Lexicon(["dirty", "dormitory", "room"])).anagrams("Dormitory"))
+        [('dormitory',), ('dirty', 'room')]
+        """
+        from fastpuzzle.racks.anagrams import find_anagrams
+
+        return find_anagrams(
+            self._engine,
+            options.instance("text", text, str),
+            options.instance("include", include, str),
+            NO_LIMIT if max_words is None else options.whole_number("max_words", max_words),
+            checked_filters(min_length, max_length),
+            options.seconds(timeout),
+        )
+
+    @_explain(_FILTER_HELP)
+    def census(
+        self,
+        *,
+        size: int = 7,
+        keep: str = "",
+        seen: str = "",
+        bingo_bonus: int = 0,
+        workers: int = 1,
+        min_length: int = 1,
+        max_length: int | None = None,
+        use_all: bool = False,
+        wildcards: bool = True,
+        pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
+    ) -> "Census":
+        """Work out exact odds over every rack of the index's tile set, or else the English one.
+
+        Args:
+            size: The tiles in a rack, counting those that are kept.
+            keep: Tiles that are already on the rack.
+            seen: Other tiles that are out of the bag.
+            bingo_bonus: Points for laying seven tiles or more.
+            workers: How many threads to use; -1 means all cores.
+
+        Returns:
+            A Census, in which each rack counts as often as it is drawn.
+
+        Raises:
+            InputError: The bag cannot supply those tiles, or there are too many racks.
+
+        >>> RackIndex(Lexicon(["qi"])).census(size=2, keep="q").bingo_draws
+        11
+        """
+        from fastpuzzle.racks.census import CensusTaker
+
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
+        return CensusTaker(self._engine, size, keep, seen).take(filters, bingo_bonus, workers)
+
     def __repr__(self) -> str:
-        tiles = counted(len(self._engine.alphabet.tiles), "tile")
+        tiles = counted(len(self._engine.alphabet.notation.tiles), "tile")
         return f"<RackIndex of {counted(len(self.lexicon), 'word')} over {tiles}>"
 
 

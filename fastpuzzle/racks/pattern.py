@@ -13,18 +13,20 @@ from fastpuzzle.text.letters import is_letter, normalize
 MAX_PATTERN = 10_000
 _ITEM = re.compile(r"\*+|\[[^\[\]]*\]|.", re.DOTALL)  # each of r, ?, [aeiou] and * in r?[aeiou]*
 _MEMBER = re.compile(r"(.)(?:-(.))?", re.DOTALL)  # each of a-f and x in [a-fx]
-_SYNTAX = "Use letters, ? for any one letter, * for any run, and sets such as [aeiou] or [^a-f]."
+_SYNTAX = "Use letters, ? or . for any one, * for any run, and sets such as [aeiou] or [^a-f]."
 
 
 def compile_pattern(pattern: str, alphabet: Alphabet) -> Glob | None:
     """The glob for words in an alphabet, or None if every word matches."""
     if len(pattern) > MAX_PATTERN:
         raise InputError(f"The pattern is past the limit of {MAX_PATTERN:,} characters.")
-    items = _ITEM.findall("".join(map(alphabet.plain, normalize(pattern, alphabet.turkic))))
+    items = _ITEM.findall(
+        "".join(map(alphabet.notation.plain, normalize(pattern, alphabet.notation.turkic)))
+    )
     if len(items) == 1 and items[0].startswith("*"):
         return None
     characters = alphabet.characters
-    normal = {character: alphabet.plain(normalize(character)) for character in characters}
+    normal = {character: alphabet.notation.plain(normalize(character)) for character in characters}
     masks = dict.fromkeys(characters, 0)
     place = before_star = 0
     for item in items:
@@ -45,7 +47,7 @@ def compile_pattern(pattern: str, alphabet: Alphabet) -> Glob | None:
 
 def _ranges(item: str, pattern: str) -> tuple[list[tuple[str, str]], bool]:
     """The ranges of letters that an item names, and whether it means all others instead."""
-    if item == "?":
+    if item in ("?", "_", "."):
         return [], True
     members = item[1:-1] if len(item) > 1 else item
     negated = len(item) > 1 and members.startswith(("^", "!"))

@@ -5,7 +5,8 @@ from functools import partial
 
 from fastpuzzle.racks._filter import WordFilter
 from fastpuzzle.racks._parse import Racks
-from fastpuzzle.racks._search import Finder, Piece
+from fastpuzzle.racks._search import Piece
+from fastpuzzle.racks._single import Finder
 from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.budget import Budget
 from fastpuzzle.racks.catalog import LISTS_IN_ORDER, Catalog, Need

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
 from fastpuzzle.racks import arrow
+from fastpuzzle.racks._plays import PlayFields
 from fastpuzzle.stored import Stored, Value, frozen
 from fastpuzzle.words.lexicon import Lexicon, packed_words
 
@@ -57,6 +58,13 @@ class Matches(Stored):
             ImportError: pyarrow is not installed.
         """
         return arrow.word_lists(self._lexicon, self._ids, self._offsets, plain=False)
+
+    def __arrow_c_array__(self, requested_schema: object = None) -> Any:
+        return self.to_arrow().__arrow_c_array__(requested_schema)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
+        """A table with the one column `words`, for readers that take only tables."""
+        return arrow.one_column("words", self.to_arrow()).__arrow_c_stream__(requested_schema)
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -135,6 +143,9 @@ class BestPlays(Stored):
         """
         return arrow.best_table(self._lexicon, self._ids, self._scores, self._lengths)
 
+    def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
+
     def __len__(self) -> int:
         return len(self._ids)
 
@@ -142,17 +153,17 @@ class BestPlays(Stored):
         return f"<BestPlays: {counted(len(self), 'rack')}, top score {self._scores.max(initial=0)}>"
 
 
-class Play(Value):
+class Play(PlayFields, Value):
     """A word as one rack lays it."""
 
-    __slots__ = ("_score", "_spelling", "_word")
-    _stored_as = "Play", 1
-
-    def __init__(self, word: str, score: int, spelling: str) -> None:
-        self._word, self._score, self._spelling = word, score, spelling
+    __slots__ = ()
+    _stored_as = "Play", 2
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._word, self._score, self._spelling
+        return self._word, self._score, self._spelling, self._leave, self._start
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self._word, self._score, self._spelling, self._start
 
     @property
     def word(self) -> str:
@@ -169,5 +180,16 @@ class Play(Value):
         """The tiles in upper case, with blanks in lower case."""
         return self._spelling
 
+    @property
+    def leave(self) -> str | None:
+        """The tiles that stay on the rack, as rack text. None only in a pickle from release 1.0."""
+        return self._leave
+
+    @property
+    def start(self) -> int | None:
+        """The square of the first letter, counted from 0, or None without a row."""
+        return self._start
+
     def __repr__(self) -> str:
-        return f"Play(word={self._word!r}, score={self._score}, spelling={self._spelling!r})"
+        start = "" if self._start is None else f", start={self._start}"
+        return f"Play(word={self._word!r}, score={self._score}, spelling={self._spelling!r}{start})"

@@ -2,21 +2,26 @@
 
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, counted, quoted
-from fastpuzzle.racks._bag import draw_racks, list_racks
+from fastpuzzle.racks import tilefile
+from fastpuzzle.racks._bag import count_ways, draw_racks, list_racks
+from fastpuzzle.racks.notation import BLANK, Notation, in_a_rack
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_RACK_TILES, MAX_TILE_VALUE
 from fastpuzzle.stored import Value, frozen
+from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import is_letter, normalize
+from fastpuzzle.words.entries import as_passages
 
 MAX_COUNT = 10_000
 MAX_TILE_LENGTH = 8
+_LONGEST_TILE_LIST = 10_000
 MAX_DRAWS = 100_000_000
 MAX_DISTINCT_RACKS = 20_000_000
 
@@ -57,7 +62,8 @@ class TileSet(Value):
         """A bundled set.
 
         Args:
-            name: english, french, german, spanish, polish, catalan or dutch.
+            name: english, words-with-friends, catalan, dutch, french, german, greek, hebrew,
+                italian, norwegian, polish, portuguese, russian, spanish, swedish or turkish.
 
         Returns:
             The TileSet of that game.
@@ -65,14 +71,27 @@ class TileSet(Value):
         Raises:
             InputError: There is no such set.
         """
-        import pkgutil
-        import tomllib
-
-        sets = tomllib.loads(
-            (pkgutil.get_data("fastpuzzle.data", "tile-sets.toml") or b"").decode()
-        )
         name = options.instance("name", name, str).lower()
-        return cls(**sets[options.one_of("The tile set", name, sets)])
+        return cls(**tilefile.bundled(name))
+
+    @classmethod
+    def from_file(cls, path: decoding.FilePath) -> Self:
+        """Read a tile file.
+
+        Args:
+            path: TOML with `blanks = 2`, a [tiles] table of `a = [count, value]`, and perhaps a
+                [fold] table of `"é" = "e"`.
+
+        Returns:
+            The TileSet.
+
+        Raises:
+            InputError: The file is malformed. The message names the key.
+            OSError: It cannot be opened.
+        """
+        text = decoding.read_text(path, tilefile.MAX_TEXT)
+        with decoding.placed(decoding.name_of(path)):
+            return cls(**tilefile.parse(text))
 
     def _inputs(self) -> tuple[Any, ...]:
         return tuple(self._tiles.items()), self._blanks, tuple(self._fold.items())
@@ -97,19 +116,23 @@ class TileSet(Value):
         """How many blanks the bag holds."""
         return self._blanks
 
-    def draw(self, n: int, *, size: int = 7, seed: int | None = None) -> NDArray[np.str_]:
+    def draw(
+        self, n: int, *, size: int = 7, seed: int | None = None, keep: str = "", seen: str = ""
+    ) -> NDArray[np.str_]:
         """Draw random racks, each from a full bag.
 
         Args:
             n: How many racks.
-            size: The tiles in each.
+            size: The tiles in each, counting those that are kept.
+            keep: Tiles that are already on the rack. Each rack starts with them.
+            seen: Other tiles that are out of the bag.
             seed: The same seed gives the same racks, on every platform.
 
         Returns:
             An array of rack text, with ? for a blank.
 
         Raises:
-            InputError: The bag is too small, or `n` is past the limit.
+            InputError: The bag cannot supply those tiles, or `n` is past the limit.
 
         >>> TileSet.named("english").draw(1, seed=1).tolist()
         ['athmrie']
@@ -117,25 +140,29 @@ class TileSet(Value):
         n = options.whole_number("n", n, 0, MAX_DRAWS)
         seed = None if seed is None else options.whole_number("seed", seed)
         start = int(random.Random(seed).random() * 2**53)
-        return frozen(draw_racks(*self._bag(size), n, start))
+        return frozen(draw_racks(*self._bag(size, keep, seen), n, start))
 
-    def all_racks(self, *, size: int = 7) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
+    def all_racks(
+        self, *, size: int = 7, keep: str = "", seen: str = ""
+    ) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
         """List every rack that the bag can give.
 
         Args:
-            size: The tiles in each.
+            size: The tiles in each, counting those that are kept.
+            keep: Tiles that are already on the rack. Each rack starts with them.
+            seen: Other tiles that are out of the bag.
 
         Returns:
             An array of the distinct racks, and one of how many equally likely draws give each.
 
         Raises:
-            InputError: There are more racks or draws than the limit.
+            InputError: The bag cannot supply those tiles, or there are too many racks.
 
         >>> racks, ways = TileSet({"a": (2, 1)}, blanks=1).all_racks(size=2)
         >>> racks.tolist(), ways.tolist()
         (['aa', 'a?'], [1, 2])
         """
-        spellings, counts, size = self._bag(size)
+        spellings, counts, size, kept = self._bag(size, keep, seen)
         distinct = [1] + [0] * size
         for count in counts:
             distinct = [sum(distinct[max(n - count, 0) : n + 1]) for n in range(size + 1)]
@@ -146,18 +173,69 @@ class TileSet(Value):
             )
         if math.comb(sum(counts), size) >= 2**63:
             raise InputError(f"The number of draws of {size} tiles is past the limit of 2**63.")
-        racks, ways = list_racks(spellings, counts, size, distinct[size])
+        racks, ways = list_racks(spellings, counts, size, kept, distinct[size])
         return frozen(racks), frozen(ways)
 
-    def _bag(self, size: int) -> tuple[list[str], list[int], int]:
-        """How each kind of tile is written in a rack, how many there are, and the checked size."""
+    def ways(self, words: Iterable[str], *, blanks: int | None = None) -> NDArray[np.int64]:
+        """Count the draws from a full bag that spell each of some words.
+
+        Args:
+            words: An iterable of str, such as a Lexicon.
+            blanks: The most blanks that a draw may hold; by default all that the set has.
+
+        Returns:
+            An int64 array: for each word, the draws of as many tiles as it has that can spell it.
+
+        Raises:
+            InputError: A word has anything but letters, or its number does not fit 64 bits.
+
+        >>> TileSet.named("english").ways(["qi", "zzzz"], blanks=0).tolist()
+        [9, 0]
+        """
+        if isinstance(words, str):
+            raise TypeError("words must be many words, not one str. Put it in a list.")
+        most = self._blanks if blanks is None else options.whole_number("blanks", blanks)
+        notation = Notation(list(self._tiles), self._fold)
+        text = normalize("".join(as_passages(words)), notation.turkic)
+        if odd := [sign for sign in set(text) if not is_letter(sign) and sign != "\n"]:
+            raise InputError(f"{quoted(min(odd))} is no letter, so it cannot be in a word.")
+        coded = notation.code_words(text.encode(), set(text) - {"\n"})
         counts = [*self.counts.values(), self._blanks]
-        spellings = [*map(in_a_rack, self._tiles), "?"]
-        return (
-            spellings,
-            counts,
-            options.whole_number("size", size, 0, min(MAX_RACK_TILES, sum(counts))),
+        ways = count_ways(coded, counts, min(most, self._blanks))
+        if ways.max(initial=0) == 2**63 - 1:
+            raise InputError("The number of draws for a word is past the limit of 2**63.")
+        return frozen(ways)
+
+    def _bag(self, size: int, keep: str, seen: str) -> tuple[list[str], list[int], int, str]:
+        """How each kind of tile is written, how many are left, how many to draw, and those kept."""
+        spellings, counts = (
+            [*map(in_a_rack, self._tiles), "?"],
+            [*self.counts.values(), self._blanks],
         )
+        kept, out = self._kinds("keep", keep), self._kinds("seen", seen)
+        for kind in kept + out:
+            counts[kind] -= 1
+            if counts[kind] < 0:
+                raise InputError(
+                    f"keep and seen have {(kept + out).count(kind)} of the tile "
+                    f"{spellings[kind]!r}, which is more than the bag holds."
+                )
+        most = min(MAX_RACK_TILES, sum(counts) + len(kept))
+        size = options.whole_number("size", size, 0, most)
+        if len(kept) > size:
+            raise InputError(f"keep has {counted(len(kept), 'tile')}, but a rack only {size}.")
+        return spellings, counts, size - len(kept), "".join(spellings[kind] for kind in kept)
+
+    def _kinds(self, name: str, text: str) -> list[int]:
+        """The positions of some tiles among those of the set, with the blank last."""
+        notation = Notation(list(self._tiles), self._fold)
+        if len(options.instance(name, text, str)) > _LONGEST_TILE_LIST:
+            raise InputError(f"{name} is past the limit of {_LONGEST_TILE_LIST:,} characters.")
+        # More tiles may have been seen than a rack can hold, and in any grouping.
+        tokens = [t for t in notation.tokens(text) if not t.isspace() and t != ","]
+        with decoding.placed(f"{name} (--{name})"):
+            codes = b"".join(map(notation.spell_out, tokens))
+        return [len(self._tiles) if code == BLANK else code for code in codes]
 
     def __repr__(self) -> str:
         total = counted(sum(self.counts.values()), "tile")
@@ -170,13 +248,8 @@ def folds_of(tile_set: TileSet) -> Mapping[str, str]:
     return tile_set._fold  # noqa: SLF001
 
 
-def in_a_rack(tile: str) -> str:
-    """How rack text writes a tile."""
-    return tile if len(tile) == 1 else f"[{tile}]"
-
-
-def _letters(what: str, value: object) -> str:
-    letters = normalize(options.instance(what, value, str))
+def _letters(what: str, value: object, turkic: bool = False) -> str:
+    letters = normalize(options.instance(what, value, str), turkic)
     if not 0 < len(letters) <= MAX_TILE_LENGTH or not all(map(is_letter, letters)):
         raise InputError(f"{what} must be 1 to {MAX_TILE_LENGTH} letters, not {quoted(letters)}.")
     return letters
@@ -187,9 +260,9 @@ def _checked_tiles(given: Mapping[Any, Any]) -> dict[str, tuple[int, int]]:
         raise InputError(
             f"A tile set must have from 1 to the limit of {MAX_LETTERS} kinds of tile."
         )
-    tiles = {}
+    tiles, turkic = {}, "I" in given and "İ" in given
     for name, figures in given.items():
-        tile = _letters("A tile", name)
+        tile = _letters("A tile", name, turkic)
         if tile in tiles:
             raise InputError(f"The tile {tile!r} is given twice.")
         if len(figures) != 2:

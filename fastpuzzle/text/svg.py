@@ -52,6 +52,10 @@ def document(width: float, height: float, title: str, shapes: Iterable[str]) -> 
     )
 
 
+def rectangle(x: float, y: float, width: float, height: float, fill: str) -> str:
+    return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}" fill="{fill}"/>'
+
+
 def square(x: float, y: float, side: float, fill: str, line: float = 1) -> str:
     return (
         f'<rect x="{x:g}" y="{y:g}" width="{side:g}" height="{side:g}" fill="{fill}" '
@@ -59,10 +63,11 @@ def square(x: float, y: float, side: float, fill: str, line: float = 1) -> str:
     )
 
 
-def text(x: float, y: float, size: float, content: str, fill: str = INK) -> str:
-    """Text whose middle is at the point."""
+def text(x: float, y: float, size: float, content: str, fill: str = INK, anchor: str = "") -> str:
+    """Text whose middle is at the point, unless it is anchored there by its "start" or "end"."""
+    anchoring = f' text-anchor="{anchor}"' if anchor else ""
     return (
-        f'<text x="{x:g}" y="{y + 0.35 * size:g}" font-size="{size:g}" fill="{fill}">'
+        f'<text x="{x:g}" y="{y + 0.35 * size:g}" font-size="{size:g}" fill="{fill}"{anchoring}>'
         f"{_escaped(content)}</text>"
     )
 

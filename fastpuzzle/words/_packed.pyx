@@ -244,6 +244,20 @@ cdef class PackedWords:
             out += length
         return bytes(text)
 
+    def shared_with(self, PackedWords other not None):
+        """For each word, whether the other list has it too."""
+        marks = np.zeros(self.size, np.uint8)
+        cdef uint8_t[::1] view = marks
+        cdef Py_ssize_t mine = 0, theirs = 0
+        cdef int order
+        with nogil:
+            while mine < self.size and theirs < other.size:
+                order = compare(self.data + self.starts[mine], other.data + other.starts[theirs])
+                view[mine] = order == 0
+                mine += order <= 0
+                theirs += order >= 0
+        return marks.view(bool)
+
     def find(self, bytes word not None):
         """The word's id, or -1."""
         cdef bytes line = word + b"\n"

@@ -53,7 +53,7 @@ def joined_phrases(passage: str) -> str:
     return _PUNCTUATION.sub("", passage)
 
 
-def pack(passages: Iterable[str], source: str) -> tuple[PackedWords, bool]:
+def pack(passages: Iterable[str], source: str, turkic: bool = False) -> tuple[PackedWords, bool]:
     """The words among some lines, and whether they are Turkic. A file, or `source`, needs some."""
     place = f"{source}: " if source else ""
     pieces, entries, skipped, turkic_entries, example = [], 0, 0, 0, ""
@@ -77,7 +77,7 @@ def pack(passages: Iterable[str], source: str) -> tuple[PackedWords, bool]:
             f"A word has only letters, and at most {MAX_WORD_LENGTH}."
             + (" To keep phrases, pass join_phrases=True (--join-phrases)." if is_phrase else "")
         )
-    turkic = turkic_entries >= max(_FEWEST_TURKIC, _TURKIC_SHARE * entries)
+    turkic |= turkic_entries >= max(_FEWEST_TURKIC, _TURKIC_SHARE * entries)
     text = b"".join(pieces)
     pieces.clear()
     return PackedWords(text.replace(b"I", "ı".encode() if turkic else b"i")), turkic

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options
@@ -23,6 +24,8 @@ _unpickled: Recent[bytes, tuple[PackedWords, bool]] = Recent()
 
 class Lexicon(Stored, Sequence[str]):
     """Distinct lower-case words in code-point order. A word's position is its id.
+
+    `-`, `&` and `|` with any iterable of words give a new Lexicon.
 
     Args:
         words: Any iterable of str, or an Arrow, polars or pandas column. Entries with anything
@@ -83,11 +86,12 @@ class Lexicon(Stored, Sequence[str]):
         return cls._of(*pack(passages, decoding.name_of(path)))
 
     @classmethod
-    def english(cls, vocabulary: str = "full") -> Self:
+    def english(cls, vocabulary: str = "full", *, offensive: bool = True) -> Self:
         """The bundled English list, from SCOWL.
 
         Args:
             vocabulary: "full", or the smaller "standard" or "common".
+            offensive: False leaves out slurs and obscenities, as best it can.
 
         Returns:
             A Lexicon of words in a to z.
@@ -98,7 +102,8 @@ class Lexicon(Stored, Sequence[str]):
         >>> "colour" in Lexicon.english("common")
         True
         """
-        return cls._of(_bundled(options.one_of("vocabulary", vocabulary, VOCABULARIES)))
+        words = cls._of(_bundled(options.one_of("vocabulary", vocabulary, VOCABULARIES)))
+        return words if options.flag("offensive", offensive) else words - offensive_words()
 
     @classmethod
     def _of(cls, packed: PackedWords, turkic: bool = False) -> Self:
@@ -174,6 +179,30 @@ class Lexicon(Stored, Sequence[str]):
         found = (self._packed.find(form.encode(errors="replace")) for form in _forms(written))
         return next((word_id for word_id in found if word_id >= 0), -1)
 
+    def __sub__(self, words: Iterable[str]) -> Self:
+        """A new lexicon without some words."""
+        return self._only(~self._packed.shared_with(self._pack(words)))
+
+    def __and__(self, words: Iterable[str]) -> Self:
+        """A new lexicon of the words that are also among some others."""
+        return self._only(self._packed.shared_with(self._pack(words)))
+
+    def __or__(self, words: Iterable[str]) -> Self:
+        """A new lexicon with some more words."""
+        text = self._packed.text + self._pack(words).text
+        return self._of(*pack([text.decode()], "", self._turkic))
+
+    def _pack(self, words: Iterable[str]) -> PackedWords:
+        if isinstance(words, str | bytes | os.PathLike):
+            raise TypeError("A Lexicon combines with many words. Put one in a list.")
+        if isinstance(words, Lexicon):
+            return packed_words(words)
+        return pack(as_passages(words), "", self._turkic)[0]
+
+    def _only(self, marked: NDArray[np.bool_]) -> Self:
+        text = self._packed.reordered(np.flatnonzero(marked).astype(np.int32))
+        return self._of(PackedWords(text), self._turkic)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Lexicon):
             return NotImplemented
@@ -211,6 +240,11 @@ def lexicon_or_english(lexicon: Lexicon | None) -> Lexicon:
             "Make one with Lexicon(words) or Lexicon.from_file(path)."
         )
     return lexicon
+
+
+def offensive_words() -> list[str]:
+    """See tools/build_offensive.py."""
+    return _bundled("offensive").text.decode().split()
 
 
 def _bundled(vocabulary: str) -> PackedWords:

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.racks.index import engine_of
+from fastpuzzle.racks.notation import Notation
 
 WORDS = ["at", "ate", "eat", "tea", "café", "straße", "οδος", "istanbul", "żółć", "col·la"]
 
@@ -68,12 +68,12 @@ def test_bad_racks(index, rack, message):
 def test_compiled_parser_agrees_with_the_python_one(text, blank_chars):
     index = fp.RackIndex(fp.Lexicon(WORDS), blank_chars=blank_chars)
     try:
-        codes = engine_of(index).alphabet.spell_out(text)
+        codes = engine_of(index).alphabet.notation.spell_out(text)
     except fp.InputError:
         with pytest.raises(fp.InputError):
             index.words(text)
     else:
-        names = dict(enumerate(engine_of(index).alphabet.tiles)) | {64: "?", 65: "я"}
+        names = dict(enumerate(engine_of(index).alphabet.notation.tiles)) | {64: "?", 65: "я"}
         plain = "".join(names[code] for code in codes)
         assert index.words(text) == fp.RackIndex(index.lexicon).words(plain)
 
@@ -125,7 +125,9 @@ def test_wrong_types_of_batch(index, racks):
         ({"min_length": 2.0}, TypeError),
         ({"max_length": -1}, fp.InputError),
         ({"use_all": "no"}, TypeError),
-        ({"pattern": "a.c"}, fp.InputError),
+        ({"pattern": "a+c"}, fp.InputError),
+        ({"contains": "a?"}, fp.InputError),
+        ({"without": ["a"]}, TypeError),
         ({"pattern": "[ab"}, fp.InputError),
         ({"pattern": "[]"}, fp.InputError),
         ({"workers": 0}, fp.InputError),
@@ -191,7 +193,7 @@ def test_a_null_is_not_played_as_the_string_that_stands_for_it(index):
 
 
 def test_a_letter_that_no_word_has_is_spelt_out_only_once(monkeypatch):
-    calls, spell_out = [], Alphabet.spell_out
-    monkeypatch.setattr(Alphabet, "spell_out", lambda *given: calls.append(1) or spell_out(*given))
+    calls, spell_out = [], Notation.spell_out
+    monkeypatch.setattr(Notation, "spell_out", lambda *given: calls.append(1) or spell_out(*given))
     assert fp.RackIndex(fp.Lexicon(["at"])).count(["atя"] * 9).tolist() == [1] * 9
     assert len(calls) == 1

@@ -21,6 +21,8 @@ FILTERS = st.fixed_dictionaries(
     optional={
         "min_length": st.integers(0, 6),
         "max_length": st.integers(0, 9),
+        "contains": st.text("ab", max_size=2),
+        "without": st.text("bcé", max_size=2),
         "use_all": st.booleans(),
         "wildcards": st.booleans(),
         "pattern": st.lists(st.sampled_from([*"ab?**", "[ab]", "[!a]", "[b-d]"]), max_size=5).map(

@@ -61,19 +61,19 @@ def test_words_are_split_by_longest_match_from_the_left():
 def test_compiled_parser_agrees_on_brackets(text):
     index = fp.RackIndex(fp.Lexicon(["a"]), tile_set="spanish")
     try:
-        codes = engine_of(index).alphabet.spell_out(text)
+        codes = engine_of(index).alphabet.notation.spell_out(text)
     except fp.InputError:
         with pytest.raises(fp.InputError):
             index.words(text)
     else:
-        assert engine_of(index).query(checked_filters()).finder.ids_and_tiles(text)[1] == codes
+        assert engine_of(index).query(checked_filters()).finder.tiles(text) == codes
 
 
 @pytest.mark.parametrize("name", ["french", "german", "spanish", "polish", "catalan", "dutch"])
 def test_drawn_racks_never_need_the_python_parser(name, monkeypatch):
-    from fastpuzzle.racks.alphabet import Alphabet
+    from fastpuzzle.racks.notation import Notation
 
-    monkeypatch.setattr(Alphabet, "spell_out", None)
+    monkeypatch.setattr(Notation, "spell_out", None)
     racks = fp.TileSet.named(name).draw(3_000, seed=0)
     index = fp.RackIndex(fp.Lexicon(["a"]), tile_set=name)
     assert 0 < index.count(racks).sum() == index.count(np.char.upper(racks).tolist()).sum()
@@ -168,3 +168,22 @@ def test_census(command, tmp_path):
     assert census["richest"][0] == {"rack": "??", "words": 2}
     assert [row["draws"] for row in census["histogram"]] == [4918, 31, 1]
     assert "Chance of a bingo   0.646%" in command(*arguments).out
+
+
+@pytest.mark.parametrize(
+    "name, tiles",
+    {
+        "words-with-friends": 104,
+        "swedish": 100,
+        "norwegian": 100,
+        "italian": 120,
+        "portuguese": 120,
+        "turkish": 100,
+        "greek": 104,
+        "russian": 104,
+        "hebrew": 104,
+    }.items(),
+)
+def test_the_further_published_sets(name, tiles):
+    tile_set = fp.TileSet.named(name)
+    assert sum(tile_set.counts.values()) + tile_set.blanks == tiles

@@ -36,6 +36,7 @@ def endless_jobs(english):
         "search": lambda workers: english.search(racks, workers=workers, max_matches=2**40),
         "best": lambda workers: english.best(racks, workers=workers),
         "solve_many": lambda workers: crowded.solve_many([loose] * 4, workers=workers),
+        "anagrams": lambda _: next(english.anagrams("bcdfghjklmnpqrstvwxz" * 2 + "aeiouy" * 2)),
         "codeword count": lambda _: solver.count(loose),
         "blocks solve": lambda _: blocks.solve(),
         "blocks count": lambda _: blocks.count(rotated=2_700),
@@ -70,6 +71,8 @@ def test_ctrl_c_stops_each_kernel(english, workers, no_collector):
 GIBBERISH = " ".join(plain_racks.draw(1_000))
 MANY_RACKS = np.broadcast_to(np.array("retain?"), 2_000_000)
 SHORT_JOBS = {
+    "_bag.count_ways": lambda: fp.TileSet({"a": (9, 1)}, blanks=60).ways(["a" * 60] * 50_000),
+    "Player.plays": lambda: fp.RackIndex().plays("?" * 15, row="." * 64, top=1),
     "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),
     "_beam.Beam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH),
     "_bag.list_racks": lambda: fp.TileSet.named("english").all_racks(),
@@ -77,9 +80,9 @@ SHORT_JOBS = {
 }
 
 
-def interrupted_in(job):
+def interrupted_in(job, delay):
     """The functions that were running when Ctrl-C took effect."""
-    timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
+    timer = threading.Timer(delay, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt) as caught:
         timer.start()
         while True:
@@ -93,7 +96,8 @@ def test_ctrl_c_takes_effect_inside_a_kernel_that_would_end_anyway(kernel, no_co
     """After a deaf kernel, Python would raise it, and the traceback would not name the kernel."""
     job = SHORT_JOBS[kernel]
     job()
-    assert any(name.endswith(kernel) for _ in range(50) for name in interrupted_in(job))
+    delays = [0.02 * 1.15**attempt for attempt in range(40)]
+    assert any(name.endswith(kernel) for delay in delays for name in interrupted_in(job, delay))
 
 
 def test_a_kernel_too_short_to_interrupt_still_obeys_its_watch():

@@ -11,14 +11,17 @@ from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings, json_text
 from fastpuzzle.racks.files.rows import (
     INPUT_ENCODING_FLAG,
+    PLAY_FIELDS,
     Answers,
     RackRows,
     carried_names,
+    fields_of,
     find_column,
     no_column,
     trimmed,
 )
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
+from fastpuzzle.racks.results import Play
 from fastpuzzle.text import decoding
 from fastpuzzle.text.records import MAX_RECORD, Records
 from fastpuzzle.text.terminal import printable
@@ -161,7 +164,8 @@ class TableWriter(TextWriter):
 
     def write(self, rows: RackRows, answers: Answers) -> None:
         if not self._has_header:
-            names = self._escaped(carried_names(rows, answers) + answers.names)
+            added = answers.names if answers.plays is None else list(PLAY_FIELDS)
+            names = self._escaped(carried_names(rows, added) + added)
             self.file.write(f"{self._delimiter.join(names)}\r\n".encode())
             self._has_header = True
         columns = [
@@ -171,8 +175,15 @@ class TableWriter(TextWriter):
         if len(columns) > 1:
             self._note_longest(max(max(map(len, column), default=0) for column in columns))
             columns[0] = list(map(self._delimiter.join, zip(*columns, strict=True)))
-        self.write_lines(columns[0], answers)
-        self._note_longest(self.buffer.longest)
+        if answers.plays is None:
+            self.write_lines(columns[0], answers)
+            self._note_longest(self.buffer.longest)
+        else:
+            self.write_plays(columns[0], answers.plays, self._cells)
+
+    def _cells(self, play: Play | None) -> list[str]:
+        values = fields_of(play).values() if play else [None] * len(PLAY_FIELDS)
+        return self._escaped(list(map(json_text, values)))
 
     def _note_longest(self, length: int) -> None:
         if length > _SPREADSHEET_CELL and not self._has_long_cell:

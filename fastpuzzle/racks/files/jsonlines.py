@@ -17,6 +17,7 @@ from fastpuzzle.racks.files.rows import (
     Answers,
     RackRows,
     carried_names,
+    fields_of,
     find_column,
     no_column,
     trimmed,
@@ -114,22 +115,28 @@ class ObjectWriter(TextWriter):
 
     def write(self, rows: RackRows, answers: Answers) -> None:
         if rows.json_types and len(rows.names) > 1:
-            names = self._names = self._names or carried_names(rows, answers)
+            names = self._names = self._names or carried_names(rows, answers.names)
             starts = [
                 _dumped({k: v for k, v in zip(names, row, strict=True) if v is not ABSENT})[:-1]
                 for row in zip(*rows.columns, strict=True)
             ]
-            self.write_lines(starts, answers)
+            opening = ""
         else:
             racks = as_strings(rows.racks)
             quote = encode_basestring if "".join(racks).isprintable() else _quoted
-            self.write_lines(list(map(quote, racks)), answers, b'{"rack": ')
+            opening, starts = '{"rack": ', list(map(quote, racks))
+        if answers.plays is None:
+            self.write_lines(starts, answers, opening.encode())
+            return
+        for start, plays in zip(starts, answers.plays, strict=True):
+            listed = _dumped(list(map(fields_of, plays)))
+            self.file.write(f'{opening}{start}, "plays": {listed}}}\n'.encode())
 
 
 def _quoted(rack: str) -> str:
     return (encode_basestring if rack.isprintable() else encode_basestring_ascii)(rack)
 
 
-def _dumped(row: dict[str, Any]) -> str:
+def _dumped(row: object) -> str:
     text = json.dumps(row, ensure_ascii=False)
     return text if text.isprintable() else json.dumps(row)

@@ -17,9 +17,11 @@ from fastpuzzle.racks.files.cells import json_text
 from fastpuzzle.racks.files.jsonlines import LongInt
 from fastpuzzle.racks.files.rows import (
     ABSENT,
+    PLAY_FIELDS,
     Answers,
     RackRows,
     carried_names,
+    fields_of,
     find_column,
     no_column,
 )
@@ -34,6 +36,11 @@ _ROWS_AT_ONCE = 1 << 17
 _BYTES_AT_ONCE = 1 << 24
 # These list the input's columns, so their readers would not see the answers.
 _FOREIGN_SCHEMAS = re.compile(rb"org\.apache\.spark\.sql\.parquet\.row|(parquet\.)?avro\.schema")
+_PLAYS = pa.large_list(
+    pa.struct(
+        zip(PLAY_FIELDS, map(pa.type_for_alias, ["str", "i4", "str", "str", "i4"]), strict=True)
+    )
+)
 _WORD_LEAF = "words.list.element"
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
@@ -157,7 +164,9 @@ class ParquetWriter(Writer):
         if rows.schema is None:
             types: Any = rows.json_types or [{str}] * len(columns)
             columns = list(map(_as_arrow, columns, types))
-        words, counts, best = answers
+        words, counts, best, plays = answers
+        if plays is not None:
+            columns.append(pa.array([list(map(fields_of, found)) for found in plays], _PLAYS))
         if words is not None:
             columns.append(_word_lists(words))
         if counts is not None:
@@ -223,7 +232,7 @@ def _as_arrow(cells: list[Any], types: set[type]) -> Any:
 
 def _output_schema(rows: RackRows, answers: Answers, types: list[Any]) -> Any:
     """The input's fields keep their metadata, from which pandas and polars restore their types."""
-    names = carried_names(rows, answers)
+    names = carried_names(rows, answers.names)
     fields = list(map(pa.field, names + answers.names, types))
     if rows.schema is None:
         return pa.schema(fields)

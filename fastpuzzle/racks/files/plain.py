@@ -10,6 +10,7 @@ from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings
 from fastpuzzle.racks.files.rows import INPUT_ENCODING_FLAG, Answers, RackRows, trimmed
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
+from fastpuzzle.racks.results import Play
 from fastpuzzle.text import decoding
 from fastpuzzle.text.terminal import printable
 
@@ -47,16 +48,32 @@ class LineWriter(TextWriter):
     def write(self, rows: RackRows, answers: Answers) -> None:
         racks = as_strings(rows.racks)
         is_printable = "".join(racks).isprintable()
-        self.write_lines(racks if is_printable else list(map(printable, racks)), answers)
+        racks = racks if is_printable else list(map(printable, racks))
+        if answers.plays is None:
+            self.write_lines(racks, answers)
+        else:
+            self.write_plays(racks, answers.plays, _cells)
+
+
+def _cells(play: Play | None) -> list[str]:
+    if play is None:
+        return []
+    start = [] if play.start is None else [str(play.start)]
+    return [play.spelling, str(play.score), printable(play.leave or ""), *start]
 
 
 class PersonWriter(LineWriter):
-    """Each rack's words, grouped by length."""
+    """Each rack's words, grouped by length, or its plays in columns."""
+
+    _has_written = False
 
     def write(self, rows: RackRows, answers: Answers) -> None:
         import shutil
         import textwrap
 
+        if answers.plays is not None:
+            self._write_plays(rows.racks, answers.plays)
+            return
         if answers.words is None:
             super().write(rows, answers)
             return
@@ -76,3 +93,15 @@ class PersonWriter(LineWriter):
                     break_long_words=False,
                 )
             self.file.write("".join(line + "\n" for line in lines).encode())
+
+    def _write_plays(self, racks: list[str], plays: list[list[Play]]) -> None:
+        for rack, found in zip(racks, plays, strict=True):
+            table = list(map(_cells, found))
+            widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+            # Words stand to the left, and numbers to the right.
+            form = "  ".join(f"{{:{'<>'[at % 2]}{max(w, 1)}}}" for at, w in enumerate(widths))
+            lines = [form.format(*cells).rstrip() for cells in table]
+            if len(racks) > 1 or self._has_written or not found:
+                lines.insert(0, f"{printable(rack)}: {counted(len(found), 'play')}")
+            self.file.write("".join(line + "\n" for line in lines).encode())
+        self._has_written = True

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, counted, quoted, warn
-from fastpuzzle.racks.results import BestPlays, Matches
+from fastpuzzle.racks.results import BestPlays, Matches, Play
 
 INPUT_ENCODING_FLAG = "--input-encoding"
+PLAY_FIELDS = "word", "score", "spelling", "leave", "start"
 ABSENT = object()
 """The cell of a JSON object that lacks the key."""
 
@@ -39,16 +40,21 @@ class RackRows(NamedTuple):
 
 
 class Answers(NamedTuple):
-    """Either each rack's words, or else its count, its best play, or both."""
+    """Either each rack's words, or its plays, or else its count, its best play, or both."""
 
     words: Matches | None = None
     counts: NDArray[np.int64] | None = None
     best: BestPlays | None = None
+    plays: list[list[Play]] | None = None
 
     @property
     def names(self) -> list[str]:
-        parts = zip(self, (["words"], ["count"], ["word", "score"]), strict=True)
+        parts = zip(self, (["words"], ["count"], ["word", "score"], ["plays"]), strict=True)
         return [name for part, names in parts if part is not None for name in names]
+
+
+def fields_of(play: Play) -> dict[str, Any]:
+    return {name: getattr(play, name) for name in PLAY_FIELDS}
 
 
 def find_column(names: Sequence[str], wanted: str | None) -> int | None:
@@ -70,10 +76,10 @@ def trimmed(racks: Sequence[str], blank_chars: str) -> list[str]:
     return list(racks if any(map(str.isspace, blank_chars)) else map(str.strip, racks))
 
 
-def carried_names(rows: RackRows, answers: Answers) -> list[str]:
+def carried_names(rows: RackRows, answers: Sequence[str]) -> list[str]:
     """What to call the input's columns beside the answers. A name that is taken gets a prefix."""
     names, renamed = [], []
-    taken = {"rack", *answers.names}
+    taken = {"rack", *answers}
     for position, given in enumerate(rows.names):
         name = "rack" if position == rows.rack_column else given
         if position != rows.rack_column and name in taken:

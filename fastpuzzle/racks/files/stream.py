@@ -6,27 +6,34 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle.errors import InputError
 from fastpuzzle.racks._search import IdBuffer
 from fastpuzzle.racks.batch import BadRacks, Batch, as_batch
 from fastpuzzle.racks.catalog import Scoring
 from fastpuzzle.racks.engine import NO_LIMIT, Engine
+from fastpuzzle.racks.files.cells import as_strings
 from fastpuzzle.racks.files.rows import Answers, RackRows
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.filters import Filters
-from fastpuzzle.racks.results import Matches
+from fastpuzzle.racks.results import Matches, Play
 from fastpuzzle.racks.run import Run
 from fastpuzzle.runtime import threads
 
 _MOST_WORDS_AT_ONCE = 1 << 23
+_PLAYS_AT_ONCE = 1 << 16
+_PLAYS_IN_A_ROW = 2_000  # a guess, for a rack
 
 
 class Question(NamedTuple):
-    """What to say of each rack: its best play, its count, both, or else its words."""
+    """What to say of each rack: its plays; its best play, its count or both; or else its words."""
 
     filters: Filters
-    best: Scoring | None
+    scoring: Scoring | None
     counted: bool
     ordered: bool
+    top: int
+    """How many plays to list, or 0 if those are not wanted."""
+    row: str | None
 
 
 class Stream:
@@ -61,10 +68,10 @@ class Stream:
         self, rows: RackRows, batch: Batch, bad: BadRacks
     ) -> Iterator[tuple[RackRows, Answers]]:
         engine, workers = self._engine, self._workers
-        filters, scoring, counted, ordered = self._question
+        filters, scoring, counted, ordered, top, row = self._question
         # The first pass raises at, or notes, the bad racks.
         quiet = BadRacks("ignore")
-        if scoring:
+        if scoring and not top:
             best = engine.best(batch, filters, workers, bad, scoring)
             counts = engine.count(batch, filters, workers, quiet) if counted else None
             yield rows, Answers(counts=counts, best=best)
@@ -72,6 +79,12 @@ class Stream:
         counts = engine.count(batch, filters, workers, bad)
         if counted:
             yield rows, Answers(counts=counts)
+            return
+        if scoring:
+            most = np.minimum(counts if row is None else counts + _PLAYS_IN_A_ROW, top)
+            for part in map(rows.part, _parts(most + 1, _PLAYS_AT_ONCE)):
+                plays = [self._plays(rack, scoring) for rack in as_strings(part.racks)]
+                yield part, Answers(plays=plays)
             return
         for at in _parts(counts, self._writer.words_at_once * threads.thread_count(workers)):
             part = rows.part(at)
@@ -81,6 +94,15 @@ class Stream:
             offsets = run.search_into(self._found, ordered, int(counts[at].sum()), NO_LIMIT)
             ids = self._found.array[: self._found.size]
             yield part, Answers(words=Matches(engine.lexicon, ids, offsets))
+
+    def _plays(self, rack: str, scoring: Scoring) -> list[Play]:
+        filters, _, _, _, top, row = self._question
+        if row is not None:
+            self._engine.row(row)
+        try:
+            return self._engine.plays(rack, filters, row, scoring.bingo_bonus, top)
+        except InputError:
+            return []  # With the row read, only a bad rack is left, which has been noted.
 
 
 def _parts(counts: NDArray[np.int64], words: int) -> Iterator[slice]:

@@ -6,6 +6,10 @@ from typing import BinaryIO, NamedTuple
 from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files._lines import LineBuffer
 from fastpuzzle.racks.files.rows import Answers, RackRows
+from fastpuzzle.racks.results import Play
+
+_NO_PLAY: list[Play | None] = [None]
+Cells = Callable[[Play | None], list[str]]
 
 
 class Writer:
@@ -38,9 +42,19 @@ class TextWriter(Writer):
         super().__init__(file, engine)
         self.buffer, self._style = LineBuffer(engine.packed), style
 
+    def write_plays(self, starts: list[str], plays: list[list[Play]], cells: Cells) -> None:
+        """A line for each play, and one for a rack that has none."""
+        gap, end = self._style.before(""), self._style.end.decode()
+        lines = (
+            gap.join([start, *cells(play)]) + end
+            for start, found in zip(starts, plays, strict=True)
+            for play in [*found] or _NO_PLAY
+        )
+        self.file.write("".join(lines).encode())
+
     def write_lines(self, starts: list[str], answers: Answers, opening: bytes = b"") -> None:
         """Write each of the `starts`, after an opening, and then its answers."""
-        words, counts, best = answers
+        words, counts, best, _ = answers
         before = {name: self._style.before(name).encode() for name in answers.names}
         if words is not None:
             self.buffer.add_words(before["words"], words.ids, words.offsets, self._style.words)

@@ -1,0 +1,232 @@
+"""Finds the sets of so many words that use some tiles exactly.
+
+Words with equal count vectors form a class, and a vector is packed into 128 bits with a guard bit
+above each count, so one subtraction tests whether it fits. The letters are ranked from the rarest,
+and classes sorted by their rarest letter. Some word must hold the rarest letter that is left, so
+only those classes are tried next. Each level narrows the classes to those that still fit, and the
+last word is looked up. The stack is explicit, so the search can pause. Its memory is
+O(classes * words), and its time is exponential at worst.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.words._coded cimport CodedWords
+
+import numpy as np
+
+cdef struct Vector:
+    uint64_t low, high
+
+cdef struct Class:
+    Vector vector
+    int32_t number
+    uint8_t length, rarest
+
+# The choice of one word, from `classes[at]` up to `classes[stop]`. Those up to `end` fit too.
+cdef struct Level:
+    Vector left
+    int letters, longest
+    Class* classes
+    Py_ssize_t at, stop, end
+
+
+cdef inline bint fits(Vector part, Vector whole, Vector guards) noexcept nogil:
+    return not (
+        ~((whole.low | guards.low) - part.low) & guards.low
+        | ~((whole.high | guards.high) - part.high) & guards.high
+    )
+
+
+cdef inline Vector minus(Vector whole, Vector part) noexcept nogil:
+    return Vector(whole.low - part.low, whole.high - part.high)
+
+
+@cython.final
+cdef class AnagramSearch:
+    """`ids` are the words that `tiles` can make, and `tiles` has at most 64 codes."""
+
+    cdef Vector guards, whole
+    cdef Vector fields[MAX_LETTERS]  # by rarity
+    cdef Level levels[MAX_RACK_TILES]
+    cdef int32_t chosen[MAX_RACK_TILES]
+    cdef int size, words, depth, shift
+    cdef Py_ssize_t count
+    cdef int32_t[::1] slots
+    cdef list memory
+    cdef Class* classes
+    cdef readonly object ids, bounds
+
+    def __init__(self, CodedWords words not None, const int32_t[::1] ids not None, bytes tiles):
+        """Class i then has the words `ids[bounds[i]:bounds[i + 1]]`."""
+        if not 0 < len(tiles) <= MAX_RACK_TILES or max(tiles) >= MAX_LETTERS or not len(ids):
+            raise ValueError("no such search")
+        words.check_ids(ids)
+        cdef Vector units[MAX_LETTERS]
+        cdef int64_t[::1] uses = np.zeros(MAX_LETTERS, np.int64)
+        cdef Py_ssize_t at, i
+        for at in range(ids.shape[0]):
+            for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
+                uses[words.codes[i]] += 1
+        rarest_first = sorted(set(tiles), key=list(uses).__getitem__)
+        self.lay_out(tiles, rarest_first, units)
+        rarity = dict(zip(rarest_first, range(MAX_LETTERS)))
+        cdef int64_t[::1] rarities = np.array([rarity.get(t, 0) for t in range(MAX_LETTERS)], "i8")
+        keys = np.zeros((3, ids.shape[0]), np.uint64)
+        cdef uint64_t[:, ::1] key = keys
+        cdef int64_t rarest
+        for at in range(ids.shape[0]):
+            rarest = MAX_LETTERS
+            for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
+                key[0, at] += units[words.codes[i]].low
+                key[1, at] += units[words.codes[i]].high
+                rarest = min(rarest, rarities[words.codes[i]])
+            key[2, at] = rarest << 8 | (255 - words.sizes[ids[at]])
+        order = np.lexsort(keys)
+        keys = keys[:, order]
+        firsts = np.flatnonzero(np.append(True, (keys[:, 1:] != keys[:, :-1]).any(0)))
+        self.ids, self.bounds = np.asarray(ids)[order], np.append(firsts, len(order)).tolist()
+        self.size, self.count, self.memory, self.depth = len(tiles), len(firsts), [], -1
+        self.fill_classes(np.ascontiguousarray(keys[:, firsts]))
+
+    cdef int lay_out(self, bytes tiles, list rarest_first, Vector* units) except -1:
+        """Give each letter its bits. With the widest first, 64 tiles always fit two words."""
+        cdef int at = 0, width, tile
+        for tile in range(MAX_LETTERS):
+            units[tile] = Vector(0, 0)
+        for _, tile in sorted([(-tiles.count(letter), letter) for letter in rarest_first]):
+            width = tiles.count(tile).bit_length() + 1
+            at = 64 if at < 64 < at + width else at
+            unit = <object>1 << at
+            units[tile] = as_vector(unit)
+            self.fields[<int>rarest_first.index(tile)] = as_vector((unit << width) - unit)
+            self.guards = plus(self.guards, as_vector(unit << width - 1))
+            self.whole = plus(self.whole, as_vector(unit * tiles.count(tile)))
+            at += width
+        return 0
+
+    cdef Class* new_classes(self) except NULL:
+        cdef uint64_t[::1] memory = np.empty((self.count + 1) * sizeof(Class) // 8, np.uint64)
+        self.memory.append(memory)
+        return <Class*>&memory[0]
+
+    cdef int fill_classes(self, const uint64_t[:, ::1] keys) except -1:
+        cdef int bits = int(4 * self.count).bit_length()
+        cdef Py_ssize_t i
+        self.classes, self.shift = self.new_classes(), 64 - bits
+        self.slots = np.full(1 << bits, -1, np.int32)
+        for i in range(self.count):
+            self.classes[i] = Class(
+                Vector(keys[0, i], keys[1, i]), i, 255 - (keys[2, i] & 255), keys[2, i] >> 8
+            )
+            self.slots[self.slot_of(self.classes[i].vector)] = i
+        return 0
+
+    cdef inline size_t slot_of(self, Vector vector) noexcept nogil:
+        cdef uint64_t mixed = (vector.low + vector.high * 0x94D049BB133111EBULL)
+        cdef size_t at = (mixed ^ mixed >> 29) * 0x9E3779B97F4A7C15ULL >> self.shift
+        cdef Vector known
+        while self.slots[at] >= 0:
+            known = self.classes[self.slots[at]].vector
+            if known.low == vector.low and known.high == vector.high:
+                break
+            at = (at + 1) & (self.slots.shape[0] - 1)
+        return at
+
+    def start(self, int words):
+        """Go back to before the first set of so many words."""
+        if not 0 < words <= self.size:
+            raise ValueError("no such number of words")
+        cdef int level
+        for level in range(len(self.memory) - 1, words):
+            self.levels[level].classes = self.new_classes()
+        self.words, self.depth = words, 0
+        self.narrow(self.classes, self.classes + self.count, self.whole, self.size)
+
+    def advance(self, Watch watch not None):
+        """The classes of the next set, or None."""
+        cdef bint found
+        with nogil:
+            found = self.next_set(watch)
+        return [self.chosen[i] for i in range(self.words)] if found else None
+
+    cdef int next_set(self, Watch watch) except -1 nogil:
+        cdef Level* level
+        cdef Class* word
+        cdef Vector left
+        cdef int to_go, letters
+        while self.depth >= 0:
+            level, to_go = &self.levels[self.depth], self.words - self.depth - 1
+            word = level.classes + level.at
+            # The longest come first, so after one that is too short all are.
+            if level.at == level.stop or word.length + to_go * level.longest < level.letters:
+                self.depth -= 1
+                continue
+            level.at += 1
+            left, letters = minus(level.left, word.vector), level.letters - word.length
+            self.chosen[self.depth] = word.number
+            watch.spend(10)
+            if not to_go:
+                return True
+            if letters < to_go:
+                continue
+            if to_go == 1:
+                self.chosen[self.depth + 1] = self.slots[self.slot_of(left)]
+                if self.chosen[self.depth + 1] >= word.number:
+                    return True
+                continue
+            self.depth += 1
+            # Leaving out the classes before this one makes each set come just once.
+            watch.spend(2 * self.narrow(word, level.classes + level.end, left, letters))
+        return False
+
+    cdef Py_ssize_t narrow(self, Class* first, Class* end, Vector left, int letters) noexcept nogil:
+        """Fill the top level with the classes that fit what is left. Returns how many it read."""
+        cdef Level* level = &self.levels[self.depth]
+        cdef Class* out = level.classes
+        cdef Class* word
+        cdef Vector guards = self.guards
+        cdef int rarest = 0, longest = 0
+        cdef bint is_fit
+        while not (left.low & self.fields[rarest].low | left.high & self.fields[rarest].high):
+            rarest += 1
+        first = first_from(first, end, rarest)
+        word = first
+        while word < end and word.rarest == rarest:
+            out[0] = word[0]
+            out += fits(word.vector, left, guards)
+            word += 1
+        level.left, level.letters, level.at, level.stop = left, letters, 0, out - level.classes
+        if self.words - self.depth <= 2 or not level.stop:
+            # The last word is looked up, so the others are not needed.
+            level.longest = self.levels[self.depth - 1].longest if self.depth else letters
+            return word - first
+        longest = level.classes[0].length
+        while word < end:
+            out[0], is_fit = word[0], fits(word.vector, left, guards)
+            longest = max(longest, word.length * is_fit)
+            out += is_fit
+            word += 1
+        level.end, level.longest = out - level.classes, longest
+        return end - first
+
+
+cdef inline Class* first_from(Class* first, Class* end, int rarest) noexcept nogil:
+    cdef Class* middle
+    while first < end:
+        middle = first + (end - first) // 2
+        if middle.rarest < rarest:
+            first = middle + 1
+        else:
+            end = middle
+    return first
+
+
+cdef Vector as_vector(number) except *:
+    return Vector(number & 0xFFFFFFFFFFFFFFFF, number >> 64)
+
+
+cdef inline Vector plus(Vector one, Vector other) noexcept nogil:
+    return Vector(one.low + other.low, one.high + other.high)

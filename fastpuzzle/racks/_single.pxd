@@ -1,0 +1,29 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from fastpuzzle._core cimport Rack
+from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.racks._parse cimport SHAPES, RackParser
+from fastpuzzle.words._packed cimport PackedWords
+
+
+@cython.final
+cdef class Listed:
+    cdef void* memory
+    cdef int32_t* ids
+    cdef Py_ssize_t count
+
+
+@cython.final
+cdef class Finder:
+    cdef readonly object catalog
+    cdef readonly WordFilter word_filter
+    cdef list tables, shelves
+    cdef RackParser parser
+    cdef PackedWords packed
+    cdef bint wildcards
+    cdef object report
+    cdef uint8_t calls[SHAPES]
+
+    cdef int read(self, text, uint8_t* tiles) except -1
+    cdef Listed find(self, Rack rack, bint ordered)
