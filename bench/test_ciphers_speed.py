@@ -13,6 +13,7 @@ from codeword_peers import PEERS
 import fastpuzzle as fp
 
 FORTUNES = Path("/usr/share/games/fortunes")
+# None of these shelves was used to fit the solver's weights.
 SHELVES = ["education", "literature", "people", "platitudes", "science", "wisdom", "work"]
 
 
@@ -64,17 +65,32 @@ def subbreaker():
     return lambda text: breaker.break_cipher(text, max_rounds=100).plaintext
 
 
-@pytest.mark.parametrize("letters", [(60, 150), (30, 59)], ids=str)
-@pytest.mark.parametrize("name, count", [("fastpuzzle", 400), ("subbreaker", 10)])
-def test_cryptograms(measure, benchmark, name, count, letters):
-    plain, rng = quotations(*letters, count), random.Random(1)
+KINDS = [
+    (" ", 60, 150, 400),
+    (" ", 30, 59, 400),
+    ("", 100, 200, 100),
+    ("", 70, 99, 100),
+    ("", 40, 69, 100),
+]
+
+
+@pytest.mark.parametrize("gap, shortest, longest, count", KINDS)
+@pytest.mark.parametrize("name", ["fastpuzzle", "subbreaker"])
+def test_cryptograms(measure, benchmark, name, gap, shortest, longest, count):
+    def letters(text):
+        return re.sub("[^a-z]", "", text)
+
+    count = 10 if name == "subbreaker" else count
+    plain, rng = quotations(shortest, longest, count), random.Random(1)
+    plain = plain if gap else list(map(letters, plain))
     keys = ("".join(rng.sample(string.ascii_lowercase, 26)) for _ in plain)
     texts = [text.translate(str.maketrans(string.ascii_lowercase, next(keys))) for text in plain]
     solver = fp.CryptogramSolver()
     solve = subbreaker() if name == "subbreaker" else lambda text: solver.solve(text).text
     solve(texts[0])
-    group = "cryptograms of {} to {} letters".format(*letters)
+    group = f"cryptograms of {shortest} to {longest} letters, with{'' if gap else 'out'} spaces"
     answers = measure(group, name, count, lambda: list(map(solve, texts)), rounds=1)
+    answers, plain = list(map(letters, answers)), list(map(letters, plain))
     right = sum(map(str.__eq__, answers, plain))
     benchmark.extra_info["note"] = f"{right} of {count} solved exactly"
     assert list(map(len, answers)) == list(map(len, plain))

@@ -123,6 +123,18 @@ print(megabytes())
     assert peak < 500
 
 
+def test_a_cryptogram_without_spaces_under_the_widest_beam(report):
+    code = """
+import random
+letters = random.Random(0).choices("abcdefghijklmnopqrstuvwxyz", k=100_000)
+fp.CryptogramSolver().solve("".join(letters))
+print(megabytes())
+"""
+    (peak,) = figures(code)
+    report("memory", f"100,000 random letters as a cryptogram: {peak:.0f} MB")
+    assert peak < 200
+
+
 def test_a_cipher_at_the_limit(report):
     code = """
 import random

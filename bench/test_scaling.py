@@ -58,6 +58,17 @@ def cryptogram(scale):
     return lambda: solver.solve(text).text == text
 
 
+def long_cryptogram(gap):
+    def prepare(scale):
+        solver, text = (
+            fp.CryptogramSolver(),
+            gap.join(random.Random(0).choices(COMMON, k=1_100 * scale)),
+        )
+        return lambda: solver.solve(text).text
+
+    return prepare
+
+
 def blocks(method, block):
     def prepare(scale):
         side, rng = round(50 * scale**0.5) * 6, np.random.default_rng(0)
@@ -76,6 +87,8 @@ WORKLOADS = {
     "racks, drawn": drawing,
     "codeword words": codeword,
     "cryptogram words": cryptogram,
+    "cryptogram letters, spaced": long_cryptogram(" "),
+    "cryptogram letters, unspaced": long_cryptogram(""),
     "cells, 2x2 counted": blocks("count", 2),
     "cells, 3x3 solved": blocks("solve", 3),
 }

@@ -14,7 +14,9 @@ if _typing.TYPE_CHECKING:
     from fastpuzzle.cipher.codeword.puzzle import Codeword
     from fastpuzzle.cipher.codeword.solution import CodewordSolution
     from fastpuzzle.cipher.codeword.solver import CodewordSolver
-    from fastpuzzle.cipher.cryptogram.solver import CryptogramSolver, Decryption
+    from fastpuzzle.cipher.cryptogram.decryption import Decryption
+    from fastpuzzle.cipher.cryptogram.setting import encipher
+    from fastpuzzle.cipher.cryptogram.solver import CryptogramSolver
     from fastpuzzle.racks.census import Census
     from fastpuzzle.racks.index import RackIndex
     from fastpuzzle.racks.results import BestPlays, Matches, Play
@@ -43,6 +45,7 @@ __all__ = [
     "RackIndex",
     "SearchTimeout",
     "TileSet",
+    "encipher",
     "parse_contest",
 ]
 
@@ -53,7 +56,8 @@ _HOMES = {
     "CodewordSolution": "cipher.codeword.solution",
     "CodewordSolver": "cipher.codeword.solver",
     "CryptogramSolver": "cipher.cryptogram.solver",
-    "Decryption": "cipher.cryptogram.solver",
+    "Decryption": "cipher.cryptogram.decryption",
+    "encipher": "cipher.cryptogram.setting",
     "parse_contest": "cipher.codeword.contest",
     "Lexicon": "words.lexicon",
     "BestPlays": "racks.results",

@@ -111,7 +111,10 @@ def codeword(data):
 
 
 def cryptogram(data):
-    CRYPTOGRAMS.rank(_text(data), timeout=0.2)
+    symbols = [None, None, None, "cased", "all", "numbers"][len(data) % 6]
+    crib = "at" if len(data) % 5 == 0 else None
+    spaces = False if len(data) % 7 == 0 else None
+    CRYPTOGRAMS.rank(_text(data), symbols=symbols, crib=crib, spaces=spaces, timeout=0.05)
 
 
 def blocks(data):
@@ -154,7 +157,12 @@ SEEDS = {
         b"(setq w '((1 2) (2 1 3)))\n((1 . a))",
         b"2026\n0,1,2\n1,2,3\n4,0,5\n1,2.0,3\n",
     ],
-    cryptogram: ["Xy'z q-wé, QQ! Σς.".encode()],
+    cryptogram: [
+        "Xy'z q-wé, QQ! Σς.".encode(),
+        b"1-2 / 3,01-2.\nClue: 1=a",
+        b"ab cd ab cd ab cd a",
+        b"a1 B*a! (hint: B=t)",
+    ],
     blocks: [(DATA / "blocks.txt").read_bytes(), b"Title\nAB\nBA\n", b"1 2 | 3 4\n3 4 | 1 2\n" * 2],
 }
 

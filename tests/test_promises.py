@@ -15,6 +15,7 @@ from fastpuzzle import stored
 
 DATA = Path(__file__).parent / "data"
 SEEDED = {
+    'fp.encipher("abcdefghijklmnopqrstuvwxyz αβγ", seed=1)': "60aaed327113018d",
     "fp.BlockPuzzle.generate(seed=1)": "47320c97522ea9eb",
     "fp.BlockPuzzle.generate(4, seed=0)": "faa699366d2792b2",
     "fp.BlockPuzzle.generate(9, block=3, seed=7)": "ca57307ef997940f",

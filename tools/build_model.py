@@ -1,6 +1,6 @@
-"""Rebuild the bundled English model for cryptograms from the `pocketsphinx` package.
+"""Rebuild the bundled English model for cryptograms from `pocketsphinx` and `fortunes`.
 
-    pip install pocketsphinx==5.1.1 && python tools/build_model.py
+    apt-get install fortunes && pip install pocketsphinx==5.1.1 && python tools/build_model.py
 
 Run it again whenever the bundled word list changes.
 
@@ -16,9 +16,12 @@ The file is a NumPy archive. Scores are in units of NATS_PER_UNIT.
 """
 
 import importlib.metadata
+import math
 import re
+from collections import Counter
 from pathlib import Path
 
+import fortunes
 import numpy as np
 from sphinx_model import MODELS, Phrases, read_model
 
@@ -28,7 +31,7 @@ from fastpuzzle.cipher.cryptogram.model import NATS_PER_UNIT
 
 DATA = Path(__file__).parent.parent / "fastpuzzle" / "data"
 PAIRS_KEPT = 1_780_000
-TRIPLES_KEPT = 420_000
+TRIPLES_KEPT = 1_500_000
 
 # The log probability of a bundled word that the speech model lacks, by its smallest list.
 LISTED_SCORES = {"full": -19.5, "standard": -17.5, "common": -16.5}
@@ -36,6 +39,9 @@ LISTED_SCORES = {"full": -19.5, "standard": -17.5, "common": -16.5}
 LONE_LETTER_PENALTY = 4.0
 # Any word can take 's.
 POSSESSIVE_PENALTY = 4.0
+# How much the words' counts in quotations weigh beside speech, and what is taken off each count.
+QUOTED_SHARE = 0.7
+DISCOUNT = 0.8
 
 
 def in_units(nats: np.ndarray, dtype: type) -> np.ndarray:
@@ -51,7 +57,19 @@ def word_scores(spoken: dict[str, float]) -> dict[str, float]:
     for word, score in spoken.items():
         if len(word) > 2 and word.isalpha() and not word.endswith("s"):
             scores.setdefault(word + "'s", min(score - POSSESSIVE_PENALTY, LISTED_SCORES["common"]))
-    return scores
+    return as_in_quotations(scores)
+
+
+def as_in_quotations(scores: dict[str, float]) -> dict[str, float]:
+    """Mix in how often quotations use each word: "fame" and "fool" far more than speech does."""
+    texts = (re.findall("[a-z]+(?:'[a-z]+)*", text) for text in fortunes.quotations())
+    counts = Counter(word for words in texts for word in words if word in scores)
+    tokens = counts.total()
+    mixed = {}
+    for word, score in scores.items():
+        quoted = max(counts[word] - DISCOUNT, 0) / tokens
+        mixed[word] = math.log((1 - QUOTED_SHARE) * math.exp(score) + QUOTED_SHARE * quoted)
+    return mixed
 
 
 def keys_of(ids: np.ndarray) -> np.ndarray:
@@ -106,7 +124,8 @@ def write_notice() -> None:
     package = importlib.metadata.distribution("pocketsphinx")
     (DATA / "POCKETSPHINX-NOTICE.txt").write_text(
         f"english-model.npz is derived from the en-us model of PocketSphinx {package.version},\n"
-        "and from SCOWL (see SCOWL-NOTICE.txt). The notices of PocketSphinx follow.\n\n"
+        "from SCOWL and from counts of words in fortunes (see their notices).\n"
+        "The notices of PocketSphinx follow.\n\n"
         f"{(MODELS / 'en-us' / 'README').read_text()}\n{package.read_text('licenses/LICENSE')}"
     )
 
@@ -141,6 +160,7 @@ def main() -> None:
     )
     np.savez_compressed(DATA / "english-model.npz", **arrays)
     write_notice()
+    (DATA / "FORTUNES-NOTICE.txt").write_bytes(fortunes.NOTICE.read_bytes())
     print(f"{len(words):,} words, {(DATA / 'english-model.npz').stat().st_size:,} bytes")
 
 

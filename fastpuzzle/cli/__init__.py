@@ -57,7 +57,7 @@ def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
     """Allow "--hint 5=F 6=A FILE", in which argparse would take the file for a third hint."""
     flagged: list[str] = []
     for argument in sys.argv[1:] if arguments is None else arguments:
-        if flagged[-2:-1] == ["--hint"] and re.fullmatch(r"\w+=\w", argument):
+        if flagged[-2:-1] == ["--hint"] and re.fullmatch(r"\w+=\w+", argument):
             flagged.append("--hint")
         flagged.append(argument)
     return flagged

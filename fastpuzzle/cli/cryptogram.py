@@ -1,38 +1,85 @@
-"""`fastpuzzle cryptogram`: reads a quotation in letter substitution."""
+"""`fastpuzzle cryptogram`: reads a text in which each sign stands for a letter."""
+
+from __future__ import annotations
 
 import argparse
 import os
-import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import fastpuzzle
 from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command, split_hint
-from fastpuzzle.cli.output import print_json
+from fastpuzzle.cli.output import print_json, say
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
-from fastpuzzle.errors import InputError, warn
+from fastpuzzle.errors import InputError, at_line, quoted, warn
 from fastpuzzle.text.terminal import printable
 
-_FEW_LETTERS = 25
+if TYPE_CHECKING:
+    from fastpuzzle.cipher.cryptogram.analysis import Analysis
+
+MAX_FILE = 1 << 24
+_FEW_SIGNS = 25
+_LINES_TO_TRY_APART = 3
+_SIGNS = {"cased": "letters, with capitals as other signs", "all": "all but white space"}
 _EXAMPLES = """examples:
   fastpuzzle cryptogram 'Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo.'
-  fastpuzzle cryptogram -i puzzle.txt --hint U=T --top 3"""
+  fastpuzzle cryptogram -i puzzle.txt --hint UIF=the --top 3
+  fastpuzzle cryptogram -i puzzles.txt --each-line
+
+A line such as "Clue: X=T" is a hint."""
 
 
 def add_to(commands: Commands) -> None:
-    summary = "read a text in which each letter stands for another"
+    summary = "read a text in which each sign stands for a letter"
     parser = add_command(commands, "cryptogram", run, summary, _EXAMPLES)
     add = parser.add_argument
-    add("text", nargs="*", metavar="TEXT", help="the cryptogram, with its spaces")
+    add("text", nargs="*", metavar="TEXT", help="the cryptogram, with or without spaces")
     add("-i", "--input", metavar="FILE", help="read it from a file; - is standard input")
+    add("--each-line", action="store_true", help="each line is a puzzle with its own key")
     add("--hint", action="append", default=[], metavar="X=E", help="cipher X is plain E")
+    add("--crib", metavar="WORD", help="a word or a phrase that occurs somewhere")
+    add("--no-spaces", action="store_true", help="the gaps mean nothing; find the words")
+    add(
+        "--symbols",
+        choices=["letters", "cased", "all", "numbers"],
+        help="what the signs are (default: told from the text)",
+    )
     add("--top", type=int, metavar="N", help="show the N likeliest readings, with their scores")
     add_answer_arguments(parser)
     add_word_list_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    from fastpuzzle.cipher.cryptogram.analysis import Request, analyse, reads_better_apart
+    from fastpuzzle.cipher.cryptogram.clues import puzzle_lines
+    from fastpuzzle.cipher.cryptogram.solver import model_of
+    from fastpuzzle.runtime.options import watch_for
+    from fastpuzzle.text.decoding import placed
+
+    text, watch = _text_of(options).strip(), watch_for(options.timeout)
+    hints = [split_hint(flag, "X=E") for flag in options.hint]
+    top, spaces = 1 if options.top is None else options.top, False if options.no_spaces else None
+    request = Request(top, hints, options.crib, spaces, options.symbols).checked()
+    model = model_of(fastpuzzle.CryptogramSolver(load_lexicon(options)))
+    lines = puzzle_lines(text)
+    if options.each_line and lines:
+        for number, line in lines:
+            with placed(at_line("", number)):
+                _report(analyse(model, line, request, watch), options, f"line {number}: ")
+        return
+    whole = analyse(model, text, request, watch)
+    _report(whole, options, "")
+    if len(lines) > 1 and (whole.is_doubtful or whole.readings[0].unknown) and not whole.timed_out:
+        longer = [line for _, line in lines if len(line) >= _FEW_SIGNS][:_LINES_TO_TRY_APART]
+        with suppress(InputError):
+            apart = [analyse(model, line, request._replace(top=1), watch) for line in longer]
+            if len(apart) > 1 and reads_better_apart(whole, apart):
+                warn("The lines read well only apart. If each is a puzzle, pass --each-line.")
+
+
+def _text_of(options: argparse.Namespace) -> str:
     from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT
-    from fastpuzzle.cipher.hints import add_hint, hint_letter
-    from fastpuzzle.text import decoding
+    from fastpuzzle.text.decoding import read_text
 
     if options.text == ["-"] and options.input is None:
         options.text, options.input = [], "-"
@@ -40,26 +87,37 @@ def run(options: argparse.Namespace) -> None:
         raise InputError("Give either the text, in quotes, or -i FILE.")
     if len(options.text) == 1 and "." in options.text[0] and os.path.isfile(options.text[0]):
         raise InputError(f"To read the file {options.text[0]}, put -i before its name.")
-    text = " ".join(options.text) if options.text else decoding.read_text(options.input, MAX_TEXT)
-    hints: dict[str, str] = {}
-    for flag in options.hint:
-        symbol, letter = split_hint(flag, "X=E")
-        add_hint(hints, hint_letter(symbol), letter)
-    readings = fastpuzzle.CryptogramSolver(load_lexicon(options)).rank(
-        text.strip(),
-        top=1 if options.top is None else options.top,
-        hints=hints,
-        timeout=options.timeout,
-    )
-    if sum(map(str.isalpha, text)) < _FEW_LETTERS:
+    if options.text:
+        return " ".join(options.text)
+    return read_text(options.input, MAX_FILE if options.each_line else MAX_TEXT)
+
+
+def _report(analysis: Analysis, options: argparse.Namespace, place: str) -> None:
+    from fastpuzzle.cipher.cryptogram.solver import OUT_OF_TIME
+
+    form, readings = analysis.form, analysis.readings
+    if form.signs != (options.symbols or "letters"):
+        say(f"{place}Took the signs to be {_SIGNS.get(form.signs, form.signs)} (--symbols).")
+    if not form.spaces and not options.no_spaces:
+        say(f"{place}Took the text to have lost its spaces.")
+    if analysis.simple_key:
+        say(f"{place}The key is {analysis.simple_key}.")
+    if analysis.timed_out:
+        warn(place + OUT_OF_TIME)
+    elif analysis.is_doubtful:
+        unknown = quoted(" ".join(readings[0].unknown))
+        lacking = f" The word list lacks {unknown}." if readings[0].unknown else ""
+        warn(f"{place}This reading is unlikely to be language.{lacking} Try --hint or --crib.")
+    if analysis.signs < _FEW_SIGNS and not analysis.simple_key:
         warn(
-            f"A text of under {_FEW_LETTERS} letters has many readings. "
+            f"{place}A text of under {_FEW_SIGNS} letters has many readings. "
             "See others with --top, or narrow them with --hint."
         )
-    elif re.fullmatch(r"(\w{5}\s+){5,}\w{1,5}|\w+", text.strip()):
-        warn("The text seems to have lost the spaces between its words, which the solver needs.")
     if options.format == "json":
-        rows = [{"text": r.text, "key": r.key, "score": round(r.score, 2)} for r in readings]
+        rows = [
+            {"text": r.text, "key": r.key, "score": round(r.score, 2), "unknown": r.unknown}
+            for r in readings
+        ]
         print_json(rows[0] if options.top is None else rows[0] | {"readings": rows})
         return
     for reading in readings:

@@ -61,7 +61,7 @@ def add_answer_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def split_hint(hint: str, example: str) -> tuple[str, str]:
-    symbol, equals, letter = hint.partition("=")
+    symbol, equals, letter = hint.rpartition("=")
     if not equals:
         raise InputError(f"--hint {quoted(hint)} must be like {example}.")
     return symbol.strip(), letter

@@ -11,9 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.cipher.cryptogram import ciphertext, model
+from fastpuzzle.cipher.cryptogram import model
 from fastpuzzle.cipher.cryptogram._beam import Beam
+from fastpuzzle.cipher.cryptogram._letter_beam import LetterBeam
 from fastpuzzle.cipher.cryptogram._scores import ANY_OTHER
+from fastpuzzle.cipher.cryptogram._splitter import Splitter
+from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
+from fastpuzzle.cipher.cryptogram.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.weights import WEIGHTS
 from fastpuzzle.runtime._watch import Watch
 
 PLAIN = "The people who live next door have never once asked us about the noise."
@@ -59,10 +64,10 @@ def test_a_wide_beam_agrees_with_trying_every_key(vocabulary, cipher_words, rng)
         line = [0, *reading, 0]
         return (
             sum(alone[reading])
-            + ciphertext.SENTENCE_START * bonus(0, reading[0])
-            + ciphertext.ADJACENT * sum(map(bonus, reading, reading[1:]))
-            + ciphertext.SENTENCE_END * bonus(reading[-1], 0)
-            + sum(map(bonus, line, line[1:], line[2:]))
+            + WEIGHTS.sentence_start * bonus(0, reading[0])
+            + WEIGHTS.adjacent * sum(map(bonus, reading, reading[1:]))
+            + WEIGHTS.sentence_end * bonus(reading[-1], 0)
+            + WEIGHTS.triple * sum(map(bonus, line, line[1:], line[2:]))
         )
 
     text = " ".join(cipher_words)
@@ -70,12 +75,60 @@ def test_a_wide_beam_agrees_with_trying_every_key(vocabulary, cipher_words, rng)
     readings = [reading.split() for reading in {text.translate(key) for key in keys}]
     expected = [plain_score(list(map(words.index, r))) for r in readings if vocabulary >= set(r)]
 
-    cipher = ciphertext.Ciphertext(text, {}, toy)
-    plan = cipher.plan()
-    beam = Beam(toy.index, toy.scores, plan.steps, cipher.start, 500, -50, math.inf, 100)
+    cipher = Ciphertext(text, {}, toy, spaces=True)
+    search = SpacedSearch(toy, cipher, [cipher.start], Watch())
+    beam = Beam(toy.index, toy.scores, search.plan.steps, [cipher.start], 500, -50, math.inf, 100)
     beam.run(500, Watch())
-    found = [a + b for a, b, _, unlisted in beam.best(500, plan.triples) if not unlisted]
+    found = [search.judge.score(key) for key, unlisted in beam.best(500) if not unlisted]
     assert sorted(found) == pytest.approx(sorted(expected), abs=1e-3)
+
+
+TOY_WORDS = st.sets(st.text("abcd", min_size=1, max_size=3), min_size=1, max_size=15)
+NEVER = -1e4  # as the price of an unlisted word
+
+
+def toy_model(vocabulary):
+    words = ["", *sorted(vocabulary)]
+    scores = -1 - np.arange(len(words), dtype=np.float32) / 3
+    text = "".join(word + "\n" for word in words).encode()
+    return model.Model(text, "abcd", scores, []), dict(zip(words[1:], scores[1:], strict=True))
+
+
+def plain_split_score(text, scores):
+    """The score of the best way to cut a text into words."""
+    ways = (
+        scores[w] + plain_split_score(text[len(w) :], scores) for w in scores if text.startswith(w)
+    )
+    return max(ways, default=-math.inf) if text else 0
+
+
+def keys_and_scores(symbols, scores):
+    for key in map(bytes, itertools.permutations(range(4), 3)):
+        yield key, plain_split_score("".join("abcd"[key[symbol]] for symbol in symbols), scores)
+
+
+@given(TOY_WORDS, st.lists(st.integers(0, 2), min_size=1, max_size=8).map(bytes))
+def test_splitting_and_swaps_agree_with_trying_every_way(vocabulary, symbols):
+    toy, scores = toy_model(vocabulary)
+    splitter = Splitter(toy.trie(), toy.scores, symbols, NEVER, 1, 1, 1)
+    for key, expected in keys_and_scores(symbols, scores):
+        assert max(splitter.score(key), NEVER / 2) == pytest.approx(
+            max(expected, NEVER / 2), abs=1e-3
+        )
+        assert splitter.split(key)[-1][0] == len(symbols)
+    better, score = splitter.improve(b"\0\1\2", b"\0\1\2", Watch())
+    for one, other in itertools.combinations(range(4), 2):
+        swapped = better.translate(bytes.maketrans(bytes([one, other]), bytes([other, one])))
+        assert splitter.score(swapped) <= score == splitter.score(better)
+
+
+@given(TOY_WORDS, st.lists(st.integers(0, 2), max_size=5).map(lambda more: bytes([0, 1, 2, *more])))
+def test_a_wide_letter_beam_keeps_every_key_that_makes_words(vocabulary, symbols):
+    toy, scores = toy_model(vocabulary)
+    beam = LetterBeam(toy.trie(), toy.scores, toy.trigrams(), 5_000, NEVER, 500)
+    beam.run(symbols, [b""], True, Watch())
+    readable = {key for key, score in keys_and_scores(symbols, scores) if score > -math.inf}
+    assert readable <= {key[:3] for key in beam.best(5_000)}
 
 
 @pytest.mark.parametrize(
@@ -117,9 +170,9 @@ def test_the_timeout_gives_the_best_so_far(solver):
 @pytest.mark.parametrize(
     "text, hints, message",
     [
-        ("12 34", None, "no letters"),
-        ("a" * 65, None, "needs its spaces"),
-        ("a " * 1001, None, "1,000 words"),
+        (" ", None, "no letters"),
+        pytest.param("a " * 50_001, None, "limit", id="long"),
+        ("abc", {"ab": "t"}, "a letter for each sign"),
         ("абвгдежзийклмнопрстуфхцчшщъыьэ", None, "lexicon"),
         ("abc", {"a": "e", "b": "E"}, "both"),
     ],
@@ -135,3 +188,124 @@ def test_the_command(command):
     assert [r["text"][0] for r in json.loads(done.out)["readings"]] == ["c", "c"]
     assert "under 25 letters" in done.err
     assert "\x1b" not in command("cryptogram", "ab \x1b[2J").out
+
+
+WORDS = PLAIN.lower().rstrip(".")
+RUN = encrypt(WORDS).replace(" ", "")
+
+
+def in_signs(signs, within="", between=" "):
+    return between.join(within.join(signs[ord(c) - 97] for c in word) for word in WORDS.split())
+
+
+NUMBERS = [str(7 * n % 26 + 1) for n in range(26)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RUN,
+        " ".join(RUN[at : at + 5] for at in range(0, len(RUN), 5)),
+        in_signs(NUMBERS, "-"),
+        in_signs(NUMBERS, ",", ", "),
+        in_signs(NUMBERS, " ", " | "),
+        in_signs(NUMBERS, " ", "   "),
+        in_signs(NUMBERS, " ", "\n"),
+        in_signs(NUMBERS, " ", " "),
+        in_signs([number.zfill(2) for number in NUMBERS]),
+        in_signs("aAbBcCdDeEfFgGhHiIjJkKlLmM"),
+        in_signs("aAbBcCdDeEfFgGhHiIjJkKlLmM", between=""),
+        in_signs("qw3rty7i0pa5dfgh1k9zxcv8nm"),
+        in_signs("52-†81346,709*‡.$();?¶]^:["),
+        in_signs("52-†81346,709*‡.$();?¶]^:[", between=""),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_each_form_is_told_from_the_text(solver, text):
+    assert solver.solve(text).text.split() == WORDS.split()
+
+
+@pytest.mark.parametrize(
+    "plain",
+    [
+        "The old man and his son are not far off.",
+        "ThE pEoPlE wHo LiVe NeXt DoOr HaVe NeVeR oNcE aSkEd Us AbOuT tHe NoIsE.",
+        "Nobody thought day1, step2, part3 or room4 would change everything.",
+        "They sang supercalifragilisticexpialidocious until we asked them to go back home.",
+    ],
+)
+def test_a_text_that_only_looks_like_another_form_keeps_its_reading(solver, plain):
+    assert solver.solve(encrypt(plain)).text == plain
+
+
+def test_options_name_the_form(solver):
+    assert solver.solve(
+        encrypt("WE DO NT KN OW WH AT TH EY WA NT FR OM US"), spaces=False
+    ).text == ("WE DON'T KNOW WHAT THEY WANT FROM US")
+    numbered = solver.solve(in_signs(NUMBERS, "-"), symbols="numbers", hints={1: "a", "4-24": "th"})
+    assert (numbered.text, numbered.key["3"]) == (WORDS, "e")
+    with pytest.raises(fp.InputError, match="spaces=False"):
+        solver.solve(RUN * 2, spaces=True)
+
+
+@pytest.mark.parametrize("spaces", [True, False])
+def test_cribs_and_runs_of_hints(solver, spaces):
+    text = encrypt("my quiet zebra")
+    assert (
+        solver.solve(text, crib="Quiet Zebra", hints={encrypt("MY"): "my"}, spaces=spaces).text
+        == "my quiet zebra"
+    )
+    assert all(
+        "fox" in r.text.replace(" ", "") for r in solver.rank("abc def", crib="fox", spaces=spaces)
+    )
+    with pytest.raises(fp.InputError, match="fits nowhere"):
+        solver.solve(text, crib="noon", spaces=spaces)
+
+
+def test_simple_keys_and_swaps(solver, command):
+    fox = "The quick brown fox jumps over the lazy dog"
+    assert solver.solve(encrypt(fox)).text == fox
+    assert command("cryptogram", "Phhw ph dw gdzq")[1:] == (
+        "Meet me at dawn\n",
+        "fastpuzzle: The key is a shift of 3.\n",
+    )
+    assert "reversed alphabet" in command("cryptogram", "Sldwb, kzigmvi").err
+
+
+@pytest.mark.parametrize("gap", [" ", ""])
+def test_a_long_text_with_a_letter_that_comes_only_late(solver, gap):
+    plain = f"{WORDS} " * 300 + "just a quiz in the box said blorptang"
+    reading = solver.solve(encrypt(plain).replace(" ", gap))
+    assert reading.text.startswith(plain[:-10])
+    assert not gap or pickle.loads(pickle.dumps(reading)).unknown == ("blorptang",)
+
+
+def test_many_texts(solver):
+    texts = [fp.encipher(PLAIN, seed=1), RUN]
+    assert [r.text for r in solver.solve_many(texts, workers=2)] == [PLAIN, WORDS]
+    with pytest.warns(fp.PuzzleWarning, match="2 texts"):
+        assert len(solver.solve_many(texts, timeout=0)) == 2
+    with pytest.raises(fp.InputError, match=r"texts\[1\]"):
+        solver.solve_many([PLAIN, ""])
+
+
+@given(st.text("abZé ñ.1ΣΩ"), st.integers(0, 99))
+def test_encipher_is_one_to_one_and_moves_every_letter(text, seed):
+    pairs = set(zip(text, fp.encipher(text, seed=seed), strict=True))
+    assert len({a for a, _ in pairs}) == len({b for _, b in pairs}) == len(pairs)
+    assert all((a != b) == a.isalpha() and a.isupper() == b.isupper() for a, b in pairs)
+
+
+def test_files_of_puzzles(command):
+    other = "We would have got the letter much sooner if the postman had not lost his way."
+    two = f"{encrypt(PLAIN)}\n\n{fp.encipher(other, seed=2)}\n"
+    clued = f"{encrypt('bat')}\nToday's clue: {encrypt('B')} equals B, {encrypt('AT')}=AT\n{two}"
+    assert command("cryptogram", "-i", "-", "--each-line", stdin=clued).out.splitlines() == [
+        "bat",
+        PLAIN,
+        other,
+    ]
+    assert "--each-line" in command("cryptogram", "-i", "-", stdin=two).err
+    assert command("cryptogram", "-i", "-", stdin=encrypt(f"{PLAIN}\n{other}")).err == ""
+    assert "lost its spaces" in command("cryptogram", RUN).err
+    assert "unlikely to be language" in command("cryptogram", "qqx zzzkp wwwwj vvmmq xkkx jjpz").err

@@ -71,6 +71,8 @@ def test_ctrl_c_stops_each_kernel(english, workers, no_collector):
 GIBBERISH = " ".join(plain_racks.draw(1_000))
 MANY_RACKS = np.broadcast_to(np.array("retain?"), 2_000_000)
 SHORT_JOBS = {
+    "LetterBeam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH[:99], spaces=False),
+    "Judge.improve": lambda: fp.CryptogramSolver().solve(GIBBERISH[:600], spaces=False),
     "_bag.count_ways": lambda: fp.TileSet({"a": (9, 1)}, blanks=60).ways(["a" * 60] * 50_000),
     "Player.plays": lambda: fp.RackIndex().plays("?" * 15, row="." * 64, top=1),
     "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),

@@ -32,6 +32,9 @@ def everything(index, codewords, cryptograms, workers=1):
         index.words("retain?"),
         codewords.solve_many([PUZZLE] * 4, workers=workers),
         cryptograms.solve(QUOTATION),
+        cryptograms.solve(QUOTATION[:12], spaces=False),
+        index.plays("tea?", row="..s."),
+        list(index.anagrams("dormitory")),
     ]
 
 

@@ -13,13 +13,11 @@ class Beam:
         index: PatternIndex,
         scores: Scores,
         plan: list[tuple[bytes, float, list[tuple[int, bool, float]]]],
-        hints: bytes,
+        starts: list[bytes],
         width: int,
         unlisted: float,
         margin: float,
         headroom: float,
     ) -> None: ...
     def run(self, width: int, watch: Watch) -> None: ...
-    def best(
-        self, count: int, triples: list[tuple[int, int, int]]
-    ) -> list[tuple[float, float, bytes, list[int]]]: ...
+    def best(self, count: int) -> list[tuple[bytes, list[int]]]: ...

@@ -46,7 +46,6 @@ cdef struct State:
     uint8_t key[MAX_LETTERS]
     uint64_t used
     float score
-    float guessed  # the part of the score that is the spelling of unlisted words
 
 # How a kept key arose. `word` is a position in the step's family, and later an id.
 cdef struct Choice:
@@ -101,10 +100,10 @@ cdef class Beam:
 
     def __init__(
         self, PatternIndex index not None, Scores scores not None, list plan not None,
-        bytes hints not None, int width, float unlisted, float margin, float headroom,
+        list starts not None, int width, float unlisted, float margin, float headroom,
     ):
-        if width < 1:
-            raise ValueError("a beam needs a width")
+        if not 0 < len(starts) <= width:
+            raise ValueError("a beam needs some keys to start from, and room for them")
         self.scores, self.size, self.capacity = scores, len(plan), width
         self.unlisted, self.margin, self.kept_alive = unlisted, margin, [index, plan]
         self.steps = <Step*>room_for(self.size * sizeof(Step), self.kept_alive)
@@ -112,8 +111,12 @@ cdef class Beam:
         self.parents = <State*>room_for(width * sizeof(State), self.kept_alive)
         self.history = <Choice*>room_for(self.size * width * sizeof(Choice), self.kept_alive)
         self.heap = <Offer*>room_for(width * sizeof(Offer), self.kept_alive)
-        read_key(hints, index.alphabet, self.states[0].key, &self.states[0].used)
-        self.states[0].score, self.states[0].guessed, self.kept = 0, 0, 1
+        cdef State* state
+        for hints in starts:
+            state = &self.states[self.kept]
+            read_key(hints, index.alphabet, state.key, &state.used)
+            state.score = 0
+            self.kept += 1
         cdef Watch watch = Watch()
         cdef bytes word
         cdef Py_ssize_t at
@@ -129,25 +132,17 @@ cdef class Beam:
             while self.done < self.size:
                 self.take_step(watch)
 
-    def best(self, Py_ssize_t count, list triples not None):
-        """Describe the best keys. `triples` are the steps, or EDGE, of words that stand in a row.
-
-        For each: its score less spellings, the bonus of its triples, itself, its unlisted steps.
-        """
-        cdef const State* state
+    def best(self, Py_ssize_t count):
+        """The best keys, each with the steps at which it leaves a word unlisted."""
         cdef Py_ssize_t rank, step, at
-        cdef float bonus
         found = []
         for rank in range(min(count, self.kept)):
-            words, at = {EDGE: SENTENCE_EDGE}, rank
+            unlisted, at = [], rank
             for step in reversed(range(self.done)):
-                words[step] = self.history[step * self.capacity + at].word
+                if self.history[step * self.capacity + at].word == NO_WORD:
+                    unlisted.append(step)
                 at = self.history[step * self.capacity + at].parent
-            state, bonus = &self.states[rank], 0
-            for first, second, third in triples:
-                bonus += self.scores.triple(words[first], words[second], words[third])
-            unlisted = [step for step in range(self.done) if words[step] == NO_WORD]
-            found.append((state.score - state.guessed, bonus, state.key[:MAX_LETTERS], unlisted))
+            found.append((self.states[rank].key[:MAX_LETTERS], unlisted))
         return found
 
     cdef int take_step(self, Watch watch) except -1 nogil:
@@ -171,9 +166,7 @@ cdef class Beam:
             state, choices[at] = &self.states[at], offer.choice
             state[0] = self.parents[offer.choice.parent]
             state.score = offer.score
-            if offer.choice.word == NO_WORD:
-                state.guessed += self.scores.spelling(step.word, step.length, state.key)
-            else:
+            if offer.choice.word != NO_WORD:
                 state.used |= write_word(&step.cipher, offer.choice.word, state.key)
                 choices[at].word = step.cipher.family.ids[offer.choice.word]
         self.done += 1

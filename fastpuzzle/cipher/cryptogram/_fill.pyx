@@ -27,7 +27,7 @@ cdef float total_spelling(Scores scores, const uint8_t* text, const uint8_t* key
 
 
 def fill_key(Scores scores not None, bytes partial not None, list words not None):
-    """The whole key, and the words' spelling score under it. The words are strings of symbols."""
+    """The whole key. The words are strings of symbols."""
     cdef uint8_t key[MAX_LETTERS]
     cdef uint64_t taken
     read_key(partial, scores.alphabet, key, &taken)
@@ -48,7 +48,7 @@ def fill_key(Scores scores not None, bytes partial not None, list words not None
             watch.spend(count * cost)
             if not improve(scores, packed, open_symbols, count, key, taken):
                 break
-    return key[:MAX_LETTERS], total_spelling(scores, packed, key)
+    return key[:MAX_LETTERS]
 
 
 cdef bint improve(

@@ -1,146 +1,73 @@
-"""Cuts a cryptogram into words of symbols, and plans the order in which to decide them."""
+"""Cuts a cryptogram's letters into words of symbols, and writes it back out under a key."""
 
-import math
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from fastpuzzle.cipher._patterns import FOREIGN_CODE, OPEN_CODE
-from fastpuzzle.cipher.cryptogram._beam import EDGE
 from fastpuzzle.cipher.cryptogram.model import Model
-from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS
-from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_WORD_LENGTH
+from fastpuzzle.errors import InputError
+from fastpuzzle.runtime._limits import MAX_LETTERS
 from fastpuzzle.text.letters import as_written, normalize, upper, without_finals
 from fastpuzzle.words.lexicon import as_listed
 
 MAX_TEXT = 100_000
+_NATIVE_SHARE = 0.9
 _HEBREW_WORD = re.compile("[א-ת]+")
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´", "'"))
 
-# How much a pair of words counts, by what stands between them.
-ADJACENT = 1.05
-ACROSS_PAUSE = 0.3
-SENTENCE_START = 0.9
-SENTENCE_END = 0.5
-CLAUSE_EDGE = 0.4
-# A word's later occurrences are less surprising than its first.
-REPEAT = 0.8
-# In ordering, what a known letter and a newly settled one are worth, in nats.
-KNOWN_LETTER = 2.0
-NEW_LETTER = 0.3
-
-
-class Plan(NamedTuple):
-    steps: list[tuple[bytes, float, list[tuple[int, bool, float]]]]
-    """The different words, in the order to decide them, with their weights and neighbours."""
-    triples: list[tuple[int, int, int]]
-    """The steps of each three words in a row."""
-
 
 class Ciphertext:
-    """`symbols` are the cipher letters, and `start` the key that the hints give them."""
+    """A symbol is a position in `letters`. `start` is the key that the hints give the symbols.
 
-    def __init__(self, text: str, hints: Mapping[str, str], model: Model) -> None:
-        if len(text) > MAX_TEXT:
-            raise InputError(f"The text is past the limit of {MAX_TEXT:,} characters.")
-        self._text = unicodedata.normalize("NFC", text)
-        self._model, self._hints = model, hints
-        normal = self._normal(self._text.translate(_APOSTROPHES))
-        letters = _cipher_letters(normal, hints, model)
-        self._letters = letters
-        self.symbols = letters + ("'" if "'" in model.codes else "")
-        if strays := set(filter(str.isalpha, normal)).difference(letters):
+    `words` are strings of symbols, and `gaps` the text before, between and after them. With spaces,
+    an apostrophe and any stray letter are further symbols, which stand for themselves.
+    """
+
+    def __init__(self, text: str, hints: Mapping[str, str], model: Model, spaces: bool) -> None:
+        self._text, self._model, self._hints = text, model, hints
+        normal = self._normal(text.translate(_APOSTROPHES))
+        self.letters = symbols = _cipher_letters(normal, hints, model)
+        has_apostrophes = spaces and "'" in model.codes
+        symbols += "'" * has_apostrophes
+        if spaces and (strays := set(filter(str.isalpha, normal)).difference(symbols)):
             # One symbol, which no listed word has, stands for them all.
             normal = normal.translate(dict.fromkeys(map(ord, strays), min(strays)))
-            self.symbols += min(strays)
-        fixed = {**hints, **{sign: sign for sign in self.symbols[len(letters) :]}}
+            symbols += min(strays)
+        fixed = {**hints, **{sign: sign for sign in symbols[len(self.letters) :]}}
         self.start = bytes(
-            model.codes.get(fixed[s], FOREIGN_CODE) if s in fixed else OPEN_CODE
-            for s in self.symbols
+            model.codes.get(fixed[s], FOREIGN_CODE) if s in fixed else OPEN_CODE for s in symbols
         )
-        spare = len(model.letters) - sum(code < FOREIGN_CODE for code in self.start)
-        if self.start.count(OPEN_CODE) > spare or len(self.symbols) > MAX_LETTERS:
+        taken = sum(code < len(model.plain_letters) for code in self.start)
+        if (
+            self.start.count(OPEN_CODE) + taken > len(model.plain_letters)
+            or len(symbols) > MAX_LETTERS
+        ):
             raise InputError(
-                f"The text and its hints have {len(letters)} different letters, which is more than "
-                "the word list has. For another language, pass a lexicon (-d)."
+                f"The text and its hints have {len(self.letters)} different signs, which is more "
+                "than the word list has letters. For another language, pass a lexicon (-d)."
             )
-        letter = "[" + self.symbols.replace("'", "") + "]"
-        inside = f"(?:'{letter}+)*" if "'" in model.codes else ""
+        letter = "[" + symbols.replace("'", "") + "]"
+        inside = f"(?:'{letter}+)*" if has_apostrophes else ""
         pieces = re.split(f"({letter}+{inside})", normal)
-        self._gaps, self._words = pieces[::2], list(map(self._encode, pieces[1::2]))
-        if len(self._words) > MAX_CIPHER_WORDS:
-            raise InputError(f"The text is past the limit of {MAX_CIPHER_WORDS:,} words.")
-
-    def _encode(self, word: str) -> bytes:
-        if len(word) > MAX_WORD_LENGTH:
-            raise InputError(
-                f"{quoted(word)} is past the limit of {MAX_WORD_LENGTH} letters in a word. "
-                "A cryptogram needs its spaces."
-            )
-        return bytes(map(self.symbols.index, word))
-
-    def plan(self) -> Plan:
-        counts = Counter(self._words)
-        order = self._order(counts)
-        step_of = {word: step for step, word in enumerate(order)}
-        links: list[dict[tuple[int, bool], float]] = [defaultdict(float) for _ in order]
-        steps = [EDGE, *map(step_of.__getitem__, self._words), EDGE]
-        runs: list[list[int]] = [[]]
-        for before, gap, after in zip(steps, self._gaps, steps[1:], strict=False):
-            across, end, start = _weights(gap, EDGE in (before, after))
-            pairs = (before, after, across), (before, EDGE, end), (EDGE, after, start)
-            for first, second, weight in pairs:
-                if weight and max(first, second) != EDGE:
-                    links[max(first, second)][min(first, second), first <= second] += weight
-            if across != ADJACENT:
-                edge = [] if across or not end else [EDGE]
-                runs[-1] += edge
-                runs.append(edge)
-            runs[-1].append(after)
-        return Plan(
-            [
-                (word, 1 + REPEAT * (counts[word] - 1), [(*at, w) for at, w in its_links.items()])
-                for word, its_links in zip(order, links, strict=True)
-            ],
-            [triple for run in runs for triple in zip(run, run[1:], run[2:], strict=False)],
-        )
-
-    def _order(self, counts: Counter[bytes]) -> list[bytes]:
-        """Next comes the word that adds the fewest branches for the letters that it settles."""
-        uses = Counter(b"".join(counts))
-        doubt = {word: math.log1p(self._model.index.family_size(word)) for word in counts}
-        left = {word: set(word) for word in counts}
-        known = {symbol for symbol, value in enumerate(self.start) if value != OPEN_CODE}
-
-        def cost(word: bytes) -> float:
-            new = left[word] - known
-            branching = max(doubt[word] - KNOWN_LETTER * (len(left[word]) - len(new)), 0)
-            return branching - NEW_LETTER * sum(math.log(uses[symbol]) for symbol in new)
-
-        order: list[bytes] = []
-        while left:
-            settled = [word for word, symbols in left.items() if symbols <= known]
-            for word in settled or [min(left, key=cost)]:
-                known |= left.pop(word)
-                order.append(word)
-        return order
+        codes = {ord(sign): symbol for symbol, sign in enumerate(symbols)}
+        self.gaps, self.spelt = pieces[::2], pieces[1::2]
+        self.words = [word.translate(codes).encode() for word in self.spelt]
 
     def key(self, values: bytes) -> dict[str, str]:
-        letters = self._model.letters
-        pairs = zip(self._letters, values, strict=False)
-        return {symbol: self._hints.get(symbol) or letters[value] for symbol, value in pairs}
+        plain = self._model.letters
+        pairs = zip(self.letters, values, strict=False)
+        return {letter: self._hints.get(letter) or plain[value] for letter, value in pairs}
 
-    def decrypt(self, key: Mapping[str, str]) -> str:
+    def decrypt(self, key: Mapping[str, str], words: Iterable[str] | None = None) -> str:
+        """The text under a key. Given its plain `words`, their spaces take the place of its own."""
         table = {}
         for character in set(self._text):
             if plain := key.get(self._normal(character)):
-                table[ord(character)] = (
-                    upper(plain, self._model.turkic) if character.isupper() else plain
-                )
-        text, lexicon = as_written(self._text.translate(table)), self._model.lexicon
+                is_capital = character.isupper()
+                table[ord(character)] = upper(plain, self._model.turkic) if is_capital else plain
+        text = self._text if words is None else _respaced(self._text, words, map(chr, table))
+        text, lexicon = as_written(text.translate(table)), self._model.lexicon
         return _HEBREW_WORD.sub(lambda word: as_listed(lexicon, word[0]), text) if lexicon else text
 
     def _normal(self, text: str) -> str:
@@ -150,19 +77,21 @@ class Ciphertext:
 def _cipher_letters(normal: str, hints: Mapping[str, str], model: Model) -> str:
     counts = Counter(filter(str.isalpha, normal))
     if not counts:
-        raise InputError("The text has no letters. For a cipher in numbers, use a codeword.")
+        raise InputError("The text has no letters or signs to read.")
     native = {letter for letter in counts if letter in model.codes}
     # A stray é among a to z was left as it is; a text in other signs is all cipher.
-    mostly_native = 10 * sum(counts[letter] for letter in native) >= 9 * counts.total()
+    mostly_native = sum(counts[letter] for letter in native) >= _NATIVE_SHARE * counts.total()
     return "".join(sorted({*hints, *(native if mostly_native else counts)}))
 
 
-def _weights(gap: str, at_edge: bool) -> tuple[float, float, float]:
-    """How far a gap is a join of two words, the end of a sentence, and the start of one."""
-    if at_edge or re.search("[.!?]", gap):
-        return 0, SENTENCE_END, SENTENCE_START
-    if re.search(r"\w", gap):
-        return 0, 0, 0
-    if re.search("[,;:()–—…]|--| - ", gap):
-        return ACROSS_PAUSE, CLAUSE_EDGE, CLAUSE_EDGE
-    return ADJACENT, 0, 0
+def _respaced(text: str, words: Iterable[str], letters: Iterable[str]) -> str:
+    """Each letter keeps any punctuation after it. A word may bring an apostrophe of its own."""
+    letter = re.escape("".join(letters))
+    opening, *pieces = re.split(f"(?=[{letter}])", "".join(text.split()))
+    remaining, spelt = iter(pieces), []
+    for word in words:
+        cipher = ""
+        for character in word:
+            cipher += next(remaining) if character != "'" else "'" * (cipher[-1:] not in "'’")
+        spelt.append(cipher)
+    return opening + " ".join(spelt)

@@ -4,20 +4,26 @@ import io
 import math
 import pkgutil
 import string
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.cipher._patterns import PatternIndex
 from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.cipher.cryptogram._trie import WordTrie, count_running_trigrams
+from fastpuzzle.runtime.lazy import Lazy
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words._packed import PackedWords
 from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
 from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words
 
-NATS_PER_UNIT = 0.375
+NATS_PER_UNIT = 0.25
 """The model file holds its scores as bytes."""
 
+_MADE_UP_WORDS = 300_000
+_SCRAMBLE = 0x9E3779B97F4A7C15
+_SMOOTHING = 20
 _ENGLISH_LETTERS = string.ascii_lowercase + "'"
 _SHORT_ENGLISH = """a i i'm i'd i'll i've you're you'd you'll you've he's he'd he'll she's she'd
 she'll it's it'll we're we'd we'll we've they're they'd they'll they've that's there's here's what's
@@ -45,6 +51,39 @@ class Model:
         coded = CodedWords(text, letter_table(self.codes))
         self.index = PatternIndex(coded, len(letters))
         self.scores = Scores(coded, len(letters), words, phrases, NATS_PER_UNIT)
+        self.plain_letters = letters.removesuffix("'")
+        self.trie = Lazy(partial(WordTrie, coded, words, len(self.plain_letters)))
+        self.trigrams = Lazy(partial(_running_trigrams, coded, words, len(self.plain_letters)))
+        self._text, self._ends = (
+            text,
+            Lazy(lambda: np.flatnonzero(np.frombuffer(text, "u1") == ord("\n"))),
+        )
+
+    def word(self, word_id: int) -> str:
+        ends = self._ends()
+        return self._text[ends[word_id - 1] + 1 : ends[word_id]].decode()
+
+
+def _running_trigrams(
+    coded: CodedWords, scores: NDArray[np.float32], alphabet: int
+) -> NDArray[np.float32]:
+    """How much likelier a letter is after two than a typical one, in text without spaces.
+
+    The last index of each axis is a letter that is not known. The text is made up: words as often
+    as the model has them, in a fixed shuffle.
+    """
+    reached = np.cumsum(np.exp(scores, dtype=np.float64) * (coded.lengths > 0))
+    spots = (np.arange(_MADE_UP_WORDS) + 0.5) / _MADE_UP_WORDS * reached[-1]
+    shuffle = np.argsort(np.arange(_MADE_UP_WORDS, dtype=np.uint64) ** 3 * np.uint64(_SCRAMBLE))
+    text = np.searchsorted(reached, spots)[shuffle].astype(np.int32)
+    counts = count_running_trigrams(coded, text, alphabet)
+    for axis in 0, 1:
+        counts = np.concatenate([counts, counts.sum(axis, keepdims=True)], axis)
+    chances = np.full(alphabet, 1 / alphabet)
+    for level in counts[-1, -1], counts[-1], counts:
+        chances = (level + _SMOOTHING * chances) / (level.sum(-1, keepdims=True) + _SMOOTHING)
+    gains = np.log(chances) - chances[-1, -1] @ np.log(chances[-1, -1])
+    return np.pad(gains, [(0, 0), (0, 0), (0, 1)]).astype(np.float32)
 
 
 def english_model() -> Model:

@@ -1,0 +1,27 @@
+from typing import final
+
+from typing_extensions import disjoint_base
+
+from fastpuzzle.cipher._patterns import PatternIndex
+from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.runtime._watch import Watch
+
+@disjoint_base
+class Judge:
+    def score(self, whole_key: bytes) -> float: ...
+    def improve(self, start: bytes, movable: bytes, watch: Watch) -> tuple[bytes, float]: ...
+
+def is_listed(index: PatternIndex, word: bytes, whole_key: bytes) -> bool: ...
+
+@final
+class SpacedJudge(Judge):
+    def __init__(
+        self,
+        index: PatternIndex,
+        scores: Scores,
+        plan: list[tuple[bytes, float, list[tuple[int, bool, float]]]],
+        triples: list[tuple[int, int, int]],
+        unlisted: float,
+        triple_weight: float,
+        headroom: float,
+    ) -> None: ...

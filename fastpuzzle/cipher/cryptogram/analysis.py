@@ -1,0 +1,121 @@
+"""Reads one cryptogram in each form that it may have, and says how far to trust the result."""
+
+import math
+import unicodedata
+from typing import Any, NamedTuple
+
+from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT, Ciphertext
+from fastpuzzle.cipher.cryptogram.clues import crib_keys, letter_hints, without_clues
+from fastpuzzle.cipher.cryptogram.decryption import Decryption
+from fastpuzzle.cipher.cryptogram.forms import SYMBOLS, Form, Transcript, likely_forms
+from fastpuzzle.cipher.cryptogram.model import Model
+from fastpuzzle.cipher.cryptogram.search import simple_keys
+from fastpuzzle.cipher.cryptogram.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.unspaced import UnspacedSearch
+from fastpuzzle.errors import InputError
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._watch import Watch
+
+MAX_TOP = 1_000
+# A reading is unlikely to be language below this score for each letter, with spaces and without,
+# or with this share of its letters in unlisted words.
+_POOR_SCORE = {True: -2.6, False: -2.3}
+_UNKNOWN_SHARE = 0.35
+_SOUND_SCORE = -2.2
+_TIE = 0.05  # for each letter: another form must score so much better than the first
+
+
+class Request(NamedTuple):
+    top: int
+    hints: list[tuple[Any, Any]]
+    crib: str | None
+    spaces: bool | None
+    symbols: str | None
+
+    def checked(self) -> "Request":
+        top, hints, crib, spaces, symbols = self
+        return Request(
+            options.whole_number("top", top, 1, MAX_TOP),
+            hints,
+            None if crib is None else options.instance("crib", crib, str),
+            None if spaces is None else options.flag("spaces", spaces),
+            None if symbols is None else options.one_of("symbols", symbols, SYMBOLS),
+        )
+
+
+class Analysis(NamedTuple):
+    readings: list[Decryption]
+    form: Form
+    signs: int
+    """How many the text has."""
+    score: float
+    """Of the best reading, for each sign."""
+    key_cost: float
+    """The log of the number of keys that the text could have."""
+    is_doubtful: bool
+    simple_key: str | None
+    timed_out: bool
+
+    @property
+    def merit(self) -> float:
+        """The score, less what a larger key gains just by having more choice."""
+        return self.score - self.key_cost / self.signs
+
+
+def analyse(model: Model, text: str, request: Request, watch: Watch) -> Analysis:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"The text is past the limit of {MAX_TEXT:,} characters.")
+    text, clues = without_clues(unicodedata.normalize("NFC", text))
+    request = request._replace(hints=request.hints + clues)
+    best: Analysis | None = None
+    errors = []
+    for form in likely_forms(text, request.symbols, request.spaces, len(model.plain_letters)):
+        # Equal groups that are all words need no second look.
+        is_sound = best and not (best.is_doubtful or best.readings[0].unknown)
+        if best and is_sound and form.signs == best.form.signs and best.score > _SOUND_SCORE:
+            break
+        try:
+            found = _read(model, Transcript(text, form), request, watch)
+        except InputError as error:
+            errors.append(error)
+            continue
+        if best is None or found.merit > best.merit + _TIE:
+            best = found
+    if best is None:
+        raise errors[-1]
+    return best
+
+
+def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) -> Analysis:
+    form = transcript.form
+    hints = letter_hints(request.hints, transcript, model)
+    cipher = Ciphertext(transcript.text, hints, model, form.spaces)
+    starts = [cipher.start]
+    if request.crib is not None:
+        starts = crib_keys(request.crib, cipher.words, form.spaces, cipher.start, model)
+    search = (SpacedSearch if form.spaces else UnspacedSearch)(model, cipher, starts, watch)
+    search.run(request.top)
+    readings = []
+    for values, score in search.ranked()[: request.top]:
+        text, unknown = search.describe(values)
+        key = transcript.with_signs(cipher.key(values))
+        readings.append(Decryption(text, tuple(key.items()), score, tuple(dict.fromkeys(unknown))))
+    values, score = search.leader()
+    signs, letters, key = sum(map(len, cipher.words)), model.plain_letters, cipher.key(values)
+    is_poor = model.lexicon is None and score < _POOR_SCORE[form.spaces]
+    is_doubtful = is_poor or sum(map(len, readings[0].unknown)) > _UNKNOWN_SHARE * signs
+    simple = (
+        name
+        for name, plain in simple_keys(letters)
+        if key.items() <= dict(zip(letters, plain, strict=True)).items()
+    )
+    key_cost = math.log(math.perm(len(letters), min(len(key), len(letters))))
+    return Analysis(
+        readings, form, signs, score, key_cost, is_doubtful, next(simple, None), search.timed_out
+    )
+
+
+def reads_better_apart(whole: Analysis, lines: list[Analysis]) -> bool:
+    """Whether some first lines gain more from keys of their own than those keys cost."""
+    gain = sum((line.score - whole.score) * line.signs - line.key_cost for line in lines)
+    return gain + whole.key_cost > 0 and not any(line.is_doubtful for line in lines)

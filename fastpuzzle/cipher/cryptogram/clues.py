@@ -1,0 +1,99 @@
+"""What a solver is told of a cryptogram beforehand: clue lines, hints and a crib."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from fastpuzzle.cipher._patterns import OPEN_CODE
+from fastpuzzle.cipher.cryptogram.forms import Transcript
+from fastpuzzle.cipher.cryptogram.model import Model
+from fastpuzzle.cipher.hints import add_hint, hint_letter, hints_for_list
+from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.runtime import options
+from fastpuzzle.text.letters import normalize, without_finals
+
+_PAIR = r"([^\s=,;]{1,30}+) *(?:=|->|\bequals\b|\bis\b) *([^\W\d_]{1,30}+)"  # "X=T" or "X equals T"
+# "Clue: X=T" or "(Today's hints: X = T, Y = H)", as a line or at the end of one
+_CLUE = re.compile(
+    rf"(?im)[(\[]?(?:today['’]s )?\b(?:clue|hint)s?\b *:? *(?P<pairs>(?:{_PAIR}(?:[ ,;.]|and )*+)+)"
+    r"[)\]]? *$"
+)
+
+
+def without_clues(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text less its clues, and their signs and letters."""
+    pairs = [pair for clue in _CLUE.finditer(text) for pair in re.findall(_PAIR, clue["pairs"])]
+    return (_CLUE.sub("", text).strip() if pairs else text), pairs
+
+
+def puzzle_lines(text: str) -> list[tuple[int, str]]:
+    """Each puzzle of a file with its line's number. A clue goes with the line above, if any."""
+    puzzles: list[tuple[int, str]] = []
+    opening = ""
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if without_clues(line)[0]:
+            puzzles.append((number, opening + line))
+            opening = ""
+        elif line and puzzles:
+            puzzles[-1] = puzzles[-1][0], f"{puzzles[-1][1]}\n{line}"
+        elif line:
+            opening += f"{line}\n"
+    return puzzles
+
+
+def letter_hints(
+    pairs: Iterable[tuple[Any, Any]], transcript: Transcript, model: Model
+) -> dict[str, str]:
+    """The plain letter of each hinted letter of a transcript."""
+    hints: dict[str, str] = {}
+    for signs, plain in pairs:
+        is_number = isinstance(signs, int) and transcript.form.signs != "letters"
+        signs = options.instance("A hint's sign", str(signs) if is_number else signs, str)
+        letters = normalize(transcript.letters_for(signs), model.turkic)
+        run = options.instance("A hint's letter", plain, str).split()
+        meant = list("".join(run)) if len(letters) > 1 else [plain]
+        if len(meant) != len(letters):
+            raise InputError(
+                f"The hint {quoted(signs)}={quoted(plain)} needs a letter for each sign."
+            )
+        for letter, value in zip(letters, meant, strict=True):
+            add_hint(hints, without_finals(hint_letter(letter)), value)
+    return hints_for_list(hints, model.turkic)
+
+
+def crib_keys(
+    crib: str, words: Sequence[bytes], spaces: bool, start: bytes, model: Model
+) -> list[bytes]:
+    """The keys that put a word or a phrase at some place of the text."""
+    normal = without_finals(normalize(crib.replace("’", "'"), model.turkic))
+    letter = r"[^\W\d_]"
+    parts = re.findall(
+        rf"{letter}+(?:'{letter}+)*" if spaces and "'" in model.codes else f"{letter}+", normal
+    )
+    if not parts or set("".join(parts)) - model.codes.keys():
+        raise InputError(f"The crib {quoted(crib)} must be in the letters of the word list.")
+    plain = bytes(map(model.codes.__getitem__, "".join(parts)))
+    keys = (
+        _extended(start, place, plain) for place in _places(words, list(map(len, parts)), spaces)
+    )
+    found = list(dict.fromkeys(filter(None, keys)))
+    if not found:
+        raise InputError(f"The crib {quoted(crib)} fits nowhere in the text, with those hints.")
+    return found
+
+
+def _places(words: Sequence[bytes], lengths: list[int], spaces: bool) -> Iterator[bytes]:
+    if spaces:
+        runs = (words[at : at + len(lengths)] for at in range(len(words)))
+        return (b"".join(run) for run in runs if list(map(len, run)) == lengths)
+    text, size = b"".join(words), sum(lengths)
+    return (text[at : at + size] for at in range(len(text) - size + 1))
+
+
+def _extended(start: bytes, symbols: bytes, plain: bytes) -> bytes | None:
+    key = bytearray(start)
+    for symbol, letter in zip(symbols, plain, strict=True):
+        if key[symbol] != letter and (key[symbol] != OPEN_CODE or letter in key):
+            return None
+        key[symbol] = letter
+    return bytes(key)

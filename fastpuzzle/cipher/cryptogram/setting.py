@@ -1,0 +1,49 @@
+"""Makes a cryptogram."""
+
+import random
+import string
+import unicodedata
+from collections.abc import Callable
+
+from fastpuzzle.runtime import options
+from fastpuzzle.text.letters import normalize, upper
+
+
+def encipher(text: str, *, seed: int | None = None) -> str:
+    """Make a cryptogram in which no letter stands for itself.
+
+    Letters beyond a to z change places among themselves.
+
+    Args:
+        text: The plain text, whose case and punctuation are kept.
+        seed: The same seed gives the same key, on every platform.
+
+    Returns:
+        The enciphered text.
+
+    Raises:
+        InputError: The seed is negative.
+
+    >>> encipher("Meet me at dawn!", seed=1)
+    'Byys by vs tvna!'
+    """
+    text = unicodedata.normalize("NFC", options.instance("text", text, str))
+    # Of Python's random numbers, only random() is promised to stay the same for a seed.
+    chance = random.Random(None if seed is None else options.whole_number("seed", seed)).random
+    small = {c: normalize(c)[0] for c in set(text) if c.isalpha()}
+    others = set(small.values()).difference(string.ascii_lowercase)
+    if len(others) == 1:
+        others |= {"é", "ü"}
+    key = _derangement(string.ascii_lowercase, chance) | _derangement(
+        "".join(sorted(others)), chance
+    )
+    return text.translate(
+        {ord(c): upper(key[letter]) if c.isupper() else key[letter] for c, letter in small.items()}
+    )
+
+
+def _derangement(letters: str, chance: Callable[[], float]) -> dict[str, str]:
+    while True:
+        key = dict(zip(letters, sorted(letters, key=lambda _: chance()), strict=True))
+        if all(plain != cipher for plain, cipher in key.items()):
+            return key
