@@ -11,6 +11,7 @@ from fastpuzzle.errors import InputError, NoSolutionError, PuzzleError, PuzzleWa
 if _typing.TYPE_CHECKING:
     from fastpuzzle.blocks.puzzle import BlockPuzzle, BlockSolution
     from fastpuzzle.cipher.codeword.contest import parse_contest
+    from fastpuzzle.cipher.codeword.explanation import Explanation, Step
     from fastpuzzle.cipher.codeword.puzzle import Codeword
     from fastpuzzle.cipher.codeword.solution import CodewordSolution
     from fastpuzzle.cipher.codeword.solver import CodewordSolver
@@ -23,7 +24,7 @@ if _typing.TYPE_CHECKING:
     from fastpuzzle.racks.tiles import TileSet
     from fastpuzzle.words.lexicon import Lexicon
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "BestPlays",
@@ -35,6 +36,7 @@ __all__ = [
     "CodewordSolver",
     "CryptogramSolver",
     "Decryption",
+    "Explanation",
     "InputError",
     "Lexicon",
     "Matches",
@@ -44,6 +46,7 @@ __all__ = [
     "PuzzleWarning",
     "RackIndex",
     "SearchTimeout",
+    "Step",
     "TileSet",
     "encipher",
     "parse_contest",
@@ -59,6 +62,8 @@ _HOMES = {
     "Decryption": "cipher.cryptogram.decryption",
     "encipher": "cipher.cryptogram.setting",
     "parse_contest": "cipher.codeword.contest",
+    "Explanation": "cipher.codeword.explanation",
+    "Step": "cipher.codeword.explanation",
     "Lexicon": "words.lexicon",
     "BestPlays": "racks.results",
     "Census": "racks.census",

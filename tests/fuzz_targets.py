@@ -21,6 +21,8 @@ DATA = Path(__file__).parent / "data"
 LEXICON = fp.Lexicon(["a", "at", "tea", "ocho", "año", "canción", "allá", "aaaaaaaaaa"])
 INDEXES = [fp.RackIndex(LEXICON), fp.RackIndex(LEXICON, tile_set="spanish", blank_chars=" ?")]
 CODEWORDS, CRYPTOGRAMS = fp.CodewordSolver(LEXICON), fp.CryptogramSolver(LEXICON)
+GRID = fp.Codeword.from_grid([[1, 2, 3], [0, 0, 1]], hints={1: "t"})
+SOLVED = fp.CodewordSolver(fp.Lexicon(["tea", "at"])).solve(GRID)
 
 
 def _text(data):
@@ -110,6 +112,13 @@ def codeword(data):
     CODEWORDS.solve(puzzle, max_unknown=3, timeout=0.2)._repr_svg_()
 
 
+def exchange(data):
+    for content in data, zipped(data, "puzzle.xml"):
+        with _file(content) as path:
+            puzzle = fp.Codeword.from_file(path)
+        CODEWORDS.explain(puzzle, max_unknown=3, timeout=0.2)
+
+
 def cryptogram(data):
     symbols = [None, None, None, "cased", "all", "numbers"][len(data) % 6]
     crib = "at" if len(data) % 5 == 0 else None
@@ -157,6 +166,7 @@ SEEDS = {
         b"(setq w '((1 2) (2 1 3)))\n((1 . a))",
         b"2026\n0,1,2\n1,2,3\n4,0,5\n1,2.0,3\n",
     ],
+    exchange: [SOLVED.to_ipuz().encode(), SOLVED.to_jpz().encode()],
     cryptogram: [
         "Xy'z q-wé, QQ! Σς.".encode(),
         b"1-2 / 3,01-2.\nClue: 1=a",

@@ -13,6 +13,8 @@ RESULTS = {
     "BlockSolution",
     "Census",
     "CodewordSolution",
+    "Explanation",
+    "Step",
     "Decryption",
     "Matches",
     "Play",

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import public_names
 import pytest
+import samples
 
 import fastpuzzle as fp
 from fastpuzzle import stored
@@ -16,6 +17,8 @@ from fastpuzzle import stored
 DATA = Path(__file__).parent / "data"
 SEEDED = {
     'fp.encipher("abcdefghijklmnopqrstuvwxyz αβγ", seed=1)': "60aaed327113018d",
+    "fp.Codeword.generate(seed=1)": "a0df63f81d62e692",
+    'fp.Codeword.generate(9, grade="medium", hints=2, seed=2**70)': "c27dc3e129eeae60",
     "fp.BlockPuzzle.generate(seed=1)": "47320c97522ea9eb",
     "fp.BlockPuzzle.generate(4, seed=0)": "faa699366d2792b2",
     "fp.BlockPuzzle.generate(9, block=3, seed=7)": "ca57307ef997940f",
@@ -57,6 +60,16 @@ def test_format_1_opens(again):
     assert saved["CryptogramSolver"].solve("Xyx").text == saved["Decryption"].text == "Oso"
     assert saved["BlockPuzzle"].grid == (("A", "B"), ("B", "A"))
     assert saved["BlockSolution"].grid == (("B", "A"), ("A", "B"))
+
+
+def test_the_formats_of_release_1_1_open():
+    saved = pickle.loads((DATA / "format-2.pickle").read_bytes())
+    assert all(type(thing) is getattr(fp, name) for name, thing in saved.items())
+    fresh = samples.of_release_1_1()
+    assert saved.pop("RackIndex").words("ano") == fresh.pop("RackIndex").words("ano") == ["año"]
+    assert saved == fresh
+    assert (saved["Play"].leave, saved["Play"].start) == ("z", 1)
+    assert saved["BlockPuzzle"].to_svg() == fresh["BlockPuzzle"].to_svg()
 
 
 def test_only_a_later_format_asks_for_an_upgrade():

@@ -17,6 +17,8 @@ COMMANDS = [
     (["racks", "retain?"], "", "retains"),
     (["racks", "--tile-set", "english", "--best", "-i", "-"], "piza?", "15"),
     (["census", "--size", "2"], "", "4,950 draws"),
+    (["anagrams", "dormitory", "--max-words", "2"], "", "dirty"),
+    (["make", "codeword", "--seed", "1"], "", "layout: grid"),
     (["cipher", str(ROOT / "tests/data/contest.in")], "", "A\nD\nO\n"),
     (["codeword", "-"], "1 2 2 3 3 4 4 5 4 6", "BOOKKEEPER"),
     (["cryptogram", "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."], "", "mountain"),

@@ -39,8 +39,10 @@ cdef class Bands:
                 watch.spend(10)
                 self.distinct_turns[block] = count_distinct_turns(self, block)
 
-    def free_choices(self, Watch watch not None):
-        """For 2x2 blocks: the grid has 2 to this power solutions, or none if this is None.
+    def parities(self, Watch watch not None):
+        """For 2x2 blocks: the grid has 2 to some power solutions. Gives that power, or None.
+
+        Also gives, by block, the lowest node that goes with its u being 0, and with its v being 0.
 
         Let u mean "the turn is 2 or 3" and v "the turn is 1 or 2". Whether a cell changes lines is
         its block's u or v, so each rule says that two such bits are equal, or that they differ.
@@ -63,12 +65,15 @@ cdef class Bands:
                     one, other = min(one, other), max(one, other)
                     parents[other], parents[other ^ 1] = one, one ^ 1
                     choices -= 1
+            for block in range(0 if choices < 0 else parents.shape[0]):
+                parents[block] = parents[parents[block]]
+        nodes = np.asarray(parents)[::2].reshape(-1, 2)
         if choices < 0:
-            return None
+            return None, nodes
         # A block that a half turn leaves alike is bound by no rule, and has two looks, not four.
         for block in range(self.blocks):
             choices -= self.distinct_turns[block] == 2
-        return choices
+        return choices, nodes
 
 
 cdef inline int32_t in_first_line(Cell cell) noexcept nogil:

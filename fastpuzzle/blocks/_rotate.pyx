@@ -7,7 +7,7 @@ each solution of a typical grid, and exponential at worst.
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport INT32_MAX, INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 
 from fastpuzzle.blocks._bands cimport Bands, Cell, find_root
 from fastpuzzle.blocks._narrow cimport Change, Narrower, Trail, settled_line
@@ -38,11 +38,13 @@ cdef class RotationSearch:
     cdef Group* groups
     cdef Py_ssize_t count
     cdef list storage
+    cdef int64_t guesses_left
     cdef readonly bint possible
     cdef readonly Py_ssize_t forced_turns
 
     def __init__(self, Bands bands not None, Watch watch not None):
         self.narrower, self.watch, self.storage = Narrower(bands), watch, []
+        self.guesses_left = INT64_MAX
         with nogil:
             self.possible = self.narrower.settle(NULL, watch)
         if self.possible:
@@ -114,7 +116,8 @@ cdef class RotationSearch:
                 group.depth += 1
             while group.depth and not group.guesses[group.depth - 1].untried:
                 group.depth -= 1
-            if not group.depth:
+            self.guesses_left -= 1
+            if not group.depth or self.guesses_left < 0:
                 self.rewind(group)
                 return False
             guess = &group.guesses[group.depth - 1]
@@ -153,18 +156,24 @@ cdef class RotationSearch:
     def reset(self, Py_ssize_t number):
         self.rewind(self.group(number))
 
-    def settle_on_fewest(self, Py_ssize_t number):
-        """Leave a group at the first of its solutions that turn the fewest. False: it has none."""
+    def settle_on_fewest(self, Py_ssize_t number, int64_t guesses=INT64_MAX):
+        """Leave a group at the first of its solutions that turn the fewest.
+
+        Returns False, and leaves it as it was, if it has none or so many guesses were not enough.
+        """
         cdef Group* group = self.group(number)
         cdef uint8_t* turns = &self.narrower.turns[0]
         cdef bytearray kept = bytearray(group.size)
         cdef uint8_t* best = kept
         cdef int32_t most = INT32_MAX, i
+        self.guesses_left = guesses
         with nogil:
             while self.step(group, 0, most):
                 most = group.trail.must_turn - 1
                 for i in range(group.size):
                     best[i] = turns[group.blocks[i]]
+            most = INT32_MAX if self.guesses_left < 0 else most
+            self.guesses_left = INT64_MAX
             for i in range(group.size if most != INT32_MAX else 0):
                 turns[group.blocks[i]] = best[i]
         return most != INT32_MAX

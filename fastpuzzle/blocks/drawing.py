@@ -1,6 +1,7 @@
-"""Draws a grid of blocks: a puzzle to print, or an answer with an arrow on each turned block."""
+"""Draws a grid of blocks: a puzzle to print, or an answer with a badge on each turned block."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from fastpuzzle.blocks.grid import Symbol
@@ -11,9 +12,12 @@ _CELL = 36
 _GAP = 22
 _BADGE = 13
 _ARC = 7
+_LINE = 18
 
 
-def draw(grid: Sequence[Sequence[Symbol]], block: int, turns: Turns | None = None) -> str:
+def draw(
+    grid: Sequence[Sequence[Symbol]], block: int, turns: Turns | None = None, question: str = ""
+) -> svg.Picture:
     across, pitch = len(grid) // block, block * _CELL + _GAP
     longest = max(len(str(symbol)) for row in grid for symbol in row)
     font = min(20, 48 / longest)
@@ -31,23 +35,29 @@ def draw(grid: Sequence[Sequence[Symbol]], block: int, turns: Turns | None = Non
         shapes.append(svg.square(left, top, block * _CELL, "none", 2))
         shapes.append(svg.text(left + 3 * len(str(number + 1)), top - 7, 10, str(number + 1)))
         if turn:
-            shapes += _arrow(left + block * _CELL + 2, top - 2, turn)
+            shapes += _badge(left + block * _CELL + 2, top - 2, turn)
     side = _GAP + across * pitch
-    return svg.document(side, side, "Rotating blocks", shapes)
+    lines = textwrap.wrap(question, max(side // 7, 12))
+    shapes += [svg.text(side / 2, side + at * _LINE, 13, line) for at, line in enumerate(lines)]
+    return svg.Picture("Rotating blocks", side, side + len(lines) * _LINE, shapes)
 
 
-def _arrow(x: float, y: float, turn: int) -> Iterator[str]:
-    """An arc through the shortest way to make the turn, with its head at the end."""
-    way, quarters = (-1, 1) if turn == 3 else (1, turn)
-    start, end = -way * quarters * math.pi / 3, way * quarters * math.pi / 3 - way * 0.35
+def _badge(x: float, y: float, turn: int) -> Iterator[str]:
+    """A dark disc with an arrow for a quarter turn, and a light one with "180°" for a half turn."""
+    fill = svg.PAPER if turn == 2 else svg.ACCENT
+    edge = f'stroke="{svg.ACCENT}" stroke-width="1.5"'
+    yield f'<circle cx="{x:g}" cy="{y:g}" r="{_BADGE}" fill="{fill}" {edge}/>'
+    if turn == 2:
+        yield svg.text(x + 0.5, y, 10, "180°", bold=True)
+        return
+    way = -1 if turn == 3 else 1
+    start, end = -way * math.pi / 3, way * (math.pi / 3 - 0.35)
 
     def point(angle: float, radius: float = _ARC) -> str:
-        # A short arc is moved down, to stand in the middle of its badge.
-        centre = y + (3.5 if quarters == 1 else 0.5)
-        return f"{x + radius * math.sin(angle):.1f},{centre - radius * math.cos(angle):.1f}"
+        # The arc is moved down, to stand in the middle of its badge.
+        return f"{x + radius * math.sin(angle):.1f},{y + 3.5 - radius * math.cos(angle):.1f}"
 
     head = " ".join([point(end, _ARC - 4), point(end, _ARC + 4), point(end + way * 0.8, _ARC + 1)])
-    arc = f"M{point(start)} A{_ARC},{_ARC} 0 {int(quarters > 1)} {int(way > 0)} {point(end)}"
-    yield f'<circle cx="{x:g}" cy="{y:g}" r="{_BADGE}" fill="{svg.ACCENT}"/>'
+    arc = f"M{point(start)} A{_ARC},{_ARC} 0 0 {int(way > 0)} {point(end)}"
     yield f'<path d="{arc}" fill="none" stroke="{svg.PAPER}" stroke-width="2"/>'
     yield f'<polygon points="{head}" fill="{svg.PAPER}"/>'

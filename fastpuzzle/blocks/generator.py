@@ -16,7 +16,8 @@ _ATTEMPTS_BEFORE_EASING = 100
 
 def generate(
     side: int, block: int, rotated: int | None, seed: int | None, watch: Watch
-) -> solving.Codes:
+) -> tuple[solving.Codes, int]:
+    """The grid, and how many blocks its answer turns."""
     across = side // block
     most = across**2 - 1 if block > 1 else 0
     if rotated is not None and rotated > most:
@@ -41,7 +42,7 @@ def generate(
         best = solving.fewest(grid, block, watch)
         is_fewest = best is not None and np.count_nonzero(best) == wanted
         if is_fewest and solving.count(grid, block, wanted, 2, watch) == 1:
-            return grid
+            return grid, wanted
     raise InputError(
         f"Found no {side}x{side} puzzle whose one best answer turns {counted(wanted, 'block')}. "
         "Ask for fewer, or for a larger grid."

@@ -33,12 +33,14 @@ class CodedGrid(NamedTuple):
     symbols: tuple[Symbol, ...]
     codes: Codes
     block: int
+    asked: int | None = None
+    """How many blocks the puzzle asks to be turned, if that is known."""
 
     def spelt(self, codes: Codes) -> Grid:
         return tuple(tuple(map(self.symbols.__getitem__, row.tolist())) for row in codes)
 
     def no_solution(self, rotated: int | None) -> NoSolutionError:
-        if cause := _simple_cause(*self):
+        if cause := _simple_cause(self.symbols, self.codes, self.block):
             return NoSolutionError(f"There is no solution: {cause} Look for a typo there.")
         if rotated is None:
             return NoSolutionError("No turns put each symbol once in every row and column.")

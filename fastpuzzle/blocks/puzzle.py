@@ -18,7 +18,7 @@ from fastpuzzle.blocks.grid import (
     encode,
     row_number,
 )
-from fastpuzzle.blocks.text import MAX_TEXT, boxed, find_grid
+from fastpuzzle.blocks.text import MAX_TEXT, boxed, find_grid, find_json, find_question, question
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import timed
@@ -26,7 +26,7 @@ from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding, svg
 
 
-class BlockPuzzle(Value, svg.Drawn):
+class BlockPuzzle(Value, svg.Titled):
     """An n by n grid of n symbols, cut into square blocks that can be turned.
 
     A solution has each symbol once in every row and column. Solutions are distinct finished grids.
@@ -43,7 +43,7 @@ class BlockPuzzle(Value, svg.Drawn):
     """
 
     __slots__ = ("_coded",)
-    _stored_as = "BlockPuzzle", 1
+    _stored_as = "BlockPuzzle", 2
 
     def __init__(self, rows: Rows, *, block: int = 2) -> None:
         self._coded = _coded(rows, block, row_number)
@@ -53,7 +53,7 @@ class BlockPuzzle(Value, svg.Drawn):
         """Read a puzzle from text.
 
         Args:
-            text: A boxed drawing or plain rows, with any title or question around it.
+            text: A boxed drawing or plain rows, with any title or question around it; or JSON.
             block: The side of a block; by default as drawn, or else 2.
 
         Returns:
@@ -84,10 +84,14 @@ class BlockPuzzle(Value, svg.Drawn):
     @classmethod
     def _from_text(cls, text: str, source: str, block: int | None) -> Self:
         with decoding.placed(source):
+            if saved := find_json(text):
+                size = saved.get("block", 2) if block is None else block
+                return cls._of(_from_json(saved["grid"], size, saved.get("rotated")))
             lines, drawn = find_grid(text)
             size = drawn or min(2, len(lines)) if block is None else block
             rows = [line.cells for line in lines]
-            return cls._of(_coded(rows, size, lambda i: f"line {lines[i].number}"))
+            coded = _coded(rows, size, lambda i: f"line {lines[i].number}")
+            return cls._of(coded._replace(asked=find_question(text)))
 
     @classmethod
     def _of(cls, coded: CodedGrid) -> Self:
@@ -128,18 +132,22 @@ class BlockPuzzle(Value, svg.Drawn):
         size = options.whole_number("size", size, 1, MAX_LATIN_SIDE)
         block = _fitting_block(block, size)
         seed = None if seed is None else options.whole_number("seed", seed)
-        codes = generator.generate(size, block, _checked(rotated), seed, watch)
+        codes, asked = generator.generate(size, block, _checked(rotated), seed, watch)
         symbols = list(string.ascii_uppercase) if size <= 26 else range(1, size + 1)
-        return cls(np.array(symbols)[codes], block=block)
+        return cls._of(_coded(np.array(symbols)[codes], block, row_number)._replace(asked=asked))
 
     def _inputs(self) -> tuple[Any, ...]:
+        return *self._identity(), self._coded.asked
+
+    def _identity(self) -> tuple[Any, ...]:
         return self._coded.symbols, self._coded.codes.astype("<u2").tobytes(), self._coded.block
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        symbols, codes, block = inputs
+        symbols, codes, block, *question = inputs
+        asked = question[0] if question else None  # Format 1 has none.
         rows = np.frombuffer(codes, "<u2").reshape(len(symbols), -1)
-        return cls._of(_coded(rows, block, row_number)._replace(symbols=symbols))
+        return cls._of(_coded(rows, block, row_number)._replace(symbols=symbols, asked=asked))
 
     @property
     def grid(self) -> Grid:
@@ -210,9 +218,9 @@ class BlockPuzzle(Value, svg.Drawn):
         found = solving.count(self._coded.codes, self._coded.block, _checked(rotated), limit, watch)
         return found if limit is None else min(found, limit)
 
-    def _draw(self) -> str:
+    def _draw(self) -> svg.Picture:
         svg.check_size(self._coded.codes.size)
-        return drawing.draw(self.grid, self._coded.block)
+        return drawing.draw(self.grid, self._coded.block, question=question(self._coded.asked))
 
     def __str__(self) -> str:
         return boxed(self.grid, self._coded.block)
@@ -222,7 +230,7 @@ class BlockPuzzle(Value, svg.Drawn):
         return f"<BlockPuzzle: {side}x{side}, in blocks of {block}x{block}>"
 
 
-class BlockSolution(Value, svg.Drawn):
+class BlockSolution(Value, svg.Titled):
     """The turns that solve a puzzle, and the finished grid."""
 
     __slots__ = ("_puzzle", "_turns")
@@ -251,7 +259,7 @@ class BlockSolution(Value, svg.Drawn):
         coded = coded_grid(self._puzzle)
         return coded.spelt(solving.turned(coded.codes, self.turns))
 
-    def _draw(self) -> str:
+    def _draw(self) -> svg.Picture:
         svg.check_size(coded_grid(self._puzzle).codes.size)
         return drawing.draw(self.grid, coded_grid(self._puzzle).block, self.turns)
 
@@ -269,6 +277,13 @@ def coded_grid(puzzle: BlockPuzzle) -> CodedGrid:
 def _coded(rows: Rows, block: int, place: Place) -> CodedGrid:
     symbols, codes = encode(rows, place)
     return CodedGrid(symbols, codes, _fitting_block(block, len(codes)))
+
+
+def _from_json(rows: Any, block: Any, asked: Any) -> CodedGrid:
+    try:
+        return _coded(rows, block, row_number)._replace(asked=_checked(asked))
+    except TypeError as error:
+        raise InputError(f"the JSON is not that of a block puzzle: {error}.") from None
 
 
 def _fitting_block(block: int, side: int) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.blocks._bands import Bands
+from fastpuzzle.blocks._parity import MOST_TRIED, ParitySearch
 from fastpuzzle.blocks._rotate import RotationSearch
 from fastpuzzle.blocks.totals import Totals, ways_to_total
 from fastpuzzle.runtime._watch import Watch
@@ -19,6 +20,8 @@ Turns: TypeAlias = NDArray[np.int8]
 
 _ANY = 2**31 - 1
 _ALL = 2**63 - 1
+_QUICK_GUESSES = 500
+_SETTINGS_FOR_A_GUESS = 200  # that take about four times as long
 
 
 def turned(grid: Codes, turns: Turns) -> Codes:
@@ -46,7 +49,7 @@ def count(grid: Codes, block: int, rotated: int | None, limit: int | None, watch
     """The number of solutions, or some number from `limit` up if there are that many."""
     bands = Bands(grid, block, watch)
     if block == 2 and rotated is None and bands.balanced:
-        choices = bands.free_choices(watch)
+        choices, _ = bands.parities(watch)
         return 0 if choices is None else 1 << choices
     search = _start(bands, watch)
     if search is None:
@@ -63,10 +66,46 @@ def count(grid: Codes, block: int, rotated: int | None, limit: int | None, watch
 
 def fewest(grid: Codes, block: int, watch: Watch) -> Turns | None:
     """The first of the solutions that turn the fewest blocks."""
-    search = _start(Bands(grid, block, watch), watch)
-    if search is None or not all(map(search.settle_on_fewest, range(len(search)))):
+    bands = Bands(grid, block, watch)
+    search = _start(bands, watch)
+    if search is None:
         return None
-    return search.turns()
+    groups = range(len(search))
+    if block != 2:
+        return search.turns() if all(map(search.settle_on_fewest, groups)) else None
+    hard = [group for group in groups if not search.settle_on_fewest(group, _QUICK_GUESSES)]
+    if not hard:
+        return search.turns()
+    choices, nodes = bands.parities(watch)
+    if choices is None:
+        return None
+    found = []
+    for group in hard:
+        members = search.blocks(group)
+        numbered, tried = _tried_classes_first(nodes[members])
+        # Guessing ends early if few blocks are turned, so it gets a share of the time first.
+        guesses = 2**tried // _SETTINGS_FOR_A_GUESS if tried <= MOST_TRIED else _ALL
+        if not search.settle_on_fewest(group, guesses):
+            found.append((members, ParitySearch(numbered, tried).fewest(watch)))
+    turns = search.turns()
+    for members, its_turns in found:
+        turns[members] = its_turns
+    return turns
+
+
+def _tried_classes_first(nodes: NDArray[np.int32]) -> tuple[NDArray[np.int32], int]:
+    """Number the classes so that the later ones share no block, and say how many come before."""
+    classes = np.unique(nodes >> 1, return_inverse=True)[1].reshape(-1, 2)
+    neighbours: list[set[int]] = [set() for _ in range(classes.max() + 1)]
+    for one, other in np.unique(classes, axis=0).tolist():
+        neighbours[one].add(other)
+        neighbours[other].add(one)
+    alone: set[int] = set()
+    for number in sorted(range(len(neighbours)), key=lambda number: len(neighbours[number])):
+        if number not in neighbours[number] and alone.isdisjoint(neighbours[number]):
+            alone.add(number)
+    order = sorted(range(len(neighbours)), key=alone.__contains__)
+    return (2 * np.argsort(order)[classes] + nodes % 2).astype(np.int32), len(order) - len(alone)
 
 
 def first_with(grid: Codes, block: int, rotated: int, watch: Watch) -> Turns | None:

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fastpuzzle.blocks.grid import Symbol, split_cells
-from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.errors import InputError, counted, quoted
 from fastpuzzle.runtime.options import MAX_SIDE
-from fastpuzzle.text.decoding import MAX_LINE, numbered_lines
-from fastpuzzle.text.records import without_decimals
+from fastpuzzle.text.decoding import JSON_START, MAX_LINE, numbered_lines
+from fastpuzzle.text.records import parse_json, without_decimals
 
 MAX_TEXT = 1 << 27
 _MAX_LINES = 5 * MAX_SIDE
@@ -24,6 +24,8 @@ _BARS = str.maketrans("│┃║", "|||")
 _BORDER = re.compile(r"[-+=_|:\s,;─-╿]*")  # +---+---+
 _PROSE_COMMENT = re.compile(r"\s*#\s.*\w\w")  # "# from the Sunday paper"
 _REMARK = re.compile(r"\s#\s*[^\W\d_]{3}.*")  # the end of "1 2 3 4 # row 1"
+_QUESTION = re.compile(r"Turn exactly ([0-9][0-9,]{0,8}) block")
+_END_OF_TEXT = 1_000
 _CELL = re.compile(r"[^\s,;]+")  # each number of "10, 2, 7"
 _BETWEEN_BOXES = re.compile(r"\|\s*\|")  # the middle of "| C | D | | I | H |"
 _BETWEEN_CELLS = re.compile(r"\||(?<=\w)\s?[,;]")  # each sign of "1, 2 | 3, 4"
@@ -35,6 +37,29 @@ class Line(NamedTuple):
     cells: list[str]
     block: int | None
     """The size of the blocks, if the line shows it."""
+
+
+def question(rotated: int | None) -> str:
+    blocks = (
+        "as few blocks as you can" if rotated is None else f"exactly {counted(rotated, 'block')}"
+    )
+    return f"Turn {blocks}, so that each row and column has each symbol once."
+
+
+def find_question(text: str) -> int | None:
+    found = _QUESTION.search(text[-_END_OF_TEXT:])
+    return int(found[1].replace(",", "")) if found else None
+
+
+def find_json(text: str) -> dict[str, Any] | None:
+    """What `blocks generate --format json` prints, or just its rows, if the text is that."""
+    if not JSON_START.match(text):
+        return None
+    saved = parse_json(text)
+    saved = saved if isinstance(saved, dict) else {"grid": saved}
+    if not isinstance(saved.get("grid"), list):
+        raise InputError('the JSON has no rows under "grid".')
+    return saved
 
 
 def find_grid(text: str) -> tuple[list[Line], int | None]:

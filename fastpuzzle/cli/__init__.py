@@ -1,6 +1,7 @@
 """The command line. A command's module adds its arguments, and imports its solver only to run."""
 
 import argparse
+import errno
 import io
 import os
 import re
@@ -11,12 +12,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import fastpuzzle
-from fastpuzzle.cli import anagrams, blocks, census, cipher, codeword, cryptogram, racks
+from fastpuzzle.cli import anagrams, blocks, census, cipher, codeword, cryptogram, make, racks
 from fastpuzzle.cli.output import check_outputs, say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
-_COMMANDS = (racks, census, anagrams, cipher, codeword, cryptogram, blocks)
+_COMMANDS = (racks, census, anagrams, cipher, codeword, cryptogram, blocks, make)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
+_IS_WINDOWS = os.name == "nt"
 _STATUS_OF_ERROR: dict[type, int] = {NoSolutionError: 1, SearchTimeout: 3}
 
 
@@ -37,16 +39,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        _discard_output()
     except (PuzzleError, ImportError) as error:
         say(str(error))
         return _STATUS_OF_ERROR.get(type(error), 2)
     except OSError as error:
-        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        say(f"{place}{error.strerror or error}.")
         _discard_output()
-        return 2
+        if not _is_closed_pipe(error):
+            place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            say(f"{place}{error.strerror or error}.")
+            return 2
     except MemoryError:
         say("Out of memory.")
         return 2
@@ -57,8 +58,8 @@ def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
     """Allow "--hint 5=F 6=A FILE", in which argparse would take the file for a third hint."""
     flagged: list[str] = []
     for argument in sys.argv[1:] if arguments is None else arguments:
-        if flagged[-2:-1] == ["--hint"] and re.fullmatch(r"\w+=\w+", argument):
-            flagged.append("--hint")
+        if flagged[-2:-1] in (["--hint"], ["--check"]) and re.fullmatch(r"\w+=\w+", argument):
+            flagged.append(flagged[-2])
         flagged.append(argument)
     return flagged
 
@@ -91,6 +92,11 @@ def _cleaning_up_when_killed() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    is_as_on_windows = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (_IS_WINDOWS and is_as_on_windows)
+
+
 def _discard_output() -> None:
     """If standard output is what failed, keep Python from failing on it again at exit."""
     try:
@@ -100,13 +106,23 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from fastpuzzle.simd._steps import use_fastest_instruction_set
+
+        print(fastpuzzle.__version__, flush=True)
+        parser.exit(message=f"instruction set: {use_fastest_instruction_set()}\n")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fastpuzzle",
         description="Fast solvers for tile racks, ciphers and rotating blocks.",
         epilog=_EXIT_CODES,
     )
-    parser.add_argument("--version", action="version", version=fastpuzzle.__version__)
+    parser.add_argument(
+        "--version", action=_ShowVersion, nargs=0, help="show the version and the instruction set"
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in _COMMANDS:
         command.add_to(commands)

@@ -6,7 +6,13 @@ import argparse
 import sys
 
 import fastpuzzle
-from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command
+from fastpuzzle.cli.flags import (
+    Commands,
+    add_answer_arguments,
+    add_command,
+    add_seed_argument,
+    seed_of,
+)
 from fastpuzzle.cli.output import print_json, save_svg, say
 from fastpuzzle.cli.solutions import add_limit_argument, checked_limit, solution_heading, take_all
 from fastpuzzle.errors import InputError, counted
@@ -37,28 +43,45 @@ def add_to(commands: Commands) -> None:
     summary = "make a puzzle with one best answer"
     maker = add_command(actions, "generate", generate, summary, _EXAMPLES)
     add = maker.add_argument
-    add("--size", type=int, default=10, metavar="N", help="the grid's side, up to 64 (default: 10)")
-    add("--block", type=int, default=2, metavar="N", help="a block's side (default: 2)")
-    add("--rotated", type=int, metavar="N", help="how many blocks the answer turns (default: 64%%)")
-    add("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
+    add_generator_arguments(maker)
     add("--svg", metavar="OUT", help="draw the puzzle to this file, for printing")
     add_answer_arguments(maker)
 
 
-def generate(options: argparse.Namespace) -> None:
-    puzzle = fastpuzzle.BlockPuzzle.generate(
+def add_generator_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--size", type=int, default=10, metavar="N", help="the grid's side, up to 64 (default: 10)")
+    add("--block", type=int, default=2, metavar="N", help="a block's side (default: 2)")
+    add("--rotated", type=int, metavar="N", help="how many blocks the answer turns (default: 64%%)")
+    add_seed_argument(parser)
+
+
+def generated(options: argparse.Namespace, seed: int) -> fastpuzzle.BlockPuzzle:
+    return fastpuzzle.BlockPuzzle.generate(
         options.size,
         block=options.block,
         rotated=options.rotated,
-        seed=options.seed,
+        seed=seed,
         timeout=options.timeout,
     )
+
+
+def with_question(puzzle: fastpuzzle.BlockPuzzle) -> str:
+    from fastpuzzle.blocks.puzzle import coded_grid
+    from fastpuzzle.blocks.text import question
+
+    return f"{puzzle}\n# {question(coded_grid(puzzle).asked)}"
+
+
+def generate(options: argparse.Namespace) -> None:
+    seed = seed_of(options)
+    puzzle = generated(options, seed)
     save_svg(options.svg, puzzle)
     if options.format == "json":
-        answer = {"block": options.block, "rotated": puzzle.solve().rotated}
+        answer = {"block": options.block, "rotated": puzzle.solve().rotated, "seed": seed}
         print_json({"grid": puzzle.grid, **answer})
     else:
-        print(puzzle)
+        print(with_question(puzzle))
 
 
 def solve(options: argparse.Namespace) -> None:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator
+from itertools import chain
 
 import fastpuzzle
+from fastpuzzle.cli import codeword_help
 from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command, split_hint
 from fastpuzzle.cli.output import print_json, save_svg
 from fastpuzzle.cli.solutions import add_limit_argument, solution_heading, take_all
@@ -19,9 +22,11 @@ _EXAMPLE = """The file has a grid with 0 for black squares, or a word on each li
 
 
 def add_to(commands: Commands) -> None:
-    parser = add_command(commands, "codeword", run, "solve a newspaper codeword", _EXAMPLE)
+    parser = add_command(
+        commands, "codeword", run, "solve a newspaper codeword, or get a nudge", _EXAMPLE
+    )
     add = parser.add_argument
-    add("file", metavar="FILE", help="the puzzle; - is standard input")
+    add("file", nargs="?", metavar="FILE", help="text, ipuz or JPZ; - is standard input")
     add("--hint", action="append", default=[], metavar="5=F", help="known letters, one or more")
     add("--layout", choices=["grid", "words"], help="what the rows are, if that is in doubt")
     add(
@@ -30,7 +35,12 @@ def add_to(commands: Commands) -> None:
         metavar="N",
         help=f"how many words the list may lack (default: up to {_USUAL_MAX_UNKNOWN})",
     )
-    add("--all", action="store_true", help="show every solution")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--all", action="store_true", help="show every solution")
+    mode("--nudge", action="store_true", help="show only the next step")
+    mode("--explain", action="store_true", help="show every step, and a grade")
+    mode("--check", action="append", metavar="20=W", help="only say whether guesses are right")
+    mode("--word", metavar="SQUARES", help="list the words that fit one, such as 'S 20 4 E R'")
     add_limit_argument(parser)
     add("--svg", metavar="OUT", help="draw the solved puzzle to this file")
     add_answer_arguments(parser)
@@ -38,45 +48,70 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cipher.codeword.solver import no_key
+    from fastpuzzle.cipher.codeword.keys import count_unknown, no_key
 
-    hints = _hints(options.hint)
+    if (options.file is None) == (options.word is None):
+        raise InputError("Give either the puzzle's file, or one word with --word.")
+    wants_help = options.word is not None or options.nudge or options.explain or options.check
+    if wants_help and options.svg:
+        raise InputError("--svg draws the whole answer, so it goes only with solving.")
+    solver, hints = fastpuzzle.CodewordSolver(load_lexicon(options)), _hints(options.hint)
+    if options.word is not None:
+        codeword_help.print_fits(solver, hints, options)
+        return
     puzzle = fastpuzzle.Codeword.from_file(options.file, layout=options.layout, hints=hints)
     for number in puzzle.hints.keys() - set().union(*(puzzle.grid or puzzle.words)):
         warn(f"No cell has the number {number}, so its hint only rules that letter out.")
-    max_unknown = options.max_unknown
-    if max_unknown is None:
+    if options.max_unknown is None:
         # Leaving every word unknown would "solve" any small puzzle.
-        max_unknown = min(_USUAL_MAX_UNKNOWN, len(set(puzzle.words)) - 1)
-    solver = fastpuzzle.CodewordSolver(load_lexicon(options))
-    solutions = solver.solutions(puzzle, max_unknown=max_unknown, timeout=options.timeout)
-    if options.all:
-        found, complete = take_all(solutions, options.limit)
+        options.max_unknown = min(_USUAL_MAX_UNKNOWN, len(set(puzzle.words)) - 1)
+    solutions = solver.solutions(puzzle, max_unknown=options.max_unknown, timeout=options.timeout)
+    first = next(solutions, None)
+    better = options.max_unknown if first is None else count_unknown(puzzle, first) - 1
+    codeword_help.doubt_hints(solver, puzzle, better)
+    if first is None:
+        raise no_key(options.max_unknown)
+    if options.check:
+        codeword_help.print_check(solver, puzzle, dict(map(_guess, options.check)), options)
+    elif wants_help:
+        codeword_help.print_steps(solver, puzzle, options)
     else:
-        found = [solution for solution in [next(solutions, None)] if solution]
-    if not found:
-        raise no_key(max_unknown)
-    save_svg(options.svg, found[0])
+        _print_solutions(puzzle, first, solutions, options)
+
+
+def _print_solutions(
+    puzzle: fastpuzzle.Codeword,
+    first: fastpuzzle.CodewordSolution,
+    others: Iterator[fastpuzzle.CodewordSolution],
+    options: argparse.Namespace,
+) -> None:
     if options.all:
+        found, complete = take_all(chain([first], others), options.limit)
+        save_svg(options.svg, first)
         _print_all(puzzle, found, complete, options.format)
         return
+    save_svg(options.svg, first)
     try:
-        unique = next(solutions, None) is None
+        unique = next(others, None) is None
     except SearchTimeout:
-        _print_one(puzzle, found[0], None, options.format)
+        _print_one(puzzle, first, None, options.format)
         raise
-    _print_one(puzzle, found[0], unique, options.format)
+    _print_one(puzzle, first, unique, options.format)
+
+
+def _guess(text: str, flag: str = "--check") -> tuple[int, str]:
+    number, letter = split_hint(text, "5=F", flag)
+    if not number.isdecimal() or len(number) > 18:
+        raise InputError(f"{flag} {quoted(text)} must be like 5=F.")
+    return int(number), letter
 
 
 def _hints(flags: list[str]) -> dict[int, str]:
     from fastpuzzle.cipher.hints import add_hint
 
     hints: dict[int, str] = {}
-    for flag in flags:
-        number, letter = split_hint(flag, "5=F")
-        if not number.isdecimal() or len(number) > 18:
-            raise InputError(f"--hint {quoted(flag)} must be like 5=F.")
-        add_hint(hints, int(number), letter)
+    for text in flags:
+        add_hint(hints, *_guess(text, "--hint"))
     return hints
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -57,11 +58,28 @@ def add_command(
 
 def add_answer_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    add_timeout_argument(parser)
+
+
+def add_timeout_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="give up after so long")
 
 
-def split_hint(hint: str, example: str) -> tuple[str, str]:
+def split_hint(hint: str, example: str, flag: str = "--hint") -> tuple[str, str]:
     symbol, equals, letter = hint.rpartition("=")
     if not equals:
-        raise InputError(f"--hint {quoted(hint)} must be like {example}.")
+        raise InputError(f"{flag} {quoted(hint)} must be like {example}.")
     return symbol.strip(), letter
+
+
+def add_seed_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
+
+
+def seed_of(options: argparse.Namespace) -> int:
+    """The seed that was given, or a new one, which is reported."""
+    if options.seed is not None:
+        return int(options.seed)
+    seed = int.from_bytes(os.urandom(4)) % 1_000_000_000
+    say(f"To make this again, pass --seed {seed}.")
+    return seed

@@ -26,7 +26,7 @@ def print_json(value: object) -> None:
 
 def save_svg(path: str | None, thing: svg.Drawn) -> None:
     if path is not None:
-        picture = svg.picture_of(thing)
+        picture = svg.document(svg.picture_of(thing))
         with output_file(path) as file:
             file.write(picture.encode())
 

@@ -108,7 +108,7 @@ class Census(Value, svg.Drawn):
         """The draws that make 0, 1, 2 to 3, 4 to 7, ... words, each as {"from", "to", "draws"}."""
         return [{"from": low, "to": high, "draws": draws} for low, high, draws in self._bars]
 
-    def _draw(self) -> str:
+    def _draw(self) -> svg.Picture:
         summary = f"Bingo {self.bingo_chance:.2%}, and {self.mean_words:,.1f} words on average"
         return draw_histogram(self._bars, summary)
 

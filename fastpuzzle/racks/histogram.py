@@ -12,7 +12,7 @@ def span_of(low: int, high: int) -> str:
     return str(low) if low == high else f"{low}-{high}"
 
 
-def draw_histogram(bars: Sequence[tuple[int, int, int]], summary: str) -> str:
+def draw_histogram(bars: Sequence[tuple[int, int, int]], summary: str) -> svg.Picture:
     """Each bar has the fewest and the most words of some draws, and how many those are."""
     draws = [count for _, _, count in bars]
     width = _LABELS + _BARS + _FIGURES
@@ -31,4 +31,4 @@ def draw_histogram(bars: Sequence[tuple[int, int, int]], summary: str) -> str:
             svg.rectangle(_LABELS, top, length, _THICKNESS, svg.ACCENT),
             svg.text(_LABELS + length + _GAP, middle, 12, figure, anchor="start"),
         ]
-    return svg.document(width, _TOP + len(bars) * _PITCH + _GAP, "Census of racks", shapes)
+    return svg.Picture("Census of racks", width, _TOP + len(bars) * _PITCH + _GAP, shapes)

@@ -9,6 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
+from fastpuzzle.blocks import solving
 from fastpuzzle.blocks._latin import random_latin_square
 from fastpuzzle.blocks.totals import Totals, ways_to_total
 from fastpuzzle.runtime._watch import Watch
@@ -209,3 +210,14 @@ def test_results_are_values():
     solution = fp.BlockPuzzle.generate(seed=2).solve()
     assert pickle.loads(pickle.dumps(solution)) == solution
     assert not solution.turns.flags.writeable
+
+
+@given(st.sampled_from([4, 6, 8, 10]), st.integers(0, 10**6))
+def test_the_parity_search_breaks_ties_as_a_list_of_all_solutions_does(side, seed):
+    turns = np.random.default_rng(seed).integers(4, size=(side // 2,) * 2).astype(np.int8)
+    puzzle = fp.BlockPuzzle(solving.turned(np.add.outer(range(side), range(side)) % side, turns))
+    expected = min((found.rotated, found.turns.tolist()) for found in puzzle.solutions())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(solving, "_QUICK_GUESSES", 0)
+        patch.setattr(solving, "_SETTINGS_FOR_A_GUESS", 10**9)
+        assert puzzle.solve().turns.tolist() == expected[1]

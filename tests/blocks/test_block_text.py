@@ -107,7 +107,7 @@ def test_wrong_types(rows):
 
 def test_symbols_stay_text_in_a_picture():
     picture = ElementTree.fromstring(fp.BlockPuzzle([["<B>", "&"], ["&", "<B>"]])._repr_svg_())
-    assert [node.text for node in picture.iterfind("{*}text")] == ["<B>", "&", "&", "<B>", "1"]
+    assert [node.text for node in picture.iterfind("{*}text")][:4] == ["<B>", "&", "&", "<B>"]
     with pytest.raises(fp.InputError, match="cannot be a symbol"):
         fp.BlockPuzzle([["\x1b", "a"], ["a", "\x1b"]])
 
@@ -115,7 +115,8 @@ def test_symbols_stay_text_in_a_picture():
 def test_solve_command(command, tmp_path):
     done = command("blocks", "solve", PUBLISHED, "--svg", tmp_path / "answer.svg")
     assert "| B | C | | I | H |" in done.out and "block  7: 90° anticlockwise" in done.out
-    assert len(ElementTree.parse(tmp_path / "answer.svg").findall("{*}polygon")) == 16
+    arrows = len(ElementTree.parse(tmp_path / "answer.svg").findall("{*}polygon"))
+    assert arrows == sum(turn % 2 for row in TURNS for turn in row)
     assert (
         json.loads(command("blocks", "solve", PUBLISHED, "--format", "json").out)["turns"] == TURNS
     )

@@ -31,6 +31,7 @@ def endless_jobs(english):
     table = np.add.outer(np.arange(120), np.arange(120)) % 120
     turns = rng.integers(4, size=(60, 60)).astype(np.int8)
     blocks = fp.BlockPuzzle(turned(table, turns))
+    smaller = fp.BlockPuzzle(turned(np.add.outer(range(80), range(80)) % 80, turns[:40, :40]))
     return {
         "count": lambda workers: english.count(racks, workers=workers),
         "search": lambda workers: english.search(racks, workers=workers, max_matches=2**40),
@@ -39,6 +40,7 @@ def endless_jobs(english):
         "anagrams": lambda _: next(english.anagrams("bcdfghjklmnpqrstvwxz" * 2 + "aeiouy" * 2)),
         "codeword count": lambda _: solver.count(loose),
         "blocks solve": lambda _: blocks.solve(),
+        "blocks solve by parities": lambda _: smaller.solve(),
         "blocks count": lambda _: blocks.count(rotated=2_700),
     }
 
@@ -77,6 +79,7 @@ SHORT_JOBS = {
     "Player.plays": lambda: fp.RackIndex().plays("?" * 15, row="." * 64, top=1),
     "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),
     "_beam.Beam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH),
+    "Filler.fill": lambda: fp.Codeword.generate(21, lexicon=fp.Lexicon.english()),
     "_bag.list_racks": lambda: fp.TileSet.named("english").all_racks(),
     "_bag.draw_racks": lambda: fp.TileSet.named("english").draw(2_000_000),
 }

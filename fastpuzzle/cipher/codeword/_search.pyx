@@ -9,7 +9,7 @@ and its memory is O(words). Its time is exponential at worst.
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from fastpuzzle.cipher._patterns cimport (
     KEY_VALUES, OPEN, CipherWord, Cursor, PatternIndex, next_word, open_cursor, read_key,
@@ -31,6 +31,7 @@ cdef struct Frame:
     uint64_t used
     int allowance
     bint left_unknown
+    bint is_listed  # whatever else happens, so that leaving it unknown would gain nothing
     Cursor cursor
 
 
@@ -106,6 +107,35 @@ cdef class KeySearch:
         }
         return self.frames[self.size].key[:MAX_LETTERS], unknown
 
+    def survey(self, Py_ssize_t number, bytes values not None, Py_ssize_t most):
+        """A word's candidates under some key values: their number, and the ids of up to `most`.
+
+        Also, for each of its symbols, a bit for each letter that some candidate gives it.
+        """
+        if not 0 <= number < self.size:
+            raise IndexError("no such word")
+        cdef const CipherWord* cipher = &self.ciphers[number]
+        cdef uint8_t key[MAX_LETTERS]
+        cdef uint64_t letters[MAX_LETTERS]
+        cdef uint64_t used
+        cdef Cursor cursor
+        cdef Py_ssize_t word, count = 0
+        cdef int place, places = cipher.family.places
+        read_key(values, self.index.alphabet, key, &used)
+        memset(letters, 0, sizeof(letters))
+        open_cursor(&cursor, cipher, key, used)
+        ids = []
+        while True:
+            word = next_word(&cursor)
+            if word < 0:
+                break
+            for place in range(places):
+                letters[place] |= 1ULL << cipher.family.letters[word * places + place]
+            if count < most:
+                ids.append(cipher.family.ids[word])
+            count += 1
+        return count, ids, {cipher.symbols[place]: letters[place] for place in range(places)}
+
     cdef int next_key(self, Watch watch) except -1 nogil:
         cdef Frame* frame
         cdef Frame* child
@@ -113,7 +143,7 @@ cdef class KeySearch:
         while self.depth >= 0:
             frame = &self.frames[self.depth]
             child, word = frame + 1, next_word(&frame.cursor)
-            if word < 0 and (frame.left_unknown or frame.allowance <= 0):
+            if word < 0 and (frame.left_unknown or frame.allowance <= 0 or frame.is_listed):
                 self.depth -= 1
                 continue
             memcpy(child.key, frame.key, MAX_LETTERS)
@@ -147,7 +177,7 @@ cdef class KeySearch:
             if fewest <= 1:
                 break
         frame.cipher, self.frames[best].cipher = self.frames[best].cipher, frame.cipher
-        frame.left_unknown = False
+        frame.left_unknown, frame.is_listed = False, fewest == 1 and is_spelt_out(frame)
         open_cursor(&frame.cursor, frame.cipher, frame.key, frame.used)
         if not fewest:
             frame.cursor.spans = 0

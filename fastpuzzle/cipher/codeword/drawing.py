@@ -1,12 +1,15 @@
-"""Draws a codeword, with whatever letters are known, above its key."""
+"""Draws a codeword, with whatever letters are known, above its key and an alphabet to cross off."""
 
+import string
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from fastpuzzle.cipher.codeword.grid import Rows, word_squares
 from fastpuzzle.text import svg
 
-_CELL = 36
+_CELL = 40
 _MARGIN = 10
+_KEY_COLUMNS = 13
+_ALPHABET_HEIGHT = 34
 
 
 def draw(
@@ -16,33 +19,49 @@ def draw(
     hints: Collection[int],
     key: Mapping[int, str],
     unknown: Collection[int],
-) -> str:
-    """`key` has capitals. Hinted ones are red, and the words at `unknown` are tinted."""
+) -> svg.Picture:
+    """`key` has capitals. Hinted ones are bold and shaded, and the words at `unknown` tinted."""
     rows = grid or words
     svg.check_size(sum(map(len, rows)))
     row_height = _CELL if grid else _CELL + 8
     listed = ([(r, c) for c in range(len(word))] for r, word in enumerate(words))
     squares = word_squares(grid) if grid else listed
     tinted = {square for i, word in enumerate(squares) if i in unknown for square in word}
-    columns = max(*map(len, rows), min(13, len(numbers)))
+    columns = max(*map(len, rows), min(_KEY_COLUMNS, len(numbers)))
+    width = 2 * _MARGIN + columns * _CELL
 
-    def cell(column: int, y: float, number: int, fill: str) -> Iterator[str]:
-        x = _MARGIN + column * _CELL
+    def cell(x: float, y: float, number: int, is_tinted: bool) -> Iterator[str]:
+        fill = svg.SHADE if number in hints else svg.TINT if is_tinted else svg.PAPER
         yield svg.square(x, y, _CELL, fill if number else svg.INK)
         if number:
-            yield svg.text(x + 2 + 2.7 * len(str(number)), y + 7, 9, str(number))
+            size = svg.fitting_size(str(number), _CELL, 10)
+            yield svg.text(x + 2.5, y + 7, size, str(number), anchor="start")
         if number in key:
-            colour = svg.ACCENT if number in hints else svg.INK
-            yield svg.text(x + _CELL / 2 + 1, y + _CELL / 2 + 4, 20, key[number], colour)
+            yield svg.text(
+                x + _CELL / 2 + 1, y + _CELL / 2 + 6, 20, key[number], bold=number in hints
+            )
 
     shapes: list[str] = []
+    left = (width - max(map(len, rows)) * _CELL) / 2
     for r, row in enumerate(rows):
         for c, number in enumerate(row):
-            shapes += cell(
-                c, _MARGIN + r * row_height, number, svg.TINT if (r, c) in tinted else svg.PAPER
-            )
-    key_top = _MARGIN + len(rows) * row_height + _CELL // 2
-    for i, number in enumerate(numbers):
-        shapes += cell(i % columns, key_top + i // columns * _CELL, number, svg.PAPER)
-    height = key_top + -(-len(numbers) // columns) * _CELL + _MARGIN
-    return svg.document(2 * _MARGIN + columns * _CELL, height, "Codeword", shapes)
+            shapes += cell(left + c * _CELL, _MARGIN + r * row_height, number, (r, c) in tinted)
+    top, across = _MARGIN + len(rows) * row_height + _CELL // 2, min(_KEY_COLUMNS, len(numbers))
+    for at, number in enumerate(numbers):
+        x = (width - across * _CELL) / 2 + at % across * _CELL
+        shapes += cell(x, top + at // across * _CELL, number, False)
+    top += -(-len(numbers) // across) * _CELL
+    if len(key) < len(numbers) and "".join(key.values()).isascii():
+        shapes += _alphabet(top + _ALPHABET_HEIGHT * 0.7, width, key.values())
+        top += _ALPHABET_HEIGHT
+    return svg.Picture("Codeword", width, top + _MARGIN, shapes)
+
+
+def _alphabet(y: float, width: float, used: Collection[str]) -> Iterator[str]:
+    pitch = min(width - 2 * _MARGIN, _KEY_COLUMNS * _CELL) / len(string.ascii_uppercase)
+    size = round(pitch * 0.8, 1)
+    for at, letter in enumerate(string.ascii_uppercase):
+        x = width / 2 + (at - 12.5) * pitch
+        yield svg.text(x, y, size, letter)
+        if letter in used:
+            yield svg.line(x - size / 2, y + size / 2, x + size / 2, y - size / 2, 2)

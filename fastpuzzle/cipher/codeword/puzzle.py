@@ -1,5 +1,6 @@
 """Codeword: a validated number cipher."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self, TypeAlias
 
@@ -20,14 +21,17 @@ from fastpuzzle.runtime.options import MAX_SIDE
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding, svg
 from fastpuzzle.text.letters import upper
+from fastpuzzle.words.lexicon import Lexicon
 
 Hints: TypeAlias = Mapping[int, str] | None
 Layout: TypeAlias = Literal["grid", "words"] | None
 
 MAX_TEXT = 1 << 24
+# The start of JPZ, "<?xml", or of ipuz: "ipuz(", or an object that names ipuz.org
+_EXCHANGED = re.compile(r"(?s)\s*(?:(?P<xml><[?!a-z])|ipuz\(|\{.*?ipuz\.org)")
 
 
-class Codeword(Value, svg.Drawn):
+class Codeword(Value, svg.Titled):
     """A puzzle in which each positive number stands for one letter.
 
     Args:
@@ -50,7 +54,7 @@ class Codeword(Value, svg.Drawn):
         if not self._encoded:
             raise InputError("The puzzle has no words.")
         self._grid: Rows | None = None
-        self._hints = _checked_hints(hints)
+        self._hints = checked_hints(hints)
         for number in self._hints:
             self._numbering.add(number)
 
@@ -105,7 +109,7 @@ class Codeword(Value, svg.Drawn):
         """Read a puzzle from text.
 
         Args:
-            text: A grid, or a word on each line, with any hints such as 5=F.
+            text: A grid, or a word on each line, with any hints such as 5=F; or ipuz or JPZ.
             layout: "grid" or "words", if the rows could be either.
             hints: Letters to add to those in the text.
 
@@ -139,12 +143,84 @@ class Codeword(Value, svg.Drawn):
         return cls._from_text(text, decoding.name_of(path), layout, hints)
 
     @classmethod
+    def generate(
+        cls,
+        size: int = 13,
+        *,
+        lexicon: Lexicon | None = None,
+        hints: int = 3,
+        grade: str | None = None,
+        seed: int | None = None,
+        timeout: float | None = None,
+    ) -> "Codeword":
+        """Make a puzzle with one key, in the lattice style of British papers.
+
+        Args:
+            size: The side of the grid: odd, from 9 to 21.
+            lexicon: The words to fill it with. By default they are the common English ones, less
+                the offensive, and from size 11 up they use all 26 letters.
+            hints: How many starter letters to give.
+            grade: "easy", "medium" or "hard", as `CodewordSolver.explain` judges it.
+            seed: The same seed gives the same puzzle, on every platform.
+            timeout: The most seconds to search.
+
+        Returns:
+            The Codeword.
+
+        Raises:
+            InputError: No such puzzle was found.
+            SearchTimeout: The time ran out.
+
+        >>> len(CodewordSolver().solve(Codeword.generate(seed=1)).key)
+        26
+        """
+        from fastpuzzle.cipher.codeword import setting
+
+        return setting.generate(size, lexicon, hints, grade, seed, options.watch_for(timeout))
+
+    @classmethod
+    def from_letters(
+        cls,
+        rows: Iterable[str],
+        *,
+        lexicon: Lexicon | None = None,
+        hints: int = 3,
+        seed: int | None = None,
+    ) -> "Codeword":
+        """Make a puzzle from a grid that is already filled.
+
+        Args:
+            rows: Strings of letters, with # for a black square.
+            lexicon: The words against which it must have one key; by default the bundled list.
+            hints: How many starter letters to give.
+            seed: The same seed gives the same numbers and hints, on every platform.
+
+        Returns:
+            The Codeword.
+
+        Raises:
+            InputError: The rows are malformed, or so few hints leave more than one key.
+        """
+        from fastpuzzle.cipher.codeword import setting
+
+        return setting.from_letters(rows, lexicon, hints, seed)
+
+    @classmethod
     def _from_text(cls, text: str, source: str, layout: Layout, hints: Hints) -> Self:
         from fastpuzzle.cipher.codeword.text import read_codeword
 
         if layout is not None:
             options.one_of("layout", layout, ("grid", "words"))
-        rows, is_grid, all_hints = read_codeword(text, source, layout, _checked_hints(hints))
+        given = checked_hints(hints)
+        if found := _EXCHANGED.match(text):
+            from fastpuzzle.cipher.codeword.exchange import read_ipuz, read_jpz
+
+            with decoding.placed(source):
+                rows, starters = (read_jpz if found["xml"] else read_ipuz)(text)
+                for number, letter in starters.items():
+                    add_hint(given, number, letter)
+                return cls.from_grid(rows, hints=given)
+        rows, is_grid, all_hints = read_codeword(text, source, layout, given)
         with decoding.placed(source):
             return (cls.from_grid if is_grid else cls)(rows, hints=all_hints)
 
@@ -160,10 +236,19 @@ class Codeword(Value, svg.Drawn):
         layout, rows, hints = inputs
         return (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
 
-    def _draw(self) -> str:
+    def _draw(self) -> svg.Picture:
         return draw(
             self._grid, self.words, numbers_of(self), self._hints, _capitals(self._hints), ()
         )
+
+    def __str__(self) -> str:
+        rows = self._grid or self.words
+        width = len(str(max(map(max, rows))))
+        lines = [" ".join(f"{number:>{width}}" for number in row) for row in rows]
+        # A small i stays small, as a capital I may mean another letter.
+        hints = [f"{n}={c if c in 'iı' else upper(c)}" for n, c in sorted(self._hints.items())]
+        layout = f"# layout: {'grid' if self._grid else 'words'}"
+        return "\n".join([layout, *lines, " ".join(hints)]).rstrip()
 
     def __repr__(self) -> str:
         shape = f"{len(self._grid)}x{len(self._grid[0])} grid, " if self._grid else ""
@@ -191,7 +276,7 @@ def numbers_of(puzzle: Codeword) -> list[int]:
     return sorted(encoding_of(puzzle)[0].numbers())
 
 
-def _checked_hints(hints: Hints) -> dict[int, str]:
+def checked_hints(hints: Hints) -> dict[int, str]:
     checked: dict[int, str] = {}
     for number, letter in hint_pairs(hints):
         add_hint(checked, options.whole_number("A hint's number", number, 1, 2**63 - 1), letter)

@@ -3,14 +3,16 @@
 from typing import Any
 
 from fastpuzzle.cipher.codeword.drawing import draw
+from fastpuzzle.cipher.codeword.grid import Rows
 from fastpuzzle.cipher.codeword.puzzle import Codeword, numbers_of
-from fastpuzzle.errors import counted
+from fastpuzzle.errors import InputError, counted
+from fastpuzzle.runtime import options
 from fastpuzzle.stored import Value
 from fastpuzzle.text import svg
 from fastpuzzle.text.letters import as_written, upper
 
 
-class CodewordSolution(Value, svg.Drawn):
+class CodewordSolution(Value, svg.Titled):
     """A key, and the puzzle's words under it."""
 
     __slots__ = ("_key", "_puzzle", "_respelt", "_turkic", "_unknown")
@@ -51,7 +53,53 @@ class CodewordSolution(Value, svg.Drawn):
         """The positions in `words` of those that the word list lacks."""
         return self._unknown
 
-    def _draw(self) -> str:
+    def to_ipuz(self, *, title: str | None = None) -> str:
+        """Write the puzzle and this solution for crossword programs, as ipuz.
+
+        Args:
+            title: The puzzle's title.
+
+        Returns:
+            The text of an .ipuz file.
+
+        Raises:
+            InputError: The puzzle has no grid, or some number has no letter.
+        """
+        from fastpuzzle.cipher.codeword.exchange import as_ipuz
+
+        return as_ipuz(*self._to_exchange(title))
+
+    def to_jpz(self, *, title: str | None = None) -> str:
+        """Write the puzzle and this solution for crossword programs, as JPZ.
+
+        Args:
+            title: The puzzle's title.
+
+        Returns:
+            The text of a .jpz file.
+
+        Raises:
+            InputError: The puzzle has no grid, or some number has no letter.
+        """
+        from fastpuzzle.cipher.codeword.exchange import as_jpz
+
+        return as_jpz(*self._to_exchange(title))
+
+    def _to_exchange(
+        self, title: str | None
+    ) -> tuple[Rows, dict[int, str], dict[int, str], str | None]:
+        grid, capitals = (
+            self._puzzle.grid,
+            {n: in_capitals(self, letter) for n, letter in self._key},
+        )
+        if grid is None:
+            raise InputError("ipuz and JPZ need a grid, and this puzzle is a list of words.")
+        for number in set(numbers_of(self._puzzle)) - capitals.keys():
+            raise InputError(f"The number {number} has no letter yet. Give it one as a hint.")
+        title = None if title is None else options.instance("title", title, str)
+        return grid, capitals, self._puzzle.hints, title
+
+    def _draw(self) -> svg.Picture:
         puzzle, key = self._puzzle, {n: in_capitals(self, letter) for n, letter in self._key}
         return draw(puzzle.grid, puzzle.words, numbers_of(puzzle), puzzle.hints, key, self._unknown)
 

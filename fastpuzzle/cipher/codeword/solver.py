@@ -1,21 +1,20 @@
 """CodewordSolver: finds the keys of a codeword."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from fastpuzzle.cipher._patterns import FOREIGN_CODE, OPEN_CODE, PatternIndex
-from fastpuzzle.cipher.codeword._search import KeySearch
-from fastpuzzle.cipher.codeword.puzzle import Codeword, encoding_of, hints_of
+from fastpuzzle.cipher.codeword.advice import check_guesses, fitting_words
+from fastpuzzle.cipher.codeword.explaining import Explainer
+from fastpuzzle.cipher.codeword.explanation import Explanation
+from fastpuzzle.cipher.codeword.keys import KeyFinder
+from fastpuzzle.cipher.codeword.puzzle import Codeword, hints_of
 from fastpuzzle.cipher.codeword.solution import CodewordSolution
-from fastpuzzle.errors import NoSolutionError, counted
+from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options, threads
-from fastpuzzle.runtime._limits import MAX_LETTERS
-from fastpuzzle.runtime._watch import Watch, timed
+from fastpuzzle.runtime._watch import timed
 from fastpuzzle.stored import Stored
-from fastpuzzle.words._coded import CodedWords
-from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
-from fastpuzzle.words.lexicon import Lexicon, as_listed, is_turkic, lexicon_or_english, packed_words
+from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 _ALL = 2**63 - 1
 
@@ -33,20 +32,14 @@ class CodewordSolver(Stored):
     ('bookkeeper',)
     """
 
-    __slots__ = ("__weakref__", "_codes", "_has_finals", "_index", "_letters", "_lexicon")
+    __slots__ = ("__weakref__", "_finder")
     _stored_as = "CodewordSolver", 1
 
     def __init__(self, lexicon: Lexicon | None = None) -> None:
-        self._lexicon = lexicon_or_english(lexicon)
-        packed = plainly_spelt(packed_words(self._lexicon))
-        self._has_finals = packed is not packed_words(self._lexicon)
-        self._letters = choose_letters(packed, {})
-        self._codes = {letter: code for code, letter in enumerate(self._letters)}
-        words = CodedWords(packed.text, letter_table(self._codes))
-        self._index = PatternIndex(words, len(self._letters))
+        self._finder = KeyFinder(lexicon_or_english(lexicon))
 
     def _inputs(self) -> tuple[Any, ...]:
-        return (self._lexicon,)
+        return (self._finder.lexicon,)
 
     def solve(
         self, puzzle: Codeword, *, max_unknown: int = 0, timeout: float | None = None
@@ -66,10 +59,8 @@ class CodewordSolver(Stored):
             NoSolutionError: There is none.
             SearchTimeout: The time ran out.
         """
-        solution = next(self.solutions(puzzle, max_unknown=max_unknown, timeout=timeout), None)
-        if solution is None:
-            raise no_key(max_unknown)
-        return solution
+        _check(puzzle, max_unknown)
+        return self._finder.solve(puzzle, max_unknown, options.watch_for(timeout))
 
     def solutions(
         self, puzzle: Codeword, *, max_unknown: int = 0, timeout: float | None = None
@@ -89,7 +80,7 @@ class CodewordSolver(Stored):
             SearchTimeout: The time ran out.
         """
         _check(puzzle, max_unknown)
-        return timed(partial(self._solutions, puzzle, max_unknown), options.seconds(timeout))
+        return timed(partial(self._finder.solutions, puzzle, max_unknown), options.seconds(timeout))
 
     def count(
         self,
@@ -117,7 +108,8 @@ class CodewordSolver(Stored):
         watch = options.watch_for(timeout)
         _check(puzzle, max_unknown)
         most = _ALL if limit is None else min(options.whole_number("limit", limit), _ALL)
-        search = self._search_to_first_key(puzzle, max_unknown, watch) if most else None
+        hints = hints_of(puzzle, self._finder.turkic)
+        search = self._finder.first_key(puzzle, hints, max_unknown, watch) if most else None
         return 1 + search.advance(most - 1, watch) if search else 0
 
     def solve_many(
@@ -154,64 +146,87 @@ class CodewordSolver(Stored):
         def solve_some(start: int) -> list[CodewordSolution | None]:
             own_watch = watch.for_this_thread()
             return [
-                next(self._solutions(puzzle, max_unknown, own_watch), None)
+                next(self._finder.solutions(puzzle, max_unknown, own_watch), None)
                 for puzzle in batch[start : start + step]
             ]
 
         with threads.pool(min(count, len(batch))) as run:
             return [found for some in run(solve_some, range(0, len(batch), step)) for found in some]
 
-    def _solutions(
-        self, puzzle: Codeword, max_unknown: int, watch: Watch
-    ) -> Iterator[CodewordSolution]:
-        watch.check()
-        search = self._search_to_first_key(puzzle, max_unknown, watch)
-        while search:
-            yield self._solution(puzzle, *search.current())
-            if not search.advance(1, watch):
-                break
+    def fits(
+        self, word: Iterable[int | str], *, hints: Mapping[int, str] | None = None
+    ) -> list[str]:
+        """List the words that fit one word of a puzzle.
 
-    def _search_to_first_key(
-        self, puzzle: Codeword, max_unknown: int, watch: Watch
-    ) -> KeySearch | None:
-        """A search that stands at the first of the keys with the fewest unknown words, if any."""
-        numbering, encoded = encoding_of(puzzle)
-        values = bytearray([OPEN_CODE]) * MAX_LETTERS
-        for number, letter in hints_of(puzzle, is_turkic(self._lexicon)).items():
-            values[numbering.add(number)] = self._codes.get(letter, FOREIGN_CODE)
-        words = tuple(dict.fromkeys(encoded))
-        search = KeySearch(self._index, words, bytes(values), watch)
-        for allowance in range(min(max_unknown, len(words)) + 1):
-            search.start(allowance)
-            if search.advance(1, watch):
-                return search
-        return None
+        Different numbers are different letters, and none is a letter that is given or hinted.
 
-    def _solution(self, puzzle: Codeword, values: bytes, unknown: set[bytes]) -> CodewordSolution:
-        numbering, encoded = encoding_of(puzzle)
-        numbers = numbering.numbers()
-        settled = zip(numbers, values, strict=False)
-        key = {n: self._letters[code] for n, code in settled if code < FOREIGN_CODE}
-        key |= hints_of(puzzle, is_turkic(self._lexicon))
-        if len(key) == len(numbers) - 1:
-            spare = set(self._letters).difference(key.values())
-            if len(spare) == 1:
-                key[min(set(numbers).difference(key))] = spare.pop()
-        positions = tuple(i for i, word in enumerate(encoded) if word in unknown)
-        respelt = {}
-        for word in puzzle.words if self._has_finals else ():
-            plain = "".join(key.get(number, "?") for number in word)
-            respelt[plain] = as_listed(self._lexicon, plain)
-        return CodewordSolution(
-            puzzle,
-            tuple(sorted(key.items())),
-            positions,
-            is_turkic(self._lexicon),
-            tuple(respelt.items()),
-        )
+        Args:
+            word: Its numbers and known letters.
+            hints: The letters of other numbers of the puzzle, or of these.
+
+        Returns:
+            The words, in lexicon order.
+
+        Raises:
+            InputError: The word is empty or too long, or the hints disagree.
+
+        >>> CodewordSolver(Lexicon(["saber", "sever", "sneer"])).fits(["s", 20, 4, "e", "r"])
+        ['saber']
+        """
+        return fitting_words(self._finder, word, hints)
+
+    def check(
+        self,
+        puzzle: Codeword,
+        guesses: Mapping[int, str],
+        *,
+        max_unknown: int = 0,
+        timeout: float | None = None,
+    ) -> dict[int, bool | None]:
+        """Check some guesses, each on its own, without giving other letters away.
+
+        Args:
+            puzzle: A Codeword.
+            guesses: The letters of some numbers.
+            max_unknown: How many different words the list may lack.
+            timeout: The most seconds to search.
+
+        Returns:
+            For each guess, True if every key agrees, False if none does, or else None.
+
+        Raises:
+            InputError: The puzzle has no such number.
+            NoSolutionError: It has no key.
+            SearchTimeout: The time ran out.
+        """
+        _check(puzzle, max_unknown)
+        return check_guesses(self._finder, puzzle, guesses, max_unknown, options.watch_for(timeout))
+
+    def explain(
+        self, puzzle: Codeword, *, max_unknown: int = 0, timeout: float | None = None
+    ) -> Explanation:
+        """Solve a puzzle as a person would, the easiest step first.
+
+        Args:
+            puzzle: A Codeword.
+            max_unknown: How many different words the list may lack.
+            timeout: The most seconds to search.
+
+        Returns:
+            An Explanation, with the steps to the key of `solve`, and a grade.
+
+        Raises:
+            NoSolutionError: There is no key.
+            SearchTimeout: The time ran out.
+
+        >>> CodewordSolver().explain(Codeword([[1, 2, 2, 3, 3, 4, 4, 5, 4, 6]])).steps[0].reason
+        'Only BOOKKEEPER fits 1 2 2 3 3 4 4 5 4 6.'
+        """
+        _check(puzzle, max_unknown)
+        return Explainer(self._finder, puzzle, max_unknown, options.watch_for(timeout)).explain()
 
     def __repr__(self) -> str:
-        return f"<CodewordSolver of {counted(len(self._lexicon), 'word')}>"
+        return f"<CodewordSolver of {counted(len(self._finder.lexicon), 'word')}>"
 
 
 def _check(puzzle: Codeword, max_unknown: int) -> None:
@@ -219,9 +234,5 @@ def _check(puzzle: Codeword, max_unknown: int) -> None:
     options.whole_number("max_unknown", max_unknown)
 
 
-def no_key(max_unknown: int) -> NoSolutionError:
-    but = f" but {max_unknown}" if max_unknown else ""
-    return NoSolutionError(
-        f"No key makes all the words{but} listed words. Check the numbers and the hints, "
-        "or allow more unlisted words with max_unknown= (--max-unknown)."
-    )
+def finder_of(solver: CodewordSolver) -> KeyFinder:
+    return solver._finder  # noqa: SLF001

@@ -15,11 +15,11 @@ from fastpuzzle.text.decoding import numbered_lines, placed
 from fastpuzzle.text.records import without_decimals
 
 _BLACK = {"", "-1", "x", "X", "-", ".", "#"}
-_NUMBER = re.compile(r"0*(\d{1,9})")  # "7" or "07"
+_NUMBER = re.compile(r"0*(\d{1,19})")  # "7" or "07"
 _LETTER = r"[^\W\d_]"
 _MEANS = r"\s*(?:->|(?i:is)\s|[-=:,;\s])\s*"  # the middle of "5=F", "5 -> F" or "5 is F"
 # "5=F" or "F=5"
-_HINT = rf"(?:([0-9]{{1,9}}){_MEANS}({_LETTER})|\b({_LETTER})\s*[=:]\s*([0-9]{{1,9}}))(?!\w)"
+_HINT = rf"(?:([0-9]{{1,19}}){_MEANS}({_LETTER})|\b({_LETTER})\s*[=:]\s*([0-9]{{1,19}}))(?!\w)"
 # "Given letters: 5=F, 6=A and 7=T"
 _HINT_LINE = re.compile(rf"({_LETTER}[^\d=:]{{2,30}}:?\s*)??(?:{_HINT}(?:[\s,;.]|(?i:and)\s)*)+")
 # "Across: 1 2 3" or "level=3", but not the date "25/12/2020"
@@ -30,7 +30,8 @@ _COMMENT_START = re.compile(r'[\s"]*(//|#(?!N/A|[A-Z/0]+[!?]"?[,;\t]))')
 _PROSE_WORD = re.compile(rf"(?i)(?<![#\w])(?!(nan|inf|infinity|null)\b){_LETTER}{{3}}")
 # The end of "1 2 3 # one across", but not of "1 # 3", in which # is a black square
 _REMARK = re.compile(rf"(?<=\s)(?://|#\s*(?:\w+ )?{_LETTER}(?:{_LETTER}|\.{_LETTER})).*")
-_LONGEST_HINT_LINE = 1_000
+_STATED_LAYOUT = re.compile(r"\s*# layout: (grid|words)\b")
+_LONGEST_HINT_LINE = 2_000
 _TITLES_NAMED = 10
 _SHORTEST_ROW = 3  # a line with fewer numbers may be a hint or a comment
 _MOST_TYPOS = 2  # in a line that is still meant as a row
@@ -38,7 +39,7 @@ _SAMPLE_ROWS = 9
 _TITLE_NUMBER = 100
 _YEAR = 1_000
 _MAX_LINES = 5 * MAX_SIDE
-_MAX_LINE_LENGTH = 16 * MAX_SIDE
+_MAX_LINE_LENGTH = 21 * MAX_SIDE
 _NAME_LAYOUT = 'Say which with layout="grid" or layout="words" (--layout).'
 
 
@@ -59,6 +60,11 @@ def read_codeword(
         lines = iter(plain)
     rows, titles = _sort_lines(lines, source, hints)
     rows = _without_hash_comments(rows, source)
+    if (stated := _STATED_LAYOUT.match(text)) and not titles and all(map(_is_plain, rows)) and rows:
+        # As `str(puzzle)` writes it, in which every row is meant.
+        is_grid = (layout or stated[1]) == "grid"
+        return _as_grid(rows, source) if is_grid else _as_words(rows), is_grid, hints
+    named_layout = stated[1] if stated else named_layout
     rows = _without_lookalikes(
         _without_labels(_without_titles(rows, titles, source), source), hints, source
     )
@@ -99,6 +105,10 @@ def _sort_lines(
                 if not _PROSE_WORD.search(line):
                     _refuse_puzzle_data(line)
     return rows, titles
+
+
+def _is_plain(row: _Row) -> bool:
+    return all(map(str.isdecimal, row.cells))
 
 
 def _hash_is_black(rows: list[_Row]) -> bool:

@@ -103,6 +103,8 @@ def _type(value: Any) -> type:
 class LongInt(int):
     """The type of a whole number that fits 64 bits, but not a float."""
 
+    __slots__ = ()
+
 
 class ObjectWriter(TextWriter):
     """An object for each rack. Other columns are carried only if they came from JSON."""

@@ -1,0 +1,61 @@
+"""Composes a printable book: numbered puzzles with their rules, and then the answers."""
+
+import html
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fastpuzzle.text import svg
+
+# A picture is kept short enough to share a page of A4 or US Letter with the title and the rules.
+_STYLE = """
+@page { margin: 16mm }
+body { font-family: Helvetica, Arial, sans-serif; color: #1a1a1a; background: #fff;
+  max-width: 178mm; margin: auto; print-color-adjust: exact; -webkit-print-color-adjust: exact }
+h1 { font-size: 20pt; margin: 0 0 4mm; text-align: center; overflow-wrap: anywhere }
+h2 { font-size: 13pt; margin: 0 0 2mm }
+p { font-size: 10.5pt; line-height: 1.35; margin: 0 0 3mm; overflow-wrap: anywhere }
+section { break-inside: avoid; padding-bottom: 7mm }
+svg { display: block; margin: auto; max-width: 100%; max-height: 190mm; height: auto }
+.answers { break-before: page; padding-top: 2mm }
+.answers section.picture { display: inline-block; box-sizing: border-box; width: 49%;
+  padding-right: 3mm; vertical-align: top }
+.answers svg { max-height: 96mm }
+"""
+
+
+class Page(NamedTuple):
+    """One puzzle, in each of the forms that it can be written in."""
+
+    name: str
+    rules: str
+    text: str
+    picture: svg.Picture
+    answer: svg.Picture | str
+    files: dict[str, str]
+    """Any other forms, by their endings."""
+
+
+def compose(title: str, pages: Sequence[Page]) -> str:
+    heading = _escaped(title)
+    lines = ["<!doctype html>", '<html lang="en">', '<meta charset="utf-8">']
+    lines += [f"<title>{heading}</title>", f"<style>{_STYLE}</style>", "<body>"]
+    for number, page in enumerate(pages, 1):
+        lines += ["<section>", *([f"<h1>{heading}</h1>"] if number == 1 else [])]
+        lines += [f"<h2>{page.name} {number}</h2>", f"<p>{_escaped(page.rules)}</p>"]
+        lines += [svg.document(page.picture), "</section>"]
+    lines += ['<div class="answers">', "<h1>Answers</h1>"]
+    for number, (name, *_, answer, _) in enumerate(pages, 1):
+        if isinstance(answer, str):
+            lines += ["<section>", f"<h2>{name} {number}</h2>", f"<p>{_escaped(answer)}</p>"]
+        else:
+            lines += [
+                '<section class="picture">',
+                f"<h2>{name} {number}</h2>",
+                svg.document(answer),
+            ]
+        lines.append("</section>")
+    return "\n".join([*lines, "</div>", "</body>", "</html>", ""])
+
+
+def _escaped(text: str) -> str:
+    return html.escape(svg.xml_text(text))
