@@ -18,7 +18,8 @@ cdef class Listed:
 cdef class Finder:
     cdef readonly object catalog
     cdef readonly WordFilter word_filter
-    cdef list tables, shelves
+    # Typed as lists, these would be read without the lock that a build with no GIL needs.
+    cdef object tables, shelves
     cdef RackParser parser
     cdef PackedWords packed
     cdef bint wildcards

@@ -1,7 +1,6 @@
 """Threads for one call."""
 
 import _thread
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
@@ -10,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import this_thread
+from fastpuzzle.runtime.cores import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,8 +27,7 @@ def thread_count(workers: Any) -> int:
     if count == 0:
         raise InputError("workers must be at least 1, or -1 for all cores.")
     if count == -1:
-        affinity = getattr(os, "sched_getaffinity", None)
-        count = len(affinity(0)) if affinity else os.cpu_count() or 1
+        count = usable_cores()
     return min(count, MAX_THREADS)
 
 

@@ -1,5 +1,6 @@
 """Output files and streams are never damaged, and never hold other content than they promise."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -7,6 +8,9 @@ import sys
 import time
 
 import pytest
+
+import fastpuzzle as fp
+from fastpuzzle import cli
 
 COMMAND = [sys.executable, "-m", "fastpuzzle"]
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
@@ -75,3 +79,20 @@ def test_a_symlink_loop_gets_a_message(command, tmp_path):
 )
 def test_flags_are_not_dropped_silently(command, flags, message):
     assert message in command("racks", "qi", *flags.split()).err
+
+
+def test_the_version_stands_alone_on_standard_output(command):
+    done = command("--version")
+    assert (done.status, done.out) == (0, fp.__version__ + "\n")
+    assert done.err.split()[-1] in ("portable", "avx2", "avx512")
+
+
+@pytest.mark.parametrize("is_windows, status", [(True, 0), (False, 2)])
+def test_a_closed_pipe_as_windows_reports_it(command, monkeypatch, is_windows, status):
+    def fail(_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(cli, "_IS_WINDOWS", is_windows)
+    monkeypatch.setattr(cli, "check_outputs", fail)
+    done = command("racks", "tea")
+    assert (done.status, bool(done.err)) == (status, not is_windows)
