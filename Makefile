@@ -11,7 +11,7 @@ SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	"$(CURDIR)/$(BIN)/python"
 
-.PHONY: run test lint bench sanitize fuzz wheel release prepare clean
+.PHONY: run test lint bench sanitize fuzz arm wheel release prepare clean
 
 run: .venv/built
 	@$(BIN)/fastpuzzle racks $(RACKS)
@@ -37,6 +37,9 @@ sanitize: $(CHECKED)/built .venv/extra-test
 fuzz: $(CHECKED)/built .venv/extra-fuzz
 	$(BIN)/python tools/fuzz.py $(FUZZ_SECONDS) $(PARSERS)
 	$(SANITIZED) "$(CURDIR)/tools/fuzz.py" 0 $(PARSERS)
+
+arm: .venv/built
+	bash tools/test_arm.sh
 
 wheel: .venv/extra-wheel
 	$(BIN)/python tools/check_wheel.py

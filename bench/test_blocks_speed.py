@@ -7,6 +7,7 @@ import pytest
 from block_peers import PEERS
 
 import fastpuzzle as fp
+from fastpuzzle.blocks.solving import turned
 
 PUBLISHED = Path(__file__).parent.parent / "tests" / "data" / "blocks.txt"
 COUNTERS = {"fastpuzzle": lambda grid: fp.BlockPuzzle(grid).count(), **PEERS}
@@ -34,3 +35,14 @@ def test_a_million_cells(measure, method):
         "blocks, 1000x1000", name, 1, lambda: getattr(fp.BlockPuzzle(grid), method)(), 3
     )
     assert answer >= 2 if method == "count" else answer.rotated == 1
+
+
+@pytest.mark.parametrize("side, block", [(32, 2), (44, 2), (30, 3)])
+def test_the_worst_case(measure, side, block):
+    turns = np.random.default_rng(0).integers(4, size=(side // block,) * 2).astype(np.int8)
+    table = np.add.outer(range(side), range(side)) % side
+    puzzle = fp.BlockPuzzle(turned(table, turns), block=block)
+    name = f"side {side}, {block}x{block} blocks"
+    assert measure(
+        "a scrambled addition table", name, 1, puzzle.solve, 2
+    ).rotated <= np.count_nonzero(turns)

@@ -95,3 +95,12 @@ def test_cryptograms(measure, benchmark, name, gap, shortest, longest, count):
     benchmark.extra_info["note"] = f"{right} of {count} solved exactly"
     assert list(map(len, answers)) == list(map(len, plain))
     assert name != "fastpuzzle" or right > 0.8 * count
+
+
+@pytest.mark.parametrize("grade", [None, "hard"])
+def test_setting(measure, grade):
+    def make():
+        return [fp.Codeword.generate(grade=grade, seed=seed) for seed in range(10)]
+
+    puzzles, solver = measure("setting codewords", grade or "any", 10, make, 2), fp.CodewordSolver()
+    assert all(solver.count(puzzle) == 1 for puzzle in puzzles)

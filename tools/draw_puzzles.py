@@ -1,0 +1,12 @@
+"""Draw the README's picture: python tools/draw_puzzles.py > docs/puzzles.svg"""
+
+import fastpuzzle as fp
+from fastpuzzle.text import svg
+
+GAP = 40
+
+left = svg.picture_of(fp.Codeword.generate(9, seed=1))
+right = svg.picture_of(fp.BlockPuzzle.generate(8, seed=1).solve())
+shapes = [*left.shapes, svg.moved(left.width + GAP, 0, right.shapes)]
+width, height = left.width + GAP + right.width, max(left.height, right.height)
+print(svg.document(left._replace(width=width, height=height, shapes=shapes)))
