@@ -19,7 +19,8 @@ run: .venv/built
 test: .venv/built .venv/extra-test
 	$(BIN)/python -m pytest
 
-lint: .venv/built .venv/extra-lint
+# stubtest imports every module, so it needs the optional packages that the tests have.
+lint: .venv/built .venv/extra-lint .venv/extra-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS)) bench/*.pyx
