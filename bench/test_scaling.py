@@ -1,10 +1,13 @@
 """What ten times the input costs each kernel, and how soon each one stops after Ctrl-C."""
 
+import json
 import random
 import signal
+import tempfile
 import threading
 import time
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +15,7 @@ import pytest
 import fastpuzzle as fp
 
 TILES = fp.TileSet.named("english")
+FOLDER = tempfile.TemporaryDirectory()
 COMMON = list(fp.Lexicon.english("common"))
 
 
@@ -69,6 +73,30 @@ def long_cryptogram(gap):
     return prepare
 
 
+def explaining(scale):
+    words = random.Random(0).sample(COMMON, 100 * scale)
+    solver, puzzle = fp.CodewordSolver(), fp.Codeword([list(map(ord, word)) for word in words])
+    return lambda: solver.explain(puzzle).steps
+
+
+def reading(read, make_text):
+    def prepare(scale):
+        path = Path(FOLDER.name, f"{scale}")
+        path.write_text(make_text(scale))
+        return lambda: read(path)
+
+    return prepare
+
+
+def exchanged(form):
+    def make_text(scale):
+        puzzle = fp.Codeword.from_grid([[1, 2, 3, 3, 4, 5, *[0] * 44], [0] * 50] * 50 * scale)
+        solution = fp.CodewordSolver(fp.Lexicon(["puzzle"])).solve(puzzle)
+        return getattr(solution, f"to_{form}")()
+
+    return reading(fp.Codeword.from_file, make_text)
+
+
 def blocks(method, block):
     def prepare(scale):
         side, rng = round(50 * scale**0.5) * 6, np.random.default_rng(0)
@@ -86,6 +114,10 @@ WORKLOADS = {
     "racks, best plays": over_racks("best"),
     "racks, drawn": drawing,
     "codeword words": codeword,
+    "codeword words, explained": explaining,
+    "cells, ipuz": exchanged("ipuz"),
+    "cells, JPZ": exchanged("jpz"),
+    "words, JSON": reading(fp.Lexicon.from_file, lambda n: json.dumps(made_up_words(100_000 * n))),
     "cryptogram words": cryptogram,
     "cryptogram letters, spaced": long_cryptogram(" "),
     "cryptogram letters, unspaced": long_cryptogram(""),

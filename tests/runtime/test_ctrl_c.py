@@ -16,6 +16,8 @@ import pytest
 import fastpuzzle as fp
 from fastpuzzle.blocks._latin import random_latin_square
 from fastpuzzle.blocks.solving import turned
+from fastpuzzle.cipher.codeword._filler import Filler, WordBank
+from fastpuzzle.cipher.codeword.keys import KeyFinder
 from fastpuzzle.runtime import threads
 from fastpuzzle.runtime._watch import BuildLock, Watch
 
@@ -79,7 +81,6 @@ SHORT_JOBS = {
     "Player.plays": lambda: fp.RackIndex().plays("?" * 15, row="." * 64, top=1),
     "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),
     "_beam.Beam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH),
-    "Filler.fill": lambda: fp.Codeword.generate(21, lexicon=fp.Lexicon.english()),
     "_bag.list_racks": lambda: fp.TileSet.named("english").all_racks(),
     "_bag.draw_racks": lambda: fp.TileSet.named("english").draw(2_000_000),
 }
@@ -108,6 +109,9 @@ def test_ctrl_c_takes_effect_inside_a_kernel_that_would_end_anyway(kernel, no_co
 def test_a_kernel_too_short_to_interrupt_still_obeys_its_watch():
     with pytest.raises(fp.SearchTimeout):
         random_latin_square(64, 0, Watch(0))
+    bank = WordBank(KeyFinder(fp.Lexicon(["tea"])).words, 3)
+    with pytest.raises(fp.SearchTimeout):
+        Filler(bank, [(0, 1, 3)], 0).fill(False, 9, Watch(0))
 
 
 def test_ctrl_c_at_any_moment_leaves_no_lock_held(no_collector):
