@@ -4,6 +4,7 @@ import itertools
 import os
 import subprocess
 import sys
+import sysconfig
 
 import numpy as np
 import pytest
@@ -27,6 +28,10 @@ def capped(megabytes, code, *arguments):
 
 
 @needs_a_cap
+@pytest.mark.skipif(
+    sysconfig.get_config_var("Py_GIL_DISABLED") == 1,
+    reason="this build reserves more address space than the cap as it starts",
+)
 def test_running_out_of_memory_is_a_memory_error():
     code = """
 import numpy as np, fastpuzzle as fp
