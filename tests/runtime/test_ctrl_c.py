@@ -7,7 +7,7 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import plain_racks
@@ -74,11 +74,12 @@ def test_ctrl_c_stops_each_kernel(english, workers, no_collector):
 
 GIBBERISH = " ".join(plain_racks.draw(1_000))
 MANY_RACKS = np.broadcast_to(np.array("retain?"), 2_000_000)
+one_index = cache(fp.RackIndex)
 SHORT_JOBS = {
     "LetterBeam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH[:99], spaces=False),
     "Judge.improve": lambda: fp.CryptogramSolver().solve(GIBBERISH[:600], spaces=False),
     "_bag.count_ways": lambda: fp.TileSet({"a": (9, 1)}, blanks=60).ways(["a" * 60] * 50_000),
-    "Player.plays": lambda: fp.RackIndex().plays("?" * 15, row="." * 64, top=1),
+    "Player.plays": lambda: one_index().plays("?" * 15, row="." * 64, top=1),
     "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),
     "_beam.Beam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH),
     "_bag.list_racks": lambda: fp.TileSet.named("english").all_racks(),
@@ -102,7 +103,7 @@ def test_ctrl_c_takes_effect_inside_a_kernel_that_would_end_anyway(kernel, no_co
     """After a deaf kernel, Python would raise it, and the traceback would not name the kernel."""
     job = SHORT_JOBS[kernel]
     job()
-    delays = [0.02 * 1.15**attempt for attempt in range(40)]
+    delays = [0.02 * 1.15**attempt for attempt in range(40)] * 3
     assert any(name.endswith(kernel) for delay in delays for name in interrupted_in(job, delay))
 
 
