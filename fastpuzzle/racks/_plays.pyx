@@ -20,7 +20,6 @@ from fastpuzzle.racks._single cimport Finder, Listed
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_WORD_LENGTH
 from fastpuzzle.runtime._watch cimport Watch
-from fastpuzzle.words._coded cimport CodedWords
 
 import numpy as np
 
@@ -29,6 +28,7 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* thing)
 
 cdef enum:
+    PLAYS_TO_REPAY_HANDOVER = 5_000  # of the GIL
     FACE_BYTES = 48
     FEW_PLAYS = 32
     LOOKAHEAD = 8
@@ -153,8 +153,7 @@ cdef class Player:
         cdef uint8_t tiles[MAX_RACK_TILES]
         cdef Rack rack = with_board(held, row, tiles)
         cdef Listed listed = finder.find(rack, False)
-        cdef Py_ssize_t i, most = listed.count, count = 0
-        cdef int start
+        cdef Py_ssize_t i, most = listed.count, count
         if row is not None:
             most = 0
             for i in range(listed.count):
@@ -162,14 +161,30 @@ cdef class Player:
         # An array and its view would take as long as the rest of a short call.
         cdef bytearray ranks = PyByteArray_FromStringAndSize(NULL, 8 * most)
         cdef uint64_t* view = <uint64_t*><char*>ranks
+        cdef Watch watch = Watch()
+        if most < PLAYS_TO_REPAY_HANDOVER:
+            count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
+        else:
+            with nogil:
+                count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
+        if PyByteArray_Resize(ranks, 8 * count):
+            raise MemoryError
+        return ranks
+
+    cdef Py_ssize_t rank_into(
+        self, uint64_t* view, Listed listed, const Held* held, Row row, bint use_all, int bonus,
+        Watch watch,
+    ) except -1 nogil:
+        cdef Py_ssize_t i, count = 0
+        cdef int start
         cdef uint64_t starts = 1, merit, filled = 0 if row is None else row.filled
         cdef int32_t word
-        cdef CodedWords words = self.scorer.words
+        cdef const uint8_t* codes = self.scorer.words.codes
+        cdef const uint32_t* offsets = self.scorer.words.starts
         cdef Laying laying
-        cdef Watch watch = Watch()
         for i in range(listed.count):
             word = listed.ids[i]
-            prefetch(words.codes + words.starts[listed.ids[min(i + LOOKAHEAD, listed.count - 1)]])
+            prefetch(codes + offsets[listed.ids[min(i + LOOKAHEAD, listed.count - 1)]])
             starts = 1 if row is None else self.starts_of(word, row)
             while starts:
                 watch.spend(20)
@@ -181,12 +196,10 @@ cdef class Player:
                 else:
                     laying = lay(self.scorer, word, 0, held)
                 merit = laying.score + (bonus if laying.laid >= BINGO else 0)
-                merit = merit << 8 | (words.starts[word + 1] - words.starts[word])
+                merit = merit << 8 | (offsets[word + 1] - offsets[word])
                 view[count] = ~merit << 32 | <uint64_t>word << 8 | start
                 count += (laying.blanks <= held.blanks) & (laying.laid == held.size or not use_all)
-        if PyByteArray_Resize(ranks, 8 * count):
-            raise MemoryError
-        return ranks
+        return count
 
     cdef inline uint64_t starts_of(self, int32_t word, Row row) noexcept nogil:
         cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
