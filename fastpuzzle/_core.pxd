@@ -2,18 +2,10 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from fastpuzzle.simd._steps cimport Sum
+from fastpuzzle.tiles._rack cimport TILE_CODES, Rack
 
-# A tile is a code below MAX_LETTERS, or one of the two after it.
 cdef enum:
-    BLANK = 64
-    UNPLAYABLE = 65
-    TILE_CODES = 66
     BUNDLE_WORDS = 512
-
-cdef struct Rack:
-    const uint8_t* tiles
-    int size
-    int blanks
 
 cdef struct Planes:
     const uint64_t* bits

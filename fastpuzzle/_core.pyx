@@ -22,6 +22,7 @@ from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.simd._steps cimport (
     ADDER_TILES, BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES, SLACK, STEP_BUNDLES, steps,
 )
+from fastpuzzle.tiles._rack cimport BLANK, UNPLAYABLE
 from fastpuzzle.words._coded cimport CodedWords
 
 import numpy as np

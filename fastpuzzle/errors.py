@@ -2,6 +2,8 @@
 
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 
@@ -47,3 +49,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def at_line(source: str, number: int) -> str:
     """The place of a line, with its file's name if it has one."""
     return f"{source}, line {number}" if source else f"line {number}"
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a file's name, or a line's, before the message of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from None

@@ -4,20 +4,10 @@ Stored pickles name `restore` by its module and name, so neither may ever change
 """
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, ClassVar
 
 import fastpuzzle
 from fastpuzzle.errors import InputError
-from fastpuzzle.runtime._watch import BuildLock
-
-Scalar = TypeVar("Scalar", bound=np.generic)
-Key = TypeVar("Key")
-Thing = TypeVar("Thing")
-
-_KEPT = 4
 
 
 class Stored:
@@ -71,29 +61,3 @@ def restore(name: str, version: int, *inputs: Any) -> Any:
             f"{newest}. Upgrade fastpuzzle."
         )
     return kind._from_inputs(*inputs)  # noqa: SLF001
-
-
-def frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:
-    """The array, read-only like every array in a result. Unpickled, it may be misaligned."""
-    array = np.require(array, requirements="A")
-    array.flags.writeable = False
-    return array
-
-
-class Recent(Generic[Key, Thing]):
-    """The last few things that were unpickled, so that equal inputs need no second building.
-
-    A pool of processes sends an index anew with each task.
-    """
-
-    def __init__(self) -> None:
-        self._kept: list[tuple[Key, Thing]] = []
-        self._building = BuildLock()
-
-    def get(self, key: Key, make: Callable[[], Thing]) -> Thing:
-        with self._building:
-            # Comparing long keys is far quicker than hashing them.
-            pair = next((pair for pair in self._kept if pair[0] == key), None) or (key, make())
-            others = [other for other in self._kept if other is not pair]
-            self._kept = [*others[1 - _KEPT :], pair]
-            return pair[1]

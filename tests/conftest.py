@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, settings
 
 import fastpuzzle as fp
 from fastpuzzle import cli
-from fastpuzzle.racks import catalog, planning, query
+from fastpuzzle.racks import filtered_search
+from fastpuzzle.racks.tables import cache, planning
 from fastpuzzle.simd import _steps
 
 settings.register_profile(
@@ -58,8 +59,8 @@ def each_instruction_set(request, default_instruction_set):
 def each_rack_kernel(request, monkeypatch, each_instruction_set):
     """Make small batches take each route: a scan, or tables with so many common letters."""
     threshold = 10**9 if request.param == "scans" else 0
-    monkeypatch.setattr(catalog, "RACKS_TO_REPAY_CLUSTERS", threshold)
-    monkeypatch.setattr(query, "RACKS_TO_REPAY_CATALOG", threshold)
+    monkeypatch.setattr(cache, "MIN_RACKS_FOR_CLUSTERS", threshold)
+    monkeypatch.setattr(filtered_search, "MIN_RACKS_FOR_OWN_CACHE", threshold)
     has_tables = isinstance(request.param, int)
     monkeypatch.setattr(planning, "fewest_racks", lambda *_: 0 if has_tables else 10**12)
 

@@ -44,7 +44,7 @@ def test_a_worker_keeps_one_copy_of_the_index(client, frame, index):
     def held():
         from fastpuzzle.racks.index import _unpickled
 
-        return [id(index) for _, index in _unpickled._kept]
+        return [id(index) for _, index in _unpickled._pairs]
 
     map_racks(frame, index, result="count").compute()
     before = client.run(held)

@@ -16,8 +16,8 @@ import numpy as np
 
 from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
 from fastpuzzle.cipher.cryptogram.model import english_model
-from fastpuzzle.cipher.cryptogram.spaced import SpacedSearch
-from fastpuzzle.cipher.cryptogram.weights import WEIGHTS, Weights
+from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS, Weights
 from fastpuzzle.runtime._watch import Watch
 
 RIVALS = 25

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from fastpuzzle.blocks.solving import Codes
 from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
-from fastpuzzle.runtime.options import MAX_SIDE
+from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.text.letters import normalize, upper
-from fastpuzzle.text.records import without_decimals
+from fastpuzzle.text.values import without_decimals
 
 Symbol: TypeAlias = str | int
 Rows: TypeAlias = Iterable[str] | Iterable[Iterable[Symbol]] | NDArray[Any]

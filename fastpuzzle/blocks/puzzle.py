@@ -19,8 +19,9 @@ from fastpuzzle.blocks.grid import (
     row_number,
 )
 from fastpuzzle.blocks.text import MAX_TEXT, boxed, find_grid, find_json, find_question, question
-from fastpuzzle.errors import InputError, counted
+from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options
+from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.runtime._watch import timed
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding, svg
@@ -83,7 +84,7 @@ class BlockPuzzle(Value, svg.Titled):
 
     @classmethod
     def _from_text(cls, text: str, source: str, block: int | None) -> Self:
-        with decoding.placed(source):
+        with placed(source):
             if saved := find_json(text):
                 size = saved.get("block", 2) if block is None else block
                 return cls._of(_from_json(saved["grid"], size, saved.get("rotated")))
@@ -287,7 +288,7 @@ def _from_json(rows: Any, block: Any, asked: Any) -> CodedGrid:
 
 
 def _fitting_block(block: int, side: int) -> int:
-    size = options.whole_number("block", block, 1, options.MAX_SIDE)
+    size = options.whole_number("block", block, 1, MAX_SIDE)
     if side % size:
         raise InputError(
             f"Blocks of {size}x{size} do not divide a side of {side}. "
@@ -300,4 +301,4 @@ def _checked(rotated: int | None) -> int | None:
     """Any number past the most blocks that a grid can have is as good as another."""
     if rotated is None:
         return None
-    return min(options.whole_number("rotated", rotated), options.MAX_SIDE**2 + 1)
+    return min(options.whole_number("rotated", rotated), MAX_SIDE**2 + 1)

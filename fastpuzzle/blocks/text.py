@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from fastpuzzle.blocks.grid import Symbol, split_cells
 from fastpuzzle.errors import InputError, counted, quoted
-from fastpuzzle.runtime.options import MAX_SIDE
+from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.text.decoding import JSON_START, MAX_LINE, numbered_lines
-from fastpuzzle.text.records import parse_json, without_decimals
+from fastpuzzle.text.values import parse_json, without_decimals
 
 MAX_TEXT = 1 << 27
 _MAX_LINES = 5 * MAX_SIDE

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fastpuzzle.text import svg
+from fastpuzzle.text.escaping import xml_text
 
 # A picture is kept short enough to share a page of A4 or US Letter with the title and the rules.
 _STYLE = """
@@ -58,4 +59,4 @@ def compose(title: str, pages: Sequence[Page]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return html.escape(svg.xml_text(text))
+    return html.escape(xml_text(text))

@@ -29,12 +29,12 @@ def add_to(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
-    from fastpuzzle.racks.census import KEYS, CensusTaker
-    from fastpuzzle.racks.index import engine_of
+    from fastpuzzle.racks.analysis.census import KEYS, CensusTaker
+    from fastpuzzle.racks.index import searcher_of
 
     options.tile_set = options.tile_set or "english"
     taker = CensusTaker(
-        engine_of(racks.load_index(options)), options.size, options.keep, options.seen
+        searcher_of(racks.load_index(options)), options.size, options.keep, options.seen
     )
     with Progress("racks", total=len(taker.racks)) as bar:
         filters = racks.filters_of(options)
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _as_text(census: dict[str, Any]) -> str:
-    from fastpuzzle.racks.histogram import span_of
+    from fastpuzzle.racks.analysis.histogram import span_of
 
     def richest(key: str) -> str:
         return ", ".join(f"{row['rack']} ({row['words']:,})" for row in census[key]) or "none"

@@ -71,11 +71,12 @@ def print_steps(
 def doubt_hints(
     solver: fastpuzzle.CodewordSolver, puzzle: fastpuzzle.Codeword, most_unknown: int
 ) -> None:
-    """Name each hint without which the list would lack at most so many words."""
+    """Name each hint without which the list would lack at most `most_unknown` words."""
     from fastpuzzle.cipher.codeword.advice import doubtful_hints
+    from fastpuzzle.cipher.codeword.puzzle import encoded
     from fastpuzzle.cipher.codeword.solver import finder_of
 
-    for number, unknown in doubtful_hints(finder_of(solver), puzzle, most_unknown).items():
+    for number, unknown in doubtful_hints(finder_of(solver), encoded(puzzle), most_unknown).items():
         gain = (
             f"the list lacks only {counted(unknown, 'word')}" if unknown else "every word is listed"
         )

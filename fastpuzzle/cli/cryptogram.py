@@ -11,8 +11,8 @@ import fastpuzzle
 from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command, split_hint
 from fastpuzzle.cli.output import print_json, say
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
-from fastpuzzle.errors import InputError, at_line, quoted, warn
-from fastpuzzle.text.terminal import printable
+from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
+from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
     from fastpuzzle.cipher.cryptogram.analysis import Analysis
@@ -54,7 +54,6 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cipher.cryptogram.clues import puzzle_lines
     from fastpuzzle.cipher.cryptogram.solver import model_of
     from fastpuzzle.runtime.options import watch_for
-    from fastpuzzle.text.decoding import placed
 
     text, watch = _text_of(options).strip(), watch_for(options.timeout)
     hints = [split_hint(flag, "X=E") for flag in options.hint]

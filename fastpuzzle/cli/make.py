@@ -18,7 +18,7 @@ from fastpuzzle.cli.flags import (
 )
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, quoted, warn
-from fastpuzzle.text.terminal import printable
+from fastpuzzle.text.escaping import printable
 from fastpuzzle.text.writing import output_file
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from fastpuzzle.errors import InputError
 from fastpuzzle.text import svg
-from fastpuzzle.text.terminal import printable
+from fastpuzzle.text.escaping import printable
 from fastpuzzle.text.writing import check_ending, output_file, standard_output
 
 

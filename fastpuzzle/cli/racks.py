@@ -139,10 +139,10 @@ def _check_usage(options: argparse.Namespace) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
-    from fastpuzzle.racks.engine import NO_LIMIT
     from fastpuzzle.racks.files import formats, plain
     from fastpuzzle.racks.files.stream import Question, Stream
-    from fastpuzzle.racks.index import engine_of
+    from fastpuzzle.racks.index import searcher_of
+    from fastpuzzle.racks.searcher import NO_LIMIT
 
     _check_usage(options)
     form = formats.output_format(options.output, options.format)
@@ -157,10 +157,10 @@ def run(options: argparse.Namespace) -> None:
             options.blank_chars,
             form,
         )
-    engine = engine_of(load_index(options))
+    searcher = searcher_of(load_index(options))
     scoring = None
     if options.best or options.scores:
-        scoring = engine.scoring(options.by or "score", options.bingo_bonus or 0)
+        scoring = searcher.scoring(options.by or "score", options.bingo_bonus or 0)
     question = Question(
         filters_of(options),
         scoring,
@@ -170,9 +170,9 @@ def run(options: argparse.Namespace) -> None:
         row=options.row,
     )
     with (
-        formats.open_writer(options.output, form, engine, bool(options.racks)) as writer,
+        formats.open_writer(options.output, form, searcher, bool(options.racks)) as writer,
         Progress("racks", hidden=writer.to_terminal) as progress,
     ):
-        stream = Stream(engine, question, writer, options.workers)
+        stream = Stream(searcher, question, writer, options.workers)
         for count in stream.run(source, formats.size_of(options.input), options.errors):
             progress.advance(count)

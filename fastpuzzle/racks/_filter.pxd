@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from fastpuzzle._core cimport TILE_CODES
+from fastpuzzle.tiles._rack cimport TILE_CODES
 from fastpuzzle.words._coded cimport CodedWords
 from fastpuzzle.words._packed cimport PackedWords
 

@@ -8,19 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
-from fastpuzzle.racks.batch import BadRacks, RackSource, as_batch
-from fastpuzzle.racks.engine import NO_LIMIT, Engine
 from fastpuzzle.racks.filters import checked_filters
 from fastpuzzle.racks.results import BestPlays, Matches, Play
-from fastpuzzle.racks.tiles import TileSet
+from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
 from fastpuzzle.runtime import options
-from fastpuzzle.stored import Recent, Stored
+from fastpuzzle.runtime.caching import RecentCache
+from fastpuzzle.stored import Stored
+from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
+from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words.lexicon import Lexicon, is_turkic, lexicon_or_english
 
 if TYPE_CHECKING:
-    from fastpuzzle.racks.census import Census
+    from fastpuzzle.racks.analysis.census import Census
 
-_unpickled: Recent[object, Any] = Recent()
+_unpickled: RecentCache[Any] = RecentCache()
 
 _BATCH_HELP = """
 Batch arguments:
@@ -68,7 +69,7 @@ class RackIndex(Stored):
     ['at', 'eat', 'tea', 'tee']
     """
 
-    __slots__ = ("__weakref__", "_engine")
+    __slots__ = ("__weakref__", "_searcher")
     _stored_as = "RackIndex", 2
 
     def __init__(
@@ -85,13 +86,15 @@ class RackIndex(Stored):
             options.instance("tile_set", tile_set, TileSet)
         blank_chars = options.instance("blank_chars", blank_chars, str)
         ignore_accents = options.flag("ignore_accents", ignore_accents)
-        self._engine = Engine(lexicon_or_english(lexicon), tile_set, blank_chars, ignore_accents)
+        self._searcher = Searcher(
+            lexicon_or_english(lexicon), tile_set, blank_chars, ignore_accents
+        )
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._engine.lexicon, {
-            "tile_set": self._engine.alphabet.tile_set,
-            "blank_chars": self._engine.alphabet.notation.blank_chars,
-            "ignore_accents": self._engine.alphabet.notation.ignore_accents,
+        return self._searcher.lexicon, {
+            "tile_set": self._searcher.alphabet.tile_set,
+            "blank_chars": self._searcher.alphabet.notation.blank_chars,
+            "ignore_accents": self._searcher.alphabet.notation.ignore_accents,
         }
 
     @classmethod
@@ -104,7 +107,7 @@ class RackIndex(Stored):
     @property
     def lexicon(self) -> Lexicon:
         """What word ids refer to."""
-        return self._engine.lexicon
+        return self._searcher.lexicon
 
     @_explain(_FILTER_HELP)
     def words(
@@ -139,9 +142,8 @@ class RackIndex(Stored):
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
         if row is not None:
-            return self._engine.words_in_row(rack, filters, options.instance("row", row, str))
-        query = self._engine.query(filters)
-        return query.finder.words(rack)
+            return self._searcher.words_in_row(rack, filters, options.instance("row", row, str))
+        return self._searcher.filtered(filters).finder.words(rack)
 
     @_explain(_FILTER_HELP)
     def plays(
@@ -179,10 +181,10 @@ class RackIndex(Stored):
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
-        bonus = self._engine.scoring("score", bingo_bonus).bingo_bonus
+        bonus = self._searcher.scoring("score", bingo_bonus).bingo_bonus
         row = None if row is None else options.instance("row", row, str)
         most = NO_LIMIT if top is None else min(options.whole_number("top", top), NO_LIMIT)
-        return self._engine.plays(rack, filters, row, bonus, most)
+        return self._searcher.plays(rack, filters, row, bonus, most)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def search(
@@ -222,7 +224,7 @@ class RackIndex(Stored):
         most = options.whole_number("max_matches", max_matches)
         ordered = options.flag("ordered", ordered)
         with BadRacks(errors) as bad:
-            return self._engine.search(as_batch(racks), filters, workers, bad, ordered, most)
+            return self._searcher.search(as_batch(racks), filters, workers, bad, ordered, most)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def count(
@@ -254,7 +256,7 @@ class RackIndex(Stored):
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
         with BadRacks(errors) as bad:
-            return self._engine.count(as_batch(racks), filters, workers, bad)
+            return self._searcher.count(as_batch(racks), filters, workers, bad)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def best(
@@ -291,9 +293,9 @@ class RackIndex(Stored):
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
-        scoring = self._engine.scoring(by, bingo_bonus)
+        scoring = self._searcher.scoring(by, bingo_bonus)
         with BadRacks(errors) as bad:
-            return self._engine.best(as_batch(racks), filters, workers, bad, scoring)
+            return self._searcher.best(as_batch(racks), filters, workers, bad, scoring)
 
     def anagrams(
         self,
@@ -324,10 +326,10 @@ class RackIndex(Stored):
         >>> list(RackIndex(Lexicon(["dirty", "dormitory", "room"])).anagrams("Dormitory"))
         [('dormitory',), ('dirty', 'room')]
         """
-        from fastpuzzle.racks.anagrams import find_anagrams
+        from fastpuzzle.racks.analysis.anagrams import find_anagrams
 
         return find_anagrams(
-            self._engine,
+            self._searcher,
             options.instance("text", text, str),
             options.instance("include", include, str),
             NO_LIMIT if max_words is None else options.whole_number("max_words", max_words),
@@ -370,17 +372,17 @@ class RackIndex(Stored):
         >>> RackIndex(Lexicon(["qi"])).census(size=2, keep="q").bingo_draws
         11
         """
-        from fastpuzzle.racks.census import CensusTaker
+        from fastpuzzle.racks.analysis.census import CensusTaker
 
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
-        return CensusTaker(self._engine, size, keep, seen).take(filters, bingo_bonus, workers)
+        return CensusTaker(self._searcher, size, keep, seen).take(filters, bingo_bonus, workers)
 
     def __repr__(self) -> str:
-        tiles = counted(len(self._engine.alphabet.notation.tiles), "tile")
+        tiles = counted(len(self._searcher.alphabet.notation.tiles), "tile")
         return f"<RackIndex of {counted(len(self.lexicon), 'word')} over {tiles}>"
 
 
-def engine_of(index: RackIndex) -> Engine:
-    return index._engine  # noqa: SLF001
+def searcher_of(index: RackIndex) -> Searcher:
+    return index._searcher  # noqa: SLF001

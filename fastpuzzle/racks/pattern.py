@@ -6,9 +6,9 @@ import numpy as np
 
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.racks._filter import Glob
-from fastpuzzle.racks.alphabet import Alphabet
 from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
 from fastpuzzle.text.letters import is_letter, normalize
+from fastpuzzle.tiles.alphabet import Alphabet
 
 MAX_PATTERN = 10_000
 _ITEM = re.compile(r"\*+|\[[^\[\]]*\]|.", re.DOTALL)  # each of r, ?, [aeiou] and * in r?[aeiou]*

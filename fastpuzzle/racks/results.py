@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
 from fastpuzzle.racks import arrow
-from fastpuzzle.racks._plays import PlayFields
-from fastpuzzle.stored import Stored, Value, frozen
+from fastpuzzle.racks.analysis._plays import PlayFields
+from fastpuzzle.runtime.arrays import frozen
+from fastpuzzle.stored import Stored, Value
 from fastpuzzle.words.lexicon import Lexicon, packed_words
 
 

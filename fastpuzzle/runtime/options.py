@@ -12,9 +12,6 @@ from fastpuzzle.runtime._watch import Watch
 
 T = TypeVar("T")
 
-MAX_SIDE = 2_000
-"""The most cells along the side of any grid."""
-
 
 def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):

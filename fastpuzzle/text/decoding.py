@@ -5,7 +5,6 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain
 
 from fastpuzzle.errors import InputError, at_line, quoted, warn
@@ -31,15 +30,6 @@ def name_of(path: FilePath) -> str:
     if path == "-":
         return "standard input"
     return name if name.isprintable() else quoted(name)
-
-
-@contextmanager
-def placed(place: str) -> Iterator[None]:
-    """Put a file's name, or a line's, before the message of an InputError."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}" if place else str(error)) from None
 
 
 def clean(text: str, limit: int) -> str:

@@ -1,11 +1,11 @@
 """Just enough SVG for grids. Colours are explicit, to stay legible in dark notebook themes."""
 
 import html
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from fastpuzzle.errors import InputError
+from fastpuzzle.text.escaping import xml_text
 
 INK = "#1a1a1a"
 ACCENT = "#b3261e"
@@ -128,8 +128,3 @@ def text(
         f'<text x="{x:g}" y="{y + 0.35 * size:g}" font-size="{size:g}" fill="{fill}"{style}>'
         f"{html.escape(xml_text(content))}</text>"
     )
-
-
-def xml_text(content: str) -> str:
-    """The text without the characters that XML has no way to write."""
-    return re.sub("[\0-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", content)

@@ -10,16 +10,18 @@ from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options
-from fastpuzzle.stored import Recent, Stored
+from fastpuzzle.runtime.caching import RecentCache
+from fastpuzzle.runtime.extras import require
+from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
-from fastpuzzle.words import wordfile
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
 from fastpuzzle.words.entries import as_passages, joined_phrases, pack
+from fastpuzzle.words.files.reader import read_entries
 
 VOCABULARIES = ("full", "standard", "common")
 _BATCH = 1 << 16
-_unpickled: Recent[bytes, tuple[PackedWords, bool]] = Recent()
+_unpickled: RecentCache[tuple[PackedWords, bool]] = RecentCache()
 
 
 class Lexicon(Stored, Sequence[str]):
@@ -78,7 +80,7 @@ class Lexicon(Stored, Sequence[str]):
         """
         if column is not None and not isinstance(column, str):
             column = options.whole_number("column", column, 1)
-        passages = wordfile.read_entries(path, encoding, column)
+        passages = read_entries(path, encoding, column)
         if not options.flag("capitalized", capitalized):
             passages = map(drop_capitalized, passages)
         if options.flag("join_phrases", join_phrases):
@@ -262,3 +264,15 @@ def _forms(word: str) -> list[str]:
     plain = without_finals(word)
     finals = [final for final, letter in HEBREW_FINALS.items() if plain.endswith(letter)]
     return list(dict.fromkeys([word, *(plain[:-1] + final for final in finals), plain]))
+
+
+def word_array(lexicon: Lexicon) -> Any:
+    """The lexicon as an Arrow array, which is cached."""
+    packed = packed_words(lexicon)
+    if packed.arrow_copy is None:
+        pa = require("pyarrow", "arrow")
+        data = pa.py_buffer(packed.text.replace(b"\n", b""))
+        offsets = pa.py_buffer(packed.offsets.astype(np.int64) - np.arange(len(lexicon) + 1))
+        words = pa.Array.from_buffers(pa.large_string(), len(lexicon), [None, offsets, data])
+        packed.arrow_copy = words.cast(pa.string()) if data.size < 2**31 else words
+    return packed.arrow_copy

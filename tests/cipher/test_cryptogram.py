@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.cipher.cryptogram import model
-from fastpuzzle.cipher.cryptogram._beam import Beam
-from fastpuzzle.cipher.cryptogram._letter_beam import LetterBeam
 from fastpuzzle.cipher.cryptogram._scores import ANY_OTHER
-from fastpuzzle.cipher.cryptogram._splitter import Splitter
 from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
-from fastpuzzle.cipher.cryptogram.spaced import SpacedSearch
-from fastpuzzle.cipher.cryptogram.weights import WEIGHTS
+from fastpuzzle.cipher.cryptogram.search._beam import Beam
+from fastpuzzle.cipher.cryptogram.search._letter_beam import LetterBeam
+from fastpuzzle.cipher.cryptogram.search._splitter import Splitter
+from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS
 from fastpuzzle.runtime._watch import Watch
 
 PLAIN = "The people who live next door have never once asked us about the noise."

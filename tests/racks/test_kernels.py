@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.racks import budget
-from fastpuzzle.racks._cells import CellTable
 from fastpuzzle.racks.filters import checked_filters
-from fastpuzzle.racks.index import engine_of
+from fastpuzzle.racks.index import searcher_of
+from fastpuzzle.racks.tables import budget
+from fastpuzzle.racks.tables._cells import CellTable
 
 LETTERS_64 = "abcdefghijklmnopqrstuvwxyzабвгдежзийклмнопрстуфхцчшщъыьэюяéñßøþÿ"
 FILTERS = st.fixed_dictionaries(
@@ -145,8 +145,8 @@ def all_short_words():
 
 
 def tables_of(index):
-    held = engine_of(index).query(checked_filters()).finder.catalog._budget._held
-    return [holder.part for holder in held if isinstance(holder.part, CellTable)]
+    held = searcher_of(index).filtered(checked_filters()).finder.cache.budget._sizes
+    return [entry.route for entry in held if isinstance(entry.route, CellTable)]
 
 
 def test_tables_are_built_only_when_they_repay():
@@ -170,20 +170,20 @@ def test_an_index_keeps_to_its_budget(monkeypatch, english):
     monkeypatch.setattr(budget, "LEAST_BYTES", 6_000_000)
     monkeypatch.setattr(budget, "BYTES_PER_WORD", 0)
     index, racks = fp.RackIndex(), plain_racks.draw(20_000) + plain_racks.draw(100, 1, size=12)
-    held = engine_of(index).query(checked_filters()).finder.catalog._budget._held
+    held = searcher_of(index).filtered(checked_filters()).finder.cache.budget._sizes
     for shortest in 1, 2, 3, 4, 1:
         found = index.count(racks, min_length=shortest), index.best(racks, bingo_bonus=shortest).ids
         assert np.array_equal(found[0], english.count(racks, min_length=shortest))
         assert np.array_equal(found[1], english.best(racks, bingo_bonus=shortest).ids)
-        assert 0 < sum(holder.part.nbytes for holder in held) <= 6_000_000
+        assert 0 < sum(entry.route.nbytes for entry in held) <= 6_000_000
 
 
 def test_a_dropped_index_frees_its_tables_at_once():
     index = fp.RackIndex()
     index.count(plain_racks.draw(10))
-    catalog = weakref.ref(engine_of(index).query(checked_filters()).finder.catalog)
+    cache = weakref.ref(searcher_of(index).filtered(checked_filters()).finder.cache)
     del index
-    assert catalog() is None
+    assert cache() is None
 
 
 def test_unpickling_reuses_an_equal_index_but_keeps_only_a_few():

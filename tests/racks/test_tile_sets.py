@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.racks.filters import checked_filters
-from fastpuzzle.racks.index import engine_of
+from fastpuzzle.racks.index import searcher_of
 
 
 def words(name, lexicon, rack):
@@ -61,17 +61,17 @@ def test_words_are_split_by_longest_match_from_the_left():
 def test_compiled_parser_agrees_on_brackets(text):
     index = fp.RackIndex(fp.Lexicon(["a"]), tile_set="spanish")
     try:
-        codes = engine_of(index).alphabet.notation.spell_out(text)
+        codes = searcher_of(index).alphabet.notation.spell_out(text)
     except fp.InputError:
         with pytest.raises(fp.InputError):
             index.words(text)
     else:
-        assert engine_of(index).query(checked_filters()).finder.tiles(text) == codes
+        assert searcher_of(index).filtered(checked_filters()).finder.tiles(text) == codes
 
 
 @pytest.mark.parametrize("name", ["french", "german", "spanish", "polish", "catalan", "dutch"])
 def test_drawn_racks_never_need_the_python_parser(name, monkeypatch):
-    from fastpuzzle.racks.notation import Notation
+    from fastpuzzle.tiles.notation import Notation
 
     monkeypatch.setattr(Notation, "spell_out", None)
     racks = fp.TileSet.named(name).draw(3_000, seed=0)
@@ -121,7 +121,7 @@ def test_all_racks_agrees_with_every_draw(counts, size):
 )
 def test_published_sets(name, tiles, distinct, monkeypatch):
     assert fp.TileSet.named(name).all_racks(size=3)[1].sum() == math.comb(tiles, 3)
-    monkeypatch.setattr("fastpuzzle.racks.tiles.MAX_DISTINCT_RACKS", 0)
+    monkeypatch.setattr("fastpuzzle.tiles.tile_set.MAX_DISTINCT_RACKS", 0)
     with pytest.raises(fp.InputError, match=f"{distinct:,} distinct"):
         fp.TileSet.named(name).all_racks()
 

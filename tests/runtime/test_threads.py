@@ -16,7 +16,7 @@ import plain_racks
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle.racks import budget
+from fastpuzzle.racks.tables import budget
 
 RACKS = plain_racks.draw(6_000) + plain_racks.draw(6_000, 1, seed=1)
 PUZZLE = fp.Codeword([[1, 2, 2, 3], [3, 4, 1], [5, 2, 1, 3, 4]])
@@ -44,13 +44,13 @@ def fresh():
 
 def test_eight_threads_share_fresh_solvers_and_build_once(monkeypatch):
     expected, shared, barrier, built = everything(*fresh()), fresh(), threading.Barrier(8), []
-    keep = budget.Budget.keep
+    store = budget.Budget.store
 
-    def note(self, holder, part):
-        built.append((holder, part.nbytes))
-        keep(self, holder, part)
+    def note(self, entry, route):
+        built.append((entry, route.nbytes))
+        store(self, entry, route)
 
-    monkeypatch.setattr(budget.Budget, "keep", note)
+    monkeypatch.setattr(budget.Budget, "store", note)
 
     def work(_):
         barrier.wait()

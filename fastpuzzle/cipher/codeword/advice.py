@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import count, islice
 from typing import Any
 
+from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, checked_hints
 from fastpuzzle.cipher.codeword.keys import KeyFinder, count_unknown, no_key
-from fastpuzzle.cipher.codeword.puzzle import Codeword, checked_hints, hints_of, numbers_of
 from fastpuzzle.cipher.hints import hint_letter, hint_pairs, hints_for_list
 from fastpuzzle.errors import InputError, SearchTimeout
 from fastpuzzle.runtime import options
@@ -25,14 +25,14 @@ def fitting_words(
     numbers = [square for square in squares if not isinstance(square, str)]
     unused = (number for number in count(1) if number not in numbers and number not in hints)
     number_of = {letter: number for number, letter in hints.items()}
-    row = []
+    coded = []
     for square in squares:
         if isinstance(square, str):
             letter = _as_letter(finder, square)
             number = number_of.get(letter) or next(unused)
             number_of[letter], hints[number] = number, letter
-        row.append(number if isinstance(square, str) else square)
-    puzzle = Codeword([row], hints=hints)
+        coded.append(number if isinstance(square, str) else square)
+    puzzle = EncodedPuzzle([coded], hints)
     search = finder.new_search(puzzle, {}, Watch())
     _, ids, _ = search.survey(0, finder.values(puzzle, hints), len(finder.packed))
     return list(map(finder.spelt, ids))
@@ -43,24 +43,28 @@ def _as_letter(finder: KeyFinder, value: object) -> str:
 
 
 def check_guesses(
-    finder: KeyFinder, puzzle: Codeword, guesses: Mapping[Any, Any], max_unknown: int, watch: Watch
+    finder: KeyFinder,
+    puzzle: EncodedPuzzle,
+    guesses: Mapping[Any, Any],
+    max_unknown: int,
+    watch: Watch,
 ) -> dict[int, bool | None]:
     letters = {
         options.whole_number("A guess's number", number): _as_letter(finder, letter)
         for number, letter in hint_pairs(options.mapping("guesses", guesses))
     }
-    for number in letters.keys() - numbers_of(puzzle):
+    for number in letters.keys() - puzzle.numbers:
         raise InputError(f"The puzzle has no number {number}.")
-    solutions = list(islice(finder.solutions(puzzle, max_unknown, watch), 2))
-    if not solutions:
+    keys = list(islice(finder.keys(puzzle, max_unknown, watch), 2))
+    if not keys:
         raise no_key(max_unknown)
-    first, *others = solutions
-    hints, unknown = hints_of(puzzle, finder.turkic), count_unknown(puzzle, first)
+    first, *others = keys
+    hints, unknown = finder.hints_of(puzzle), count_unknown(puzzle, first.unknown)
 
     def is_possible(number: int, letter: str) -> bool:
-        if first.key.get(number) == letter:
+        if first.letters.get(number) == letter:
             return True
-        is_settled = number in hints or (not others and number in first.key)
+        is_settled = number in hints or (not others and number in first.letters)
         if is_settled or letter in hints.values():
             return False
         return finder.first_key(puzzle, hints | {number: letter}, unknown, watch) is not None
@@ -74,19 +78,19 @@ def check_guesses(
     return {number: verdict(number, guess) for number, guess in letters.items()}
 
 
-def doubtful_hints(finder: KeyFinder, puzzle: Codeword, most_unknown: int) -> dict[int, int]:
-    """Each hint without which there is a key with at most so many unknown words, and their number.
+def doubtful_hints(finder: KeyFinder, puzzle: EncodedPuzzle, most_unknown: int) -> dict[int, int]:
+    """Each hint without which a key has at most `most_unknown` unknown words, and their number.
 
     Without a hint a search may take far longer, so this gives up after a few seconds.
     """
-    hints, doubtful = hints_of(puzzle, finder.turkic), {}
+    hints, doubtful = finder.hints_of(puzzle), {}
     for number in hints if most_unknown >= 0 else ():
         rest = {other: letter for other, letter in hints.items() if other != number}
         watch = Watch(_SECONDS_TO_DOUBT / len(hints))
         try:
-            found = next(finder.solutions(puzzle, most_unknown, watch, rest), None)
+            found = next(finder.keys(puzzle, most_unknown, watch, rest), None)
         except SearchTimeout:
             continue
         if found is not None:
-            doubtful[number] = count_unknown(puzzle, found)
+            doubtful[number] = count_unknown(puzzle, found.unknown)
     return {n: unknown for n, unknown in doubtful.items() if unknown == min(doubtful.values())}

@@ -1,9 +1,10 @@
 """Draws a codeword, with whatever letters are known, above its key and an alphabet to cross off."""
 
 import string
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 
-from fastpuzzle.cipher.codeword.grid import Rows, word_squares
+from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle
+from fastpuzzle.cipher.codeword.grid import word_squares
 from fastpuzzle.text import svg
 
 _CELL = 40
@@ -12,15 +13,9 @@ _KEY_COLUMNS = 13
 _ALPHABET_HEIGHT = 34
 
 
-def draw(
-    grid: Rows | None,
-    words: Rows,
-    numbers: Sequence[int],
-    hints: Collection[int],
-    key: Mapping[int, str],
-    unknown: Collection[int],
-) -> svg.Picture:
+def draw(puzzle: EncodedPuzzle, key: Mapping[int, str], unknown: Collection[int]) -> svg.Picture:
     """`key` has capitals. Hinted ones are bold and shaded, and the words at `unknown` tinted."""
+    grid, words, numbers, hints = puzzle.grid, puzzle.words, puzzle.numbers, puzzle.hints
     rows = grid or words
     svg.check_size(sum(map(len, rows)))
     row_height = _CELL if grid else _CELL + 8

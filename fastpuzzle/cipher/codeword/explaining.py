@@ -6,9 +6,9 @@ from itertools import islice
 from operator import and_
 from typing import NamedTuple
 
+from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle
 from fastpuzzle.cipher.codeword.explanation import GRADES, Explanation, Step
 from fastpuzzle.cipher.codeword.keys import KeyFinder, count_unknown
-from fastpuzzle.cipher.codeword.puzzle import Codeword, encoding_of, hints_of
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.text.letters import upper
 
@@ -39,14 +39,16 @@ class _Deduction(NamedTuple):
 
 
 class Explainer:
-    def __init__(self, finder: KeyFinder, puzzle: Codeword, max_unknown: int, watch: Watch) -> None:
+    def __init__(
+        self, finder: KeyFinder, puzzle: EncodedPuzzle, max_unknown: int, watch: Watch
+    ) -> None:
         self._finder, self._puzzle, self._watch = finder, puzzle, watch
         solution = finder.solve(puzzle, max_unknown, watch)
-        self._key, self._answers = solution.key, solution.words
-        self._unknown = count_unknown(puzzle, solution)
-        self._known = hints_of(puzzle, finder.turkic)
+        self._key, self._answers = solution.letters, solution.spell(puzzle.words)
+        self._unknown = count_unknown(puzzle, solution.unknown)
+        self._known = finder.hints_of(puzzle)
         self._search = finder.new_search(puzzle, {}, watch)
-        self._numbers = encoding_of(puzzle)[0].numbers()
+        self._numbers = puzzle.numbering.numbers()
         firsts: dict[tuple[int, ...], int] = {}
         for position, numbers in enumerate(puzzle.words):
             firsts.setdefault(numbers, position)
@@ -120,9 +122,9 @@ class Explainer:
 
     def _by_trial(self, words: list[_Word]) -> _Deduction:
         word = min(words, key=lambda word: word.fitting)
-        keys = self._finder.solutions(self._puzzle, self._unknown, self._watch, dict(self._known))
+        keys = self._finder.keys(self._puzzle, self._unknown, self._watch, dict(self._known))
         has_rival = any(
-            key.words[word.position] != self._answers[word.position]
+            key.spell((word.numbers,))[0] != self._answers[word.position]
             for key in islice(keys, _KEYS_TO_COMPARE)
         )
         reason = f"Of the {word.fitting:,} words that fit {self._shown(word)}, "

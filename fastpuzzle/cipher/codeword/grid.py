@@ -25,3 +25,7 @@ def word_squares(grid: Sequence[Sequence[int]]) -> Iterator[list[Square]]:
         yield from ([(row, column) for column in run] for run in runs(line) if len(run) > 1)
     for column, line in enumerate(zip(*grid, strict=True)):
         yield from ([(row, column) for row in run] for run in runs(line) if len(run) > 1)
+
+
+def grid_words(grid: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    return ([grid[row][column] for row, column in squares] for squares in word_squares(grid))

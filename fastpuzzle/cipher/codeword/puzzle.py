@@ -6,18 +6,12 @@ from typing import Any, Literal, Self, TypeAlias
 
 from fastpuzzle.cipher.codeword._numbering import Numbering
 from fastpuzzle.cipher.codeword.drawing import draw
-from fastpuzzle.cipher.codeword.grid import Rows, word_squares
-from fastpuzzle.cipher.hints import (
-    MAX_CIPHER_WORDS,
-    add_hint,
-    hint_pairs,
-    hints_for_list,
-    small_hints,
-)
-from fastpuzzle.errors import InputError, counted
+from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, checked_hints
+from fastpuzzle.cipher.codeword.grid import Rows, grid_words
+from fastpuzzle.cipher.hints import add_hint, small_hints
+from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options
-from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
-from fastpuzzle.runtime.options import MAX_SIDE
+from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding, svg
 from fastpuzzle.text.letters import upper
@@ -45,33 +39,26 @@ class Codeword(Value, svg.Titled):
     {1: 't'}
     """
 
-    __slots__ = ("_encoded", "_grid", "_hints", "_numbering")
+    __slots__ = ("_encoded",)
     _stored_as = "Codeword", 1
 
     def __init__(self, words: Iterable[Iterable[int]], *, hints: Hints = None) -> None:
-        self._numbering = Numbering()
-        self._encoded = self._numbering.encode(words, "word", MAX_CIPHER_WORDS, MAX_WORD_LENGTH, 1)
-        if not self._encoded:
-            raise InputError("The puzzle has no words.")
-        self._grid: Rows | None = None
-        self._hints = checked_hints(hints)
-        for number in self._hints:
-            self._numbering.add(number)
+        self._encoded = EncodedPuzzle(words, hints)
 
     @property
     def words(self) -> Rows:
         """Each word's numbers. A grid's words come across, and then down."""
-        return self._numbering.decode(self._encoded)
+        return self._encoded.words
 
     @property
     def grid(self) -> Rows | None:
         """The rows, with 0 for a black square, or None for a list of words."""
-        return self._grid
+        return self._encoded.grid
 
     @property
     def hints(self) -> dict[int, str]:
         """The given letter of some numbers, as a new dict."""
-        return small_hints(self._hints)
+        return small_hints(self._encoded.hints)
 
     @classmethod
     def from_grid(cls, rows: Iterable[Iterable[int]], *, hints: Hints = None) -> Self:
@@ -97,11 +84,8 @@ class Codeword(Value, svg.Titled):
                 raise InputError(
                     f"Row {number} has {counted(len(row), 'cell')}, but row 1 has {len(grid[0])}."
                 )
-        words = ([grid[r][c] for r, c in squares] for squares in word_squares(grid))
-        puzzle = cls(words, hints=hints)
-        puzzle._grid = grid
-        for number in numbering.numbers():
-            puzzle._numbering.add(number)
+        puzzle = cls(grid_words(grid), hints=hints)
+        puzzle._encoded.set_grid(grid)
         return puzzle
 
     @classmethod
@@ -174,9 +158,11 @@ class Codeword(Value, svg.Titled):
         >>> len(CodewordSolver().solve(Codeword.generate(seed=1)).key)
         26
         """
-        from fastpuzzle.cipher.codeword import setting
+        from fastpuzzle.cipher.codeword.setting import generator
 
-        return setting.generate(size, lexicon, hints, grade, seed, options.watch_for(timeout))
+        watch = options.watch_for(timeout)
+        grid, given = generator.generate(size, lexicon, hints, grade, seed, watch)
+        return Codeword.from_grid(grid, hints=given)
 
     @classmethod
     def from_letters(
@@ -201,32 +187,33 @@ class Codeword(Value, svg.Titled):
         Raises:
             InputError: The rows are malformed, or so few hints leave more than one key.
         """
-        from fastpuzzle.cipher.codeword import setting
+        from fastpuzzle.cipher.codeword.setting import generator
 
-        return setting.from_letters(rows, lexicon, hints, seed)
+        grid, given = generator.from_letters(rows, lexicon, hints, seed)
+        return Codeword.from_grid(grid, hints=given)
 
     @classmethod
     def _from_text(cls, text: str, source: str, layout: Layout, hints: Hints) -> Self:
-        from fastpuzzle.cipher.codeword.text import read_codeword
+        from fastpuzzle.cipher.codeword.formats.text import read_codeword
 
         if layout is not None:
             options.one_of("layout", layout, ("grid", "words"))
         given = checked_hints(hints)
         if found := _EXCHANGED.match(text):
-            from fastpuzzle.cipher.codeword.exchange import read_ipuz, read_jpz
+            from fastpuzzle.cipher.codeword.formats.exchange import read_ipuz, read_jpz
 
-            with decoding.placed(source):
+            with placed(source):
                 rows, starters = (read_jpz if found["xml"] else read_ipuz)(text)
                 for number, letter in starters.items():
                     add_hint(given, number, letter)
                 return cls.from_grid(rows, hints=given)
         rows, is_grid, all_hints = read_codeword(text, source, layout, given)
-        with decoding.placed(source):
+        with placed(source):
             return (cls.from_grid if is_grid else cls)(rows, hints=all_hints)
 
     def _inputs(self) -> tuple[Any, ...]:
-        layout = "grid" if self._grid else "words"
-        return layout, self._grid or self.words, tuple(sorted(self._hints.items()))
+        layout = "grid" if self.grid else "words"
+        return layout, self.grid or self.words, tuple(sorted(self._encoded.hints.items()))
 
     def _identity(self) -> tuple[Any, ...]:
         return *self._inputs()[:2], frozenset(self.hints.items())
@@ -237,47 +224,28 @@ class Codeword(Value, svg.Titled):
         return (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
 
     def _draw(self) -> svg.Picture:
-        return draw(
-            self._grid, self.words, numbers_of(self), self._hints, _capitals(self._hints), ()
-        )
+        capitals = {number: upper(letter) for number, letter in self._encoded.hints.items()}
+        return draw(self._encoded, capitals, ())
 
     def __str__(self) -> str:
-        rows = self._grid or self.words
+        rows = self.grid or self.words
         width = len(str(max(map(max, rows))))
         lines = [" ".join(f"{number:>{width}}" for number in row) for row in rows]
         # A small i stays small, as a capital I may mean another letter.
-        hints = [f"{n}={c if c in 'iı' else upper(c)}" for n, c in sorted(self._hints.items())]
-        layout = f"# layout: {'grid' if self._grid else 'words'}"
+        hints = [
+            f"{n}={c if c in 'iı' else upper(c)}" for n, c in sorted(self._encoded.hints.items())
+        ]
+        layout = f"# layout: {'grid' if self.grid else 'words'}"
         return "\n".join([layout, *lines, " ".join(hints)]).rstrip()
 
     def __repr__(self) -> str:
-        shape = f"{len(self._grid)}x{len(self._grid[0])} grid, " if self._grid else ""
+        grid, words, numbers = self.grid, self._encoded.symbols, self._encoded.numbers
+        shape = f"{len(grid)}x{len(grid[0])} grid, " if grid else ""
         return (
-            f"<Codeword: {shape}{counted(len(self._encoded), 'word')}, "
-            f"{counted(len(numbers_of(self)), 'number')}, {counted(len(self._hints), 'hint')}>"
+            f"<Codeword: {shape}{counted(len(words), 'word')}, "
+            f"{counted(len(numbers), 'number')}, {counted(len(self.hints), 'hint')}>"
         )
 
 
-def encoding_of(puzzle: Codeword) -> tuple[Numbering, tuple[bytes, ...]]:
-    """The symbol of each number, and the words as strings of symbols, for a kernel."""
-    return puzzle._numbering, puzzle._encoded  # noqa: SLF001
-
-
-def hints_of(puzzle: Codeword, turkic: bool) -> dict[int, str]:
-    return hints_for_list(puzzle._hints, turkic)  # noqa: SLF001
-
-
-def _capitals(hints: Mapping[int, str]) -> dict[int, str]:
-    return {number: upper(letter) for number, letter in hints.items()}
-
-
-def numbers_of(puzzle: Codeword) -> list[int]:
-    """The numbers of the squares and of the hints, in order."""
-    return sorted(encoding_of(puzzle)[0].numbers())
-
-
-def checked_hints(hints: Hints) -> dict[int, str]:
-    checked: dict[int, str] = {}
-    for number, letter in hint_pairs(hints):
-        add_hint(checked, options.whole_number("A hint's number", number, 1, 2**63 - 1), letter)
-    return checked
+def encoded(puzzle: Codeword) -> EncodedPuzzle:
+    return puzzle._encoded  # noqa: SLF001

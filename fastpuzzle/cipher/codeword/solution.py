@@ -3,13 +3,14 @@
 from typing import Any
 
 from fastpuzzle.cipher.codeword.drawing import draw
+from fastpuzzle.cipher.codeword.encoded import Key
 from fastpuzzle.cipher.codeword.grid import Rows
-from fastpuzzle.cipher.codeword.puzzle import Codeword, numbers_of
+from fastpuzzle.cipher.codeword.puzzle import Codeword, encoded
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
 from fastpuzzle.stored import Value
 from fastpuzzle.text import svg
-from fastpuzzle.text.letters import as_written, upper
+from fastpuzzle.text.letters import upper
 
 
 class CodewordSolution(Value, svg.Titled):
@@ -44,9 +45,7 @@ class CodewordSolution(Value, svg.Titled):
     @property
     def words(self) -> tuple[str, ...]:
         """The words in puzzle order, with ? for a number that is not settled."""
-        key, respelt = self.key, dict(self._respelt)
-        words = ("".join([key.get(number, "?") for number in word]) for word in self._puzzle.words)
-        return tuple(respelt.get(word) or as_written(word) for word in words)
+        return Key(self.key, self._unknown, dict(self._respelt)).spell(self._puzzle.words)
 
     @property
     def unknown(self) -> tuple[int, ...]:
@@ -65,7 +64,7 @@ class CodewordSolution(Value, svg.Titled):
         Raises:
             InputError: The puzzle has no grid, or some number has no letter.
         """
-        from fastpuzzle.cipher.codeword.exchange import as_ipuz
+        from fastpuzzle.cipher.codeword.formats.exchange import as_ipuz
 
         return as_ipuz(*self._to_exchange(title))
 
@@ -81,27 +80,26 @@ class CodewordSolution(Value, svg.Titled):
         Raises:
             InputError: The puzzle has no grid, or some number has no letter.
         """
-        from fastpuzzle.cipher.codeword.exchange import as_jpz
+        from fastpuzzle.cipher.codeword.formats.exchange import as_jpz
 
         return as_jpz(*self._to_exchange(title))
 
     def _to_exchange(
         self, title: str | None
     ) -> tuple[Rows, dict[int, str], dict[int, str], str | None]:
-        grid, capitals = (
-            self._puzzle.grid,
-            {n: in_capitals(self, letter) for n, letter in self._key},
-        )
+        grid, capitals = self._puzzle.grid, self._capitals()
         if grid is None:
             raise InputError("ipuz and JPZ need a grid, and this puzzle is a list of words.")
-        for number in set(numbers_of(self._puzzle)) - capitals.keys():
+        for number in set(encoded(self._puzzle).numbers) - capitals.keys():
             raise InputError(f"The number {number} has no letter yet. Give it one as a hint.")
         title = None if title is None else options.instance("title", title, str)
         return grid, capitals, self._puzzle.hints, title
 
     def _draw(self) -> svg.Picture:
-        puzzle, key = self._puzzle, {n: in_capitals(self, letter) for n, letter in self._key}
-        return draw(puzzle.grid, puzzle.words, numbers_of(puzzle), puzzle.hints, key, self._unknown)
+        return draw(encoded(self._puzzle), self._capitals(), self._unknown)
+
+    def _capitals(self) -> dict[int, str]:
+        return {number: in_capitals(self, letter) for number, letter in self._key}
 
     def __repr__(self) -> str:
         words = self.words

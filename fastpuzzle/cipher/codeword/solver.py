@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 from fastpuzzle.cipher.codeword.advice import check_guesses, fitting_words
+from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, Key
 from fastpuzzle.cipher.codeword.explaining import Explainer
 from fastpuzzle.cipher.codeword.explanation import Explanation
 from fastpuzzle.cipher.codeword.keys import KeyFinder
-from fastpuzzle.cipher.codeword.puzzle import Codeword, hints_of
+from fastpuzzle.cipher.codeword.puzzle import Codeword, encoded
 from fastpuzzle.cipher.codeword.solution import CodewordSolution
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options, threads
@@ -59,8 +60,9 @@ class CodewordSolver(Stored):
             NoSolutionError: There is none.
             SearchTimeout: The time ran out.
         """
-        _check(puzzle, max_unknown)
-        return self._finder.solve(puzzle, max_unknown, options.watch_for(timeout))
+        plain = _checked(puzzle, max_unknown)
+        key = self._finder.solve(plain, max_unknown, options.watch_for(timeout))
+        return self._solution(puzzle, key)
 
     def solutions(
         self, puzzle: Codeword, *, max_unknown: int = 0, timeout: float | None = None
@@ -79,8 +81,8 @@ class CodewordSolver(Stored):
         Raises:
             SearchTimeout: The time ran out.
         """
-        _check(puzzle, max_unknown)
-        return timed(partial(self._finder.solutions, puzzle, max_unknown), options.seconds(timeout))
+        keys = partial(self._finder.keys, _checked(puzzle, max_unknown), max_unknown)
+        return (self._solution(puzzle, key) for key in timed(keys, options.seconds(timeout)))
 
     def count(
         self,
@@ -106,10 +108,10 @@ class CodewordSolver(Stored):
             SearchTimeout: The time ran out.
         """
         watch = options.watch_for(timeout)
-        _check(puzzle, max_unknown)
+        plain = _checked(puzzle, max_unknown)
         most = _ALL if limit is None else min(options.whole_number("limit", limit), _ALL)
-        hints = hints_of(puzzle, self._finder.turkic)
-        search = self._finder.first_key(puzzle, hints, max_unknown, watch) if most else None
+        hints = self._finder.hints_of(plain)
+        search = self._finder.first_key(plain, hints, max_unknown, watch) if most else None
         return 1 + search.advance(most - 1, watch) if search else 0
 
     def solve_many(
@@ -145,10 +147,9 @@ class CodewordSolver(Stored):
 
         def solve_some(start: int) -> list[CodewordSolution | None]:
             own_watch = watch.for_this_thread()
-            return [
-                next(self._finder.solutions(puzzle, max_unknown, own_watch), None)
-                for puzzle in batch[start : start + step]
-            ]
+            some = batch[start : start + step]
+            keys = (next(self._finder.keys(encoded(p), max_unknown, own_watch), None) for p in some)
+            return [key and self._solution(p, key) for p, key in zip(some, keys, strict=True)]
 
         with threads.pool(min(count, len(batch))) as run:
             return [found for some in run(solve_some, range(0, len(batch), step)) for found in some]
@@ -199,8 +200,8 @@ class CodewordSolver(Stored):
             NoSolutionError: It has no key.
             SearchTimeout: The time ran out.
         """
-        _check(puzzle, max_unknown)
-        return check_guesses(self._finder, puzzle, guesses, max_unknown, options.watch_for(timeout))
+        plain = _checked(puzzle, max_unknown)
+        return check_guesses(self._finder, plain, guesses, max_unknown, options.watch_for(timeout))
 
     def explain(
         self, puzzle: Codeword, *, max_unknown: int = 0, timeout: float | None = None
@@ -222,16 +223,20 @@ class CodewordSolver(Stored):
         >>> CodewordSolver().explain(Codeword([[1, 2, 2, 3, 3, 4, 4, 5, 4, 6]])).steps[0].reason
         'Only BOOKKEEPER fits 1 2 2 3 3 4 4 5 4 6.'
         """
-        _check(puzzle, max_unknown)
-        return Explainer(self._finder, puzzle, max_unknown, options.watch_for(timeout)).explain()
+        plain = _checked(puzzle, max_unknown)
+        return Explainer(self._finder, plain, max_unknown, options.watch_for(timeout)).explain()
+
+    def _solution(self, puzzle: Codeword, key: Key) -> CodewordSolution:
+        letters, respelt = tuple(sorted(key.letters.items())), tuple(key.respelt.items())
+        return CodewordSolution(puzzle, letters, key.unknown, self._finder.turkic, respelt)
 
     def __repr__(self) -> str:
         return f"<CodewordSolver of {counted(len(self._finder.lexicon), 'word')}>"
 
 
-def _check(puzzle: Codeword, max_unknown: int) -> None:
-    options.instance("puzzle", puzzle, Codeword)
+def _checked(puzzle: Codeword, max_unknown: int) -> EncodedPuzzle:
     options.whole_number("max_unknown", max_unknown)
+    return encoded(options.instance("puzzle", puzzle, Codeword))
 
 
 def finder_of(solver: CodewordSolver) -> KeyFinder:

@@ -9,9 +9,9 @@ from fastpuzzle.cipher.cryptogram.clues import crib_keys, letter_hints, without_
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
 from fastpuzzle.cipher.cryptogram.forms import SYMBOLS, Form, Transcript, likely_forms
 from fastpuzzle.cipher.cryptogram.model import Model
-from fastpuzzle.cipher.cryptogram.search import simple_keys
-from fastpuzzle.cipher.cryptogram.spaced import SpacedSearch
-from fastpuzzle.cipher.cryptogram.unspaced import UnspacedSearch
+from fastpuzzle.cipher.cryptogram.search.scored_keys import simple_keys
+from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.search.unspaced import UnspacedSearch
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from fastpuzzle.cipher._patterns import PatternIndex
 from fastpuzzle.cipher.cryptogram._scores import Scores
 from fastpuzzle.cipher.cryptogram._trie import WordTrie, count_running_trigrams
-from fastpuzzle.runtime.lazy import Lazy
+from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words._packed import PackedWords
 from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt

@@ -9,11 +9,10 @@ from fastpuzzle.cipher.cryptogram.decryption import Decryption
 from fastpuzzle.cipher.cryptogram.forms import Symbols
 from fastpuzzle.cipher.cryptogram.model import Model, english_model, uniform_model
 from fastpuzzle.cipher.hints import hint_pairs
-from fastpuzzle.errors import counted, warn
+from fastpuzzle.errors import counted, placed, warn
 from fastpuzzle.runtime import options, threads
-from fastpuzzle.runtime.lazy import Lazy
+from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.stored import Stored
-from fastpuzzle.text.decoding import placed
 from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 OUT_OF_TIME = "The time ran out, so this is only the best reading so far."

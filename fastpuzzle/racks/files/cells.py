@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from fastpuzzle.racks.files.rows import ABSENT
+from fastpuzzle.racks.files.records import ABSENT
 
 _ENDLESS = 2**31 - 1, 2**63 - 1  # what DuckDB and PostgreSQL store for an infinite date or time
 

@@ -7,9 +7,8 @@ from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from fastpuzzle.errors import InputError, at_line, counted, quoted, warn
-from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings, json_text
-from fastpuzzle.racks.files.rows import (
+from fastpuzzle.racks.files.records import (
     INPUT_ENCODING_FLAG,
     PLAY_FIELDS,
     Answers,
@@ -22,9 +21,10 @@ from fastpuzzle.racks.files.rows import (
 )
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.results import Play
+from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text import decoding
-from fastpuzzle.text.records import MAX_RECORD, Records
-from fastpuzzle.text.terminal import printable
+from fastpuzzle.text.csv_records import MAX_RECORD, Records
+from fastpuzzle.text.escaping import printable
 
 _CHARACTERS_AT_ONCE = 1 << 20
 _CHARACTERS_FOR_A_CELL = 8  # about what it costs beyond its text
@@ -156,8 +156,8 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
 
 
 class TableWriter(TextWriter):
-    def __init__(self, file: BinaryIO, engine: Engine, delimiter: str) -> None:
-        super().__init__(file, engine, LineStyle(before=lambda _: delimiter, end=b"\r\n"))
+    def __init__(self, file: BinaryIO, searcher: Searcher, delimiter: str) -> None:
+        super().__init__(file, searcher, LineStyle(before=lambda _: delimiter, end=b"\r\n"))
         self._delimiter = delimiter
         self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
         self._has_header = self._has_long_cell = False

@@ -6,10 +6,10 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from typing import Any, BinaryIO
 
 from fastpuzzle.errors import InputError, warn
-from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files import plain
-from fastpuzzle.racks.files.rows import RackRows
+from fastpuzzle.racks.files.records import RackRows
 from fastpuzzle.racks.files.writer import Writer
+from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text.decoding import name_of
 from fastpuzzle.text.writing import check_ending, output_file
 
@@ -66,7 +66,7 @@ def output_format(path: str | None, named: str | None) -> str:
 
 @contextmanager
 def open_writer(
-    path: str | None, form: str, engine: Engine, for_a_person: bool
+    path: str | None, form: str, searcher: Searcher, for_a_person: bool
 ) -> Iterator[Writer]:
     with output_file(path) as uncompressed, _compressed(uncompressed, path) as file:
         writer: Writer
@@ -75,17 +75,17 @@ def open_writer(
 
             if file.isatty():
                 raise InputError("Parquet is no text for a terminal. Name a file with -o.")
-            writer = ParquetWriter(file, engine)
+            writer = ParquetWriter(file, searcher)
         elif form == "csv":
             from fastpuzzle.racks.files.delimited import TableWriter
 
-            writer = TableWriter(file, engine, _delimiter(_ending(path)))
+            writer = TableWriter(file, searcher, _delimiter(_ending(path)))
         elif form == "jsonl":
             from fastpuzzle.racks.files.jsonlines import ObjectWriter
 
-            writer = ObjectWriter(file, engine)
+            writer = ObjectWriter(file, searcher)
         else:
-            writer = (plain.PersonWriter if for_a_person else plain.LineWriter)(file, engine)
+            writer = (plain.PersonWriter if for_a_person else plain.LineWriter)(file, searcher)
         with closing(writer):
             yield writer
 

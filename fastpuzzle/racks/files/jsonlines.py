@@ -9,9 +9,8 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any, BinaryIO
 
 from fastpuzzle.errors import InputError, at_line, quoted
-from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings
-from fastpuzzle.racks.files.rows import (
+from fastpuzzle.racks.files.records import (
     ABSENT,
     INPUT_ENCODING_FLAG,
     Answers,
@@ -23,8 +22,10 @@ from fastpuzzle.racks.files.rows import (
     trimmed,
 )
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
+from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text import decoding
-from fastpuzzle.text.records import MAX_RECORD, parse_json
+from fastpuzzle.text.csv_records import MAX_RECORD
+from fastpuzzle.text.values import parse_json
 
 MAX_KEYS = 1_000
 _Objects = dict[int, dict[str, Any]]
@@ -109,10 +110,10 @@ class LongInt(int):
 class ObjectWriter(TextWriter):
     """An object for each rack. Other columns are carried only if they came from JSON."""
 
-    def __init__(self, file: BinaryIO, engine: Engine) -> None:
+    def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
         # Words are letters, so they need no escapes.
         words, word = (b'["', b'", "', b'"]', b"[]"), (b'"', b"", b'"', b"null")
-        super().__init__(file, engine, LineStyle(', "{}": '.format, b"}\n", words, word))
+        super().__init__(file, searcher, LineStyle(', "{}": '.format, b"}\n", words, word))
         self._names: list[str] = []
 
     def write(self, rows: RackRows, answers: Answers) -> None:

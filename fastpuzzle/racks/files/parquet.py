@@ -10,12 +10,10 @@ from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.racks import arrow
-from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files._lines import renumber
 from fastpuzzle.racks.files.cells import json_text
 from fastpuzzle.racks.files.jsonlines import LongInt
-from fastpuzzle.racks.files.rows import (
+from fastpuzzle.racks.files.records import (
     ABSENT,
     PLAY_FIELDS,
     Answers,
@@ -27,8 +25,11 @@ from fastpuzzle.racks.files.rows import (
 )
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.results import Matches
+from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.text.decoding import name_of
+from fastpuzzle.tiles.arrow_columns import string_column
+from fastpuzzle.words.lexicon import word_array
 
 pa, pq = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
 
@@ -59,7 +60,7 @@ def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRow
         schema, at = pa.schema([schema.field(at)]), 0
     empty = [pa.nulls(0, field.type) for field in schema]
     try:
-        arrow.string_column(empty[at])
+        string_column(empty[at])
     except TypeError as error:
         raise InputError(f"{source}, column {quoted(schema.names[at])}: {error}.") from None
     for part, partition in parts.items():
@@ -155,8 +156,8 @@ def _columns(batch: Any, schema: Any, partition: dict[str, str | None]) -> list[
 class ParquetWriter(Writer):
     words_at_once = 1 << 22  # Each write is a row group, which should not be small.
 
-    def __init__(self, file: BinaryIO, engine: Engine) -> None:
-        super().__init__(file, engine)
+    def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
+        super().__init__(file, searcher)
         self._writer: Any = None
 
     def write(self, rows: RackRows, answers: Answers) -> None:
@@ -193,7 +194,7 @@ class ParquetWriter(Writer):
         )
         if has_words:
             # The words are handed over as ids, but are to be read back as plain strings.
-            plain = pa.large_list(arrow.word_array(self.engine.lexicon).type)
+            plain = pa.large_list(word_array(self.searcher.lexicon).type)
             stored = schema.set(len(schema) - 1, pa.field("words", plain)).serialize()
             metadata = {**(schema.metadata or {}), b"ARROW:schema": base64.b64encode(stored)}
             self._writer.add_key_value_metadata(metadata)
@@ -207,7 +208,7 @@ class ParquetWriter(Writer):
 def _word_lists(matches: Matches) -> Any:
     """Lists over a dictionary of just the words that occur, which Parquet stores as it is."""
     used, positions = renumber(matches.ids, len(matches.lexicon))
-    words = arrow.word_array(matches.lexicon).take(used)
+    words = word_array(matches.lexicon).take(used)
     coded = pa.DictionaryArray.from_arrays(positions, words, safe=False)
     return pa.LargeListArray.from_arrays(matches.offsets, coded)
 

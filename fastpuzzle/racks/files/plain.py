@@ -6,13 +6,13 @@ from itertools import chain, compress, count
 from typing import BinaryIO
 
 from fastpuzzle.errors import at_line, counted
-from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files.cells import as_strings
-from fastpuzzle.racks.files.rows import INPUT_ENCODING_FLAG, Answers, RackRows, trimmed
+from fastpuzzle.racks.files.records import INPUT_ENCODING_FLAG, Answers, RackRows, trimmed
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.results import Play
+from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text import decoding
-from fastpuzzle.text.terminal import printable
+from fastpuzzle.text.escaping import printable
 
 _ASCII_SPACES = " \t\v\f\x1c\x1d\x1e\x1f"
 
@@ -42,8 +42,8 @@ def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[Ra
 class LineWriter(TextWriter):
     """A line for each rack, with a tab before each part of its answer."""
 
-    def __init__(self, file: BinaryIO, engine: Engine) -> None:
-        super().__init__(file, engine, LineStyle(before=lambda _: "\t"))
+    def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
+        super().__init__(file, searcher, LineStyle(before=lambda _: "\t"))
 
     def write(self, rows: RackRows, answers: Answers) -> None:
         racks = as_strings(rows.racks)
@@ -77,7 +77,7 @@ class PersonWriter(LineWriter):
         if answers.words is None:
             super().write(rows, answers)
             return
-        lengths = iter(self.engine.alphabet.words.lengths[answers.words.ids].tolist())
+        lengths = iter(self.searcher.alphabet.words.lengths[answers.words.ids].tolist())
         width = max(shutil.get_terminal_size().columns - 1, 30)
         for rack, words in zip(rows.racks, answers.words, strict=True):
             by_length = defaultdict(list)

@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError
-from fastpuzzle.racks._search import IdBuffer
-from fastpuzzle.racks.batch import BadRacks, Batch, as_batch
-from fastpuzzle.racks.catalog import Scoring
-from fastpuzzle.racks.engine import NO_LIMIT, Engine
+from fastpuzzle.racks._many_racks import IdBuffer
+from fastpuzzle.racks.batch_search import BatchSearch
 from fastpuzzle.racks.files.cells import as_strings
-from fastpuzzle.racks.files.rows import Answers, RackRows
+from fastpuzzle.racks.files.records import Answers, RackRows
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.filters import Filters
 from fastpuzzle.racks.results import Matches, Play
-from fastpuzzle.racks.run import Run
+from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
+from fastpuzzle.racks.tables.cache import Scoring
 from fastpuzzle.runtime import threads
+from fastpuzzle.tiles.batch import BadRacks, Batch, as_batch
 
 _MOST_WORDS_AT_ONCE = 1 << 23
 _PLAYS_AT_ONCE = 1 << 16
@@ -37,9 +37,11 @@ class Question(NamedTuple):
 
 
 class Stream:
-    def __init__(self, engine: Engine, question: Question, writer: Writer, workers: int) -> None:
-        self._engine, self._question, self._writer, self._workers = (
-            engine,
+    def __init__(
+        self, searcher: Searcher, question: Question, writer: Writer, workers: int
+    ) -> None:
+        self._searcher, self._question, self._writer, self._workers = (
+            searcher,
             question,
             writer,
             workers,
@@ -67,16 +69,16 @@ class Stream:
     def _answers(
         self, rows: RackRows, batch: Batch, bad: BadRacks
     ) -> Iterator[tuple[RackRows, Answers]]:
-        engine, workers = self._engine, self._workers
+        searcher, workers = self._searcher, self._workers
         filters, scoring, counted, ordered, top, row = self._question
         # The first pass raises at, or notes, the bad racks.
         quiet = BadRacks("ignore")
         if scoring and not top:
-            best = engine.best(batch, filters, workers, bad, scoring)
-            counts = engine.count(batch, filters, workers, quiet) if counted else None
+            best = searcher.best(batch, filters, workers, bad, scoring)
+            counts = searcher.count(batch, filters, workers, quiet) if counted else None
             yield rows, Answers(counts=counts, best=best)
             return
-        counts = engine.count(batch, filters, workers, bad)
+        counts = searcher.count(batch, filters, workers, bad)
         if counted:
             yield rows, Answers(counts=counts)
             return
@@ -90,17 +92,17 @@ class Stream:
             part = rows.part(at)
             racks = as_batch(part.racks)._replace(later=batch.later + batch.size - at.stop)
             self._found.clear()
-            run = Run(engine.query(filters), racks, workers, quiet)
+            run = BatchSearch(searcher.filtered(filters), racks, workers, quiet)
             offsets = run.search_into(self._found, ordered, int(counts[at].sum()), NO_LIMIT)
             ids = self._found.array[: self._found.size]
-            yield part, Answers(words=Matches(engine.lexicon, ids, offsets))
+            yield part, Answers(words=Matches(searcher.lexicon, ids, offsets))
 
     def _plays(self, rack: str, scoring: Scoring) -> list[Play]:
         filters, _, _, _, top, row = self._question
         if row is not None:
-            self._engine.row(row)
+            self._searcher.row(row)
         try:
-            return self._engine.plays(rack, filters, row, scoring.bingo_bonus, top)
+            return self._searcher.plays(rack, filters, row, scoring.bingo_bonus, top)
         except InputError:
             return []  # With the row read, only a bad rack is left, which has been noted.
 

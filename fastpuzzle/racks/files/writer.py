@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
-from fastpuzzle.racks.engine import Engine
 from fastpuzzle.racks.files._lines import LineBuffer
-from fastpuzzle.racks.files.rows import Answers, RackRows
+from fastpuzzle.racks.files.records import Answers, RackRows
 from fastpuzzle.racks.results import Play
+from fastpuzzle.racks.searcher import Searcher
 
 _NO_PLAY: list[Play | None] = [None]
 Cells = Callable[[Play | None], list[str]]
@@ -16,8 +16,8 @@ class Writer:
     words_at_once = 1 << 18
     """About the most that one write is given. So few stay in the processor's cache."""
 
-    def __init__(self, file: BinaryIO, engine: Engine) -> None:
-        self.file, self.engine = file, engine
+    def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
+        self.file, self.searcher = file, searcher
         self.to_terminal = file.isatty()
 
     def write(self, rows: RackRows, answers: Answers) -> None:
@@ -38,9 +38,9 @@ class LineStyle(NamedTuple):
 
 
 class TextWriter(Writer):
-    def __init__(self, file: BinaryIO, engine: Engine, style: LineStyle) -> None:
-        super().__init__(file, engine)
-        self.buffer, self._style = LineBuffer(engine.packed), style
+    def __init__(self, file: BinaryIO, searcher: Searcher, style: LineStyle) -> None:
+        super().__init__(file, searcher)
+        self.buffer, self._style = LineBuffer(searcher.packed), style
 
     def write_plays(self, starts: list[str], plays: list[list[Play]], cells: Cells) -> None:
         """A line for each play, and one for a rack that has none."""

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastpuzzle.racks.files import delimited, stream
-from fastpuzzle.text.records import Records
+from fastpuzzle.text.csv_records import Records
 
 try:
     import pyarrow as pa

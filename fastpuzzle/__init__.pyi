@@ -1,0 +1,26 @@
+# The public names. __init__.py reads these imports, so keep each on one line.
+from fastpuzzle.blocks.puzzle import BlockPuzzle as BlockPuzzle
+from fastpuzzle.blocks.puzzle import BlockSolution as BlockSolution
+from fastpuzzle.cipher.codeword.explanation import Explanation as Explanation
+from fastpuzzle.cipher.codeword.explanation import Step as Step
+from fastpuzzle.cipher.codeword.formats.contest import parse_contest as parse_contest
+from fastpuzzle.cipher.codeword.puzzle import Codeword as Codeword
+from fastpuzzle.cipher.codeword.solution import CodewordSolution as CodewordSolution
+from fastpuzzle.cipher.codeword.solver import CodewordSolver as CodewordSolver
+from fastpuzzle.cipher.cryptogram.decryption import Decryption as Decryption
+from fastpuzzle.cipher.cryptogram.setting import encipher as encipher
+from fastpuzzle.cipher.cryptogram.solver import CryptogramSolver as CryptogramSolver
+from fastpuzzle.errors import InputError as InputError
+from fastpuzzle.errors import NoSolutionError as NoSolutionError
+from fastpuzzle.errors import PuzzleError as PuzzleError
+from fastpuzzle.errors import PuzzleWarning as PuzzleWarning
+from fastpuzzle.errors import SearchTimeout as SearchTimeout
+from fastpuzzle.racks.analysis.census import Census as Census
+from fastpuzzle.racks.index import RackIndex as RackIndex
+from fastpuzzle.racks.results import BestPlays as BestPlays
+from fastpuzzle.racks.results import Matches as Matches
+from fastpuzzle.racks.results import Play as Play
+from fastpuzzle.tiles.tile_set import TileSet as TileSet
+from fastpuzzle.words.lexicon import Lexicon as Lexicon
+
+__version__: str

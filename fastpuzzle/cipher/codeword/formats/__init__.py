@@ -1,0 +1,1 @@
+"""The files and texts in which codewords come."""

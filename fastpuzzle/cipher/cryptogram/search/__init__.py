@@ -1,0 +1,1 @@
+"""The searches for a cryptogram's key, with spaces and without."""

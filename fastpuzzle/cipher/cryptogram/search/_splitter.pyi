@@ -1,0 +1,19 @@
+from typing import final
+
+from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.cipher.cryptogram._trie import WordTrie
+from fastpuzzle.cipher.cryptogram.search._judge import Judge
+
+@final
+class Splitter(Judge):
+    def __init__(
+        self,
+        trie: WordTrie,
+        scores: Scores,
+        text: bytes,
+        unlisted: float,
+        pair_weight: float,
+        triple_weight: float,
+        edge_weight: float,
+    ) -> None: ...
+    def split(self, whole_key: bytes) -> list[tuple[int, int]]: ...

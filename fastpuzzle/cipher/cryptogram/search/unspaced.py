@@ -1,0 +1,107 @@
+"""The search of a text without spaces: ever wider beams from several places, until they agree."""
+
+from collections import Counter
+
+from fastpuzzle.cipher._patterns import FOREIGN_CODE
+from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
+from fastpuzzle.cipher.cryptogram.model import Model
+from fastpuzzle.cipher.cryptogram.search._letter_beam import LetterBeam
+from fastpuzzle.cipher.cryptogram.search._splitter import Splitter
+from fastpuzzle.cipher.cryptogram.search.scored_keys import Search
+from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS, Weights
+from fastpuzzle.errors import InputError
+from fastpuzzle.runtime._watch import Watch
+
+# Each beam's width, and which of the likeliest places to start it takes.
+BEAMS = (1_500, 0), (1_500, 1), (6_000, 2), (6_000, 0), (20_000, 1), (20_000, 3), (70_000, 0)
+_MARGIN = 22.0
+_SHARE_AHEAD = 0.8
+_KEYS_TO_SCORE = 40
+# For each letter, the score of a reading that is taken once two beams have found it.
+_GOOD_SCORE = -2.0
+_OPENING = 20  # letters, in which a beam is most likely to lose the right key
+# A longer text is solved from its first letters, and from some around each rare symbol.
+_FIRST_LETTERS = 300
+_USES_OF_A_SYMBOL = 4
+_CONTEXT = 12
+
+
+class UnspacedSearch(Search):
+    def __init__(
+        self,
+        model: Model,
+        cipher: Ciphertext,
+        starts: list[bytes],
+        watch: Watch,
+        weights: Weights = WEIGHTS,
+    ) -> None:
+        super().__init__(model, cipher, starts, watch)
+        if any(code == FOREIGN_CODE for code in cipher.start):
+            raise InputError("Without spaces, each hint must be a letter that the word list has.")
+        self._weights, self._whole = weights, b"".join(cipher.words)
+        self._text = _excerpt(self._whole)
+        self.judge, self.size = self._splitter(self._text), len(self._text)
+
+    def explore(self, top: int) -> None:
+        model, text, places = self.model, self._text, _starting_places(self._text)
+        trigrams = model.trigrams() * _SHARE_AHEAD
+        finds: Counter[bytes] = Counter()
+        for width, choice in BEAMS:
+            at = places[choice % len(places)]
+            unlisted = self._weights.unspaced_unlisted
+            beam = LetterBeam(model.trie(), model.scores, trigrams, width, unlisted, _MARGIN)
+            beam.run(text[at:] + text[:at], self.starts, at == 0, self.watch)
+            keys = list(map(self.add, beam.best(_KEYS_TO_SCORE + top)))
+            finds[self.improve(max(keys, key=self.judge.score))] += 1
+            key, score = self.leader()
+            if finds[key] >= (2 if score > _GOOD_SCORE else 4):
+                break
+
+    def describe(self, key: bytes) -> tuple[str, list[str]]:
+        letters = self.cipher.key(key)
+        plain = "".join(self.cipher.spelt).translate(str.maketrans(letters))
+        words, unknown, start = [], [], 0
+        for end, word_id in self._splitter(self._whole).split(key):
+            words.append(plain[start:end] if word_id < 0 else self.model.word(word_id))
+            unknown += words[-1:] * (word_id < 0)
+            start = end
+        return self.cipher.decrypt(letters, words), unknown
+
+    def _splitter(self, text: bytes) -> Splitter:
+        weights = self._weights
+        return Splitter(
+            self.model.trie(),
+            self.model.scores,
+            text,
+            weights.unspaced_unlisted,
+            weights.unspaced_pair,
+            weights.unspaced_triple,
+            weights.unspaced_edge,
+        )
+
+
+def _excerpt(text: bytes) -> bytes:
+    if len(text) <= 2 * _FIRST_LETTERS:
+        return text
+    kept = text[:_FIRST_LETTERS]
+    for symbol in sorted(set(text)):
+        at = _FIRST_LETTERS
+        while kept.count(symbol) < _USES_OF_A_SYMBOL and (at := text.find(symbol, at + 1)) > 0:
+            kept += text[at - _CONTEXT : at + _CONTEXT]
+    return kept
+
+
+def _starting_places(text: bytes) -> list[int]:
+    """The start, and places well apart at which few symbols, and common ones, say much."""
+    uses = Counter(text)
+
+    def promise(at: int) -> float:
+        symbols = set(text[at : at + _OPENING])
+        return sum(uses[symbol] for symbol in symbols) / len(symbols)
+
+    places = [0]
+    apart = min(_OPENING, len(text) // 6)
+    for at in sorted(range(max(len(text) - _OPENING, 0)), key=promise, reverse=True):
+        if all(abs(at - place) > apart for place in places):
+            places.append(at)
+    return places

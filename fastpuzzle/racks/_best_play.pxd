@@ -1,0 +1,47 @@
+cimport cython
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+
+from fastpuzzle._core cimport Planes
+from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.tiles._rack cimport TILE_CODES, Rack
+from fastpuzzle.words._coded cimport CodedWords
+
+cdef enum:
+    BINGO = 7
+
+cdef struct Rules:
+    int32_t bingo_bonus
+    bint by_length
+
+
+@cython.final
+cdef class Scorer:
+    cdef CodedWords words
+    cdef int32_t values[TILE_CODES]
+
+    cdef uint64_t best_scanned(
+        self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules
+    ) noexcept nogil
+
+
+# A play's rank packs, from the top: its score and length, in the order that matters, and its id
+# reversed. The highest rank is the best play, and 0 is none.
+
+cdef inline uint64_t rank_of(
+    uint64_t score, uint64_t length, int32_t word, Rules rules
+) noexcept nogil:
+    score += rules.bingo_bonus if length >= BINGO else 0
+    cdef uint64_t merit = length << 24 | score if rules.by_length else score << 8 | length
+    return merit << 32 | <uint32_t>~word
+
+
+cdef inline int32_t word_of(uint64_t rank) noexcept nogil:
+    return ~<uint32_t>rank
+
+
+cdef inline int32_t score_of(uint64_t rank, Rules rules) noexcept nogil:
+    return rank >> 32 & 0xFFFFFF if rules.by_length else rank >> 40
+
+
+cdef inline int32_t length_of(uint64_t rank, Rules rules) noexcept nogil:
+    return rank >> 56 if rules.by_length else rank >> 32 & 0xFF

@@ -1,0 +1,30 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.tiles._parse cimport SHAPES, RackParser
+from fastpuzzle.tiles._rack cimport Rack
+from fastpuzzle.words._packed cimport PackedWords
+
+
+@cython.final
+cdef class Listed:
+    cdef void* memory
+    cdef int32_t* ids
+    cdef Py_ssize_t count
+
+
+@cython.final
+cdef class Finder:
+    cdef readonly object cache
+    cdef readonly WordFilter word_filter
+    # Typed as lists, these would be read without the lock that a build with no GIL needs.
+    cdef object tables, shelves
+    cdef RackParser parser
+    cdef PackedWords packed
+    cdef bint wildcards
+    cdef object on_calls
+    cdef uint8_t calls[SHAPES]
+
+    cdef int read(self, text, uint8_t* tiles) except -1
+    cdef Listed find(self, Rack rack, bint ordered)

@@ -1,0 +1,1 @@
+"""A player's further questions: plays and rows, anagrams, and the census."""

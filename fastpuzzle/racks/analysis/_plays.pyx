@@ -1,0 +1,292 @@
+"""Places, scores, ranks and spells the words of one rack, on their own or in a row of a board.
+
+In a row, the words that the rack and the board's tiles could make together are found first. Each
+letter has a bit for each square that takes it, so ANDing a word's letters, shifted, gives all its
+starts at once. A play is ranked as one number, and strings are made only for those asked for.
+The cost is O(letters of those words + plays * length), and O(plays * log(plays)) for all of them.
+"""
+
+cimport cython
+from cpython.bytearray cimport PyByteArray_FromStringAndSize, PyByteArray_Resize
+from cpython.object cimport PyObject
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from fastpuzzle.racks._best_play cimport BINGO, Scorer
+from fastpuzzle.racks._one_rack cimport Finder, Listed
+from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
+from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_WORD_LENGTH
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.tiles._parse cimport make_rack
+from fastpuzzle.tiles._rack cimport BLANK, TILE_CODES, UNPLAYABLE, Rack
+
+import numpy as np
+
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* thing)
+
+cdef enum:
+    PLAYS_TO_REPAY_HANDOVER = 5_000  # of the GIL
+    FACE_BYTES = 48
+    FEW_PLAYS = 32
+    LOOKAHEAD = 8
+
+cdef struct Face:
+    char text[FACE_BYTES]
+    int size
+
+
+cdef class PlayFields:
+    """What a Play holds. Filling these is several times as fast as filling Python's slots."""
+
+    cdef readonly str _word, _spelling
+    cdef readonly object _score, _leave, _start
+
+    def __init__(self, word, score, spelling, leave=None, start=None):
+        self._word, self._score, self._spelling = word, score, spelling
+        self._leave, self._start = leave, start
+
+
+@cython.final
+cdef class Row:
+    """`squares[tile]` has a bit for each square that takes the tile, and `starts[length]` one for
+    each square at which a word of that length may start. `filled` marks those that hold `tiles`.
+    """
+
+    cdef uint64_t squares[MAX_LETTERS]
+    cdef uint64_t starts[MAX_WORD_LENGTH + 1]
+    cdef uint64_t filled
+    cdef bytes tiles
+
+    def __init__(self, list squares, list starts, uint64_t filled, bytes tiles not None):
+        if max(tiles, default=0) >= TILE_CODES:
+            raise ValueError("not tile codes")
+        self.squares, self.starts, self.filled, self.tiles = squares, starts, filled, tiles
+
+
+# A rack's tiles in order. `places[tile]` has a bit for each position that holds the tile.
+cdef struct Held:
+    uint8_t tiles[MAX_RACK_TILES]
+    uint64_t places[MAX_LETTERS]
+    uint64_t lettered  # the positions of all the tiles that a word could have
+    int size, blanks, set_aside
+
+cdef struct Laying:
+    int score, laid, blanks
+    uint64_t blanked  # a bit for each letter that a blank stands for
+    uint64_t left  # and for each position of the rack that is not used
+
+
+cdef inline Laying lay(
+    Scorer scorer, int32_t word, uint64_t filled, const Held* held
+) noexcept nogil:
+    """Lay a word over the filled squares, with as many blanks as that takes."""
+    cdef const uint8_t* codes = scorer.words.codes + scorer.words.starts[word]
+    cdef int i, length = scorer.words.starts[word + 1] - scorer.words.starts[word]
+    cdef Laying laying = Laying(0, 0, 0, 0, held.lettered)
+    cdef uint64_t is_laid, is_missing, copies
+    for i in range(length):
+        is_laid = ~filled >> i & 1
+        copies = held.places[codes[i]] & laying.left & -is_laid
+        is_missing = is_laid & (copies == 0)
+        laying.left ^= copies & -copies
+        laying.score += scorer.values[codes[i]] & is_missing - 1
+        laying.blanked |= is_missing << i
+        laying.laid += is_laid
+        laying.blanks += is_missing
+    return laying
+
+
+@cython.final
+cdef class Player:
+    """`faces` has, for each tile, how it is written: in capitals, as a blank, and in a rack.
+
+    `unplayable(text)` gives the letters of a rack that no word has. `play_type` is made for each.
+    """
+
+    cdef Scorer scorer
+    cdef Face faces[MAX_LETTERS][3]
+    cdef Face blank
+    cdef object unplayable, play_type
+
+    def __init__(self, Scorer scorer not None, list faces, str blank, unplayable, play_type):
+        if len(faces) > MAX_LETTERS or not issubclass(play_type, PlayFields):
+            raise ValueError("not the faces of tiles")
+        self.scorer, self.unplayable, self.play_type = scorer, unplayable, play_type
+        cdef int tile, form
+        for tile in range(len(faces)):
+            for form in range(3):
+                set_face(&self.faces[tile][form], faces[tile][form])
+        set_face(&self.blank, blank)
+
+    def plays(self, Finder finder not None, text, Row row, bint use_all, int bonus, Py_ssize_t top):
+        """The best `top` plays, the best first. With a row, `finder` must not itself use all."""
+        cdef Held held
+        hold(finder, text, &held)
+        cdef bytearray ranks = self.rank(finder, &held, row, use_all, bonus)
+        cdef uint64_t* view = <uint64_t*><char*>ranks
+        cdef Py_ssize_t i, count = min(top, len(ranks) // 8)
+        if count > FEW_PLAYS:
+            np.frombuffer(ranks, np.uint64).sort()
+        elif count:
+            sort_first(view, len(ranks) // 8, count)
+        cdef bint has_strays = held.size and held.tiles[held.size - 1] == UNPLAYABLE
+        cdef str strays = self.unplayable(text) if has_strays else ""
+        cdef Watch watch = Watch()
+        plays = []
+        for i in range(count):
+            watch.spend(200)
+            plays.append(self.spell(finder, view[i], &held, row, strays))
+        return plays
+
+    def words(self, Finder finder not None, text, Row row not None, bint use_all):
+        """The words that can be played in a row, in order."""
+        cdef Held held
+        hold(finder, text, &held)
+        ranks = np.frombuffer(self.rank(finder, &held, row, use_all, 0), np.uint64)
+        return finder.packed.take(np.unique(ranks.astype(np.uint32) >> 8).astype(np.int32))
+
+    cdef bytearray rank(self, Finder finder, const Held* held, Row row, bint use_all, int bonus):
+        """64 bits for each play, lowest for the best: its score, length, word and start."""
+        cdef uint8_t tiles[MAX_RACK_TILES]
+        cdef Rack rack = with_board(held, row, tiles)
+        cdef Listed listed = finder.find(rack, False)
+        cdef Py_ssize_t i, most = listed.count, count
+        if row is not None:
+            most = 0
+            for i in range(listed.count):
+                most += count_bits(self.starts_of(listed.ids[i], row))
+        # An array and its view would take as long as the rest of a short call.
+        cdef bytearray ranks = PyByteArray_FromStringAndSize(NULL, 8 * most)
+        cdef uint64_t* view = <uint64_t*><char*>ranks
+        cdef Watch watch = Watch()
+        if most < PLAYS_TO_REPAY_HANDOVER:
+            count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
+        else:
+            with nogil:
+                count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
+        if PyByteArray_Resize(ranks, 8 * count):
+            raise MemoryError
+        return ranks
+
+    cdef Py_ssize_t rank_into(
+        self, uint64_t* view, Listed listed, const Held* held, Row row, bint use_all, int bonus,
+        Watch watch,
+    ) except -1 nogil:
+        cdef Py_ssize_t i, count = 0
+        cdef int start
+        cdef uint64_t starts = 1, merit, filled = 0 if row is None else row.filled
+        cdef int32_t word
+        cdef const uint8_t* codes = self.scorer.words.codes
+        cdef const uint32_t* offsets = self.scorer.words.starts
+        cdef Laying laying
+        for i in range(listed.count):
+            word = listed.ids[i]
+            prefetch(codes + offsets[listed.ids[min(i + LOOKAHEAD, listed.count - 1)]])
+            starts = 1 if row is None else self.starts_of(word, row)
+            while starts:
+                watch.spend(20)
+                start = lowest_bit(starts)
+                starts &= starts - 1
+                # With a constant 0, the compiler drops all that is about the board.
+                if filled:
+                    laying = lay(self.scorer, word, filled >> start, held)
+                else:
+                    laying = lay(self.scorer, word, 0, held)
+                merit = laying.score + (bonus if laying.laid >= BINGO else 0)
+                merit = merit << 8 | (offsets[word + 1] - offsets[word])
+                view[count] = ~merit << 32 | <uint64_t>word << 8 | start
+                count += (laying.blanks <= held.blanks) & (laying.laid == held.size or not use_all)
+        return count
+
+    cdef inline uint64_t starts_of(self, int32_t word, Row row) noexcept nogil:
+        cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
+        cdef int i, length = self.scorer.words.sizes[word]
+        cdef uint64_t starts = row.starts[length]
+        for i in range(length):
+            starts &= row.squares[codes[i]] >> i
+        return starts
+
+    cdef PlayFields spell(
+        self, Finder finder, uint64_t rank, const Held* held, Row row, str strays
+    ):
+        cdef char text[(MAX_WORD_LENGTH + 1) * FACE_BYTES]
+        cdef int32_t word = rank >> 8 & 0xFFFFFF
+        cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
+        cdef int _, i, size = 0, start = rank & 255
+        cdef Laying laying = lay(self.scorer, word, 0 if row is None else row.filled >> start, held)
+        cdef PlayFields play = PlayFields.__new__(self.play_type)
+        # It holds only strings and numbers, so the garbage collector need not look at it.
+        PyObject_GC_UnTrack(<PyObject*>play)
+        play._word, play._score = finder.packed.string(word), <uint32_t>(~rank >> 40)
+        if row is not None:
+            play._start = start
+        for i in range(self.scorer.words.sizes[word]):
+            size += put_face(text + size, &self.faces[codes[i]][laying.blanked >> i & 1])
+        play._spelling, size = PyUnicode_DecodeUTF8(text, size, NULL), 0
+        while laying.left:
+            size += put_face(text + size, &self.faces[held.tiles[lowest_bit(laying.left)]][2])
+            laying.left &= laying.left - 1
+        for _ in range(held.blanks - laying.blanks + held.set_aside):
+            size += put_face(text + size, &self.blank)
+        play._leave = PyUnicode_DecodeUTF8(text, size, "replace")
+        if strays:
+            play._leave = strays + play._leave
+        return play
+
+
+cdef int hold(Finder finder, text, Held* held) except -1:
+    cdef int i, j, size = finder.read(text, held.tiles)
+    cdef Rack rack = make_rack(held.tiles, size, finder.wildcards)
+    held.size, held.blanks, held.set_aside = rack.size, rack.blanks, size - rack.size
+    for i in range(1, held.size):
+        for j in range(i):
+            held.tiles[j], held.tiles[i] = (
+                min(held.tiles[j], held.tiles[i]), max(held.tiles[j], held.tiles[i])
+            )
+    memset(held.places, 0, sizeof(held.places))
+    held.lettered = 0
+    for i in range(held.size):
+        if held.tiles[i] < MAX_LETTERS:
+            held.places[held.tiles[i]] |= 1ULL << i
+            held.lettered |= 1ULL << i
+    return 0
+
+
+cdef Rack with_board(const Held* held, Row row, uint8_t* tiles):
+    """A rack that makes every word that the held tiles and those in the row can."""
+    cdef bytes board = b"" if row is None else row.tiles
+    if held.size + len(board) > MAX_RACK_TILES:
+        memset(tiles, BLANK, MAX_RACK_TILES)
+        return Rack(tiles, MAX_RACK_TILES, MAX_RACK_TILES)
+    memcpy(tiles, held.tiles, held.size)
+    memcpy(tiles + held.size, <const char*>board, len(board))
+    return Rack(tiles, held.size + len(board), held.blanks)
+
+
+cdef void sort_first(uint64_t* ranks, Py_ssize_t size, Py_ssize_t count) noexcept nogil:
+    """Put the lowest `count` at the front, in order. The others may be lost."""
+    cdef Py_ssize_t i, at
+    cdef uint64_t rank
+    for i in range(1, size):
+        rank, at = ranks[i], min(i, count - 1)
+        if i < count or rank < ranks[at]:
+            while at and ranks[at - 1] > rank:
+                ranks[at], at = ranks[at - 1], at - 1
+            ranks[at] = rank
+
+
+cdef int set_face(Face* face, str text) except -1:
+    cdef bytes encoded = text.encode(errors="replace")
+    if len(encoded) > FACE_BYTES:
+        raise ValueError("the tile is too long")
+    face.size = len(encoded)
+    memcpy(face.text, <const char*>encoded, face.size)
+    return 0
+
+
+cdef inline int put_face(char* out, const Face* face) noexcept nogil:
+    memcpy(out, face.text, FACE_BYTES)
+    return face.size

@@ -1,0 +1,135 @@
+"""What a RackIndex does, behind its keyword arguments. Streams and the census use it too."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.errors import InputError, placed, warn
+from fastpuzzle.racks._best_play import Scorer
+from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks.analysis._plays import Player
+from fastpuzzle.racks.analysis.row import read_row
+from fastpuzzle.racks.batch_search import BatchSearch
+from fastpuzzle.racks.filtered_search import FilteredSearch
+from fastpuzzle.racks.filters import Filters
+from fastpuzzle.racks.pattern import compile_pattern
+from fastpuzzle.racks.results import BestPlays, Matches, Play
+from fastpuzzle.racks.tables.budget import Budget
+from fastpuzzle.racks.tables.cache import Scoring, TableCache
+from fastpuzzle.runtime import options
+from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
+from fastpuzzle.runtime.arrays import frozen
+from fastpuzzle.runtime.caching import Lazy
+from fastpuzzle.text.letters import upper
+from fastpuzzle.tiles.alphabet import Alphabet
+from fastpuzzle.tiles.batch import BadRacks, Batch
+from fastpuzzle.tiles.notation import BLANK, in_a_rack
+from fastpuzzle.tiles.tile_set import TileSet
+from fastpuzzle.words._packed import PackedWords
+from fastpuzzle.words.lexicon import Lexicon, packed_words
+
+NO_LIMIT = 2**60
+_CACHED_FILTERS = 8
+_CACHED_ROWS = 64
+
+
+class Searcher:
+    """`filtered(filters)` gives the kernels for one choice of filters, from an LRU cache."""
+
+    def __init__(
+        self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str, ignore_accents: bool
+    ) -> None:
+        self.lexicon, self.packed = lexicon, packed_words(lexicon)
+        self.alphabet = Alphabet(lexicon, tile_set, blank_chars, ignore_accents)
+        words = self.alphabet.words
+        every_word = WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None)
+        self._scorer = Lazy(partial(_new_scorer, self.alphabet))
+        cache = TableCache(words, self._scorer, every_word, Budget(len(lexicon)))
+        new_search = partial(_new_search, self.packed, self.alphabet, cache)
+        self.filtered = lru_cache(_CACHED_FILTERS)(new_search)
+        self.row = lru_cache(_CACHED_ROWS)(partial(read_row, notation=self.alphabet.notation))
+        self.scoring = lru_cache(typed=True)(partial(_scoring, self.alphabet.has_values))
+        self._player = Lazy(partial(_new_player, self.alphabet, self._scorer))
+
+    def plays(
+        self, rack: str, filters: Filters, row: str | None, bonus: int, top: int
+    ) -> list[Play]:
+        if row is None:
+            finder = self.filtered(filters).finder
+            return self._player().plays(finder, rack, None, False, bonus, top)
+        finder = self.filtered(filters._replace(use_all=False)).finder
+        return self._player().plays(finder, rack, self.row(row), filters.use_all, bonus, top)
+
+    def words_in_row(self, rack: str, filters: Filters, row: str) -> list[str]:
+        finder = self.filtered(filters._replace(use_all=False)).finder
+        return self._player().words(finder, rack, self.row(row), filters.use_all)
+
+    def search(
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, ordered: bool, most: int
+    ) -> Matches:
+        run = BatchSearch(self.filtered(filters), batch, workers, bad)
+        return Matches(self.lexicon, *run.search(ordered, min(most, NO_LIMIT)))
+
+    def count(
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks
+    ) -> NDArray[np.int64]:
+        return frozen(BatchSearch(self.filtered(filters), batch, workers, bad).count())
+
+    def best(
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, scoring: Scoring
+    ) -> BestPlays:
+        run = BatchSearch(self.filtered(filters), batch, workers, bad)
+        return BestPlays(self.lexicon, *frozen(run.best(self._scorer(), scoring)))
+
+
+def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
+    by_length = options.one_of("by", by, ("score", "length")) == "length"
+    bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
+    if not has_values and not by_length:
+        raise InputError(
+            "Scores need tile values, and the word list has letters beyond a to z. "
+            "Pass tile_set= (--tile-set) or ignore_accents=True (--ignore-accents), "
+            'or ask for the best by="length".'
+        )
+    return Scoring(bonus if has_values else 0, by_length)
+
+
+def _new_scorer(alphabet: Alphabet) -> Scorer:
+    return Scorer(alphabet.words, alphabet.values())
+
+
+def _new_player(alphabet: Alphabet, scorer: Lazy[Scorer]) -> "Player[Play]":
+    notation = alphabet.notation
+    faces = [(upper(tile, notation.turkic), tile, in_a_rack(tile)) for tile in notation.tiles]
+    blank = "?" if "?" in notation.blank_chars else notation.blank_chars[:1]
+    return Player(scorer(), faces, blank, notation.unplayable, Play)
+
+
+def _tiles_for(name: str, text: str, alphabet: Alphabet) -> bytes:
+    if not text:
+        return b""
+    with placed(f"{name} (--{name})"):
+        tiles = alphabet.notation.spell_out(text)
+        if BLANK in tiles:
+            raise InputError("a word has no blanks, so name only letters.")
+    return tiles
+
+
+def _new_search(
+    packed: PackedWords, alphabet: Alphabet, cache: TableCache, filters: Filters
+) -> FilteredSearch:
+    if filters.max_length < min(filters.min_length, MAX_RACK_TILES):
+        warn("min_length (--min-length) is above max_length (--max-length), so no word passes.")
+    glob = None
+    if filters.pattern is not None:
+        glob = compile_pattern(filters.pattern, alphabet)
+    contains = _tiles_for("contains", filters.contains, alphabet)
+    without = _tiles_for("without", filters.without, alphabet)
+    shortest, longest, use_all = filters.min_length, filters.max_length, filters.use_all
+    word_filter = None
+    if use_all or shortest > 1 or longest < MAX_RACK_TILES or glob or contains or without:
+        word_filter = WordFilter(
+            packed, alphabet.words, shortest, longest, use_all, glob, contains, without
+        )
+    return FilteredSearch(alphabet.parser, packed, cache, word_filter, filters.wildcards)

@@ -1,0 +1,1 @@
+"""What is built in advance for a search of racks, when, and within which budget."""

@@ -1,0 +1,400 @@
+"""Builds the tables of _cells.pyx, for racks with one number b of blanks.
+
+A word is entered once for each way to cover up to b of its letters with blanks, under the letters
+that remain. A rack then meets a word once for each remainder that it holds, and each kind of table
+copes with that in its own way:
+
+- Counts: the ways have weights that add up to 1, by inclusion and exclusion.
+- Best plays: the highest score wins, which is that of the way with the fewest blanks.
+- Lists: a way is dropped if the rack has a covered letter to spare. For a common letter that is
+  settled here. For a rare one the entry has a tag, which `steps.gather` tests.
+
+Counts and best plays go into one cell, and then spread to the columns that hold more by running
+sums or maxima: O(ways + cells). A list is written into each such column: O(entries).
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from fastpuzzle.racks._best_play cimport Rules, Scorer, rank_of
+from fastpuzzle.racks.tables._cells cimport (
+    MAX_COMMON, MAX_TAGGED, NO_LETTER, TABLE_BLANKS, TABLE_TILES, CellTable, Node, Table,
+)
+from fastpuzzle.runtime._bits cimport prefetch
+from fastpuzzle.runtime._limits cimport MAX_LETTERS
+from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.simd._steps cimport SLACK, TAG_BITS
+from fastpuzzle.tiles._rack cimport TILE_CODES
+from fastpuzzle.words._coded cimport CodedWords
+
+import math
+
+import numpy as np
+
+cdef enum:
+    LOOKAHEAD = 8
+
+cdef enum Stage:
+    COUNTING
+    RANKING
+    LISTING
+
+# One way to enter a word.
+cdef struct Way:
+    int32_t word
+    int length, kept, different
+    uint8_t covered[TABLE_BLANKS]
+    uint32_t row, column
+
+# A way, kept for the two passes that lists take. It goes into each column that has its own
+# column's letters and up to `tiles_left` more, none of them in `barred`.
+cdef struct Listing:
+    uint32_t entry, row, column
+    uint16_t barred, tiles_left
+
+# A multiset of common letters: that of the column `parent`, and one letter more.
+cdef struct Column:
+    uint32_t parent, letter_set
+    uint8_t letters[TABLE_TILES]
+    uint8_t size, added
+
+
+class TooLarge(Exception):
+    """The table would not fit in the bytes that it is allowed."""
+
+
+@cython.final
+cdef class Builder:
+    """Makes one table, for racks of up to `size` tiles, `blanks` included.
+
+    `letters` has the words' tile codes from the commonest down, and `common` of them are common.
+    """
+
+    cdef CellTable made
+    cdef Table* table
+    cdef CodedWords words
+    cdef const int32_t[::1] ids
+    cdef Watch watch
+    cdef int tiles, letters
+    cdef Py_ssize_t most_bytes
+    cdef Py_ssize_t widths[TABLE_TILES + 1]  # a row's cells, by the tiles left
+    cdef const Column* columns
+    cdef uint32_t[:, ::1] grown  # [letter, column]: the column with that letter more
+    cdef uint32_t[::1] cells, entries, targets
+    cdef uint8_t[::1] row_tiles
+    cdef uint64_t[::1] nodes, ranks, listings
+    cdef Py_ssize_t cell_count, node_count, row_count, entry_count, listing_count
+    cdef object column_memory
+    cdef Rules rules
+    cdef int32_t values[NO_LETTER + 1]
+
+    def __init__(
+        self, CodedWords words not None, const int32_t[::1] ids not None, bytes letters not None,
+        int common, int size, int blanks, Py_ssize_t most_bytes,
+    ):
+        if not (
+            0 <= blanks <= min(size, <int>TABLE_BLANKS) and size <= TABLE_TILES
+            and 0 <= common <= min(len(letters), <int>MAX_COMMON) and most_bytes < 2**32
+            and len(letters) == len(set(letters)) and max(letters, default=0) < MAX_LETTERS
+        ):
+            raise ValueError("no such table")
+        words.check_ids(ids)
+        self.made, self.words, self.ids, self.watch = CellTable(), words, ids, Watch()
+        self.table, self.most_bytes = &self.made.table, most_bytes
+        self.table.common, self.table.blanks, self.table.words = common, blanks, ids.shape[0]
+        self.tiles, self.letters = size - blanks, len(letters)
+        memset(self.table.letter_of, NO_LETTER, TILE_CODES)
+        # With the rarest first, a node deep in the trie has few letters left for its children.
+        for letter, tile in enumerate(letters[:common] + letters[common:][::-1]):
+            self.table.letter_of[tile] = letter
+        self.number_columns()
+        self.cells = np.zeros(most_bytes // 4 + 2, np.uint32)
+        self.row_tiles = np.empty(most_bytes // 4 + 1, np.uint8)
+        self.nodes = np.zeros(max(1 << 12, 4 * ids.shape[0]), np.uint64)
+        self.cell_count, self.node_count = self.widths[self.tiles], MAX_LETTERS + 1
+        self.check_room()
+
+    cdef int number_columns(self) except -1:
+        """Columns go by size, so that a row with fewer tiles left just ends earlier."""
+        cdef int common = self.table.common, size, letter, i
+        for size in range(self.tiles + 1):
+            self.widths[size] = math.comb(common + size, size)
+            for letter in range(common if size < self.tiles else 0):
+                smaller = math.comb(common + size - 1, size)
+                self.table.column_step[size][letter] = smaller + math.comb(letter + size, size + 1)
+        cdef Py_ssize_t at, growing = self.widths[self.tiles - 1] if self.tiles else 0
+        cdef uint32_t[::1] memory = np.zeros(self.widths[self.tiles] * sizeof(Column) // 4, "u4")
+        cdef Column* columns = <Column*>&memory[0]
+        cdef Column more
+        cdef uint32_t place
+        self.columns, self.column_memory = columns, memory
+        self.grown = np.empty((common, growing), np.uint32)
+        self.targets = np.empty(self.widths[self.tiles], np.uint32)
+        for at in range(growing):
+            for letter in range(common):
+                more, place = columns[at], 0
+                insert(more.letters, more.size, letter)
+                more.size, more.parent, more.added = more.size + 1, at, letter
+                more.letter_set |= 1U << letter
+                for i in range(more.size):
+                    place += self.table.column_step[i][more.letters[i]]
+                self.grown[letter, at], columns[place] = place, more
+        return 0
+
+    def counts(self):
+        with nogil:
+            self.enter_words(COUNTING)
+            self.spread(COUNTING)
+        return self.finish(None)
+
+    def best_plays(self, Scorer scorer not None, int bingo_bonus, bint by_length):
+        cdef Py_ssize_t i
+        for i in range(MAX_LETTERS):
+            if self.table.letter_of[i] != NO_LETTER:
+                self.values[self.table.letter_of[i]] = scorer.values[i]
+        self.rules, self.entry_count = Rules(bingo_bonus, by_length), 1
+        self.ranks = np.zeros(self.cells.shape[0], np.uint64)
+        with nogil:
+            self.enter_words(RANKING)
+        # A rank takes 64 bits, so a cell holds its position among them all.
+        ranks, order = np.unique(self.ranks[:self.entry_count], return_inverse=True)
+        cdef const Py_ssize_t[::1] positions = order
+        self.ranks = ranks
+        self.table.ranks = &self.ranks[0]
+        with nogil:
+            for i in range(self.cell_count):
+                self.cells[i] = positions[self.cells[i]]
+            self.spread(RANKING)
+        return self.finish(ranks)
+
+    def lists(self):
+        cdef int blanks = self.table.blanks
+        if blanks and (
+            self.letters - self.table.common > MAX_TAGGED
+            or self.words.count > 1 << (32 - TAG_BITS * blanks)
+        ):
+            raise ValueError("the tags do not fit")
+        cdef Py_ssize_t i
+        cdef uint32_t start = 0
+        self.listings = np.empty(2 * self.ids.shape[0] + 2, np.uint64)
+        with nogil:
+            self.enter_words(LISTING)
+            self.visit_lists(NULL)
+            for i in range(1, self.cell_count + 1):
+                self.cells[i], start = start, start + self.cells[i]
+        self.entries = entries = np.zeros(self.entry_count + SLACK, np.uint32)
+        self.table.entries = &self.entries[0]
+        with nogil:
+            self.visit_lists(&self.entries[0])
+        return self.finish(entries)
+
+    cdef CellTable finish(self, contents):
+        cells = np.array(self.cells[:self.cell_count + 1])
+        nodes = np.array(self.nodes[:self.node_count])
+        self.cells, self.nodes = cells, nodes
+        self.table.cells, self.table.nodes = &self.cells[0], <Node*>&self.nodes[0]
+        self.made.arrays = cells, nodes, contents
+        self.made.nbytes = sum([array.nbytes for array in self.made.arrays if array is not None])
+        return self.made
+
+    cdef int check_room(self) except -1 nogil:
+        if 4 * (self.cell_count + self.entry_count) + 8 * self.node_count > self.most_bytes:
+            with gil:
+                raise TooLarge
+        return 0
+
+    cdef int enter_words(self, Stage stage) except -1 nogil:
+        cdef uint8_t letters[TABLE_TILES]
+        cdef const uint8_t* codes
+        cdef Py_ssize_t at
+        cdef int blanks = self.table.blanks, i, j
+        cdef Way way
+        for at in range(self.ids.shape[0]):
+            way.word = self.ids[at]
+            codes = self.words.codes + self.words.starts[way.word]
+            way.length = self.words.sizes[way.word]
+            if way.length > self.tiles + blanks:
+                continue
+            for i in range(way.length):
+                insert(letters, i, self.table.letter_of[codes[i]])
+            if letters[way.length - 1] == NO_LETTER:
+                with gil:
+                    raise ValueError("a word has a letter that is not listed")
+            self.enter(stage, &way, letters, -1, -1)
+            # Of equal letters only the first are covered, so that each way comes once.
+            for i in range(way.length if blanks else 0):
+                if i and letters[i] == letters[i - 1]:
+                    continue
+                self.enter(stage, &way, letters, i, -1)
+                for j in range(i + 1, way.length if blanks > 1 else 0):
+                    if j == i + 1 or letters[j] != letters[j - 1]:
+                        self.enter(stage, &way, letters, i, j)
+        return 0
+
+    cdef inline int enter(
+        self, Stage stage, Way* way, const uint8_t* letters, int first, int second
+    ) except -1 nogil:
+        """Enter a word with blanks on two of its sorted letters; -1 stands for no blank."""
+        cdef uint8_t kept[TABLE_TILES + 1]
+        cdef int i, count = 0
+        cdef int32_t score = 0
+        cdef uint32_t* cell
+        way.kept = way.length - (first >= 0) - (second >= 0)
+        if way.kept > self.tiles:
+            return 0
+        for i in range(way.length):
+            kept[count] = letters[i]
+            count += (i != first) & (i != second)
+        self.place(way, kept)
+        cell = &self.cells[way.row + way.column]
+        if stage == COUNTING:
+            cell[0] += weight(self.table.blanks - (way.length - way.kept), way.different)
+        elif stage == RANKING:
+            for i in range(way.kept):
+                score += self.values[kept[i]]
+            if not cell[0]:
+                cell[0] = self.entry_count
+                self.entry_count += 1
+            self.ranks[cell[0]] = max(
+                self.ranks[cell[0]], rank_of(score, way.length, way.word, self.rules)
+            )
+        else:
+            way.covered[0] = letters[first] if first >= 0 else NO_LETTER
+            way.covered[1] = letters[second] if second >= 0 else NO_LETTER
+            self.keep_listing(way)
+        return self.watch.spend(30)
+
+    cdef inline int place(self, Way* way, const uint8_t* kept) except -1 nogil:
+        """Find the row and the column of some sorted letters. A new row is added."""
+        if self.node_count + TABLE_TILES * MAX_LETTERS > self.nodes.shape[0]:
+            with gil:
+                self.nodes = np.concatenate([self.nodes, np.zeros_like(self.nodes)])
+        cdef Node* nodes = <Node*>&self.nodes[0]
+        cdef Node* node = &self.table.root
+        cdef int i, common = 0, lowest = self.table.common
+        way.column = way.different = 0
+        for i in range(way.kept):
+            way.column += self.table.column_step[i][kept[i]]
+            way.different += not i or kept[i] != kept[i - 1]
+            common += kept[i] < lowest
+        for i in range(common, way.kept):
+            if not node.children:
+                node.children = self.node_count - lowest
+                self.node_count += self.letters - lowest
+            node, lowest = nodes + node.children + kept[i], kept[i]
+        if not node.row:
+            node.row, i = self.cell_count, self.tiles - (way.kept - common)
+            self.cell_count += self.widths[i]
+            self.check_room()
+            self.row_tiles[self.row_count] = i
+            self.row_count += 1
+        way.row = node.row
+        return 0
+
+    cdef inline int keep_listing(self, const Way* way) except -1 nogil:
+        cdef Listing listing = Listing(way.word, way.row, way.column, 0, self.tiles - way.kept)
+        cdef uint32_t tag
+        cdef int i
+        for i in range(self.table.blanks):
+            tag = MAX_TAGGED
+            if way.covered[i] < self.table.common:
+                listing.barred |= 1U << way.covered[i]
+            elif way.covered[i] != NO_LETTER:
+                tag = way.covered[i] - self.table.common
+            listing.entry |= tag << (32 - TAG_BITS * (i + 1))
+        if 2 * self.listing_count == self.listings.shape[0]:
+            with gil:
+                self.listings = np.concatenate([self.listings, np.empty_like(self.listings)])
+        (<Listing*>&self.listings[0])[self.listing_count] = listing
+        self.listing_count += 1
+        return 0
+
+    cdef int visit_lists(self, uint32_t* entries) except -1 nogil:
+        """Count each listing in the cells that take it or, given `entries`, write it there."""
+        cdef const Listing* listings = <Listing*>&self.listings[0]
+        cdef uint32_t* targets = &self.targets[0]
+        cdef uint32_t* ends
+        cdef const Column* extra
+        cdef Listing listing
+        cdef Py_ssize_t at, i, visited
+        for at in range(self.listing_count):
+            listing = listings[min(at + LOOKAHEAD, self.listing_count - 1)]
+            prefetch(&self.cells[listing.row + listing.column])
+            listing, visited = listings[at], 0
+            ends, targets[0] = &self.cells[listing.row + 1], listing.column
+            for i in range(self.widths[listing.tiles_left]):
+                extra = &self.columns[i]
+                if i:
+                    targets[i] = self.grown[extra.added, targets[extra.parent]]
+                if not extra.letter_set & listing.barred:
+                    if entries:
+                        entries[ends[targets[i]]] = listing.entry
+                    ends[targets[i]] += 1
+                    visited += 1
+            if not entries:
+                self.entry_count += visited
+                self.check_room()
+            self.watch.spend(5 * self.widths[listing.tiles_left])
+        return 0
+
+    cdef int spread(self, Stage stage) except -1 nogil:
+        cdef uint32_t* row = &self.cells[self.widths[self.tiles]]
+        cdef const uint32_t* grown
+        cdef Py_ssize_t at, column, growing
+        cdef int letter
+        for at in range(self.row_count):
+            growing = self.widths[self.row_tiles[at] - 1] if self.row_tiles[at] else 0
+            for letter in range(self.table.common if growing else 0):
+                grown = &self.grown[letter, 0]
+                if stage == COUNTING:
+                    for column in range(growing):
+                        row[grown[column]] += row[column]
+                else:
+                    for column in range(growing):
+                        row[grown[column]] = max(row[grown[column]], row[column])
+            row += self.widths[self.row_tiles[at]]
+            self.watch.spend(10 + growing * self.table.common)
+        return 0
+
+
+cdef inline void insert(uint8_t* letters, int count, uint8_t letter) noexcept nogil:
+    """Add one to some sorted letters, without a branch on their values."""
+    cdef int i
+    for i in range(count):
+        letters[i], letter = min(letters[i], letter), max(letters[i], letter)
+    letters[count] = letter
+
+
+cdef inline int32_t weight(int spare_blanks, int different) noexcept nogil:
+    """(-1) ** s * binomial(d - 1, s), for s spare blanks and d different letters that remain."""
+    if spare_blanks == 2:
+        return (different - 1) * (different - 2) // 2
+    return 1 - different if spare_blanks else 1
+
+
+def survey(CodedWords words not None, const int32_t[::1] ids not None, Py_ssize_t step):
+    """The words' letters from the commonest down, and how often each occurs.
+
+    Also, of every `step`th word, how many have r rare letters if c are common, as [c, r].
+    """
+    words.check_ids(ids)
+    uses, with_rare = np.zeros(MAX_LETTERS, np.int64), np.zeros((MAX_COMMON + 1, TABLE_TILES + 1))
+    cdef int64_t[::1] use_view = uses
+    cdef double[:, ::1] rare_view = with_rare
+    cdef Py_ssize_t at, i, sample
+    cdef int common, rare
+    for at in range(ids.shape[0]):
+        for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
+            use_view[words.codes[i]] += 1
+    order = np.argsort(-uses, kind="stable")
+    cdef const Py_ssize_t[::1] place = np.argsort(order)
+    for sample in range((ids.shape[0] + step - 1) // step):
+        at = ids[sample * step]
+        for common in range(MAX_COMMON + 1):
+            rare = 0
+            for i in range(words.starts[at], words.starts[at + 1]):
+                rare += place[words.codes[i]] >= common
+            rare_view[common, min(rare, <int>TABLE_TILES)] += step
+    order = order[:np.count_nonzero(uses)]
+    return bytes(order.tolist()), uses[order].tolist(), with_rare.tolist()

@@ -1,0 +1,165 @@
+"""Builds the shelves and tables for one set of words, once enough racks have come to pay."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeAlias
+
+from fastpuzzle._core import Shelf, clustered
+from fastpuzzle.racks._best_play import Scorer
+from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks.tables import planning
+from fastpuzzle.racks.tables._cell_builder import Builder, TooLarge
+from fastpuzzle.racks.tables._cells import TABLE_BLANKS, TABLE_TILES, CellTable
+from fastpuzzle.racks.tables.budget import Budget, Entry
+from fastpuzzle.racks.tables.planning import Content, Planner
+from fastpuzzle.runtime._limits import MAX_RACK_TILES
+from fastpuzzle.simd._steps import sorts_in_vectors
+from fastpuzzle.tiles._parse import BLANK_KINDS, SHAPES
+from fastpuzzle.words._coded import CodedWords
+
+Route: TypeAlias = CellTable | Shelf
+
+# What a clustered shelf costs and what it saves on a rack both grow with the word list.
+MIN_RACKS_FOR_CLUSTERS = 5_000
+# Racks of up to each of these sizes share a shelf or a table, which leaves out the longer words.
+_SIZES = 5, 7, 8, TABLE_TILES, MAX_RACK_TILES
+_CLUSTERED_SIZES = 7, TABLE_TILES, MAX_RACK_TILES
+_TABLES_IN_BUDGET = 4
+_SPARE_BYTES = 1 << 20  # for a table that turns out larger than planned
+_MAX_KINDS = 12  # of entry, as each way of scoring is one
+
+
+class Scoring(NamedTuple):
+    bingo_bonus: int
+    by_length: bool
+
+
+class Need(NamedTuple):
+    """What a call wants to know of each rack."""
+
+    content: Content
+    ordered: bool = False
+    scoring: Scoring | None = None
+
+
+LISTS_IN_ORDER = Need("lists", ordered=True)
+
+
+class TableCache:
+    """Three routes to the same words.
+
+    A shelf is in lexicon order and takes any rack. A clustered shelf is in the order that scans
+    fastest. A table takes short racks with few blanks, and is built for one kind of answer.
+    """
+
+    def __init__(
+        self, words: CodedWords, scorer: Callable[[], Scorer], passing: WordFilter, budget: Budget
+    ) -> None:
+        self._words, self._scorer, self._filter, self.budget = words, scorer, passing, budget
+        # What single calls read, by shape.
+        self.shelves, self.sorted_lists = [Entry(0)] * SHAPES, [Entry(0)] * SHAPES
+        self._entries: dict[Scoring | str, dict[tuple[int, int], Entry]] = {}
+        self._planners: dict[int, Planner] = {}
+
+    def only(self, passing: WordFilter) -> "TableCache":
+        """A new cache, of the words that pass a filter, within the same budget."""
+        return TableCache(self._words, self._scorer, passing, self.budget)
+
+    def routes(self, shapes: Mapping[int, int], need: Need, ahead: float) -> dict[int, Route]:
+        """The route for each shape of a chunk. About `ahead` chunks like it are still to come."""
+        tables = {shape: self._table_entry(shape, need) for shape in shapes}
+        racks: Counter[Entry | None] = Counter()
+        for shape, count in shapes.items():
+            racks[tables[shape]] += count
+        routes = {}
+        for shape, count in shapes.items():
+            entry = tables[shape]
+            table = entry and self._table(entry, shape, need, count, racks[entry] * ahead)
+            routes[shape] = table or self._any_shelf(shape, need, count, count * ahead)
+        return routes
+
+    def shelf(self, shape: int) -> Shelf:
+        entry = self.shelves[shape] = self._entry("shelf", shape, _SIZES)
+        return self._shelf(entry, is_clustered=False)
+
+    def _entry(
+        self, kind: Scoring | str, shape: int, sizes: tuple[int, ...], blanks: int = 0
+    ) -> Entry:
+        size = shape // BLANK_KINDS
+        if not self._filter.use_all:
+            size = sizes[bisect_left(sizes, size)]
+        if kind not in self._entries and len(self._entries) >= _MAX_KINDS:
+            self._entries = {k: v for k, v in self._entries.copy().items() if isinstance(k, str)}
+        entries = self._entries.setdefault(kind, {})
+        return entries.get((size, blanks)) or entries.setdefault((size, blanks), Entry(size))
+
+    def _any_shelf(self, shape: int, need: Need, racks: int, racks_ahead: float) -> Shelf:
+        if not need.ordered:
+            entry = self._entry("clustered", shape, _CLUSTERED_SIZES)
+            entry.racks += racks
+            pays = entry.racks + racks_ahead >= MIN_RACKS_FOR_CLUSTERS
+            if entry.route or pays or need.content == "best":
+                return self._shelf(entry, is_clustered=True)
+        return self.shelf(shape)
+
+    def _shelf(self, entry: Entry, is_clustered: bool) -> Shelf:
+        self.budget.touch(entry)
+        shelf: Shelf | None = entry.route
+        if shelf is None:
+            with self.budget.building:
+                if (shelf := entry.route) is None:
+                    ids = self._filter.select(entry.size)
+                    shelf = Shelf(self._words, clustered(self._words, ids) if is_clustered else ids)
+                    self.budget.store(entry, shelf)
+        return shelf
+
+    def _table_entry(self, shape: int, need: Need) -> Entry | None:
+        size, blanks = divmod(shape, BLANK_KINDS)
+        # With more blanks, sorting the words takes as long as a scan, which finds them in order.
+        is_sortable = blanks <= (1 if sorts_in_vectors() else 0)
+        if size > TABLE_TILES or blanks > TABLE_BLANKS or (need.ordered and not is_sortable):
+            return None
+        if need.content == "best" and need.scoring is None:
+            return None
+        entry = self._entry(need.scoring or need.content, shape, _SIZES, blanks)
+        if need.content == "lists" and is_sortable:
+            self.sorted_lists[shape] = entry
+        return entry
+
+    def _table(
+        self, entry: Entry, shape: int, need: Need, racks: int, racks_ahead: float
+    ) -> CellTable | None:
+        """The entry's table, or a better one if that pays. Past racks stand for future ones."""
+        entry.racks += racks
+        self.budget.touch(entry)
+        expected, blanks = entry.racks + racks_ahead, shape % BLANK_KINDS
+        if expected >= max(entry.next_review, planning.fewest_racks(need.content, blanks)):
+            with self.budget.building:
+                if expected >= entry.next_review:
+                    self._review(entry, blanks, need, expected)
+                    entry.next_review = int(1.5 * expected)
+        table: CellTable | None = entry.route
+        return table
+
+    def _review(self, entry: Entry, blanks: int, need: Need, racks: float) -> None:
+        size, words = entry.size, self._words
+        if size not in self._planners:
+            self._planners[size] = Planner(words, self._filter.select(size))
+        planner, most_bytes = self._planners[size], self.budget.limit // _TABLES_IN_BUDGET
+        for plan in planner.worthwhile(need.content, size, blanks, racks, entry.plan, most_bytes):
+            self.budget.expect(racks)
+            self.budget.make_room(int(plan.nbytes))
+            room = min(2 * int(plan.nbytes) + _SPARE_BYTES, most_bytes)
+            ids = self._filter.select(size)
+            try:
+                builder = Builder(words, ids, planner.letters, plan.common, size, blanks, room)
+                if need.scoring:
+                    table = builder.best_plays(self._scorer(), *need.scoring)
+                else:
+                    table = builder.lists() if need.content == "lists" else builder.counts()
+            except TooLarge:
+                continue
+            self.budget.store(entry, table)
+            entry.plan = plan
+            return

@@ -1,0 +1,105 @@
+"""Works out whether a table pays, and how many of its letters should be common.
+
+More common letters mean fewer cells for each rack, but a larger table. The costs are rough, in
+nanoseconds, and only their ratios matter. A poor estimate costs time, and never changes a result.
+"""
+
+from math import comb, exp
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.racks.tables._cell_builder import survey
+from fastpuzzle.racks.tables._cells import MAX_COMMON, MAX_TAGGED
+from fastpuzzle.words._coded import CodedWords
+
+Content: TypeAlias = Literal["lists", "counts", "best"]
+
+# For each word on its shelf, what a scan costs beyond writing the answer, by the rack's blanks.
+_SCAN = {"lists": (0.026, 0.028, 0.02), "counts": (0.016,) * 3, "best": (0.022,) * 3}
+_SCAN_START = 100
+_CELL_READ = {"lists": 14, "counts": 7, "best": 7}
+_WAY = {"lists": 70, "counts": 50, "best": 60}
+_CELL_BUILT = 12
+_ENTRY = 14
+_TABLE_START = 300_000
+_SAMPLE = 300
+_ID_BITS = 32, 27, 22  # what the tags of a list's entry leave, by the rack's blanks
+_ANAGRAMS = 0.55  # the share of the ways that would bring a new row, if rows were plentiful
+
+
+class Plan(NamedTuple):
+    common: int
+    nbytes: float
+    building: float
+    each_rack: float
+
+
+def fewest_racks(content: Content, blanks: int) -> int:
+    """So many racks could not repay any table, whose cost grows with the words as a scan's does."""
+    return int(_WAY[content] * (1, 4, 10)[blanks] / _SCAN[content][blanks])
+
+
+class Planner:
+    """The tables that could hold the words with the given ids."""
+
+    def __init__(self, words: CodedWords, ids: NDArray[np.int32]) -> None:
+        self.letters, self._uses, self._with_rare = survey(words, ids, len(ids) // _SAMPLE + 1)
+        self._of_length: list[int] = np.bincount(words.lengths[ids]).tolist()
+        self._all_words = len(words.lengths)
+        self._words = len(ids)
+
+    def worthwhile(
+        self,
+        content: Content,
+        size: int,
+        blanks: int,
+        racks: float,
+        present: Plan | None,
+        most_bytes: int,
+    ) -> list[Plan]:
+        """The best plan that beats the present table or the scan, then smaller ones that do."""
+        now = present.each_rack if present else _SCAN_START + _SCAN[content][blanks] * self._words
+        gains = {
+            plan: racks * (now - plan.each_rack) - plan.building
+            for plan in self._plans(content, size, blanks)
+            if plan.nbytes <= most_bytes
+        }
+        best = max(gains, key=gains.__getitem__, default=None)
+        return [plan for plan in reversed(gains) if best and plan <= best and gains[plan] > 0]
+
+    def _plans(self, content: Content, size: int, blanks: int) -> list[Plan]:
+        fewest = 0
+        if content == "lists" and blanks:
+            if self._all_words > 1 << _ID_BITS[blanks]:
+                return []
+            fewest = max(len(self.letters) - MAX_TAGGED, 0)
+        choices = range(fewest, min(MAX_COMMON, len(self.letters)) + 1)
+        return [self._plan(content, size - blanks, blanks, common) for common in choices]
+
+    def _plan(self, content: Content, tiles: int, blanks: int, common: int) -> Plan:
+        ways = entries = 0
+        for length, words in enumerate(self._of_length):
+            for covered in range(max(length - tiles, 0), min(blanks, length) + 1):
+                ways += words * comb(length, covered)
+                entries += (
+                    words * comb(length, covered) * comb(common + tiles - length + covered, common)
+                )
+        entries *= content == "lists"
+        rows = [self._rows(common, rare, blanks) for rare in range(tiles + 1)]
+        cells = sum(count * comb(common + tiles - rare, common) for rare, count in enumerate(rows))
+        rare_share = sum(self._uses[common:]) / max(sum(self._uses), 1)
+        return Plan(
+            common,
+            4 * (cells + entries) + 40 * sum(rows),
+            _TABLE_START + _WAY[content] * ways + _CELL_BUILT * cells + _ENTRY * entries,
+            _CELL_READ[content] * (1 + rare_share) ** tiles,
+        )
+
+    def _rows(self, common: int, rare: int, blanks: int) -> float:
+        """About how many different multisets of so many rare letters the words need."""
+        of_words = enumerate(self._with_rare[common][rare : rare + blanks + 1])
+        ways = _ANAGRAMS * sum(words * comb(rare + covered, covered) for covered, words in of_words)
+        possible = comb(max(len(self.letters) - common + rare - 1, 0), rare)
+        return possible * (1 - exp(-ways / possible)) if possible else 0

@@ -1,0 +1,45 @@
+"""Values that are built when they are first needed, and then cached."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from fastpuzzle.runtime._watch import BuildLock
+
+T = TypeVar("T")
+
+_RECENT_SIZE = 4
+
+
+class Lazy(Generic[T]):
+    """Calling it gives the result of `build()`, which runs once however many threads ask."""
+
+    __slots__ = ("_build", "_building", "_value")
+
+    def __init__(self, build: Callable[[], T]) -> None:
+        self._build, self._building = build, BuildLock()
+        self._value: T | None = None
+
+    def __call__(self) -> T:
+        if self._value is None:
+            with self._building:
+                if self._value is None:
+                    self._value = self._build()
+        return self._value
+
+
+class RecentCache(Generic[T]):
+    """A tiny LRU cache for what is unpickled, as a process pool sends an index with each task.
+
+    It compares keys, which for long ones is far quicker than hashing them.
+    """
+
+    def __init__(self) -> None:
+        self._pairs: list[tuple[object, T]] = []
+        self._building = BuildLock()
+
+    def get(self, key: object, build: Callable[[], T]) -> T:
+        with self._building:
+            pair = next((pair for pair in self._pairs if pair[0] == key), None) or (key, build())
+            others = [other for other in self._pairs if other is not pair]
+            self._pairs = [*others[1 - _RECENT_SIZE :], pair]
+            return pair[1]

@@ -1,0 +1,20 @@
+"""Keeps a user's text harmless on a terminal and in XML."""
+
+import re
+
+_HARMLESS = "\xa0\u2009\u200c\u200d\u202f\u3000"  # other spaces, and joiners
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or break a line."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() or c in _HARMLESS else c.encode("unicode_escape").decode()
+        for c in text
+    )
+
+
+def xml_text(content: str) -> str:
+    """The text without the characters that XML has no way to write."""
+    return re.sub("[\0-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", content)

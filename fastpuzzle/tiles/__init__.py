@@ -1,0 +1,1 @@
+"""What racks and boards share: tile sets, rack text, batches of racks, and the bag."""

@@ -1,0 +1,105 @@
+"""Reads a word list in JSON or JSON Lines."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
+from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.text.values import parse_json
+from fastpuzzle.words.files.columns import (
+    WORD_HEADINGS,
+    Column,
+    Row,
+    cell_at,
+    choose_column,
+    is_word,
+)
+from fastpuzzle.words.files.tables import warn_of_doubt
+
+_SAMPLE_ROWS = 2_000
+_KEYS_OF_A_WRAPPER = 12
+_SHORTEST_LIST = 10  # of words, as against the definitions of one
+
+
+def json_entries(text: str, wanted: Column, source: str) -> Iterable[str]:
+    """The items of an array or the keys of an object. An array of records is a table."""
+    value = _parse(text)
+    if isinstance(value, dict):
+        key = _wrapping_key(value, wanted)
+        if key is None:
+            return _from_object(value, wanted, source)
+        value, wanted = value[key], None if str(wanted).lower() == key.lower() else wanted
+    if isinstance(value, dict) and all(map(str.isdecimal, value)):
+        value = list(value.values())  # as pandas writes a column
+    if isinstance(value, dict) or all(isinstance(item, str) for item in value):
+        return _strings(value)
+    if all(isinstance(item, dict) for item in value):
+        headings = list(dict.fromkeys(chain.from_iterable(value[:_SAMPLE_ROWS])))
+        rows = [_cells(map(item.get, headings)) for item in value]
+        return _from_table([headings, *rows], 1, wanted, source)
+    rows = [_cells(item if isinstance(item, list) else [item]) for item in value]
+    return _from_table(rows, 0, wanted, source)
+
+
+def _parse(text: str) -> Any:
+    first, _, rest = text.strip().partition("\n")
+    if rest and first[0] + first.rstrip()[-1] in ("{}", "[]") and rest.lstrip()[0] == first[0]:
+        lines = filter(str.strip, text.split("\n"))
+        return parse_json(f"[{','.join(lines)}]")
+    return parse_json(text)
+
+
+def _wrapping_key(value: dict[str, Any], wanted: Column) -> str | None:
+    """The key under which the words are, if the keys are not the words themselves."""
+    holders = [key for key, item in value.items() if isinstance(item, list | dict)]
+    names = [wanted.lower()] if isinstance(wanted, str) else WORD_HEADINGS
+    is_small = len(value) <= _KEYS_OF_A_WRAPPER
+    for key in holders:
+        if key.lower() in names and (is_small or wanted):
+            return key
+    if is_small and len(holders) == 1 and wanted != 1:
+        return holders[0]
+    if (
+        wanted is None
+        and holders
+        and max(len(value[key]) for key in holders) >= max(len(value), _SHORTEST_LIST)
+    ):
+        raise InputError(
+            f"the JSON has several lists: {quoted(', '.join(holders))}. "
+            "Name one with column= (--word-column), or pass 2 for them all."
+        )
+    return None
+
+
+def _from_object(value: dict[str, Any], wanted: Column, source: str) -> Iterable[str]:
+    """The keys are column 1, and the values column 2."""
+    if wanted is None and all(map(str.isdecimal, value)):
+        wanted = 2
+    if wanted not in (None, 1, 2, "all"):
+        raise InputError(f"the JSON object has no array called {quoted(str(wanted))}.")
+    inside = [_strings(item if isinstance(item, list) else [item]) for item in value.values()]
+    sample = list(chain.from_iterable(inside[:_SAMPLE_ROWS]))
+    if wanted is None and sample and all(map(is_word, sample)):
+        warn_of_doubt(source, "the keys, as column 1", [next(iter(value)), *sample[:9]])
+    keys = [] if wanted == 2 else _strings(value)
+    return chain(keys, *inside) if wanted in (2, "all") else keys
+
+
+def _from_table(rows: list[Row], headers: int, wanted: Column, source: str) -> Iterable[str]:
+    position, header, doubtful = choose_column(rows[:_SAMPLE_ROWS], wanted, True)
+    body = rows[headers if header is None else header + 1 :]
+    if position is None:
+        return chain.from_iterable(body)
+    if header is None and headers and wanted is None:
+        position, _, doubtful = choose_column(body[:_SAMPLE_ROWS], None, True)
+    if doubtful:
+        warn_of_doubt(source, f"column {(position or 0) + 1}", body[0])
+    return (cell_at(row, position or 0) for row in body)
+
+
+def _strings(items: Iterable[Any]) -> list[str]:
+    return [item.strip().replace("\n", " ") for item in items if isinstance(item, str)]
+
+
+def _cells(items: Iterable[Any]) -> Row:
+    return _strings(str(item) if type(item) in (str, int, float) else "" for item in items)

@@ -1,0 +1,223 @@
+"""Reads a word list whose lines hold more than the word: counts, definitions or hooks."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from fastpuzzle.errors import InputError, counted, quoted, warn
+from fastpuzzle.text.csv_records import Records
+from fastpuzzle.words.files.columns import (
+    HEADER_ROWS,
+    MOST,
+    NEARLY_ALL,
+    Choice,
+    Column,
+    Row,
+    cell_at,
+    choose_column,
+    has_word_heading,
+    is_number,
+    is_word,
+    number_columns,
+    word_columns,
+)
+
+SPACES, DASH = " ", " - "
+_DELIMITERS = "\t,;|:"
+_SAMPLE_ROWS = 2_000
+_DASH = re.compile(r" +[-–—=] ")  # the middle of "cat - a pet"
+# What follows the first cell: the comma of '"a b",c', or the space of "a b,c"
+_FIRST_GAP = re.compile(rf'(?:"[^"]*"|[^\s{_DELIMITERS}]+)(?: *([{_DELIMITERS}])|( +[-–—=] )|\s)')
+_BEFORE_A_NUMBER = re.compile(rf"[^\d\s] *([{_DELIMITERS}]) *-?[\d.]+$")  # the ; of "hot tub;50"
+_INDENTED = re.compile(r"(?:  |\t)\s*[^\s\d][^\t]*$")  # "    with whiskers", but not "  12 cat"
+_FIGURE = re.compile(r"[0-9]*\.?[0-9]+")  # the start of "7.5%"
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
+
+
+def find_separator(sample: str) -> str | None:
+    """What stands between the cells of most lines, if they have several."""
+    if not any(mark in sample for mark in _DELIMITERS + " \xa0"):
+        return None
+    lines = [line.strip().lstrip("| ") for line in _sample_lines(sample)]
+    firsts = Counter(
+        gap[1] or (DASH if gap[2] else SPACES) for gap in map(_FIRST_GAP.match, lines) if gap
+    )
+    if firsts.total() <= MOST * len(lines):
+        # A tab is never part of a phrase, so even a few show that some words have a definition.
+        return "\t" if firsts["\t"] else None
+    signs = Counter(found[1] for found in map(_BEFORE_A_NUMBER.search, lines) if found)
+    signs["\t"] = sum("\t" in line for line in lines)
+    for sign in _DELIMITERS:
+        if sign in lines[0] and has_word_heading(lines[0].split(sign)):
+            signs[sign] = sum(sign in line for line in lines)
+    likely = [sign for sign in _DELIMITERS if signs[sign] > MOST * len(lines)]
+    likely += [sign for sign, _ in firsts.most_common(1)]
+    holding_words = (sign for sign in [*likely, SPACES] if word_columns(_sample_rows(sample, sign)))
+    return next(holding_words, likely[0])
+
+
+def _sample_lines(sample: str) -> list[str]:
+    lines = [line for line in sample.split("\n") if line.strip(_DELIMITERS + " ")][:_SAMPLE_ROWS]
+    flush = [line for line in lines if not _INDENTED.match(line)]
+    return flush if lines[:1] == flush[:1] and len(flush) > (1 - NEARLY_ALL) * len(lines) else lines
+
+
+def _sample_rows(sample: str, separator: str) -> list[Row]:
+    return list(_rows((line + "\n" for line in _sample_lines(sample)), separator))
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """The cells of each line that has any, without their quotes and outer spaces."""
+    records: Iterable[Row]
+    if separator == SPACES:
+        records = (line.replace('"', "").split() for line in lines)
+    elif separator == DASH:
+        records = (_DASH.split(line, maxsplit=1) for line in lines)
+    else:
+        records = Records(([line] for line in lines), separator, stray_quotes=True)
+    return filter(any, (list(map(str.strip, record)) for record in records))
+
+
+def warn_of_doubt(source: str, taken: str, row: Row) -> None:
+    warn(
+        f"{source}: took {taken}, but the rest of {quoted(' '.join(row))} could be words too. "
+        'Choose with column= (--word-column): a number from 1, or "all".'
+    )
+
+
+class WordTable:
+    """The layout is judged from `sample`, the start of the file, so that the rest can stream."""
+
+    def __init__(self, sample: str, separator: str, wanted: Column, source: str) -> None:
+        self._separator, self._source = separator, source
+        rows = _sample_rows(sample, separator)
+        self._choice = choose_column(rows, wanted, separator != SPACES)
+        position, header, doubtful = self._choice
+        body = rows if header is None else rows[header + 1 :]
+        self._numbers = number_columns(body)
+        if wanted is None and len(rows) == 1 and separator != "\t" and not self._numbers:
+            raise InputError(
+                'all the text is on one line. If every cell is a word, pass column="all" '
+                "(--word-column all)."
+            )
+        self._has_hooks = wanted is None and header is None and _have_hooks(rows)
+        if self._has_hooks:
+            warn_of_doubt(source, "the word in capitals from each line", rows[0])
+        elif doubtful:
+            warn_of_doubt(source, f"column {(position or 0) + 1}", rows[0])
+        self._titles = _count_titles(rows, self._choice, self._numbers, separator)
+        # A column that counts the rows says nothing about a total.
+        self._figures = [at for at in self._numbers if not _is_ranking(body, at)]
+        self._largest = max((self._figure(row) for row in body[:-1]), default=0)
+        # A definition may run on, in an indented line or, under words in capitals, a small one.
+        self._has_definitions = position == 0 and not self._numbers and not self._has_hooks
+        self._skips_indented = self._has_definitions and not any(
+            map(_INDENTED.match, _sample_lines(sample))
+        )
+        capitals = sum(row[0].isupper() and not " ".join(row).isupper() for row in body)
+        self._skips_small = self._has_definitions and capitals > MOST * len(body)
+        # Between spaces, "New York 9" is one entry if others have a number or nothing there.
+        after = (position or 0) + 1
+        ends_there = sum(is_number(cell_at(row, after) or "0") for row in body) > MOST * len(body)
+        self._keeps_phrases = (
+            separator == SPACES and ends_there and bool(self._numbers or not wanted)
+        )
+        self._run_ons: Counter[str] = Counter()
+
+    def entries(self, passages: Iterable[str]) -> Iterator[str]:
+        lines: Iterable[str] = chain.from_iterable(map(io.StringIO, passages))
+        if self._skips_indented:
+            lines = filter(self._is_no_run_on, lines)
+        rows = _rows(lines, self._separator)
+        for position, row in enumerate(islice(rows, self._titles)):
+            if position != self._choice.header:
+                self._skip(row, "a title")
+        rows = self._without_total(rows)
+        if self._choice.position is None:
+            yield from (cell for row in rows for cell in row if not is_number(cell))
+        else:
+            yield from map(self._entry, rows)
+        for example, count in self._run_ons.items():
+            warn(
+                f"{self._source}: skipped {counted(count, 'line')} that seemed to continue a "
+                f"definition, such as {quoted(example)}."
+            )
+
+    def _entry(self, row: Row) -> str:
+        position = self._choice.position or 0
+        if self._has_hooks:
+            return next(filter(str.isupper, row), " ".join(row))
+        if position >= len(row):
+            return f"({' '.join(row)})"  # no word, so it is counted as skipped
+        if self._skips_small and row[0].islower() and (self._separator == SPACES or len(row) == 1):
+            self._note_run_on(" ".join(row))
+            return ""
+        if self._keeps_phrases and not is_number(cell_at(row, position + 1) or "0"):
+            stop = next((at for at in range(position + 1, len(row)) if is_number(row[at])), None)
+            return " ".join(row[position:stop])
+        return row[position].replace("\n", " ").strip("'")
+
+    def _is_no_run_on(self, line: str) -> bool:
+        # Inside a quoted cell, such a line may hold the closing quote.
+        if _INDENTED.match(line) and not (line.count('"') % 2 and self._separator in _DELIMITERS):
+            self._note_run_on(line.strip())
+            return False
+        return True
+
+    def _note_run_on(self, line: str) -> None:
+        self._run_ons[next(iter(self._run_ons), line)] += 1
+
+    def _without_total(self, rows: Iterator[Row]) -> Iterator[Row]:
+        last = next(rows, None)
+        for row in rows:
+            yield last or []
+            last = row
+        if last:
+            label = " ".join(cell for cell in last if cell and not is_number(cell))
+            stands_out = label.istitle() or self._figure(last) >= self._largest > 0
+            if self._numbers and _TOTAL.fullmatch(label) and stands_out:
+                self._skip(last, "a total")
+            else:
+                yield last
+
+    def _figure(self, row: Row) -> float:
+        """Roughly the row's largest number."""
+        found = (_FIGURE.match(cell_at(row, at).replace(",", "")) for at in self._figures)
+        return max((float(number[0]) for number in found if number), default=0)
+
+    def _skip(self, row: Row, kind: str) -> None:
+        warn(f"{self._source}: skipped {quoted(' '.join(row).strip())}, which looks like {kind}.")
+
+
+def _is_ranking(rows: list[Row], position: int) -> bool:
+    cells = [cell_at(row, position).rstrip(".)") for row in rows[:HEADER_ROWS]]
+    return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
+
+
+def _have_hooks(rows: list[Row]) -> bool:
+    """Whether lines are like "bcfm AA hls": the letters that can come first, then the word."""
+    marked = hooked = 0
+    rows = [[cell for cell in row if not is_number(cell)] or row for row in rows]
+    for row in rows:
+        at = next((at for at, cell in enumerate(row) if cell.isupper()), None)
+        if at is not None and at <= 1 and is_word(row[at]) and len(row[at]) > 1:
+            marked += 1
+            hooked += at == 1 and row[0].islower() and list(row[0]) == sorted(set(row[0]))
+    first_is_small = sum(row[0].islower() for row in rows)
+    return marked >= NEARLY_ALL * len(rows) and hooked >= NEARLY_ALL * first_is_small > 0
+
+
+def _count_titles(rows: list[Row], choice: Choice, numbers: list[int], separator: str) -> int:
+    """How many rows stand above the first entry, the header included."""
+    if choice.header is not None:
+        return choice.header + 1
+    if numbers:
+        has_number = (any(map(is_number, row)) for row in rows[:HEADER_ROWS])
+        return next((position for position, found in enumerate(has_number) if found), 0)
+    # Unlike the entries, a title has a capital, and it is out of alphabetical order.
+    first, *others = [row[0] for row in rows] or [""]
+    few_capitals = sum(cell[:2].istitle() for cell in others) < (1 - NEARLY_ALL) * len(rows)
+    out_of_order = first.lower() > "".join(others[:1]).lower()
+    return int(separator == SPACES and few_capitals and first[:2].istitle() and out_of_order)
