@@ -1,19 +1,16 @@
-"""Splits text into records and cells: CSV and its kin, and JSON.
+"""Splits CSV and its kin into records and cells."""
 
-The csv module is not used. Its limit on a cell is global to the process, and after a stray quote
-it cannot go back for the lines that it has swallowed.
-"""
-
+import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from contextlib import suppress
+from itertools import chain, repeat
 
 from fastpuzzle.errors import InputError
 
 MAX_RECORD = 1 << 27
 _LINES_AFTER_A_STRAY_QUOTE = 100
-_QUOTED = r' *"((?:[^"]++|"")*+)'  # the start of: "a ""big"" cat"
 
 
 class Records:
@@ -33,7 +30,10 @@ class Records:
         self._delimiter, self._stray_quotes = delimiter, stray_quotes
         self._waiting: deque[str] = deque()
         gap = re.escape(delimiter)
-        self._cell = re.compile(rf'(?:{_QUOTED}" *|{_QUOTED}\Z|([^{gap}]*+))({gap}|\Z)')
+        self._dialect = csv.reader([], delimiter=delimiter, strict=True).dialect
+        self._padded_quote = re.compile(f'{gap} +"')
+        # A cell in quotes, which may run past the line's end, or else any other cell
+        self._cell = re.compile(rf' *+("(?:[^"]++|"")*+(?:"(?= *(?:{gap}|\Z))|\Z)) *|([^{gap}]+)')
 
     def __iter__(self) -> Iterator[list[str]]:
         while line := self._next_line():
@@ -68,40 +68,37 @@ class Records:
         return line
 
     def _with_quotes(self, first: str) -> list[str]:
-        cells = self._split(first)
-        lines, size, opened_in = [first], len(first), self.line
-        most = _LINES_AFTER_A_STRAY_QUOTE if self._stray_quotes else MAX_RECORD
-        while cells is None and len(lines) < most and size <= MAX_RECORD:
-            if not (line := self._next_line()):
-                break
-            lines.append(line)
-            size += len(line)
-            if '"' in line.replace('""', ""):
-                cells = self._split("".join(lines))
-                if cells is not None and not any("\n" in c or "\r" in c for c in cells):
-                    cells = None
-                    break
-        # Lines that are each as wide as the first are records of their own.
-        widths = {line.count(self._delimiter) for line in lines if line.strip()}
-        are_records = self._stray_quotes and len(lines) > 1 and len(widths) == 1
-        if cells is not None and not are_records:
-            return cells
+        if not self._padded_quote.search(self._delimiter + first):
+            with suppress(csv.Error):
+                return next(csv.reader([first], self._dialect))
+        lines, opened_in = [first], self.line
+        with suppress(csv.Error):
+            record = chain([self._mended(first)], self._run_on(lines))
+            cells = next(csv.reader(record, self._dialect))
+            # Lines that are each as wide as the first are records of their own.
+            widths = {line.count(self._delimiter) for line in lines if line.strip()}
+            if not (self._stray_quotes and len(lines) > 1 and len(widths) == 1):
+                return cells
         self.line = opened_in
         if not self._stray_quotes:
             raise InputError("a cell's opening quote is never closed. Check the quotes.")
         self._waiting.extendleft(reversed(lines[1:]))
         return first.rstrip("\r\n").split(self._delimiter)
 
-    def _split(self, record: str) -> list[str] | None:
-        """None if the record ends inside quotes."""
-        cells = []
-        for cell in self._cell.finditer(record.rstrip("\r\n")):
-            closed, unclosed, plain, delimiter = cell.groups()
-            if unclosed is not None:
-                return None
-            if plain and ("\n" in plain or "\r" in plain):
-                return []
-            cells.append(plain if closed is None else closed.replace('""', '"'))
-            if not delimiter:
-                break
-        return cells
+    def _mended(self, line: str) -> str:
+        """csv.reader takes no spaces around quotes, and no quotes around only part of a cell."""
+        text = line.rstrip("\r\n")
+        return self._cell.sub(lambda cell: cell[1] or in_quotes(cell[2]), text) + line[len(text) :]
+
+    def _run_on(self, lines: list[str]) -> Iterator[str]:
+        """Further lines of a record, which are also added to `lines`."""
+        most, size = _LINES_AFTER_A_STRAY_QUOTE if self._stray_quotes else MAX_RECORD, 0
+        while len(lines) < most and size <= MAX_RECORD and (line := self._next_line()):
+            lines.append(line)
+            size += len(line)
+            inside = self._cell.match('"' + line.rstrip("\r\n"))
+            yield self._mended('"' + line)[1:] if inside and inside[1] else line
+
+
+def in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'

@@ -4,24 +4,26 @@ import codecs
 import io
 import os
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 from fastpuzzle.errors import InputError, at_line, quoted, warn
 from fastpuzzle.text.unpacking import FilePath as FilePath
 from fastpuzzle.text.unpacking import read_bytes
 
 MAX_LINE = 1 << 20
-# ["cat", ...] or {"cat": ...}, perhaps after a byte order mark that is not yet decoded
-JSON_START = re.compile(r'(?:\xef\xbb\xbf|\ufeff)?\s*(?:\[\s*["\[\]{]|\{\s*["}])')
+# ["cat", ...] or {"cat": ...}
+JSON_START = re.compile(r'\s*(?:\[\s*["\[\]{]|\{\s*["}])')
 _LINE_END = re.compile(r"[\r\n]")
-_BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_BYTE_ORDER_MARKS = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+}
+_REST_OF_LINE = re.compile(rb"[^\r\n]*")
 _BINARY_STARTS = (b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"PAR1", b"BZh91")
+_this_thread = threading.local()
 
 
 def name_of(path: FilePath) -> str:
@@ -42,7 +44,7 @@ def clean(text: str, limit: int) -> str:
 
 
 def read_text(path: FilePath, limit: int) -> str:
-    """A whole puzzle file, of at most so many characters."""
+    """A whole puzzle file, of at most `limit` characters."""
     passages = (passage for _, passage in read_passages(path, flag="", longest_json_line=limit))
     return join_passages(passages, name_of(path), limit)
 
@@ -81,11 +83,10 @@ def read_passages(
     come as they arrive. `flag` is how the user can name an encoding, if they can.
     """
     source, number = name_of(path), 1
-    decoder = _Decoder(source, encoding, flag)
     unfinished: list[str] = []
     length = 0
-    for position, text in enumerate(decoder.decode(read_bytes(path, source), keep_line_ends)):
-        if not position and JSON_START.match(text):
+    for text in _decoded(path, encoding, flag, keep_line_ends):
+        if number == 1 and not length and JSON_START.match(text):
             longest_line = max(longest_line, longest_json_line)
         # One read is shorter than any limit, so only its first line can be too long.
         first_end = _LINE_END.search(text)
@@ -98,78 +99,58 @@ def read_passages(
             cut = max(text.rfind("\n"), text.rfind("\r")) + 1
             lines = "".join([*unfinished, text[:cut]])
             unfinished, length, text = [], 0, text[cut:]
-            yield number, decoder.finish(lines)
+            yield number, lines
             number += lines.count("\n") or lines.count("\r")
         unfinished.append(text)
         length += len(text)
     if length:
-        yield number, decoder.finish("".join([*unfinished, "\n"]))
+        yield number, "".join([*unfinished, "\n"])
 
 
-class _Decoder:
-    """Without a named encoding or a byte order mark, a line is UTF-8 if it can be, else cp1252.
-
-    Deciding by the line gives a stream the same text as a file, and mends joined files.
-    """
-
-    def __init__(self, source: str, encoding: str | None, flag: str) -> None:
-        self._source = source
-        self._advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
-        self._encoding = encoding
-        self._warned = False
-        if encoding is not None:
-            try:
-                "a".encode(encoding)
-            except (LookupError, ValueError):
-                raise InputError(f"{quoted(encoding)} is not a text encoding.") from None
-
-    def decode(self, reads: Iterator[bytes], keep_line_ends: bool) -> Iterator[str]:
-        """The text. While the encoding is open, each character stands for a byte."""
-        head = b""
-        while len(head) < 4 and b"\n" not in head and (data := next(reads, b"")):
-            head += data
-        if head.startswith(_BINARY_STARTS):
-            raise self._binary()
-        if self._encoding is None:
-            marked = (name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark))
-            self._encoding = next(marked, None)
-        decoder = codecs.getincrementaldecoder(self._encoding or "latin-1")()
-        line_ends = io.IncrementalNewlineDecoder(decoder, translate=not keep_line_ends)
+def _decoded(
+    path: FilePath, encoding: str | None, flag: str, keep_line_ends: bool
+) -> Iterator[str]:
+    """This is the decoder of io.TextIOWrapper, whose own reads would wait for a pipe to fill."""
+    source, has_warned = name_of(path), False
+    advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
+    reads, head = read_bytes(path, source), b""
+    while len(head) < 4 and b"\n" not in head and (data := next(reads, b"")):
+        head += data
+    marked = (name for marks, name in _BYTE_ORDER_MARKS.items() if head.startswith(marks))
+    named = next(marked, None) if encoding is None else _checked_encoding(encoding)
+    codec = codecs.getincrementaldecoder(named or "utf-8")("strict" if named else "fastpuzzle")
+    decoder = io.IncrementalNewlineDecoder(codec, translate=not keep_line_ends)
+    for data in chain([head], reads, [b""]):
+        _this_thread.saw_cp1252 = False
         try:
-            yield from map(line_ends.decode, chain([head], reads))
-            yield line_ends.decode(b"", final=True)
+            text = decoder.decode(data, final=not data)
         except UnicodeError:
+            raise InputError(f"{source} is not {named} text, or is cut short: {advice}.") from None
+        if "\0" in text or head.startswith(_BINARY_STARTS):
             raise InputError(
-                f"{self._source} is not {self._encoding} text, or is cut short: {self._advice}."
-            ) from None
-
-    def finish(self, lines: str) -> str:
-        """The true text of some whole lines from `decode`."""
-        if "\0" in lines:
-            raise self._binary()
-        if self._encoding is None and not lines.isascii():
-            data = lines.encode("latin-1")
-            try:
-                lines = data.decode()
-            except UnicodeDecodeError:
-                lines = "".join(map(self._guess, data.splitlines(keepends=True)))
+                f"{source} is a binary file, not text. "
+                f"If it is UTF-16 without a byte order mark, {advice}."
+            )
+        if _this_thread.saw_cp1252 and not has_warned:
+            has_warned = True
+            warn(f"{source} is not UTF-8, and was read as cp1252. If letters look wrong, {advice}.")
         # Joined files have byte order marks in the middle, and DOS files end in Ctrl-Z.
-        return lines.replace("\ufeff", "").replace("\x1a", "")
+        yield text.replace("\ufeff", "").replace("\x1a", "")
 
-    def _guess(self, line: bytes) -> str:
-        try:
-            return line.decode()
-        except UnicodeDecodeError:
-            if not self._warned:
-                self._warned = True
-                warn(
-                    f"{self._source} is not UTF-8, and was read as cp1252. "
-                    f"If letters look wrong, {self._advice}."
-                )
-            return line.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
-    def _binary(self) -> InputError:
-        return InputError(
-            f"{self._source} is a binary file, not text. "
-            f"If it is UTF-16 without a byte order mark, {self._advice}."
-        )
+def _checked_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"{quoted(name)} is not a text encoding.") from None
+    return name
+
+
+def _rest_of_line_as_cp1252(error: Any) -> tuple[str, int]:
+    """The next line is tried as UTF-8 again, since a file may be two that were joined."""
+    _this_thread.saw_cp1252 = True
+    rest = next(_REST_OF_LINE.finditer(error.object, error.start))
+    return rest[0].decode("cp1252", "replace"), rest.end()
+
+
+codecs.register_error("fastpuzzle", _rest_of_line_as_cp1252)

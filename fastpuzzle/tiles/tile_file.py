@@ -1,10 +1,10 @@
 """Reads tile sets from TOML: a user's file, or the bundled sets."""
 
 import re
+from functools import cache
 from typing import Any
 
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.runtime import options
 
 MAX_TEXT = 1 << 16
 _KEYS = "blanks", "tiles", "fold"
@@ -12,16 +12,13 @@ _KEYS = "blanks", "tiles", "fold"
 _BARE_KEY = re.compile(r"(?m)^([ \t]*)([^\W\d_](?:[^\W\d_]|·)*)(?=[ \t]*=)")
 
 
-def bundled(name: str) -> dict[str, Any]:
-    """The arguments of a named TileSet."""
+@cache
+def bundled() -> dict[str, dict[str, Any]]:
+    """The arguments of each named TileSet."""
     import pkgutil
     import tomllib
 
-    text = (pkgutil.get_data("fastpuzzle.data", "tile-sets.toml") or b"").decode()
-    # Parsing all the sets would take longer than a short search.
-    parts = re.split(r"(?m)^\[([\w-]+)\]\n", text)
-    sets = dict(zip(parts[1::2], parts[2::2], strict=True))
-    return tomllib.loads(sets[options.one_of("The tile set", name, sets)].replace(f"[{name}.", "["))
+    return tomllib.loads((pkgutil.get_data("fastpuzzle.data", "tile-sets.toml") or b"").decode())
 
 
 def parse(text: str) -> dict[str, Any]:

@@ -72,8 +72,8 @@ class TileSet(Value):
         Raises:
             InputError: There is no such set.
         """
-        name = options.instance("name", name, str).lower()
-        return cls(**tile_file.bundled(name))
+        name, sets = options.instance("name", name, str).lower(), tile_file.bundled()
+        return cls(**sets[options.one_of("The tile set", name, sets)])
 
     @classmethod
     def from_file(cls, path: decoding.FilePath) -> Self:

@@ -166,6 +166,7 @@ WORDS = fp.Codeword([[1, 2, 3], [3, 1]], hints={1: "a"})
         ),
         ("first = (1, 2, 3)\nsecond = (3, 1)\nhints = [(1, 'a')]", WORDS),
         ("; Monday\n(defvar *words* '((1 2 3)\n  (3 1)))\n(setq given '((1 . #\\a)))", WORDS),
+        (json.dumps({"words": [[1, 2]], "hints": {1: "é"}}), fp.Codeword([[1, 2]], hints={1: "é"})),
         ("words = [[1, 2], [3, 4]]", fp.Codeword([[1, 2], [3, 4]])),
     ],
 )

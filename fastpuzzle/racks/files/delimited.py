@@ -1,5 +1,6 @@
 """Racks in CSV and TSV, in and out."""
 
+import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +24,7 @@ from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text import decoding
-from fastpuzzle.text.csv_records import MAX_RECORD, Records
+from fastpuzzle.text.csv_records import MAX_RECORD, Records, in_quotes
 from fastpuzzle.text.escaping import printable
 
 _CHARACTERS_AT_ONCE = 1 << 20
@@ -58,6 +59,7 @@ def read_table(
     path: str, encoding: str | None, blank_chars: str, wanted: str | None, delimiter: str
 ) -> Iterator[RackRows]:
     """`delimiter` is taken if the header does not show one."""
+    csv.field_size_limit(MAX_RECORD)  # This holds for the process, which is the command's own.
     source = decoding.name_of(path)
     passages = decoding.read_passages(
         path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD, keep_line_ends=True
@@ -140,9 +142,8 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
             except InputError:
                 continue
             rack_column = find_column(names, wanted)
-            # A spreadsheet pads a title with empty cells.
-            is_title = names[:1] == ["Racks"] and len(names) > 1 and not any(names[1:])
-            if rack_column is not None and not is_title:
+            below = top[skipped + 1 : _TITLE_LINES]
+            if rack_column is not None and not _is_title(names, below, delimiter, wanted):
                 if titles:
                     warn(
                         f"{source}: skipped {quoted(titles[0])} above the header in line "
@@ -153,6 +154,13 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
             titles.append(line.strip())
     seen = f"it starts with {quoted(titles[0])}" if titles else "it is empty"
     raise no_column(source, wanted, seen)
+
+
+def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | None) -> bool:
+    """Whether a line like "Racks,," is a title that a spreadsheet padded, above the true header."""
+    records = ([cell.strip('" \r\n') for cell in line.split(delimiter)] for line in below)
+    fuller = next((cells for cells in records if sum(map(bool, cells)) > 1), [])
+    return len(names) > 1 and not any(names[1:]) and find_column(fuller, wanted) is not None
 
 
 class TableWriter(TextWriter):
@@ -204,5 +212,5 @@ class TableWriter(TextWriter):
             cells = [_BEFORE_FORMULA.sub("'", cell) for cell in cells]
         if self._needs_quotes.search(joined):
             needs_quotes = self._needs_quotes.search
-            cells = ['"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells]
+            cells = [in_quotes(c) if needs_quotes(c) else c for c in cells]
         return cells

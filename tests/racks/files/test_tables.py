@@ -65,9 +65,15 @@ def test_standard_input_is_never_replaced(tmp_path):
     assert path.read_text() == "tea\n"
 
 
-def test_a_title_above_the_header_is_named(racks):
-    done = racks("-i", "-", "--input-format", "csv", "--count", stdin="Racks,\nid,rack\n1,at\n")
-    assert done.out == "at\t1\n" and "'Racks,'" in done.err
+@pytest.mark.parametrize("title", ["Racks,", "RACKS,", "racks,", "rack,\n,\nMonday,"])
+def test_a_title_above_the_header_is_named(racks, title):
+    done = racks("-i", "-", "--input-format", "csv", "--count", stdin=f"{title}\nid,rack\n1,at\n")
+    assert done.out == "at\t1\n" and repr(title.split()[0]) in done.err
+
+
+def test_a_header_with_empty_headings_is_no_title(racks):
+    done = racks("-i", "-", "--input-format", "csv", "--count", stdin="Racks,\nat,1\nrack,2\n")
+    assert done == (0, "at\t1\nrack\t0\n", "")
 
 
 @pytest.mark.parametrize(
@@ -166,6 +172,9 @@ def test_records_agree_with_the_csv_module(rows):
         ("a.csv", 'rack\n""\n\nat\n', [[""], ["at"]]),
         ("a.csv", '"A\nB",rack\n  1,at\n"x\r\ny",at\n', [["  1", "at"], ["x\r\ny", "at"]]),
         ("a.csv", "sep=;\nrack\na,t\n", [["a,t"]]),
+        ("a.csv", 'rack,a,b\nat, "x,y" , z\n', [["at", "x,y", " z"]]),
+        ("a.csv", 'rack,a,b\n"at","a "big" cat","x,y"\n', [["at", '"a "big" cat"', "x,y"]]),
+        ("a.csv", 'rack, a, b\nat, "x\ny", "z,"\n', [["at", "x\ny", "z,"]]),
         ("a.csv", "rack,,,\nat,,x,\n", [["at", "", "x"]]),
         (
             "a.tsv",
@@ -264,3 +273,9 @@ def test_data_frames_come_back_with_their_types(racks):
     pl.DataFrame({"rack": ["at"], "kind": kinds}).write_parquet("in.parquet")
     assert racks("-i", "in.parquet", "-o", "out.pq").status == 0
     assert pl.read_parquet("out.pq")["kind"].dtype == kinds.dtype
+
+
+def test_a_quoted_cell_may_be_longer_than_the_csv_module_expects(racks):
+    cell = '"' + "a," * 100_000 + '"'
+    done = racks("-i", "-", "--column", "rack", "--format", "csv", stdin=f"n,rack\n{cell},at\n")
+    assert done.out == f"n,rack,words\r\n{cell},at,at\r\n"

@@ -1,7 +1,12 @@
-"""Rewrites a codeword that is kept as lists in JSON, Python or Lisp, as plain rows and hints."""
+"""Rewrites a codeword that is kept as lists in JSON, Python or Lisp, as plain rows and hints.
 
+One tokeniser serves them all, as json and ast take no Lisp or JavaScript, and messages need lines.
+"""
+
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from fastpuzzle.errors import InputError, at_line, quoted, warn
@@ -143,7 +148,7 @@ def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
                 stack.pop()
                 name = ""
             elif kind != "comment":
-                stack[-1].cells.append(token[kind])
+                stack[-1].cells.append(_unescaped(token[kind]))
                 if _HINTS_NAME.search(name) and "=" in token[kind] and stack[-1].name != name:
                     hint_lines.append((number, token[kind]))
                 if not _NUMBER.fullmatch(token[kind]) and not token[kind].endswith(
@@ -153,6 +158,13 @@ def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
     if len(stack) > 1:
         raise InputError(f"{at_line(source, stack[-1].line)}: a list is never closed.")
     return stack[0]
+
+
+def _unescaped(string: str) -> str:
+    """JSON writes a hint such as é as an escape."""
+    with suppress(ValueError):
+        return json.loads(f'"{string}"') if "\\" in string else string
+    return string
 
 
 def _is_row(candidate: _List) -> bool:
