@@ -98,7 +98,7 @@ cdef class RotationSearch:
         group.depth, group.started = 0, False
 
     cdef int step(self, Group* group, int32_t fewest, int32_t most) except -1 nogil:
-        """Go on to the group's next solution that turns so many blocks, or back to its start."""
+        """Go to the group's next solution that turns `fewest` to `most` blocks, or rewind it."""
         cdef const uint8_t* turns = &self.narrower.turns[0]
         cdef bint descend = not group.started
         cdef int32_t position = 0, turn
@@ -159,7 +159,7 @@ cdef class RotationSearch:
     def settle_on_fewest(self, Py_ssize_t number, int64_t guesses=INT64_MAX):
         """Leave a group at the first of its solutions that turn the fewest.
 
-        Returns False, and leaves it as it was, if it has none or so many guesses were not enough.
+        Returns False, and leaves it as it was, if it has none or the `guesses` ran out.
         """
         cdef Group* group = self.group(number)
         cdef uint8_t* turns = &self.narrower.turns[0]

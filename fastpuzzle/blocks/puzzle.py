@@ -159,7 +159,7 @@ class BlockPuzzle(Value, svg.Titled):
         """Find the solution that turns the fewest blocks. Ties go to smaller turns.
 
         Args:
-            rotated: Only solutions that turn exactly so many blocks.
+            rotated: Only solutions that turn exactly this many blocks.
             timeout: The most seconds to search.
 
         Returns:
@@ -185,7 +185,7 @@ class BlockPuzzle(Value, svg.Titled):
         """Find every solution, each when it is asked for.
 
         Args:
-            rotated: Only solutions that turn exactly so many blocks.
+            rotated: Only solutions that turn exactly this many blocks.
             timeout: The most seconds to search, not counting the time between solutions.
 
         Returns:
@@ -204,8 +204,8 @@ class BlockPuzzle(Value, svg.Titled):
         """Count the solutions exactly.
 
         Args:
-            rotated: Only solutions that turn exactly so many blocks.
-            limit: Stop at so many.
+            rotated: Only solutions that turn exactly this many blocks.
+            limit: Stop at this number.
             timeout: The most seconds to search.
 
         Returns:

@@ -109,7 +109,7 @@ def _tried_classes_first(nodes: NDArray[np.int32]) -> tuple[NDArray[np.int32], i
 
 
 def first_with(grid: Codes, block: int, rotated: int, watch: Watch) -> Turns | None:
-    """The first solution, in reading order, that turns so many blocks."""
+    """The first solution, in reading order, that turns `rotated` blocks."""
     search = _start(Bands(grid, block, watch), watch)
     if search is None:
         return None
@@ -149,7 +149,7 @@ def first_with(grid: Codes, block: int, rotated: int, watch: Watch) -> Turns | N
 
 
 def every(grid: Codes, block: int, rotated: int | None, watch: Watch) -> Iterator[Turns]:
-    """Every solution, by turning the groups like the wheels of an odometer."""
+    """Every solution, as the product of the groups' solutions, in odometer order."""
     search = _start(Bands(grid, block, watch), watch)
     if search is None:
         return

@@ -45,15 +45,15 @@ class Totals:
 
 
 def _with_copies(bits: int, steps: tuple[int, ...], copies: int) -> int:
-    """Add a set to a bitset of sums so many times. A set of two can be added in doubling lots."""
-    lot = 1
+    """Add copies of a set to a bitset of sums. Those of a set of two go in doubling batches."""
+    batch = 1
     while copies:
-        lot = min(lot, copies)
+        batch = min(batch, copies)
         before = bits
         for step in steps[1:]:
-            bits |= before << step * lot
-        copies -= lot
-        lot *= 2 if len(steps) == 2 else 1
+            bits |= before << step * batch
+        copies -= batch
+        batch *= 2 if len(steps) == 2 else 1
     return bits
 
 

@@ -35,7 +35,7 @@ cdef inline int find_pattern(
     return places
 
 
-cdef inline uint32_t digest(const uint8_t* pattern, Py_ssize_t length) noexcept nogil:
+cdef inline uint32_t hash_of(const uint8_t* pattern, Py_ssize_t length) noexcept nogil:
     cdef uint32_t mixed = 0
     cdef int i
     for i in range(length):
@@ -45,7 +45,7 @@ cdef inline uint32_t digest(const uint8_t* pattern, Py_ssize_t length) noexcept 
 
 @cython.final
 cdef class FamilyArrays:
-    """Owns what a Family points to. Each table has one more row, for "any word"."""
+    """Owns what a Family points to. There is one more bitset, for "any word"."""
 
     cdef Family family
     cdef object arrays
@@ -53,13 +53,13 @@ cdef class FamilyArrays:
     def __init__(
         self, CodedWords words, int alphabet, bytes pattern, const int32_t[::1] candidates
     ):
-        cdef int places = max(pattern) + 1, rows = places * alphabet + 1
+        cdef int places = max(pattern) + 1, bitsets = places * alphabet + 1
         cdef Py_ssize_t room = candidates.shape[0] + 1, lanes = (room + 63) // 64
         cdef int32_t[::1] ids = np.empty(room, np.int32)
         cdef uint8_t[::1] letters = np.empty(room * places + MAX_LETTERS, np.uint8)
         cdef uint64_t[::1] letter_sets = np.zeros(room, np.uint64)
-        cdef uint64_t[::1] words_with = np.zeros(rows * lanes, np.uint64)
-        cdef uint64_t[::1] spans_with = np.zeros(rows, np.uint64)
+        cdef uint64_t[::1] words_with = np.zeros(bitsets * lanes, np.uint64)
+        cdef uint64_t[::1] spans_with = np.zeros(bitsets, np.uint64)
         cdef float[::1] share = np.zeros(places * KEY_VALUES, np.float32)
         self.arrays = ids, letters, letter_sets, words_with, spans_with, share
         self.family = Family(
@@ -81,7 +81,7 @@ cdef void add_word(
     Family* family, CodedWords words, int32_t word_id, const uint8_t* wanted, Py_ssize_t length
 ) noexcept nogil:
     cdef uint8_t pattern[MAX_WORD_LENGTH]
-    cdef Py_ssize_t word = family.size, row
+    cdef Py_ssize_t word = family.size, bitset
     cdef uint8_t* letters = <uint8_t*>family.letters + word * family.places
     cdef int place
     find_pattern(words.codes + words.starts[word_id], length, pattern, letters)
@@ -89,13 +89,13 @@ cdef void add_word(
         return
     (<int32_t*>family.ids)[word] = word_id
     for place in range(family.places + 1):
-        row = place * family.alphabet
+        bitset = place * family.alphabet
         if place < family.places:
-            row += letters[place]
+            bitset += letters[place]
             (<uint64_t*>family.letter_sets)[word] |= 1ULL << letters[place]
             (<float*>family.share)[place * KEY_VALUES + letters[place]] += 1
-        (<uint64_t*>family.words_with)[row * family.lanes + word // 64] |= 1ULL << word % 64
-        (<uint64_t*>family.spans_with)[row] |= 1ULL << (word // 64 // family.lanes_per_span)
+        (<uint64_t*>family.words_with)[bitset * family.lanes + word // 64] |= 1ULL << word % 64
+        (<uint64_t*>family.spans_with)[bitset] |= 1ULL << (word // 64 // family.lanes_per_span)
     family.size += 1
 
 
@@ -124,7 +124,7 @@ cdef class PatternIndex:
         cdef bytes name = pattern[:length]
         cdef FamilyArrays arrays = self.families.get(name)
         if arrays is None:
-            watch.look()
+            watch.poll()
             arrays = self.build_family(name)
         cipher.family = &arrays.family
         return 0
@@ -138,8 +138,8 @@ cdef class PatternIndex:
     cdef object build_family(self, bytes pattern):
         with self.building:
             if pattern not in self.families:
-                ids, digests = self.of_length(len(pattern))
-                candidates = ids[digests == digest(pattern, len(pattern))]
+                ids, hashes = self.of_length(len(pattern))
+                candidates = ids[hashes == hash_of(pattern, len(pattern))]
                 # The patterns that no word has are countless, so those share one empty family.
                 if not len(candidates):
                     pattern = bytes(range(max(pattern) + 1)) + b"\0" * MAX_WORD_LENGTH
@@ -149,13 +149,13 @@ cdef class PatternIndex:
             return self.families[pattern]
 
     cdef tuple of_length(self, int length):
-        """The ids of the words of a length, and a digest of each one's pattern."""
+        """The ids of the words of a length, and a hash of each one's pattern."""
         if length in self.by_length:
             return self.by_length[length]
         found = np.flatnonzero(self.words.lengths == length).astype(np.int32)
         results = np.empty(len(found), np.uint32)
         cdef const int32_t[::1] ids = found
-        cdef uint32_t[::1] digests = results
+        cdef uint32_t[::1] hashes = results
         cdef uint8_t pattern[MAX_WORD_LENGTH]
         cdef uint8_t different[MAX_LETTERS]
         cdef const uint8_t* word
@@ -166,6 +166,6 @@ cdef class PatternIndex:
                 watch.spend(50)
                 word = self.words.codes + self.words.starts[ids[at]]
                 find_pattern(word, length, pattern, different)
-                digests[at] = digest(pattern, length)
+                hashes[at] = hash_of(pattern, length)
         self.by_length[length] = found, results
         return found, results

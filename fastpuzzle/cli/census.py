@@ -51,7 +51,7 @@ def _as_text(census: dict[str, Any]) -> str:
     from fastpuzzle.racks.analysis.histogram import span_of
 
     def richest(key: str) -> str:
-        return ", ".join(f"{row['rack']} ({row['words']:,})" for row in census[key]) or "none"
+        return ", ".join(f"{one['rack']} ({one['words']:,})" for one in census[key]) or "none"
 
     wordless = counted(census["wordless_racks"], "rack")
     lines = [
@@ -66,9 +66,9 @@ def _as_text(census: dict[str, Any]) -> str:
         "",
         f"{'Words':>13}    Draws",
     ]
-    tallest = max(row["draws"] for row in census["histogram"])
-    for row in census["histogram"]:
-        span = span_of(row["from"], row["to"])
-        bar = "█" * round(_BAR_WIDTH * row["draws"] / tallest)
-        lines.append(f"{span:>13}  {row['draws'] / census['draws']:7.2%}  {bar}".rstrip())
+    tallest = max(span["draws"] for span in census["histogram"])
+    for span in census["histogram"]:
+        label = span_of(span["from"], span["to"])
+        bar = "█" * round(_BAR_WIDTH * span["draws"] / tallest)
+        lines.append(f"{label:>13}  {span['draws'] / census['draws']:7.2%}  {bar}".rstrip())
     return "\n".join(lines)

@@ -56,8 +56,8 @@ def print_steps(
     explanation = solver.explain(puzzle, max_unknown=options.max_unknown, timeout=options.timeout)
     steps = explanation.steps[:1] if options.nudge else explanation.steps
     if options.format == "json":
-        rows = [{"letters": s.letters, "word": s.word, "reason": s.reason} for s in steps]
-        print_json({"steps": rows, "grade": explanation.grade})
+        objects = [{"letters": s.letters, "word": s.word, "reason": s.reason} for s in steps]
+        print_json({"steps": objects, "grade": explanation.grade})
         return
     for count, step in enumerate(steps, 1):
         letters = " ".join(f"{n}={_capitals(solver, c)}" for n, c in step.letters.items())

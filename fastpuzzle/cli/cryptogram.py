@@ -113,11 +113,11 @@ def _report(analysis: Analysis, options: argparse.Namespace, place: str) -> None
             "See others with --top, or narrow them with --hint."
         )
     if options.format == "json":
-        rows = [
+        objects = [
             {"text": r.text, "key": r.key, "score": round(r.score, 2), "unknown": r.unknown}
             for r in readings
         ]
-        print_json(rows[0] if options.top is None else rows[0] | {"readings": rows})
+        print_json(objects[0] if options.top is None else objects[0] | {"readings": objects})
         return
     for reading in readings:
         lines = "\n".join(map(printable, reading.text.expandtabs().split("\n")))

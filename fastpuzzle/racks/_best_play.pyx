@@ -20,7 +20,7 @@ cdef struct ScoringTiles:
     int size
     const uint64_t* planes[MAX_RACK_TILES]
     int32_t values[MAX_RACK_TILES]
-    int32_t total[MAX_RACK_TILES + 1]  # of the first so many
+    int32_t total[MAX_RACK_TILES + 1]  # prefix sums of the values
 
 
 @cython.final

@@ -1,4 +1,4 @@
-"""The loops over racks. `routes[shape]` is the table or the shelf that answers racks of a shape."""
+"""The loops over a chunk. `routes[shape]` is the table or the shelf for racks of a shape."""
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -18,7 +18,7 @@ import numpy as np
 
 @cython.final
 cdef class Chunk:
-    """Some racks with their routes. It keeps those alive, even if the cache lets them go."""
+    """Some racks with their routes. It keeps those alive, even if the cache evicts them."""
 
     cdef Racks racks
     cdef dict routes
@@ -110,7 +110,7 @@ cdef class Chunk:
                 first += lookup.size
 
     def best(self, Scorer scorer not None, int bingo_bonus, bint by_length, int32_t[:, :] plays):
-        """Write each rack's best word, its score and its length into the rows of `plays`.
+        """Write each rack's best word, its score and its length into `plays[0]` to `plays[2]`.
 
         The tables must hold best plays by the same rules, and the shelves be clustered.
         """

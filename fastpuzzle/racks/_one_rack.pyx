@@ -11,7 +11,7 @@ from fastpuzzle.tiles._parse cimport make_rack, shape_of
 
 cdef enum:
     CALLS_BETWEEN_REPORTS = 256  # after which a byte is back at 0
-    # Handing over the GIL can take longer than a search of so many nanoseconds.
+    # In nanoseconds. Releasing the GIL can take longer than such a search.
     SHORT_SEARCH = 20_000
 
 

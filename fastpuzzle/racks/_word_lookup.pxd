@@ -11,7 +11,7 @@ from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.simd._steps cimport SLACK, List, sort_ids, steps
 from fastpuzzle.tiles._rack cimport Rack
 
-# The racks that are being answered together, and where their words are.
+# A few racks that are looked up together, so that their cache misses overlap.
 cdef struct Lookup:
     int size
     Rack racks[RACKS_AT_ONCE]

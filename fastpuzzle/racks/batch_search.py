@@ -39,7 +39,7 @@ class BatchSearch:
         return counts
 
     def best(self, scorer: Scorer, scoring: Scoring) -> NDArray[np.int32]:
-        """Three rows: each rack's best word, its score and its length."""
+        """Three arrays: each rack's best word, its score and its length."""
         plays = np.empty((3, self._batch.size), np.int32)
         need = Need("best", scoring=scoring)
         self._each_chunk(need, lambda chunk, at: chunk.best(scorer, *scoring, plays[:, at]))

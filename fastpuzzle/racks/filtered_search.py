@@ -1,4 +1,4 @@
-"""The kernels for one choice of filters."""
+"""Chooses between filtering the words that are found, and tables of just the filtered words."""
 
 import weakref
 from functools import partial

@@ -166,7 +166,7 @@ class RackIndex(Stored):
         Args:
             rack: Its tiles, such as "retain?".
             row: A line of a board, such as "..a..t...", through which the word must go.
-            top: Only so many of the best.
+            top: How many of the best to give; by default all.
             bingo_bonus: Points for laying seven tiles or more.
 
         Returns:

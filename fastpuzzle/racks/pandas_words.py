@@ -53,9 +53,9 @@ class WordListArray(_ArrowArray):  # type: ignore[misc]
         cells = super().to_numpy(*args, **kwargs)
         if isinstance(self.dtype, WordListDtype) and cells.dtype == object:
             longest = np.get_printoptions()["threshold"]
-            for row, cell in enumerate(cells):
+            for at, cell in enumerate(cells):
                 if isinstance(cell, np.ndarray) and len(cell) > longest:
-                    cells[row] = cell.view(_PrintedWhole)
+                    cells[at] = cell.view(_PrintedWhole)
         return cells
 
 

@@ -8,8 +8,8 @@ cdef class Watch:
     cdef double deadline
     cdef object timeout
 
-    cdef int look(self) except -1 nogil
+    cdef int poll(self) except -1 nogil
 
     cdef inline int spend(self, int64_t nanoseconds) except -1 nogil:
         self.credit -= nanoseconds
-        return self.look() if self.credit < 0 else 0
+        return self.poll() if self.credit < 0 else 0

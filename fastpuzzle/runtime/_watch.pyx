@@ -14,7 +14,7 @@ from time import monotonic
 
 from fastpuzzle.errors import SearchTimeout
 
-cdef int64_t NANOSECONDS_BETWEEN_LOOKS = 10_000_000
+cdef int64_t NANOSECONDS_BETWEEN_POLLS = 10_000_000
 
 # Python runs signal handlers on the main thread only, so a pool's threads ask their `workers`.
 this_thread = threading.local()
@@ -29,7 +29,7 @@ cdef class Watch:
     def __init__(self, timeout=None):
         self.timeout = timeout
         self.deadline = INFINITY
-        self.credit = NANOSECONDS_BETWEEN_LOOKS
+        self.credit = NANOSECONDS_BETWEEN_POLLS
         if timeout is not None:
             self.deadline = monotonic() + timeout
             self.credit = 0
@@ -42,9 +42,9 @@ cdef class Watch:
 
     def check(self):
         """Raise now whatever is due."""
-        self.look()
+        self.poll()
 
-    cdef int look(self) except -1 nogil:
+    cdef int poll(self) except -1 nogil:
         cdef double left
         with gil:
             PyErr_CheckSignals()
@@ -57,8 +57,8 @@ cdef class Watch:
                     f"The search did not finish within {self.timeout:g} s. "
                     "Allow more with timeout= (--timeout)."
                 )
-        # Costs are guesses, so look again well before a near deadline.
-        self.credit = <int64_t>min(left * 2.5e8, <double>NANOSECONDS_BETWEEN_LOOKS)
+        # Costs are guesses, so poll again well before a near deadline.
+        self.credit = <int64_t>min(left * 2.5e8, <double>NANOSECONDS_BETWEEN_POLLS)
         return 0
 
 
@@ -105,4 +105,4 @@ def timed(search, timeout):
         yield item
         watch.deadline = monotonic() + left
         if watch.timeout is not None:
-            watch.look()
+            watch.poll()

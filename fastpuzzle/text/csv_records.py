@@ -13,20 +13,20 @@ MAX_RECORD = 1 << 27
 _LINES_AFTER_A_STRAY_QUOTE = 100
 
 
-class Records:
-    """Yields the cells of each record in some passages. An empty line has none.
+class CsvReader:
+    """Yields the cells of each record in some chunks. An empty line has none.
 
-    A passage is a list of lines that keep their ends.
+    A chunk is a list of lines that keep their ends.
 
     A cell in quotes may hold the delimiter, doubled quotes and line breaks. Any other quote is
     text. A quote that opens a cell and never closes it is an error, unless `stray_quotes`, as in
     tab-separated files, which mostly have no quoting at all.
     """
 
-    def __init__(self, passages: Iterable[list[str]], delimiter: str, stray_quotes: bool) -> None:
+    def __init__(self, chunks: Iterable[list[str]], delimiter: str, stray_quotes: bool) -> None:
         self.line = 0
         """The number of the latest line that was read."""
-        self._passages = filter(None, passages)
+        self._chunks = filter(None, chunks)
         self._delimiter, self._stray_quotes = delimiter, stray_quotes
         self._waiting: deque[str] = deque()
         gap = re.escape(delimiter)
@@ -43,11 +43,11 @@ class Records:
                 yield text.split(self._delimiter) if (text := line.rstrip("\r\n")) else []
 
     @property
-    def is_between_passages(self) -> bool:
+    def is_between_chunks(self) -> bool:
         return not self._waiting
 
     def take_plain(self, width: int) -> list[str]:
-        """All the cells of a passage at once, if it has no quotes and each line has `width`."""
+        """All the cells of a chunk at once, if it has no quotes and each line has `width`."""
         lines = self._fill()
         text = "".join(lines).replace("\r\n", "\n")
         counts = set(map(str.count, lines, repeat(self._delimiter)))
@@ -59,7 +59,7 @@ class Records:
 
     def _fill(self) -> deque[str]:
         if not self._waiting:
-            self._waiting.extend(next(self._passages, []))
+            self._waiting.extend(next(self._chunks, []))
         return self._waiting
 
     def _next_line(self) -> str:

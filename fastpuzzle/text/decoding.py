@@ -45,15 +45,15 @@ def clean(text: str, limit: int) -> str:
 
 def read_text(path: FilePath, limit: int) -> str:
     """A whole puzzle file, of at most `limit` characters."""
-    passages = (passage for _, passage in read_passages(path, flag="", longest_json_line=limit))
-    return join_passages(passages, name_of(path), limit)
+    chunks = (chunk for _, chunk in read_chunks(path, flag="", longest_json_line=limit))
+    return join_chunks(chunks, name_of(path), limit)
 
 
-def join_passages(passages: Iterable[str], source: str, limit: int) -> str:
+def join_chunks(chunks: Iterable[str], source: str, limit: int) -> str:
     kept, size = [], 0
-    for passage in passages:
-        kept.append(passage)
-        size += len(passage)
+    for chunk in chunks:
+        kept.append(chunk)
+        size += len(chunk)
         if size > limit + 1:
             raise InputError(f"{source} is past the limit of {limit:,} characters.")
     return "".join(kept)
@@ -68,7 +68,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         yield number, line[0]
 
 
-def read_passages(
+def read_chunks(
     path: FilePath,
     encoding: str | None = None,
     flag: str = "encoding= (--encoding)",
@@ -77,7 +77,7 @@ def read_passages(
     longest_json_line: int = 0,
     keep_line_ends: bool = False,
 ) -> Iterator[tuple[int, str]]:
-    """The file's text in passages of whole lines, each with the number of its first line.
+    """The file's text in chunks of whole lines, each with the number of its first line.
 
     Every line ends in "\\n", unless `keep_line_ends`. The path "-" is standard input, whose lines
     come as they arrive. `flag` is how the user can name an encoding, if they can.

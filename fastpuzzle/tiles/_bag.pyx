@@ -1,7 +1,7 @@
 """What a bag of tiles gives: random racks, every distinct rack, and the draws that spell a word.
 
-Racks are written as rows of code points, in which `spellings[kind]` stands for a kind of tile. Each
-job takes time in proportion to what it reads or writes.
+Racks are written as code points, in which `spellings[kind]` stands for a kind of tile. Each job
+takes time in proportion to what it reads or writes.
 """
 
 cimport cython
@@ -32,7 +32,7 @@ cdef object spelling_table(list spellings):
 
 
 cdef object empty_racks(Py_ssize_t count, list spellings, list counts, int size, str kept):
-    """Rows that start with the kept tiles, and have room for the longest others."""
+    """Texts that start with the kept tiles, and have room for the longest others."""
     lengths = np.repeat([len(spelling) for spelling in spellings], counts)
     if not 0 <= size <= len(lengths):
         raise ValueError("the bag is too small")
@@ -43,7 +43,7 @@ cdef object empty_racks(Py_ssize_t count, list spellings, list counts, int size,
 
 def draw_racks(list spellings, list counts, int size, str kept, Py_ssize_t count, uint64_t seed):
     racks = empty_racks(count, spellings, counts, size, kept)
-    cdef uint32_t[:, ::1] rows = racks
+    cdef uint32_t[:, ::1] texts = racks
     cdef const uint32_t[:, ::1] table = spelling_table(spellings)
     cdef int32_t[::1] bag = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
     cdef Py_ssize_t rack, i, other, length, first = len(kept)
@@ -56,7 +56,7 @@ def draw_racks(list spellings, list counts, int size, str kept, Py_ssize_t count
             for i in range(size):
                 other = i + random_below(&seed, bag.shape[0] - i)
                 bag[i], bag[other] = bag[other], bag[i]
-                length += spell(&table[bag[i], 0], &rows[rack, length])
+                length += spell(&table[bag[i], 0], &texts[rack, length])
     return racks.view(f"U{racks.shape[1]}").ravel()
 
 
@@ -65,7 +65,7 @@ cdef class Enumeration:
     cdef const uint32_t[:, ::1] table
     cdef const int64_t[:, ::1] choices  # [kind, n]: the ways to take n such tiles
     cdef const int64_t[::1] counts, tiles_from
-    cdef uint32_t[:, ::1] rows
+    cdef uint32_t[:, ::1] texts
     cdef uint32_t[::1] rack
     cdef int64_t[::1] ways
     cdef Py_ssize_t written
@@ -76,9 +76,9 @@ cdef class Enumeration:
         cdef int kind, taken, _
         cdef Py_ssize_t longer
         if not missing:
-            if self.written == self.rows.shape[0]:
+            if self.written == self.texts.shape[0]:
                 raise ValueError("more racks than expected")
-            memcpy(&self.rows[self.written, 0], &self.rack[0], length * sizeof(uint32_t))
+            memcpy(&self.texts[self.written, 0], &self.rack[0], length * sizeof(uint32_t))
             self.ways[self.written] = ways
             self.written += 1
             return self.watch.spend(30)
@@ -97,7 +97,7 @@ def list_racks(list spellings, list counts, int size, str kept, Py_ssize_t count
     """The `count` distinct racks, and how many draws give each. Those must add up below 2**63."""
     racks, ways = empty_racks(count, spellings, counts, size, kept), np.zeros(count, np.int64)
     cdef Enumeration job = Enumeration()
-    job.table, job.rows, job.ways, job.watch = spelling_table(spellings), racks, ways, Watch()
+    job.table, job.texts, job.ways, job.watch = spelling_table(spellings), racks, ways, Watch()
     job.rack, job.counts = np.zeros(racks.shape[1], np.uint32), np.array(counts, np.int64)
     job.tiles_from = np.array([sum(counts[kind:]) for kind in range(len(counts) + 1)], np.int64)
     # A factor that is too large belongs to no rack, since the sum fits.
@@ -130,7 +130,7 @@ def count_ways(CodedWords words not None, list counts, int blanks):
     cdef const int64_t[:, ::1] choices = binomials(counts, MAX_WORD_LENGTH)
     result = np.zeros(words.count, np.int64)
     cdef int64_t[::1] ways = result
-    cdef int64_t lacking[MAX_WORD_LENGTH + 1]  # the draws of its letters so far, less so many
+    cdef int64_t lacking[MAX_WORD_LENGTH + 1]  # [k]: draws that miss k of the letters so far
     cdef uint8_t needed[MAX_LETTERS]
     cdef Py_ssize_t word, i
     cdef int most, tile, need, missing, here, blank = len(counts) - 1

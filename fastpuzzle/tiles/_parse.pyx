@@ -266,35 +266,35 @@ cdef class Racks:
                 if add_utf8(self, &data[starts[i]], ends[i] - starts[i]):
                     break
 
-    def read_padded(self, const uint8_t[:, ::1] rows not None):
-        """Add each row of UTF-8, less the zeros that pad it."""
+    def read_padded(self, const uint8_t[:, ::1] items not None):
+        """Add each item of UTF-8, less the zeros that pad it."""
         cdef Py_ssize_t i, length
-        self.check_room(rows.shape[0])
+        self.check_room(items.shape[0])
         with nogil:
-            for i in range(rows.shape[0]):
-                length = rows.shape[1]
-                while length and not rows[i, length - 1]:
+            for i in range(items.shape[0]):
+                length = items.shape[1]
+                while length and not items[i, length - 1]:
                     length -= 1
-                if add_utf8(self, &rows[i, 0], length):
+                if add_utf8(self, &items[i, 0], length):
                     break
 
-    def read_wide(self, const uint32_t[:, ::1] rows not None):
-        """Add each row of code points, less the zeros that pad it."""
+    def read_wide(self, const uint32_t[:, ::1] items not None):
+        """Add each item of code points, less the zeros that pad it."""
         cdef Py_ssize_t i, length
         cdef int size
         cdef bint stop = False
-        self.check_room(rows.shape[0])
+        self.check_room(items.shape[0])
         with nogil:
-            for i in range(rows.shape[0]):
-                length = rows.shape[1]
-                while length and not rows[i, length - 1]:
+            for i in range(items.shape[0]):
+                length = items.shape[1]
+                while length and not items[i, length - 1]:
                     length -= 1
-                size = self.parser.read(&rows[i, 0], length, self.next_tiles())
+                size = self.parser.read(&items[i, 0], length, self.next_tiles())
                 if size != UNSETTLED:
                     self.add(size)
                     continue
                 with gil:
-                    stop = add_encoded(self, &rows[i, 0], 4 * length, "utf-32")
+                    stop = add_encoded(self, &items[i, 0], 4 * length, "utf-32")
                 if stop:
                     break
 

@@ -51,7 +51,7 @@ def _parser(notation: Notation, characters: str) -> RackParser:
     signs |= dict.fromkeys(notation.blank_chars, BLANK)
     table = letter_table(signs).ljust(_PARSED_CHARACTERS, b"\xff")
 
-    def learn(text: str) -> None:
+    def cache_letters(text: str) -> None:
         for character in filter(str.isalpha, text):
             if (point := ord(character)) < len(table) and point not in _JAMO:
                 codes = notation.letter_codes(normalize(character, notation.turkic))
@@ -60,11 +60,11 @@ def _parser(notation: Notation, characters: str) -> RackParser:
 
     def spell_out(text: str) -> bytes:
         codes = notation.spell_out(text)
-        learn(text)  # so that the next rack with a new letter need not come here
+        cache_letters(text)  # so that the next rack with a new letter need not come here
         return codes
 
     letters = "".join([*notation.tiles, *notation.fold, characters, string.ascii_lowercase])
-    learn("".join({*letters, *upper(letters, notation.turkic)}))
+    cache_letters("".join({*letters, *upper(letters, notation.turkic)}))
     bracketed = {
         form: code
         for tile, code in notation.codes.items()

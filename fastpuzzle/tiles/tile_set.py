@@ -18,7 +18,7 @@ from fastpuzzle.text.letters import is_letter, normalize
 from fastpuzzle.tiles import tile_file
 from fastpuzzle.tiles._bag import count_ways, draw_racks, list_racks
 from fastpuzzle.tiles.notation import BLANK, Notation, in_a_rack
-from fastpuzzle.words.entries import as_passages
+from fastpuzzle.words.entries import as_chunks
 
 MAX_COUNT = 10_000
 MAX_TILE_LENGTH = 8
@@ -197,7 +197,7 @@ class TileSet(Value):
             raise TypeError("words must be many words, not one str. Put it in a list.")
         most = self._blanks if blanks is None else options.whole_number("blanks", blanks)
         notation = Notation(list(self._tiles), self._fold)
-        text = normalize("".join(as_passages(words)), notation.turkic)
+        text = normalize("".join(as_chunks(words)), notation.turkic)
         if odd := [sign for sign in set(text) if not is_letter(sign) and sign != "\n"]:
             raise InputError(f"{quoted(min(odd))} is no letter, so it cannot be in a word.")
         coded = notation.code_words(text.encode(), set(text) - {"\n"})
@@ -209,10 +209,8 @@ class TileSet(Value):
 
     def _bag(self, size: int, keep: str, seen: str) -> tuple[list[str], list[int], int, str]:
         """How each kind of tile is written, how many are left, how many to draw, and those kept."""
-        spellings, counts = (
-            [*map(in_a_rack, self._tiles), "?"],
-            [*self.counts.values(), self._blanks],
-        )
+        spellings = [*map(in_a_rack, self._tiles), "?"]
+        counts = [*self.counts.values(), self._blanks]
         kept, out = self._kinds("keep", keep), self._kinds("seen", seen)
         for kind in kept + out:
             counts[kind] -= 1

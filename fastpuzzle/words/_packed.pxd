@@ -11,7 +11,7 @@ cdef class PackedWords:
     cdef const uint32_t* starts
     cdef Py_ssize_t size
     cdef bint is_ascii
-    cdef dict remembered  # added to but never replaced, as other threads may be reading
+    cdef dict cache  # added to but never replaced, as other threads may be reading
 
     cdef str string(self, Py_ssize_t word)
     cdef list strings(self, const int32_t* ids, Py_ssize_t count)

@@ -194,7 +194,7 @@ cdef class PackedWords:
     """The distinct words of some packed text, in order."""
 
     def __init__(self, bytes text not None):
-        self.remembered = {}
+        self.cache = {}
         offsets = find_starts(text)
         if not is_ascending(text, offsets):
             text = sorted_distinct(text, offsets)
@@ -277,10 +277,10 @@ cdef class PackedWords:
 
     def characters(self):
         """How often each character occurs, in code-point order."""
-        if "uses" not in self.remembered:
+        if "uses" not in self.cache:
             uses = count_characters(self.data, self.starts[self.size], self.is_ascii)
-            self.remembered.setdefault("uses", uses)
-        return dict(self.remembered["uses"])
+            self.cache.setdefault("uses", uses)
+        return dict(self.cache["uses"])
 
 
 cdef dict count_characters(const uint8_t* text, Py_ssize_t size, bint is_ascii):

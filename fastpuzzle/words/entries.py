@@ -12,14 +12,14 @@ from fastpuzzle.words._packed import PackedWords, split_words
 
 MAX_ENTRIES = 10_000_000
 _ENTRIES_AT_ONCE = 1 << 16
-# A list is Turkic if so many of its entries, and such a share of them, have ı or İ.
+# A list is Turkic if at least this number and this share of its entries have ı or İ.
 _FEWEST_TURKIC = 2
 _TURKIC_SHARE = 1 / 20
 _TURKIC_ENTRY = re.compile("(?:[ıİ]|I\u0307).*")  # the end of "kır" or "KEDİ"
 _PUNCTUATION = re.compile(r"[-‐‑–'’‘.,!? \xa0]")  # all but the letters of "rock 'n' roll!"
 
 
-def as_passages(words: Iterable[str]) -> Iterator[str]:
+def as_chunks(words: Iterable[str]) -> Iterator[str]:
     if hasattr(words, "columns"):
         raise TypeError('words must be one column, such as table["word"], not a whole table')
     remaining = iter(_column_as_list(words))
@@ -49,19 +49,19 @@ def _column_as_list(words: Any) -> Any:
     return words
 
 
-def joined_phrases(passage: str) -> str:
-    return _PUNCTUATION.sub("", passage)
+def joined_phrases(chunk: str) -> str:
+    return _PUNCTUATION.sub("", chunk)
 
 
-def pack(passages: Iterable[str], source: str, turkic: bool = False) -> tuple[PackedWords, bool]:
+def pack(chunks: Iterable[str], source: str, turkic: bool = False) -> tuple[PackedWords, bool]:
     """The words among some lines, and whether they are Turkic. A file, or `source`, needs some."""
     place = f"{source}: " if source else ""
-    pieces, entries, skipped, turkic_entries, example = [], 0, 0, 0, ""
-    for passage in passages:
-        if not passage.isascii():
-            turkic_entries += len(_TURKIC_ENTRY.findall(passage))
-        piece, kept, others, first_other = split_words(as_written(normalize_but_i(passage)))
-        pieces.append(piece)
+    parts, entries, skipped, turkic_entries, example = [], 0, 0, 0, ""
+    for chunk in chunks:
+        if not chunk.isascii():
+            turkic_entries += len(_TURKIC_ENTRY.findall(chunk))
+        packed, kept, others, first_other = split_words(as_written(normalize_but_i(chunk)))
+        parts.append(packed)
         entries += kept + others
         skipped += others
         example = example or first_other.lower()
@@ -78,6 +78,6 @@ def pack(passages: Iterable[str], source: str, turkic: bool = False) -> tuple[Pa
             + (" To keep phrases, pass join_phrases=True (--join-phrases)." if is_phrase else "")
         )
     turkic |= turkic_entries >= max(_FEWEST_TURKIC, _TURKIC_SHARE * entries)
-    text = b"".join(pieces)
-    pieces.clear()
+    text = b"".join(parts)
+    parts.clear()
     return PackedWords(text.replace(b"I", "ı".encode() if turkic else b"i")), turkic

@@ -16,7 +16,7 @@ from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
-from fastpuzzle.words.entries import as_passages, joined_phrases, pack
+from fastpuzzle.words.entries import as_chunks, joined_phrases, pack
 from fastpuzzle.words.files.reader import read_entries
 
 VOCABULARIES = ("full", "standard", "common")
@@ -49,7 +49,7 @@ class Lexicon(Stored, Sequence[str]):
         if isinstance(words, Lexicon):
             self._packed, self._turkic = packed_words(words), is_turkic(words)
         else:
-            self._packed, self._turkic = pack(as_passages(words), "")
+            self._packed, self._turkic = pack(as_chunks(words), "")
 
     @classmethod
     def from_file(
@@ -80,12 +80,12 @@ class Lexicon(Stored, Sequence[str]):
         """
         if column is not None and not isinstance(column, str):
             column = options.whole_number("column", column, 1)
-        passages = read_entries(path, encoding, column)
+        chunks = read_entries(path, encoding, column)
         if not options.flag("capitalized", capitalized):
-            passages = map(drop_capitalized, passages)
+            chunks = map(drop_capitalized, chunks)
         if options.flag("join_phrases", join_phrases):
-            passages = map(joined_phrases, passages)
-        return cls._of(*pack(passages, decoding.name_of(path)))
+            chunks = map(joined_phrases, chunks)
+        return cls._of(*pack(chunks, decoding.name_of(path)))
 
     @classmethod
     def english(cls, vocabulary: str = "full", *, offensive: bool = True) -> Self:
@@ -199,7 +199,7 @@ class Lexicon(Stored, Sequence[str]):
             raise TypeError("A Lexicon combines with many words. Put one in a list.")
         if isinstance(words, Lexicon):
             return packed_words(words)
-        return pack(as_passages(words), "", self._turkic)[0]
+        return pack(as_chunks(words), "", self._turkic)[0]
 
     def _only(self, marked: NDArray[np.bool_]) -> Self:
         text = self._packed.reordered(np.flatnonzero(marked).astype(np.int32))

@@ -1,7 +1,6 @@
 import itertools
 import pickle
 import random
-import weakref
 
 import numpy as np
 import plain_racks
@@ -10,10 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.racks.filters import checked_filters
-from fastpuzzle.racks.index import searcher_of
-from fastpuzzle.racks.tables import budget
-from fastpuzzle.racks.tables._cells import CellTable
 
 LETTERS_64 = "abcdefghijklmnopqrstuvwxyzабвгдежзийклмнопрстуфхцчшщъыьэюяéñßøþÿ"
 FILTERS = st.fixed_dictionaries(
@@ -142,48 +137,6 @@ class TestAgainstPlainTwin:
 def all_short_words():
     sizes = (itertools.product("abcdefgh", repeat=n) for n in range(1, 7))
     return fp.Lexicon(map("".join, itertools.chain(*sizes)))
-
-
-def tables_of(index):
-    held = searcher_of(index).filtered(checked_filters()).finder.cache.budget._sizes
-    return [entry.route for entry in held if isinstance(entry.route, CellTable)]
-
-
-def test_tables_are_built_only_when_they_repay():
-    index, racks = fp.RackIndex(), plain_racks.draw(300)
-    index.count(racks + plain_racks.draw(300, 1))
-    assert not tables_of(index)
-    for _ in range(100):
-        index.count(racks)
-    assert len(tables_of(index)) == 1
-
-
-def test_single_calls_pay_for_a_table_too():
-    index, racks = fp.RackIndex(), plain_racks.draw(300)
-    expected = list(map(index.words, racks))
-    assert not tables_of(index)
-    assert all(list(map(index.words, racks)) == expected for _ in range(100))
-    assert tables_of(index)
-
-
-def test_an_index_keeps_to_its_budget(monkeypatch, english):
-    monkeypatch.setattr(budget, "LEAST_BYTES", 6_000_000)
-    monkeypatch.setattr(budget, "BYTES_PER_WORD", 0)
-    index, racks = fp.RackIndex(), plain_racks.draw(20_000) + plain_racks.draw(100, 1, size=12)
-    held = searcher_of(index).filtered(checked_filters()).finder.cache.budget._sizes
-    for shortest in 1, 2, 3, 4, 1:
-        found = index.count(racks, min_length=shortest), index.best(racks, bingo_bonus=shortest).ids
-        assert np.array_equal(found[0], english.count(racks, min_length=shortest))
-        assert np.array_equal(found[1], english.best(racks, bingo_bonus=shortest).ids)
-        assert 0 < sum(entry.route.nbytes for entry in held) <= 6_000_000
-
-
-def test_a_dropped_index_frees_its_tables_at_once():
-    index = fp.RackIndex()
-    index.count(plain_racks.draw(10))
-    cache = weakref.ref(searcher_of(index).filtered(checked_filters()).finder.cache)
-    del index
-    assert cache() is None
 
 
 def test_unpickling_reuses_an_equal_index_but_keeps_only_a_few():

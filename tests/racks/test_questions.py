@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import json
+import math
 import pickle
 import re
 from collections import Counter
@@ -225,3 +226,18 @@ def test_plays_in_parquet(command, tmp_path):
     assert command("racks", "qi", "v", "--top", 1, "-o", tmp_path / "a.parquet").status == 0
     plays = pq.read_table(tmp_path / "a.parquet")["plays"].to_pylist()
     assert [[play["score"] for play in found] for found in plays] == [[11], []]
+
+
+def test_a_census_whose_sums_do_not_fit_64_bits():
+    tiles = fp.TileSet({"a": (10_000, 10_000), "b": (10_000, 1)}, blanks=0)
+    census = fp.RackIndex(fp.Lexicon(["a"]), tile_set=tiles).census(size=4)
+    with_an_a = 1 - math.comb(10_000, 4) / math.comb(20_000, 4)
+    assert census.draws * 10_000 > 2**64
+    assert census.mean_best_score == pytest.approx(10_000 * with_an_a)
+
+
+def test_plays_of_words_with_large_ids():
+    lexicon = fp.Lexicon([*map("".join, itertools.product("abcdefgh", repeat=6)), "zo"])
+    index = fp.RackIndex(lexicon)
+    assert lexicon.index("zo") == 2**18
+    assert [play.word for play in index.plays("oz")] == index.words("o", row=".z.") == ["zo"]

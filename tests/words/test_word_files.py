@@ -191,3 +191,10 @@ def test_the_limit_holds_for_what_a_zip_unpacks(load, monkeypatch):
     monkeypatch.setattr(unpacking, "MAX_UNZIPPED", 99)
     with pytest.raises(fp.InputError, match="limit"):
         load(zipped(b"cat\n" * 25))
+
+
+def test_the_heading_of_a_single_column_is_dropped(load, tmp_path):
+    (tmp_path / "words.csv").write_text("Word\ncat\nact\n")
+    assert list(fp.Lexicon.from_file(tmp_path / "words.csv")) == ["act", "cat"]
+    assert load("word\n" + "\n".join("abcdefghij")) == list("abcdefghij")
+    assert load("word\ncat\nact\n") == ["act", "cat", "word"]

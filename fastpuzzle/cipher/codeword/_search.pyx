@@ -79,7 +79,7 @@ cdef class KeySearch:
         PyMem_Free(self.frames)
 
     def start(self, int max_unknown):
-        """Go back to before the first key, allowing so many unknown words."""
+        """Go back to before the first key, allowing `max_unknown` unknown words."""
         cdef Py_ssize_t i
         for i in range(self.size):
             self.frames[i].cipher = &self.ciphers[i]
@@ -90,7 +90,7 @@ cdef class KeySearch:
             self.depth = -1
 
     def advance(self, int64_t keys, Watch watch not None):
-        """Step on to so many more keys, and say how many there were."""
+        """Advance by up to `keys` keys, and return how many there were."""
         cdef int64_t found = 0
         with nogil:
             while found < keys and self.next_key(watch):

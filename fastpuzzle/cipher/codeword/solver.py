@@ -96,7 +96,7 @@ class CodewordSolver(Stored):
 
         Args:
             puzzle: A Codeword.
-            limit: Stop at so many; 2 tests whether the key is unique.
+            limit: Stop at this number; 2 tests whether the key is unique.
             max_unknown: How many different words the list may lack. Only the keys that leave the
                 fewest such words are solutions.
             timeout: The most seconds to search.

@@ -5,7 +5,7 @@ from fastpuzzle.words._coded cimport CodedWords
 
 cdef enum:
     NO_WORD = -1
-    OTHER_WORD = 0xFFFF  # in a phrase, any word that has no row of its own there
+    OTHER_WORD = 0xFFFF  # in a phrase, any word that has no entry of its own there
 
 
 @cython.final

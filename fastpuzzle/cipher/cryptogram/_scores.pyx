@@ -69,23 +69,23 @@ cdef class Scores:
 cdef int add_phrases(
     Scores scores, const uint16_t[:, ::1] ids, const int8_t[::1] bonuses
 ) except -1:
-    cdef Py_ssize_t row, position, at
+    cdef Py_ssize_t number, position, at
     cdef uint64_t phrase
     cdef Watch watch = Watch()
     if ids.shape[1] != bonuses.shape[0]:
         raise ValueError("each phrase needs a bonus")
     with nogil:
-        for row in range(bonuses.shape[0]):
+        for number in range(bonuses.shape[0]):
             watch.spend(30)
             phrase = 1
             for position in range(ids.shape[0]):
-                phrase = phrase << 16 | ids[position, row]
+                phrase = phrase << 16 | ids[position, number]
             at = mix(phrase) >> scores.shift
             while scores.phrases[at]:
                 at += 1
             # The last slot stays empty, to end every probe.
             if at < scores.phrases.shape[0] - 1:
-                scores.phrases[at] = fingerprint(mix(phrase)) | <uint8_t>bonuses[row]
+                scores.phrases[at] = fingerprint(mix(phrase)) | <uint8_t>bonuses[number]
     return 0
 
 

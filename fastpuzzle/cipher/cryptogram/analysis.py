@@ -22,7 +22,7 @@ MAX_TOP = 1_000
 _POOR_SCORE = {True: -2.6, False: -2.3}
 _UNKNOWN_SHARE = 0.35
 _SOUND_SCORE = -2.2
-_TIE = 0.05  # for each letter: another form must score so much better than the first
+_TIE = 0.05  # for each letter: the margin by which another form must beat the first
 
 
 class Request(NamedTuple):

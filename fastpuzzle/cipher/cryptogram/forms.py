@@ -76,7 +76,7 @@ class Transcript:
 
 
 def likely_forms(text: str, symbols: str | None, spaces: bool | None, letters: int) -> list[Form]:
-    """One form or, in doubt, two. The first wins a tie. The language has so many `letters`."""
+    """One form or, in doubt, two. The first wins a tie. `letters` counts those of the language."""
     signs = symbols or _guess_signs(text, letters)
     if signs == "numbers" and _is_in_pairs(text):
         signs = "pairs of digits"

@@ -60,7 +60,7 @@ class CryptogramSolver(Stored):
                 that is assumed for six or more equal groups, or a run of over 30 signs.
             symbols: What the signs are: "letters" in either case, "cased" letters, "all" but white
                 space, or "numbers". By default it is told from the text.
-            timeout: After so many seconds the best so far comes back, with a warning.
+            timeout: After this many seconds the best so far comes back, with a warning.
 
         Returns:
             A Decryption.
@@ -94,7 +94,7 @@ class CryptogramSolver(Stored):
                 that is assumed for six or more equal groups, or a run of over 30 signs.
             symbols: What the signs are: "letters" in either case, "cased" letters, "all" but white
                 space, or "numbers". By default it is told from the text.
-            timeout: After so many seconds the best so far comes back, with a warning.
+            timeout: After this many seconds the best so far comes back, with a warning.
 
         Returns:
             A list of different Decryptions, the likeliest first.
@@ -126,7 +126,7 @@ class CryptogramSolver(Stored):
                 that is assumed for six or more equal groups, or a run of over 30 signs.
             symbols: What the signs are: "letters" in either case, "cased" letters, "all" but white
                 space, or "numbers". By default it is told from the text.
-            timeout: After so many seconds the best so far comes back, with a warning.
+            timeout: After this many seconds the best so far comes back, with a warning.
             workers: How many threads to use; -1 means all cores.
 
         Returns:

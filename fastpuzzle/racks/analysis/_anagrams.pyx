@@ -1,4 +1,4 @@
-"""Finds the sets of so many words that use some tiles exactly.
+"""Finds the sets of a given number of words that use some tiles exactly.
 
 Words with equal count vectors form a class, and a vector is packed into 128 bits with a guard bit
 above each count, so one subtraction tests whether it fits. The letters are ranked from the rarest,
@@ -136,7 +136,7 @@ cdef class AnagramSearch:
         return at
 
     def start(self, int words):
-        """Go back to before the first set of so many words."""
+        """Go back to before the first set, which is to have `words` words."""
         if not 0 < words <= self.size:
             raise ValueError("no such number of words")
         cdef int level

@@ -28,7 +28,7 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* thing)
 
 cdef enum:
-    PLAYS_TO_REPAY_HANDOVER = 5_000  # of the GIL
+    MIN_PLAYS_FOR_NOGIL = 5_000  # for fewer, releasing the GIL costs more than it gains
     FACE_BYTES = 48
     FEW_PLAYS = 32
     LOOKAHEAD = 8
@@ -162,7 +162,7 @@ cdef class Player:
         cdef bytearray ranks = PyByteArray_FromStringAndSize(NULL, 8 * most)
         cdef uint64_t* view = <uint64_t*><char*>ranks
         cdef Watch watch = Watch()
-        if most < PLAYS_TO_REPAY_HANDOVER:
+        if most < MIN_PLAYS_FOR_NOGIL:
             count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
         else:
             with nogil:

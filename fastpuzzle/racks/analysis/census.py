@@ -128,9 +128,13 @@ class CensusTaker:
         self._searcher = searcher
 
     def take(
-        self, filters: Filters, bonus: int, workers: int, advance: Callable[[int], object] = int
+        self,
+        filters: Filters,
+        bonus: int,
+        workers: int,
+        on_progress: Callable[[int], None] | None = None,
     ) -> Census:
-        """`advance` is told of each so many racks that are done."""
+        """The progress callback gets the number of racks in each finished batch."""
         searcher, racks, ways, bad = self._searcher, self.racks, self._ways, BadRacks("raise")
         scoring = searcher.scoring("score", bonus)
         counts, bingo_draws, total_score = np.empty(len(racks), np.int64), 0, 0
@@ -142,7 +146,8 @@ class CensusTaker:
             best = searcher.best(batch, filters, workers, bad, scoring)
             bingo_draws += int(ways[at] @ (bingos > 0))
             total_score += _weighted(best.scores, ways[at])
-            advance(batch.size)
+            if on_progress:
+                on_progress(batch.size)
         draws_with = np.zeros(counts.max() + 1, np.int64)  # by the number of words
         np.add.at(draws_with, counts, ways)
         lows = [0, *(2**power for power in range(int(counts.max()).bit_length()))]

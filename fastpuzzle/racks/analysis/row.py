@@ -19,9 +19,7 @@ _SYNTAX = (
 def read_row(text: str, notation: Notation) -> Row:
     if len(text) > _LONGEST_TEXT:
         raise _too_long(text)
-    squares: list[
-        tuple[list[int], bool]
-    ] = []  # the tiles that each takes, and whether it is filled
+    squares: list[tuple[list[int], bool]] = []  # the tiles that each takes, and if it is filled
     every_tile = list(range(MAX_LETTERS))
     for position, part in enumerate(_RESTRICTED.split(text.rstrip("\r\n"))):
         tokens = notation.tokens(part)
@@ -53,7 +51,7 @@ def _tile(token: str, text: str, notation: Notation) -> int:
 
 
 def _starts(length: int, size: int, empty: int, filled: int) -> int:
-    """A bit for each start from which so many squares are a play, whatever its letters."""
+    """A bit for each start from which `length` squares are a play, whatever its letters."""
     starts, is_bare = 0, empty == (1 << size) - 1
     for start in range(size - length + 1 if length else 0):
         under = (1 << length) - 1 << start

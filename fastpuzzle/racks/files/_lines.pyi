@@ -16,7 +16,7 @@ class LineBuffer:
         before: bytes,
         ids: NDArray[np.int32],
         offsets: NDArray[np.int64] | None,
-        signs: tuple[bytes, bytes, bytes, bytes],
+        affixes: tuple[bytes, bytes, bytes, bytes],
     ) -> None: ...
     def lines(self, starts: list[str], before: bytes, line_end: bytes) -> memoryview: ...
 

@@ -18,31 +18,31 @@ cdef enum:
     LOOKAHEAD = 32
     LONGEST_WORD = 4 * MAX_WORD_LENGTH
 
-cdef struct Sign:
+cdef struct Affix:
     char text[WIDE]
     int size
 
 # One part of each answer: the words between two offsets if there are ids, or else a number.
 cdef struct Field:
-    Sign before, opening, between, closing, if_none
+    Affix before, prefix, separator, suffix, if_none
     const int32_t* ids
     const int64_t* offsets
     const int64_t* numbers
 
 
-cdef Sign sign_of(bytes text) except *:
-    cdef Sign sign
-    memset(sign.text, 0, WIDE)
-    sign.size = len(text)
-    if sign.size > WIDE:
-        raise ValueError("the sign is too long")
-    memcpy(sign.text, <const char*>text, sign.size)
-    return sign
+cdef Affix affix_of(bytes text) except *:
+    cdef Affix affix
+    memset(affix.text, 0, WIDE)
+    affix.size = len(text)
+    if affix.size > WIDE:
+        raise ValueError("the affix is too long")
+    memcpy(affix.text, <const char*>text, affix.size)
+    return affix
 
 
-cdef inline uint8_t* put(uint8_t* out, const Sign* sign) noexcept nogil:
-    memcpy(out, sign.text, WIDE)
-    return out + sign.size
+cdef inline uint8_t* put(uint8_t* out, const Affix* affix) noexcept nogil:
+    memcpy(out, affix.text, WIDE)
+    return out + affix.size
 
 
 cdef inline uint8_t* put_number(uint8_t* out, int64_t number) noexcept nogil:
@@ -60,27 +60,27 @@ cdef class LineBuffer:
     """`longest` is the most characters that any run of words has taken so far."""
 
     cdef PackedWords words
-    # Eight bytes for each word: a short one's text and size, once it has been met. That is one
-    # cache miss, where the packed words take two.
+    # A cache with eight bytes for each word: a short one's text and size. Reading it is one
+    # memory miss, where the packed words take two.
     cdef uint8_t[::1] short_words
     cdef uint8_t[::1] buffer
     cdef Field fields[MAX_FIELDS]
     cdef int field_count
-    cdef Py_ssize_t rows
-    cdef list kept_alive
+    cdef Py_ssize_t line_count
+    cdef list references
     cdef readonly Py_ssize_t longest
 
     def __init__(self, PackedWords words not None):
         self.words, self.short_words = words, np.zeros(8 * words.size + 1, np.uint8)
-        self.buffer, self.kept_alive = np.empty(1 << 16, np.uint8), []
+        self.buffer, self.references = np.empty(1 << 16, np.uint8), []
 
-    cdef Field* add_field(self, bytes before, Py_ssize_t rows, arrays) except NULL:
-        if self.field_count == MAX_FIELDS or (self.field_count and rows != self.rows):
+    cdef Field* add_field(self, bytes before, Py_ssize_t line_count, arrays) except NULL:
+        if self.field_count == MAX_FIELDS or (self.field_count and line_count != self.line_count):
             raise ValueError("the fields do not fit together")
         cdef Field* field = &self.fields[self.field_count]
-        field.before, field.ids = sign_of(before), NULL
-        self.kept_alive.append(arrays)
-        self.rows, self.field_count = rows, self.field_count + 1
+        field.before, field.ids = affix_of(before), NULL
+        self.references.append(arrays)
+        self.line_count, self.field_count = line_count, self.field_count + 1
         return field
 
     def add_numbers(self, bytes before, numbers):
@@ -88,8 +88,8 @@ cdef class LineBuffer:
         cdef const int64_t[::1] view = np.append(numbers, 0).astype(np.int64, copy=False)
         self.add_field(before, view.shape[0] - 1, view).numbers = &view[0]
 
-    def add_words(self, bytes before, ids, offsets, tuple signs):
-        """Give them words. The signs open, part and close those, and stand for none.
+    def add_words(self, bytes before, ids, offsets, tuple affixes):
+        """Give them words. The affixes are the prefix, separator, suffix, and text for no words.
 
         Without `offsets` each line has one id, which is -1 for no word.
         """
@@ -105,43 +105,43 @@ cdef class LineBuffer:
             raise ValueError("not runs of word ids")
         cdef Field* field = self.add_field(before, bounds.shape[0] - 1, (view, bounds))
         field.ids, field.offsets = &view[0], &bounds[0]
-        field.opening, field.between = sign_of(signs[0]), sign_of(signs[1])
-        field.closing, field.if_none = sign_of(signs[2]), sign_of(signs[3])
+        field.prefix, field.separator = affix_of(affixes[0]), affix_of(affixes[1])
+        field.suffix, field.if_none = affix_of(affixes[2]), affix_of(affixes[3])
 
     def lines(self, list starts not None, bytes before, bytes line_end):
         """The lines, with the fields that were added. They last until the next call."""
-        cdef Sign opening = sign_of(before), ending = sign_of(line_end)
-        cdef Py_ssize_t row, size, used = 0
+        cdef Affix prefix = affix_of(before), ending = affix_of(line_end)
+        cdef Py_ssize_t line, size, used = 0
         cdef const char* start
         cdef const Field* field
         cdef uint8_t* out
         cdef int i, field_count = self.field_count
-        kept_alive, self.kept_alive, self.field_count = self.kept_alive, [], 0
-        if not field_count or len(starts) != self.rows:
+        references, self.references, self.field_count = self.references, [], 0
+        if not field_count or len(starts) != self.line_count:
             raise ValueError("each line needs a start")
-        for row in range(self.rows):
-            start = PyUnicode_AsUTF8AndSize(starts[row], &size)
-            self.reserve(used, size + self.room_for_fields(row, field_count))
-            out = put(&self.buffer[used], &opening)
+        for line in range(self.line_count):
+            start = PyUnicode_AsUTF8AndSize(starts[line], &size)
+            self.reserve(used, size + self.room_for_fields(line, field_count))
+            out = put(&self.buffer[used], &prefix)
             memcpy(out, start, size)
             out += size
             for i in range(field_count):
                 field = &self.fields[i]
                 out = put(out, &field.before)
                 if field.ids:
-                    out = self.put_words(out, field, row)
+                    out = self.put_words(out, field, line)
                 else:
-                    out = put_number(out, field.numbers[row])
+                    out = put_number(out, field.numbers[line])
             used = put(out, &ending) - &self.buffer[0]
-        kept_alive.clear()
+        references.clear()
         return memoryview(self.buffer.base)[:used]
 
-    cdef inline Py_ssize_t room_for_fields(self, Py_ssize_t row, int count) noexcept:
+    cdef inline Py_ssize_t room_for_fields(self, Py_ssize_t line, int count) noexcept:
         cdef Py_ssize_t words = 1 + count
         cdef int i
         for i in range(count):
             if self.fields[i].ids:
-                words += self.fields[i].offsets[row + 1] - self.fields[i].offsets[row]
+                words += self.fields[i].offsets[line + 1] - self.fields[i].offsets[line]
         return words * (LONGEST_WORD + 4 * WIDE)
 
     cdef inline int reserve(self, Py_ssize_t used, Py_ssize_t room) except -1:
@@ -152,32 +152,34 @@ cdef class LineBuffer:
             self.buffer = grown
         return 0
 
-    cdef inline uint8_t* put_words(self, uint8_t* out, const Field* field, Py_ssize_t row) noexcept:
-        cdef const int32_t* word = field.ids + field.offsets[row]
-        cdef const int32_t* end = field.ids + field.offsets[row + 1]
+    cdef inline uint8_t* put_words(
+        self, uint8_t* out, const Field* field, Py_ssize_t line
+    ) noexcept:
+        cdef const int32_t* word = field.ids + field.offsets[line]
+        cdef const int32_t* end = field.ids + field.offsets[line + 1]
         cdef const uint32_t* starts = self.words.starts
-        cdef const int32_t* last = field.ids + field.offsets[self.rows]
-        cdef uint8_t* known = &self.short_words[0]
+        cdef const int32_t* last = field.ids + field.offsets[self.line_count]
+        cdef uint8_t* cached = &self.short_words[0]
         cdef uint8_t* first = out
-        cdef Sign between = field.between
+        cdef Affix separator = field.separator
         cdef Py_ssize_t size, start
         if word == end:
             return put(out, &field.if_none)
-        out = put(out, &field.opening)
+        out = put(out, &field.prefix)
         while word < end:
-            prefetch(known + 8 * word[LOOKAHEAD if word + LOOKAHEAD < last else 0])
-            size = known[8 * word[0] + 7]
-            memcpy(out, known + 8 * word[0], 8)
+            prefetch(cached + 8 * word[LOOKAHEAD if word + LOOKAHEAD < last else 0])
+            size = cached[8 * word[0] + 7]
+            memcpy(out, cached + 8 * word[0], 8)
             if not size:
                 start = starts[word[0]]
                 size = starts[word[0] + 1] - start - 1
                 memcpy(out, self.words.data + start, size)
                 if size < 8:
-                    memcpy(known + 8 * word[0], out, size)
-                    known[8 * word[0] + 7] = size
-            out = put(out + size, &between)
+                    memcpy(cached + 8 * word[0], out, size)
+                    cached[8 * word[0] + 7] = size
+            out = put(out + size, &separator)
             word += 1
-        out = put(out - between.size, &field.closing)
+        out = put(out - separator.size, &field.suffix)
         if out - first > self.longest:
             self.longest = max(self.longest, count_characters(first, out))
         return out

@@ -15,7 +15,7 @@ def as_strings(column: Any) -> list[str]:
     try:
         return list(map(_as_text, column.to_pylist()))
     except (OverflowError, ValueError):
-        return [_arrow_text(column[row : row + 1]) for row in range(len(column))]
+        return [_arrow_text(column[record : record + 1]) for record in range(len(column))]
 
 
 def json_text(value: Any) -> str:

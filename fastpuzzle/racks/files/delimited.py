@@ -13,7 +13,7 @@ from fastpuzzle.racks.files.records import (
     INPUT_ENCODING_FLAG,
     PLAY_FIELDS,
     Answers,
-    RackRows,
+    RackRecords,
     carried_names,
     fields_of,
     find_column,
@@ -24,7 +24,7 @@ from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text import decoding
-from fastpuzzle.text.csv_records import MAX_RECORD, Records, in_quotes
+from fastpuzzle.text.csv_records import MAX_RECORD, CsvReader, in_quotes
 from fastpuzzle.text.escaping import printable
 
 _CHARACTERS_AT_ONCE = 1 << 20
@@ -57,29 +57,29 @@ class _Header(NamedTuple):
 
 def read_table(
     path: str, encoding: str | None, blank_chars: str, wanted: str | None, delimiter: str
-) -> Iterator[RackRows]:
+) -> Iterator[RackRecords]:
     """`delimiter` is taken if the header does not show one."""
     csv.field_size_limit(MAX_RECORD)  # This holds for the process, which is the command's own.
     source = decoding.name_of(path)
-    passages = decoding.read_passages(
+    chunks = decoding.read_chunks(
         path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD, keep_line_ends=True
     )
-    lines = (io.StringIO(text, newline="").readlines() for _, text in passages)
+    lines = (io.StringIO(text, newline="").readlines() for _, text in chunks)
     top: list[str] = []
-    while len(top) < _HEADER_LINES and (passage := next(lines, None)) is not None:
-        top += passage
+    while len(top) < _HEADER_LINES and (chunk := next(lines, None)) is not None:
+        top += chunk
     header = _find_header(top[:_HEADER_LINES], source, wanted, delimiter)
     body = chain([top[header.lines :]], lines)
-    records = Records(body, header.delimiter, stray_quotes=header.delimiter == "\t")
+    reader = CsvReader(body, header.delimiter, stray_quotes=header.delimiter == "\t")
     names, more = None, True
     while more:
         width = len(names or header.names)
         try:
-            cells, numbers, more = _some_rows(records, width)
+            cells, numbers, more = _some_records(reader, width)
         except InputError as error:
             if str(error).startswith(source):
                 raise
-            raise InputError(f"{at_line(source, header.lines + records.line)}: {error}") from None
+            raise InputError(f"{at_line(source, header.lines + reader.line)}: {error}") from None
         size = sum(map(len, cells)) + len(cells)
         columns = [cells[position::width] for position in range(width)]
         if names is None:
@@ -95,37 +95,37 @@ def read_table(
         def place(position: int, numbers: Sequence[int] = numbers) -> str:
             return at_line(source, header.lines + numbers[position])
 
-        yield RackRows(names, columns, header.rack_column, place, size=size)
+        yield RackRecords(names, columns, header.rack_column, place, size=size)
 
 
-def _some_rows(records: Records, width: int) -> tuple[list[str], Sequence[int], bool]:
-    """Some rows' cells, the rows' line numbers, and whether there may be more.
+def _some_records(reader: CsvReader, width: int) -> tuple[list[str], Sequence[int], bool]:
+    """Some records' cells, their line numbers, and whether there may be more.
 
-    The cells are one flat list, as a list for each row would keep the garbage collector busy.
+    The cells are one flat list, as a list for each record would keep the garbage collector busy.
     """
-    if cells := records.take_plain(width):
-        return cells, range(records.line - len(cells) // width + 1, records.line + 1), True
+    if cells := reader.take_plain(width):
+        return cells, range(reader.line - len(cells) // width + 1, reader.line + 1), True
     numbers, size = [], 0
-    for row in records:
-        if len(row) != width:
-            if not row or (len(row) == 1 and row[0].isspace()):
+    for record in reader:
+        if len(record) != width:
+            if not record or (len(record) == 1 and record[0].isspace()):
                 continue
-            row = _fitted(row, width)
-        cells += row
-        numbers.append(records.line)
-        size += sum(map(len, row)) + _CHARACTERS_FOR_A_CELL * width
-        if size > _CHARACTERS_AT_ONCE or records.is_between_passages:
+            record = _fitted(record, width)
+        cells += record
+        numbers.append(reader.line)
+        size += sum(map(len, record)) + _CHARACTERS_FOR_A_CELL * width
+        if size > _CHARACTERS_AT_ONCE or reader.is_between_chunks:
             return cells, numbers, True
     return cells, numbers, False
 
 
-def _fitted(row: list[str], width: int) -> list[str]:
-    if "".join(row[width:]).strip():
+def _fitted(record: list[str], width: int) -> list[str]:
+    if "".join(record[width:]).strip():
         raise InputError(
-            f"{counted(len(row), 'cell')} under {counted(width, 'heading')}. "
+            f"{counted(len(record), 'cell')} under {counted(width, 'heading')}. "
             "Check the quotes and the delimiters."
         )
-    return (row + [""] * width)[:width]
+    return (record + [""] * width)[:width]
 
 
 def _find_header(top: list[str], source: str, wanted: str | None, usual: str) -> _Header:
@@ -136,9 +136,9 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
             delimiters = named[1]
             continue
         for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            records = Records([top[skipped:]], delimiter, stray_quotes=delimiter == "\t")
+            reader = CsvReader([top[skipped:]], delimiter, stray_quotes=delimiter == "\t")
             try:
-                names = [cell.strip() for cell in next(iter(records))]
+                names = [cell.strip() for cell in next(iter(reader))]
             except InputError:
                 continue
             rack_column = find_column(names, wanted)
@@ -149,7 +149,7 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
                         f"{source}: skipped {quoted(titles[0])} above the header in line "
                         f"{skipped + 1}."
                     )
-                return _Header(skipped + records.line, delimiter, names, rack_column)
+                return _Header(skipped + reader.line, delimiter, names, rack_column)
         if line.strip(_DELIMITERS + " \r\n") and not line.startswith("#"):
             titles.append(line.strip())
     seen = f"it starts with {quoted(titles[0])}" if titles else "it is empty"
@@ -170,15 +170,17 @@ class TableWriter(TextWriter):
         self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
         self._has_header = self._has_long_cell = False
 
-    def write(self, rows: RackRows, answers: Answers) -> None:
+    def write(self, records: RackRecords, answers: Answers) -> None:
         if not self._has_header:
             added = answers.names if answers.plays is None else list(PLAY_FIELDS)
-            names = self._escaped(carried_names(rows, added) + added)
+            names = self._escaped(carried_names(records, added) + added)
             self.file.write(f"{self._delimiter.join(names)}\r\n".encode())
             self._has_header = True
         columns = [
-            self._escaped(list(map(json_text, column)) if rows.json_types else as_strings(column))
-            for column in rows.columns
+            self._escaped(
+                list(map(json_text, column)) if records.json_types else as_strings(column)
+            )
+            for column in records.columns
         ]
         if len(columns) > 1:
             self._note_longest(max(max(map(len, column), default=0) for column in columns))

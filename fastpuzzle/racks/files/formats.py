@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from fastpuzzle.errors import InputError, warn
 from fastpuzzle.racks.files import plain
-from fastpuzzle.racks.files.records import RackRows
+from fastpuzzle.racks.files.records import RackRecords
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text.decoding import name_of
@@ -31,7 +31,7 @@ def read_racks(
     column: str | None,
     blank_chars: str,
     output_format: str,
-) -> Iterator[RackRows]:
+) -> Iterator[RackRecords]:
     ending = _ending(path.lower().removesuffix(".zip"))
     if ending in ("xls", "xlsx", "ods"):
         raise InputError(f"{name_of(path)}: spreadsheet files are not supported. Use .csv instead.")

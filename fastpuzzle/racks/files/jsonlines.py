@@ -14,7 +14,7 @@ from fastpuzzle.racks.files.records import (
     ABSENT,
     INPUT_ENCODING_FLAG,
     Answers,
-    RackRows,
+    RackRecords,
     carried_names,
     fields_of,
     find_column,
@@ -34,40 +34,42 @@ _Objects = dict[int, dict[str, Any]]
 
 def read_objects(
     path: str, encoding: str | None, blank_chars: str, wanted: str | None, carry: bool
-) -> Iterator[RackRows]:
+) -> Iterator[RackRecords]:
     """The other keys, if they are to be carried, are found by reading a file twice."""
     source = decoding.name_of(path)
-    passages = filter(None, _passages(path, encoding, wanted))
-    first = next(passages, {})
+    chunks = filter(None, _chunks(path, encoding, wanted))
+    first = next(chunks, {})
     can_reread = carry and path != "-" and os.path.isfile(path)
-    types = _types(_passages(path, encoding, wanted) if can_reread else [first], source)
+    types = _types(_chunks(path, encoding, wanted) if can_reread else [first], source)
     names = list(types) or ["rack"]
     at = find_column(names, wanted) if types else 0
     if at is None:
         raise no_column(source, wanted, f"it has {quoted(', '.join(names))}")
     if not carry:
         names, at = [names[at]], 0
-    for objects in chain([first], passages):
-        for number, row in objects.items():
-            if not isinstance(row.get(names[at]), str | None):
+    for objects in chain([first], chunks):
+        for number, record in objects.items():
+            if not isinstance(record.get(names[at]), str | None):
                 raise InputError(f"{at_line(source, number)}: a rack must be a string or null.")
-            if carry and any(k not in types or _type(v) not in types[k] for k, v in row.items()):
+            if carry and any(k not in types or _type(v) not in types[k] for k, v in record.items()):
                 raise InputError(
                     f"{at_line(source, number)} has a key or a type that the first lines lack. "
                     "Name the file with -i, so that it can be read twice."
                 )
-        columns = [[row.get(name, ABSENT) for row in objects.values()] for name in names]
-        columns[at] = trimmed([row.get(names[at]) or "" for row in objects.values()], blank_chars)
+        columns = [[record.get(name, ABSENT) for record in objects.values()] for name in names]
+        columns[at] = trimmed(
+            [record.get(names[at]) or "" for record in objects.values()], blank_chars
+        )
 
         def place(position: int, objects: _Objects = objects) -> str:
             return at_line(source, list(objects)[position])
 
-        yield RackRows(names, columns, at, place, json_types=[types[name] for name in names])
+        yield RackRecords(names, columns, at, place, json_types=[types[name] for name in names])
 
 
-def _passages(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Objects]:
+def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Objects]:
     """A line that is only a rack, in quotes or not, stands for an object with that rack."""
-    read = decoding.read_passages(path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD)
+    read = decoding.read_chunks(path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD)
     for first, text in read:
         objects = {}
         for number, line in enumerate(text.split("\n"), first):
@@ -83,11 +85,11 @@ def _passages(path: str, encoding: str | None, wanted: str | None) -> Iterator[_
         yield objects
 
 
-def _types(passages: Iterable[_Objects], source: str) -> dict[str, set[type]]:
+def _types(chunks: Iterable[_Objects], source: str) -> dict[str, set[type]]:
     types: dict[str, set[type]] = defaultdict(lambda: {type(None)})
-    for objects in passages:
-        for row in objects.values():
-            for key, value in row.items():
+    for objects in chunks:
+        for record in objects.values():
+            for key, value in record.items():
                 types[key].add(_type(value))
         if len(types) > MAX_KEYS:
             raise InputError(f"{source} is past the limit of {MAX_KEYS:,} different keys.")
@@ -116,16 +118,16 @@ class ObjectWriter(TextWriter):
         super().__init__(file, searcher, LineStyle(', "{}": '.format, b"}\n", words, word))
         self._names: list[str] = []
 
-    def write(self, rows: RackRows, answers: Answers) -> None:
-        if rows.json_types and len(rows.names) > 1:
-            names = self._names = self._names or carried_names(rows, answers.names)
+    def write(self, records: RackRecords, answers: Answers) -> None:
+        if records.json_types and len(records.names) > 1:
+            names = self._names = self._names or carried_names(records, answers.names)
             starts = [
-                _dumped({k: v for k, v in zip(names, row, strict=True) if v is not ABSENT})[:-1]
-                for row in zip(*rows.columns, strict=True)
+                _dumped({k: v for k, v in zip(names, record, strict=True) if v is not ABSENT})[:-1]
+                for record in zip(*records.columns, strict=True)
             ]
             opening = ""
         else:
-            racks = as_strings(rows.racks)
+            racks = as_strings(records.racks)
             quote = encode_basestring if "".join(racks).isprintable() else _quoted
             opening, starts = '{"rack": ', list(map(quote, racks))
         if answers.plays is None:
@@ -140,6 +142,6 @@ def _quoted(rack: str) -> str:
     return (encode_basestring if rack.isprintable() else encode_basestring_ascii)(rack)
 
 
-def _dumped(row: object) -> str:
-    text = json.dumps(row, ensure_ascii=False)
-    return text if text.isprintable() else json.dumps(row)
+def _dumped(record: object) -> str:
+    text = json.dumps(record, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(record)

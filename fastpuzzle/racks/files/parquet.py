@@ -17,7 +17,7 @@ from fastpuzzle.racks.files.records import (
     ABSENT,
     PLAY_FIELDS,
     Answers,
-    RackRows,
+    RackRecords,
     carried_names,
     fields_of,
     find_column,
@@ -33,7 +33,7 @@ from fastpuzzle.words.lexicon import word_array
 
 pa, pq = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
 
-_ROWS_AT_ONCE = 1 << 17
+_RECORDS_AT_ONCE = 1 << 17
 _BYTES_AT_ONCE = 1 << 24
 # These list the input's columns, so their readers would not see the answers.
 _FOREIGN_SCHEMAS = re.compile(rb"org\.apache\.spark\.sql\.parquet\.row|(parquet\.)?avro\.schema")
@@ -46,7 +46,7 @@ _WORD_LEAF = "words.list.element"
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
-def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRows]:
+def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRecords]:
     """Unless the other columns are to be carried, they are not read."""
     if path == "-":
         raise InputError("Parquet cannot be read from standard input. Name its file.")
@@ -73,9 +73,9 @@ def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRow
 
                 columns = _columns(batch, schema, partition)
                 size = part.stat().st_size * batch.num_rows // file.metadata.num_rows
-                yield RackRows(schema.names, columns, at, place, schema, size=size)
+                yield RackRecords(schema.names, columns, at, place, schema, size=size)
                 first += batch.num_rows
-    yield RackRows(schema.names, empty, at, str, schema)
+    yield RackRecords(schema.names, empty, at, str, schema)
 
 
 def _parts(path: Path) -> dict[Path, dict[str, str | None]]:
@@ -136,10 +136,10 @@ def _joint_schema(parts: dict[Path, dict[str, str | None]], time_unit: str, sour
 
 def _batches(file: Any, names: list[str] | None) -> Iterator[Any]:
     groups = map(file.metadata.row_group, range(file.num_row_groups))
-    row_bytes = max((g.total_byte_size // max(g.num_rows, 1) for g in groups), default=0)
-    rows = min(_ROWS_AT_ONCE, _BYTES_AT_ONCE // (row_bytes + 8 * len(file.schema) + 1) + 1)
+    record_bytes = max((g.total_byte_size // max(g.num_rows, 1) for g in groups), default=0)
+    records = min(_RECORDS_AT_ONCE, _BYTES_AT_ONCE // (record_bytes + 8 * len(file.schema) + 1) + 1)
     if file.metadata.num_rows:
-        yield from file.iter_batches(rows, columns=names, use_threads=False)
+        yield from file.iter_batches(records, columns=names, use_threads=False)
 
 
 def _columns(batch: Any, schema: Any, partition: dict[str, str | None]) -> list[Any]:
@@ -160,10 +160,10 @@ class ParquetWriter(Writer):
         super().__init__(file, searcher)
         self._writer: Any = None
 
-    def write(self, rows: RackRows, answers: Answers) -> None:
-        columns = list(rows.columns)
-        if rows.schema is None:
-            types: Any = rows.json_types or [{str}] * len(columns)
+    def write(self, records: RackRecords, answers: Answers) -> None:
+        columns = list(records.columns)
+        if records.schema is None:
+            types: Any = records.json_types or [{str}] * len(columns)
             columns = list(map(_as_arrow, columns, types))
         words, counts, best, plays = answers
         if plays is not None:
@@ -175,8 +175,10 @@ class ParquetWriter(Writer):
         if best is not None:
             columns += [best.to_arrow()["word"], pa.array(best.scores)]
         if self._writer is None:
-            self._start(_output_schema(rows, answers, [c.type for c in columns]), words is not None)
-        if len(rows.racks):
+            self._start(
+                _output_schema(records, answers, [c.type for c in columns]), words is not None
+            )
+        if len(records.racks):
             self._writer.write_table(pa.Table.from_arrays(columns, schema=self._writer.schema))
 
     def _start(self, schema: Any, has_words: bool) -> None:
@@ -231,19 +233,21 @@ def _as_arrow(cells: list[Any], types: set[type]) -> Any:
         raise InputError("A cell is not Unicode text, which Parquet needs.") from None
 
 
-def _output_schema(rows: RackRows, answers: Answers, types: list[Any]) -> Any:
+def _output_schema(records: RackRecords, answers: Answers, types: list[Any]) -> Any:
     """The input's fields keep their metadata, from which pandas and polars restore their types."""
-    names = carried_names(rows, answers.names)
+    names = carried_names(records, answers.names)
     fields = list(map(pa.field, names + answers.names, types))
-    if rows.schema is None:
+    if records.schema is None:
         return pa.schema(fields)
-    fields[: len(names)] = [f.with_name(name) for f, name in zip(rows.schema, names, strict=True)]
+    fields[: len(names)] = [
+        f.with_name(name) for f, name in zip(records.schema, names, strict=True)
+    ]
     metadata = {
-        k: v for k, v in (rows.schema.metadata or {}).items() if not _FOREIGN_SCHEMAS.match(k)
+        k: v for k, v in (records.schema.metadata or {}).items() if not _FOREIGN_SCHEMAS.match(k)
     }
-    if b"pandas" in metadata and names != rows.names:
+    if b"pandas" in metadata and names != records.names:
         metadata[b"pandas"] = _renamed(
-            metadata[b"pandas"], dict(zip(rows.names, names, strict=True))
+            metadata[b"pandas"], dict(zip(records.names, names, strict=True))
         )
     return pa.schema(fields, metadata)
 

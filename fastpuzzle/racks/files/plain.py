@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from fastpuzzle.errors import at_line, counted
 from fastpuzzle.racks.files.cells import as_strings
-from fastpuzzle.racks.files.records import INPUT_ENCODING_FLAG, Answers, RackRows, trimmed
+from fastpuzzle.racks.files.records import INPUT_ENCODING_FLAG, Answers, RackRecords, trimmed
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
@@ -17,16 +17,14 @@ from fastpuzzle.text.escaping import printable
 _ASCII_SPACES = " \t\v\f\x1c\x1d\x1e\x1f"
 
 
-def read_arguments(racks: list[str]) -> Iterator[RackRows]:
-    yield RackRows(["rack"], [racks], 0, lambda position: f"argument {position + 1}")
+def read_arguments(racks: list[str]) -> Iterator[RackRecords]:
+    yield RackRecords(["rack"], [racks], 0, lambda position: f"argument {position + 1}")
 
 
-def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[RackRows]:
+def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[RackRecords]:
     """Empty lines and comments are skipped."""
     source = decoding.name_of(path)
-    for first, text in chain(
-        decoding.read_passages(path, encoding, INPUT_ENCODING_FLAG), [(0, "")]
-    ):
+    for first, text in chain(decoding.read_chunks(path, encoding, INPUT_ENCODING_FLAG), [(0, "")]):
         lines = text.split("\n")
         if not text.isascii() or any(space in text for space in _ASCII_SPACES):
             lines = trimmed(lines, blank_chars)
@@ -36,7 +34,7 @@ def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[Ra
         def place(position: int, first: int = first, lines: list[str] = lines) -> str:
             return at_line(source, list(compress(count(first), lines))[position])
 
-        yield RackRows(["rack"], [list(filter(None, lines))], 0, place, size=len(text))
+        yield RackRecords(["rack"], [list(filter(None, lines))], 0, place, size=len(text))
 
 
 class LineWriter(TextWriter):
@@ -45,8 +43,8 @@ class LineWriter(TextWriter):
     def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
         super().__init__(file, searcher, LineStyle(before=lambda _: "\t"))
 
-    def write(self, rows: RackRows, answers: Answers) -> None:
-        racks = as_strings(rows.racks)
+    def write(self, records: RackRecords, answers: Answers) -> None:
+        racks = as_strings(records.racks)
         is_printable = "".join(racks).isprintable()
         racks = racks if is_printable else list(map(printable, racks))
         if answers.plays is None:
@@ -67,19 +65,19 @@ class PersonWriter(LineWriter):
 
     _has_written = False
 
-    def write(self, rows: RackRows, answers: Answers) -> None:
+    def write(self, records: RackRecords, answers: Answers) -> None:
         import shutil
         import textwrap
 
         if answers.plays is not None:
-            self._write_plays(rows.racks, answers.plays)
+            self._write_plays(records.racks, answers.plays)
             return
         if answers.words is None:
-            super().write(rows, answers)
+            super().write(records, answers)
             return
         lengths = iter(self.searcher.alphabet.words.lengths[answers.words.ids].tolist())
         width = max(shutil.get_terminal_size().columns - 1, 30)
-        for rack, words in zip(rows.racks, answers.words, strict=True):
+        for rack, words in zip(records.racks, answers.words, strict=True):
             by_length = defaultdict(list)
             for word in words:
                 by_length[next(lengths)].append(word)

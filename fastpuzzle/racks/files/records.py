@@ -1,4 +1,4 @@
-"""What the readers give and the writers take: some rows of a table, and their answers."""
+"""What the readers give and the writers take: some records of a table, and their answers."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ ABSENT = object()
 """The cell of a JSON object that lacks the key."""
 
 
-class RackRows(NamedTuple):
+class RackRecords(NamedTuple):
     """A bounded part of the input. Even an empty file gives one, for the sake of its names."""
 
     names: Sequence[str]
@@ -23,19 +23,19 @@ class RackRows(NamedTuple):
     """Each a list of strings, a list of JSON values, or an Arrow array."""
     rack_column: int
     place: Callable[[int], str]
-    """How a message refers to the rack at a position among these rows."""
+    """How a message refers to the rack at a position among these records."""
     schema: Any = None
     """The Arrow schema, if the columns are Arrow arrays."""
     json_types: Sequence[set[type]] | None = None
     """The types of each column's values, if they are from JSON."""
     size: int = 0
-    """About how many bytes of the input these rows are, if that is known."""
+    """About how many bytes of the input these records are, if that is known."""
 
     @property
     def racks(self) -> Any:
         return self.columns[self.rack_column]
 
-    def part(self, at: slice) -> "RackRows":
+    def part(self, at: slice) -> "RackRecords":
         return self._replace(columns=[column[at] for column in self.columns])
 
 
@@ -76,13 +76,13 @@ def trimmed(racks: Sequence[str], blank_chars: str) -> list[str]:
     return list(racks if any(map(str.isspace, blank_chars)) else map(str.strip, racks))
 
 
-def carried_names(rows: RackRows, answers: Sequence[str]) -> list[str]:
+def carried_names(records: RackRecords, answers: Sequence[str]) -> list[str]:
     """What to call the input's columns beside the answers. A name that is taken gets a prefix."""
     names, renamed = [], []
     taken = {"rack", *answers}
-    for position, given in enumerate(rows.names):
-        name = "rack" if position == rows.rack_column else given
-        if position != rows.rack_column and name in taken:
+    for position, given in enumerate(records.names):
+        name = "rack" if position == records.rack_column else given
+        if position != records.rack_column and name in taken:
             name = f"input_{given}"
             while name in taken:
                 name += f"_{position + 1}"

@@ -10,7 +10,7 @@ from fastpuzzle.errors import InputError
 from fastpuzzle.racks._many_racks import IdBuffer
 from fastpuzzle.racks.batch_search import BatchSearch
 from fastpuzzle.racks.files.cells import as_strings
-from fastpuzzle.racks.files.records import Answers, RackRows
+from fastpuzzle.racks.files.records import Answers, RackRecords
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.filters import Filters
 from fastpuzzle.racks.results import Matches, Play
@@ -40,35 +40,31 @@ class Stream:
     def __init__(
         self, searcher: Searcher, question: Question, writer: Writer, workers: int
     ) -> None:
-        self._searcher, self._question, self._writer, self._workers = (
-            searcher,
-            question,
-            writer,
-            workers,
-        )
+        self._searcher, self._question = searcher, question
+        self._writer, self._workers = writer, workers
         self._found = IdBuffer()
 
-    def run(self, source: Iterable[RackRows], size: int, errors: str) -> Iterator[int]:
+    def run(self, source: Iterable[RackRecords], size: int, errors: str) -> Iterator[int]:
         """Write every answer, and yield after each write how many racks it held.
 
         The `size` of the input in bytes, if it is known, lets tables be built before they are due.
         """
         done = 0
         with BadRacks(errors) as bad:
-            for rows in source:
-                batch = as_batch(rows.racks)
-                size = max(size - rows.size, 0)
-                later = batch.size * size // rows.size if rows.size else 0
-                batch = batch._replace(place=rows.place, first=done, later=later)
-                for part, answers in self._answers(rows, batch, bad):
+            for records in source:
+                batch = as_batch(records.racks)
+                size = max(size - records.size, 0)
+                later = batch.size * size // records.size if records.size else 0
+                batch = batch._replace(place=records.place, first=done, later=later)
+                for part, answers in self._answers(records, batch, bad):
                     self._writer.write(part, answers)
                     yield len(part.racks)
                 done += batch.size
                 self._writer.file.flush()
 
     def _answers(
-        self, rows: RackRows, batch: Batch, bad: BadRacks
-    ) -> Iterator[tuple[RackRows, Answers]]:
+        self, records: RackRecords, batch: Batch, bad: BadRacks
+    ) -> Iterator[tuple[RackRecords, Answers]]:
         searcher, workers = self._searcher, self._workers
         filters, scoring, counted, ordered, top, row = self._question
         # The first pass raises at, or notes, the bad racks.
@@ -76,20 +72,20 @@ class Stream:
         if scoring and not top:
             best = searcher.best(batch, filters, workers, bad, scoring)
             counts = searcher.count(batch, filters, workers, quiet) if counted else None
-            yield rows, Answers(counts=counts, best=best)
+            yield records, Answers(counts=counts, best=best)
             return
         counts = searcher.count(batch, filters, workers, bad)
         if counted:
-            yield rows, Answers(counts=counts)
+            yield records, Answers(counts=counts)
             return
         if scoring:
             most = np.minimum(counts if row is None else counts + _PLAYS_IN_A_ROW, top)
-            for part in map(rows.part, _parts(most + 1, _PLAYS_AT_ONCE)):
+            for part in map(records.part, _parts(most + 1, _PLAYS_AT_ONCE)):
                 plays = [self._plays(rack, scoring) for rack in as_strings(part.racks)]
                 yield part, Answers(plays=plays)
             return
         for at in _parts(counts, self._writer.words_at_once * threads.thread_count(workers)):
-            part = rows.part(at)
+            part = records.part(at)
             racks = as_batch(part.racks)._replace(later=batch.later + batch.size - at.stop)
             self._found.clear()
             run = BatchSearch(searcher.filtered(filters), racks, workers, quiet)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
 from fastpuzzle.racks.files._lines import LineBuffer
-from fastpuzzle.racks.files.records import Answers, RackRows
+from fastpuzzle.racks.files.records import Answers, RackRecords
 from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
 
@@ -14,14 +14,14 @@ Cells = Callable[[Play | None], list[str]]
 
 class Writer:
     words_at_once = 1 << 18
-    """About the most that one write is given. So few stay in the processor's cache."""
+    """About the most that one write is given. These fit the processor's cache."""
 
     def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
         self.file, self.searcher = file, searcher
         self.to_terminal = file.isatty()
 
-    def write(self, rows: RackRows, answers: Answers) -> None:
-        """The answers' arrays are used again after this call."""
+    def write(self, records: RackRecords, answers: Answers) -> None:
+        """The answers' arrays are reused after this call."""
         raise NotImplementedError
 
     def close(self) -> None:
@@ -32,7 +32,7 @@ class LineStyle(NamedTuple):
     before: Callable[[str], str]
     """What stands before the part of an answer that has a name."""
     end: bytes = b"\n"
-    # What opens, parts and closes the words, and what stands for none.
+    # The prefix, separator and suffix of the words, and the text for none.
     words: tuple[bytes, bytes, bytes, bytes] = b"", b" ", b"", b""
     word: tuple[bytes, bytes, bytes, bytes] = b"", b"", b"", b""
 

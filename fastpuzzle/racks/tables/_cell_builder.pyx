@@ -45,12 +45,12 @@ cdef struct Way:
     int32_t word
     int length, kept, different
     uint8_t covered[TABLE_BLANKS]
-    uint32_t row, column
+    uint32_t bucket, column
 
 # A way, kept for the two passes that lists take. It goes into each column that has its own
 # column's letters and up to `tiles_left` more, none of them in `barred`.
 cdef struct Listing:
-    uint32_t entry, row, column
+    uint32_t entry, bucket, column
     uint16_t barred, tiles_left
 
 # A multiset of common letters: that of the column `parent`, and one letter more.
@@ -78,13 +78,13 @@ cdef class Builder:
     cdef Watch watch
     cdef int tiles, letters
     cdef Py_ssize_t most_bytes
-    cdef Py_ssize_t widths[TABLE_TILES + 1]  # a row's cells, by the tiles left
+    cdef Py_ssize_t widths[TABLE_TILES + 1]  # a bucket's cells, by the tiles left
     cdef const Column* columns
     cdef uint32_t[:, ::1] grown  # [letter, column]: the column with that letter more
     cdef uint32_t[::1] cells, entries, targets
-    cdef uint8_t[::1] row_tiles
+    cdef uint8_t[::1] bucket_tiles
     cdef uint64_t[::1] nodes, ranks, listings
-    cdef Py_ssize_t cell_count, node_count, row_count, entry_count, listing_count
+    cdef Py_ssize_t cell_count, node_count, bucket_count, entry_count, listing_count
     cdef object column_memory
     cdef Rules rules
     cdef int32_t values[NO_LETTER + 1]
@@ -110,13 +110,13 @@ cdef class Builder:
             self.table.letter_of[tile] = letter
         self.number_columns()
         self.cells = np.zeros(most_bytes // 4 + 2, np.uint32)
-        self.row_tiles = np.empty(most_bytes // 4 + 1, np.uint8)
+        self.bucket_tiles = np.empty(most_bytes // 4 + 1, np.uint8)
         self.nodes = np.zeros(max(1 << 12, 4 * ids.shape[0]), np.uint64)
         self.cell_count, self.node_count = self.widths[self.tiles], MAX_LETTERS + 1
         self.check_room()
 
     cdef int number_columns(self) except -1:
-        """Columns go by size, so that a row with fewer tiles left just ends earlier."""
+        """Columns go by size, so that a bucket with fewer tiles left just ends earlier."""
         cdef int common = self.table.common, size, letter, i
         for size in range(self.tiles + 1):
             self.widths[size] = math.comb(common + size, size)
@@ -247,7 +247,7 @@ cdef class Builder:
             kept[count] = letters[i]
             count += (i != first) & (i != second)
         self.place(way, kept)
-        cell = &self.cells[way.row + way.column]
+        cell = &self.cells[way.bucket + way.column]
         if stage == COUNTING:
             cell[0] += weight(self.table.blanks - (way.length - way.kept), way.different)
         elif stage == RANKING:
@@ -266,7 +266,7 @@ cdef class Builder:
         return self.watch.spend(30)
 
     cdef inline int place(self, Way* way, const uint8_t* kept) except -1 nogil:
-        """Find the row and the column of some sorted letters. A new row is added."""
+        """Find the bucket and the column of some sorted letters. A new bucket is added."""
         if self.node_count + TABLE_TILES * MAX_LETTERS > self.nodes.shape[0]:
             with gil:
                 self.nodes = np.concatenate([self.nodes, np.zeros_like(self.nodes)])
@@ -283,17 +283,18 @@ cdef class Builder:
                 node.children = self.node_count - lowest
                 self.node_count += self.letters - lowest
             node, lowest = nodes + node.children + kept[i], kept[i]
-        if not node.row:
-            node.row, i = self.cell_count, self.tiles - (way.kept - common)
+        if not node.bucket:
+            node.bucket, i = self.cell_count, self.tiles - (way.kept - common)
             self.cell_count += self.widths[i]
             self.check_room()
-            self.row_tiles[self.row_count] = i
-            self.row_count += 1
-        way.row = node.row
+            self.bucket_tiles[self.bucket_count] = i
+            self.bucket_count += 1
+        way.bucket = node.bucket
         return 0
 
     cdef inline int keep_listing(self, const Way* way) except -1 nogil:
-        cdef Listing listing = Listing(way.word, way.row, way.column, 0, self.tiles - way.kept)
+        cdef int tiles_left = self.tiles - way.kept
+        cdef Listing listing = Listing(way.word, way.bucket, way.column, 0, tiles_left)
         cdef uint32_t tag
         cdef int i
         for i in range(self.table.blanks):
@@ -320,9 +321,9 @@ cdef class Builder:
         cdef Py_ssize_t at, i, visited
         for at in range(self.listing_count):
             listing = listings[min(at + LOOKAHEAD, self.listing_count - 1)]
-            prefetch(&self.cells[listing.row + listing.column])
+            prefetch(&self.cells[listing.bucket + listing.column])
             listing, visited = listings[at], 0
-            ends, targets[0] = &self.cells[listing.row + 1], listing.column
+            ends, targets[0] = &self.cells[listing.bucket + 1], listing.column
             for i in range(self.widths[listing.tiles_left]):
                 extra = &self.columns[i]
                 if i:
@@ -339,21 +340,21 @@ cdef class Builder:
         return 0
 
     cdef int spread(self, Stage stage) except -1 nogil:
-        cdef uint32_t* row = &self.cells[self.widths[self.tiles]]
+        cdef uint32_t* bucket = &self.cells[self.widths[self.tiles]]
         cdef const uint32_t* grown
         cdef Py_ssize_t at, column, growing
         cdef int letter
-        for at in range(self.row_count):
-            growing = self.widths[self.row_tiles[at] - 1] if self.row_tiles[at] else 0
+        for at in range(self.bucket_count):
+            growing = self.widths[self.bucket_tiles[at] - 1] if self.bucket_tiles[at] else 0
             for letter in range(self.table.common if growing else 0):
                 grown = &self.grown[letter, 0]
                 if stage == COUNTING:
                     for column in range(growing):
-                        row[grown[column]] += row[column]
+                        bucket[grown[column]] += bucket[column]
                 else:
                     for column in range(growing):
-                        row[grown[column]] = max(row[grown[column]], row[column])
-            row += self.widths[self.row_tiles[at]]
+                        bucket[grown[column]] = max(bucket[grown[column]], bucket[column])
+            bucket += self.widths[self.bucket_tiles[at]]
             self.watch.spend(10 + growing * self.table.common)
         return 0
 

@@ -18,7 +18,7 @@ cdef enum:
 # letters come in ascending order. A node that is all 0 stands for every multiset that no word has.
 cdef struct Node:
     uint32_t children
-    uint32_t row  # its first cell; row 0 is empty
+    uint32_t bucket  # its first cell; bucket 0 is empty
 
 cdef struct Table:
     uint8_t letter_of[TILE_CODES]  # the common letters first, then the rare ones, or NO_LETTER
@@ -35,7 +35,7 @@ cdef struct Table:
 # The cells of some racks. Those of rack i end at ends[i + 1].
 cdef struct Found:
     const uint32_t* cells[MAX_FOUND]
-    uint32_t unused[MAX_FOUND]  # a bit for each rare letter that the rack has beyond the row's
+    uint32_t unused[MAX_FOUND]  # a bit for each of the rack's rare letters beyond the bucket's
     uint32_t children[MAX_FOUND]
     int32_t ends[RACKS_AT_ONCE + 1]
 

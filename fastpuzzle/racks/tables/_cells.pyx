@@ -1,10 +1,10 @@
 """Answers a short rack from a few cells of a table, with or without blanks.
 
-A few letters are called common and the rest rare. The table has a row for each multiset of rare
+A few letters are called common and the rest rare. The table has a bucket for each multiset of rare
 letters that some word needs, and in it a column for each multiset of common letters. A cell sums
-up the words that need just the row's rare letters, and no more common ones than the column's. A
-rack has one column, and a row for each part of its rare tiles: O(2 ** rare tiles) cells, whatever
-the size of the word list. _cell_builder.pyx says what a cell holds.
+up the words that need just the bucket's rare letters, and no more common ones than the column's. A
+rack has one column, and a bucket for each part of its rare tiles: O(2 ** rare tiles) cells,
+whatever the size of the word list. _cell_builder.pyx says what a cell holds.
 
 Racks are taken several at a time, so that their cache misses overlap and one sorting network
 serves them all.
@@ -59,12 +59,12 @@ cdef int find_cells(
         if end + (1 << TABLE_TILES) >= MAX_FOUND:
             return rack
         if tables[rack]:
-            end = walk_rows(tables[rack], &letters[0][rack], found, end)
+            end = walk_buckets(tables[rack], &letters[0][rack], found, end)
         found.ends[rack + 1] = end
     return count
 
 
-cdef inline int walk_rows(
+cdef inline int walk_buckets(
     const Table* table, const uint8_t* letters, Found* found, int first
 ) noexcept nogil:
     """Add a rack's cells after `first`. Its sorted letters stand RACKS_AT_ONCE apart."""
@@ -78,9 +78,10 @@ cdef inline int walk_rows(
         letter = letters[i * RACKS_AT_ONCE]
         column += table.column_step[i][letter]
         at += letter < common
-    found.cells[first], found.children[first] = column + table.root.row, table.root.children
+    found.cells[first] = column + table.root.bucket
+    found.children[first] = table.root.children
     found.unused[first] = 0
-    prefetch(column + table.root.row)
+    prefetch(column + table.root.bucket)
     letter = letters[at * RACKS_AT_ONCE]
     while letter != NO_LETTER:
         at += 1
@@ -88,11 +89,11 @@ cdef inline int walk_rows(
         bit = 1U << ((letter - common) & 31)
         for i in range(start, stop):
             node = nodes[found.children[i]]
-            found.cells[end], found.children[end] = column + node.row, node.children
-            prefetch(column + node.row)
+            found.cells[end], found.children[end] = column + node.bucket, node.children
+            prefetch(column + node.bucket)
             found.unused[end] = found.unused[i]
             found.unused[i] |= bit
-            end += (node.children | node.row) != 0
+            end += (node.children | node.bucket) != 0
         # A letter's next copy only extends the parts that took this one.
         start, letter = stop if repeats else first, letters[at * RACKS_AT_ONCE]
     return end

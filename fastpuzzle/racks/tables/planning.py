@@ -26,7 +26,7 @@ _ENTRY = 14
 _TABLE_START = 300_000
 _SAMPLE = 300
 _ID_BITS = 32, 27, 22  # what the tags of a list's entry leave, by the rack's blanks
-_ANAGRAMS = 0.55  # the share of the ways that would bring a new row, if rows were plentiful
+_ANAGRAMS = 0.55  # the share of the ways that would add a bucket, if there were no end of those
 
 
 class Plan(NamedTuple):
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
 
 
 def fewest_racks(content: Content, blanks: int) -> int:
-    """So many racks could not repay any table, whose cost grows with the words as a scan's does."""
+    """Below this many racks no table pays, as its cost grows with the words like a scan's."""
     return int(_WAY[content] * (1, 4, 10)[blanks] / _SCAN[content][blanks])
 
 
@@ -87,18 +87,20 @@ class Planner:
                     words * comb(length, covered) * comb(common + tiles - length + covered, common)
                 )
         entries *= content == "lists"
-        rows = [self._rows(common, rare, blanks) for rare in range(tiles + 1)]
-        cells = sum(count * comb(common + tiles - rare, common) for rare, count in enumerate(rows))
+        buckets = [self._buckets(common, rare, blanks) for rare in range(tiles + 1)]
+        cells = sum(
+            count * comb(common + tiles - rare, common) for rare, count in enumerate(buckets)
+        )
         rare_share = sum(self._uses[common:]) / max(sum(self._uses), 1)
         return Plan(
             common,
-            4 * (cells + entries) + 40 * sum(rows),
+            4 * (cells + entries) + 40 * sum(buckets),
             _TABLE_START + _WAY[content] * ways + _CELL_BUILT * cells + _ENTRY * entries,
             _CELL_READ[content] * (1 + rare_share) ** tiles,
         )
 
-    def _rows(self, common: int, rare: int, blanks: int) -> float:
-        """About how many different multisets of so many rare letters the words need."""
+    def _buckets(self, common: int, rare: int, blanks: int) -> float:
+        """About how many different multisets of `rare` rare letters the words need."""
         of_words = enumerate(self._with_rare[common][rare : rare + blanks + 1])
         ways = _ANAGRAMS * sum(words * comb(rare + covered, covered) for covered, words in of_words)
         possible = comb(max(len(self.letters) - common + rare - 1, 0), rare)

@@ -1,4 +1,4 @@
-"""Works out, from the first rows of a table, which column holds its words."""
+"""Works out, from the first records of a table, which column holds its words."""
 
 import re
 from collections.abc import Sequence
@@ -8,10 +8,10 @@ from fastpuzzle.errors import InputError, quoted
 
 Column: TypeAlias = str | int | None
 """What the caller asked for: a heading, a number from 1, "all", or nothing."""
-Row: TypeAlias = list[str]
+Record: TypeAlias = list[str]
 
-HEADER_ROWS = 10
-"""A header is looked for in so many rows."""
+HEADER_RECORDS = 10
+"""How far down a header may be."""
 MOST = 0.5
 NEARLY_ALL = 0.9
 _FEWEST_TO_JUDGE_REPEATS = 10
@@ -51,7 +51,7 @@ class Choice(NamedTuple):
     position: int | None
     """Of the words' column, or None for every column."""
     header: int | None
-    """The position of the header among the rows."""
+    """The position of the header among the records."""
     doubtful: bool = False
     """Whether the cells that are dropped could be words too."""
 
@@ -64,66 +64,68 @@ def is_word(cell: str) -> bool:
     return bool(_WORD.fullmatch(cell))
 
 
-def has_word_heading(row: Row) -> bool:
-    return any(cell.strip('" ').lower() in WORD_HEADINGS + _LIKELY_HEADINGS for cell in row)
+def has_word_heading(record: Record) -> bool:
+    return any(cell.strip('" ').lower() in WORD_HEADINGS + _LIKELY_HEADINGS for cell in record)
 
 
-def cell_at(row: Row, position: int) -> str:
-    return row[position] if position < len(row) else ""
+def cell_at(record: Record, position: int) -> str:
+    return record[position] if position < len(record) else ""
 
 
-def number_columns(rows: Sequence[Row]) -> list[int]:
-    return [at for at in _columns(rows) if _share(rows, at, _NUMBER) > MOST]
+def number_columns(records: Sequence[Record]) -> list[int]:
+    return [at for at in _columns(records) if _share(records, at, _NUMBER) > MOST]
 
 
-def word_columns(rows: Sequence[Row]) -> list[int]:
+def word_columns(records: Sequence[Record]) -> list[int]:
     """The columns that hold words. One with gaps, labels, hooks or alphagrams counts last."""
-    found = [at for at in _columns(rows) if _share(rows, at, _PHRASE) > MOST]
-    full = [at for at in found if sum(not cell_at(row, at) for row in rows) <= _few(rows)]
-    plain = [at for at in full if not _holds_labels(rows, at) and not _holds_sorted(rows, at)]
+    found = [at for at in _columns(records) if _share(records, at, _PHRASE) > MOST]
+    full = [
+        at for at in found if sum(not cell_at(record, at) for record in records) <= _few(records)
+    ]
+    plain = [at for at in full if not _holds_labels(records, at) and not _holds_sorted(records, at)]
     return plain or full or found
 
 
-def choose_column(rows: Sequence[Row], wanted: Column, has_delimiter: bool) -> Choice:
+def choose_column(records: Sequence[Record], wanted: Column, has_delimiter: bool) -> Choice:
     """Without a delimiter, a title looks much like a header, so a header needs more proof."""
     if isinstance(wanted, str) and wanted != "all":
-        for header, row in enumerate(rows[:HEADER_ROWS]):
-            if wanted.lower() in (names := [cell.lower() for cell in row]):
+        for header, record in enumerate(records[:HEADER_RECORDS]):
+            if wanted.lower() in (names := [cell.lower() for cell in record]):
                 return Choice(names.index(wanted.lower()), header)
-        start = quoted(", ".join(rows[0] if rows else []))
+        start = quoted(", ".join(records[0] if records else []))
         raise InputError(f"no column is headed {quoted(wanted)}. The file starts with {start}.")
-    headed = _find_header(rows, has_delimiter)
+    headed = _find_header(records, has_delimiter)
     if wanted is not None:
         position = wanted - 1 if isinstance(wanted, int) else None
-        if position is not None and all(len(row) <= position for row in rows):
+        if position is not None and all(len(record) <= position for record in records):
             raise InputError(f"there is no column {wanted}.")
         return Choice(position, headed.header if headed else None)
     if headed:
         return headed
-    position, *others = word_columns(rows) or [0]
-    if has_delimiter and any(_share(rows, at, _WORD) >= NEARLY_ALL for at in others):
+    position, *others = word_columns(records) or [0]
+    if has_delimiter and any(_share(records, at, _WORD) >= NEARLY_ALL for at in others):
         return Choice(position, None, doubtful=True)
     dropped = (
-        [cell for at, cell in enumerate(row) if at != position and cell and not is_number(cell)]
-        for row in rows
+        [cell for at, cell in enumerate(record) if at != position and cell and not is_number(cell)]
+        for record in records
     )
     could_be_words = [all(map(is_word, cells)) for cells in dropped if cells]
-    doubtful = len(could_be_words) > MOST * len(rows) and (
+    doubtful = len(could_be_words) > MOST * len(records) and (
         sum(could_be_words) >= NEARLY_ALL * len(could_be_words)
     )
     return Choice(position, None, doubtful)
 
 
-def _find_header(rows: Sequence[Row], has_delimiter: bool) -> Choice | None:
-    for header, row in enumerate(rows[:HEADER_ROWS]):
-        names, below = [cell.lower() for cell in row], rows[header + 1 :]
+def _find_header(records: Sequence[Record], has_delimiter: bool) -> Choice | None:
+    for header, record in enumerate(records[:HEADER_RECORDS]):
+        names, below = [cell.lower() for cell in record], records[header + 1 :]
         headings = [name for name in (*WORD_HEADINGS, *_LIKELY_HEADINGS) if name in names]
         if not headings or not below:
             continue
         position, numbers = names.index(headings[0]), number_columns(below)
-        if any(is_number(cell_at(row, at)) for at in numbers):
+        if any(is_number(cell_at(record, at)) for at in numbers):
             continue
-        is_first = not any(len(above) >= len(row) for above in rows[:header])
+        is_first = not any(len(above) >= len(record) for above in records[:header])
         says_word = has_delimiter and headings[0] in WORD_HEADINGS
         has_others = any(_OTHER_HEADING.match(name) and " " not in name for name in names)
         is_proved = numbers or (is_first and (says_word or has_others))
@@ -132,26 +134,26 @@ def _find_header(rows: Sequence[Row], has_delimiter: bool) -> Choice | None:
     return None
 
 
-def _columns(rows: Sequence[Row]) -> range:
-    """Those that most rows reach."""
-    return range(sorted(map(len, rows))[len(rows) // 2] if rows else 0)
+def _columns(records: Sequence[Record]) -> range:
+    """Those that most records reach."""
+    return range(sorted(map(len, records))[len(records) // 2] if records else 0)
 
 
-def _share(rows: Sequence[Row], position: int, form: re.Pattern[str]) -> float:
-    return sum(bool(form.fullmatch(cell_at(row, position))) for row in rows) / len(rows)
+def _share(records: Sequence[Record], position: int, form: re.Pattern[str]) -> float:
+    return sum(bool(form.fullmatch(cell_at(record, position))) for record in records) / len(records)
 
 
-def _few(rows: Sequence[Row]) -> float:
-    return (1 - NEARLY_ALL) * len(rows)
+def _few(records: Sequence[Record]) -> float:
+    return (1 - NEARLY_ALL) * len(records)
 
 
-def _holds_labels(rows: Sequence[Row], position: int) -> bool:
-    different = len({cell_at(row, position) for row in rows})
-    return len(rows) >= _FEWEST_TO_JUDGE_REPEATS and different < _DIFFERENT_LABELS * len(rows)
+def _holds_labels(records: Sequence[Record], position: int) -> bool:
+    different = len({cell_at(record, position) for record in records})
+    return len(records) >= _FEWEST_TO_JUDGE_REPEATS and different < _DIFFERENT_LABELS * len(records)
 
 
-def _holds_sorted(rows: Sequence[Row], position: int) -> bool:
+def _holds_sorted(records: Sequence[Record], position: int) -> bool:
     """Whether the cells have their letters in order, as hooks and alphagrams do."""
-    cells = [cell_at(row, position) for row in rows]
+    cells = [cell_at(record, position) for record in records]
     in_order = sum(list(cell) == sorted(cell) for cell in cells)
-    return len(rows) >= _FEWEST_TO_JUDGE_ORDER and in_order >= NEARLY_ALL * len(rows)
+    return len(records) >= _FEWEST_TO_JUDGE_ORDER and in_order >= NEARLY_ALL * len(records)

@@ -9,14 +9,14 @@ from fastpuzzle.text.values import parse_json
 from fastpuzzle.words.files.columns import (
     WORD_HEADINGS,
     Column,
-    Row,
+    Record,
     cell_at,
     choose_column,
     is_word,
 )
 from fastpuzzle.words.files.tables import warn_of_doubt
 
-_SAMPLE_ROWS = 2_000
+_SAMPLE_RECORDS = 2_000
 _KEYS_OF_A_WRAPPER = 12
 _SHORTEST_LIST = 10  # of words, as against the definitions of one
 
@@ -34,11 +34,11 @@ def json_entries(text: str, wanted: Column, source: str) -> Iterable[str]:
     if isinstance(value, dict) or all(isinstance(item, str) for item in value):
         return _strings(value)
     if all(isinstance(item, dict) for item in value):
-        headings = list(dict.fromkeys(chain.from_iterable(value[:_SAMPLE_ROWS])))
-        rows = [_cells(map(item.get, headings)) for item in value]
-        return _from_table([headings, *rows], 1, wanted, source)
-    rows = [_cells(item if isinstance(item, list) else [item]) for item in value]
-    return _from_table(rows, 0, wanted, source)
+        headings = list(dict.fromkeys(chain.from_iterable(value[:_SAMPLE_RECORDS])))
+        records = [_cells(map(item.get, headings)) for item in value]
+        return _from_table([headings, *records], 1, wanted, source)
+    records = [_cells(item if isinstance(item, list) else [item]) for item in value]
+    return _from_table(records, 0, wanted, source)
 
 
 def _parse(text: str) -> Any:
@@ -78,28 +78,28 @@ def _from_object(value: dict[str, Any], wanted: Column, source: str) -> Iterable
     if wanted not in (None, 1, 2, "all"):
         raise InputError(f"the JSON object has no array called {quoted(str(wanted))}.")
     inside = [_strings(item if isinstance(item, list) else [item]) for item in value.values()]
-    sample = list(chain.from_iterable(inside[:_SAMPLE_ROWS]))
+    sample = list(chain.from_iterable(inside[:_SAMPLE_RECORDS]))
     if wanted is None and sample and all(map(is_word, sample)):
         warn_of_doubt(source, "the keys, as column 1", [next(iter(value)), *sample[:9]])
     keys = [] if wanted == 2 else _strings(value)
     return chain(keys, *inside) if wanted in (2, "all") else keys
 
 
-def _from_table(rows: list[Row], headers: int, wanted: Column, source: str) -> Iterable[str]:
-    position, header, doubtful = choose_column(rows[:_SAMPLE_ROWS], wanted, True)
-    body = rows[headers if header is None else header + 1 :]
+def _from_table(records: list[Record], headers: int, wanted: Column, source: str) -> Iterable[str]:
+    position, header, doubtful = choose_column(records[:_SAMPLE_RECORDS], wanted, True)
+    body = records[headers if header is None else header + 1 :]
     if position is None:
         return chain.from_iterable(body)
     if header is None and headers and wanted is None:
-        position, _, doubtful = choose_column(body[:_SAMPLE_ROWS], None, True)
+        position, _, doubtful = choose_column(body[:_SAMPLE_RECORDS], None, True)
     if doubtful:
         warn_of_doubt(source, f"column {(position or 0) + 1}", body[0])
-    return (cell_at(row, position or 0) for row in body)
+    return (cell_at(record, position or 0) for record in body)
 
 
 def _strings(items: Iterable[Any]) -> list[str]:
     return [item.strip().replace("\n", " ") for item in items if isinstance(item, str)]
 
 
-def _cells(items: Iterable[Any]) -> Row:
+def _cells(items: Iterable[Any]) -> Record:
     return _strings(str(item) if type(item) in (str, int, float) else "" for item in items)

@@ -22,18 +22,18 @@ _SEVERAL_CELLS = re.compile(r"[\t,;|: \xa0]")
 
 
 def read_entries(path: decoding.FilePath, encoding: str | None, column: Column) -> Iterator[str]:
-    """Passages of text with one entry on each line that is not empty."""
-    for passage in _marked_entries(path, encoding, column):
-        yield _MARKED.sub(r"\1", passage) if any(m in passage for m in "·+#$^*") else passage
+    """Chunks of text with one entry on each line that is not empty."""
+    for chunk in _marked_entries(path, encoding, column):
+        yield _MARKED.sub(r"\1", chunk) if any(m in chunk for m in "·+#$^*") else chunk
 
 
 def _marked_entries(path: decoding.FilePath, encoding: str | None, column: Column) -> Iterator[str]:
     source = decoding.name_of(path)
-    read = (text for _, text in decoding.read_passages(path, encoding, longest_json_line=MAX_JSON))
-    passages = (_COMMENT.sub("", text) if "#" in text else text for text in read)
+    read = (text for _, text in decoding.read_chunks(path, encoding, longest_json_line=MAX_JSON))
+    chunks = (_COMMENT.sub("", text) if "#" in text else text for text in read)
     sample = ""
-    while len(sample) < _SAMPLE_SIZE and (passage := next(passages, None)) is not None:
-        sample = (sample + passage).lstrip("\n")
+    while len(sample) < _SAMPLE_SIZE and (chunk := next(chunks, None)) is not None:
+        sample = (sample + chunk).lstrip("\n")
     if _HUNSPELL.match(sample):
         raise InputError(
             f"{source} is a Hunspell dictionary, which holds only the stems of words. "
@@ -42,9 +42,9 @@ def _marked_entries(path: decoding.FilePath, encoding: str | None, column: Colum
     if decoding.JSON_START.match(sample):
         from fastpuzzle.words.files.json_lists import json_entries
 
-        text = decoding.join_passages(chain([sample], read), source, MAX_JSON)
+        text = decoding.join_chunks(chain([sample], read), source, MAX_JSON)
         with placed(source):
-            return _as_passages(json_entries(text, column, source))
+            return _as_chunks(json_entries(text, column, source))
     if column is not None or _SEVERAL_CELLS.search(sample):
         from fastpuzzle.words.files.tables import SPACES, WordTable, find_separator
 
@@ -52,17 +52,17 @@ def _marked_entries(path: decoding.FilePath, encoding: str | None, column: Colum
         if separator:
             with placed(source):
                 table = WordTable(sample, separator, column, source)
-            return _as_passages(table.entries(chain([sample], passages)))
+            return _as_chunks(table.entries(chain([sample], chunks)))
     first, _, rest = sample.partition("\n")
     is_table = os.fsdecode(path).lower().endswith((".csv", ".tsv"))
     start = rest.lower().split(maxsplit=_SORTED_START)[:_SORTED_START]
     is_sorted = len(start) == _SORTED_START and start == sorted(start)
     if (is_table or is_sorted) and first.strip('" ').lower() in WORD_HEADINGS:
         sample = rest
-    return (_QUOTED_LINE.sub(r"\1", t) if '"' in t else t for t in chain([sample], passages))
+    return (_QUOTED_LINE.sub(r"\1", t) if '"' in t else t for t in chain([sample], chunks))
 
 
-def _as_passages(entries: Iterable[str]) -> Iterator[str]:
+def _as_chunks(entries: Iterable[str]) -> Iterator[str]:
     lines, size = [], 0
     for entry in entries:
         lines.append(entry)

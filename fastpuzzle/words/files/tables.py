@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from fastpuzzle.errors import InputError, counted, quoted, warn
-from fastpuzzle.text.csv_records import Records
+from fastpuzzle.text.csv_records import CsvReader
 from fastpuzzle.words.files.columns import (
-    HEADER_ROWS,
+    HEADER_RECORDS,
     MOST,
     NEARLY_ALL,
     Choice,
     Column,
-    Row,
+    Record,
     cell_at,
     choose_column,
     has_word_heading,
@@ -26,7 +26,7 @@ from fastpuzzle.words.files.columns import (
 
 SPACES, DASH = " ", " - "
 _DELIMITERS = "\t,;|:"
-_SAMPLE_ROWS = 2_000
+_SAMPLE_RECORDS = 2_000
 _DASH = re.compile(r" +[-–—=] ")  # the middle of "cat - a pet"
 # What follows the first cell: the comma of '"a b",c', or the space of "a b,c"
 _FIRST_GAP = re.compile(rf'(?:"[^"]*"|[^\s{_DELIMITERS}]+)(?: *([{_DELIMITERS}])|( +[-–—=] )|\s)')
@@ -54,35 +54,37 @@ def find_separator(sample: str) -> str | None:
             signs[sign] = sum(sign in line for line in lines)
     likely = [sign for sign in _DELIMITERS if signs[sign] > MOST * len(lines)]
     likely += [sign for sign, _ in firsts.most_common(1)]
-    holding_words = (sign for sign in [*likely, SPACES] if word_columns(_sample_rows(sample, sign)))
+    holding_words = (
+        sign for sign in [*likely, SPACES] if word_columns(_sample_records(sample, sign))
+    )
     return next(holding_words, likely[0])
 
 
 def _sample_lines(sample: str) -> list[str]:
-    lines = [line for line in sample.split("\n") if line.strip(_DELIMITERS + " ")][:_SAMPLE_ROWS]
+    lines = [line for line in sample.split("\n") if line.strip(_DELIMITERS + " ")][:_SAMPLE_RECORDS]
     flush = [line for line in lines if not _INDENTED.match(line)]
     return flush if lines[:1] == flush[:1] and len(flush) > (1 - NEARLY_ALL) * len(lines) else lines
 
 
-def _sample_rows(sample: str, separator: str) -> list[Row]:
-    return list(_rows((line + "\n" for line in _sample_lines(sample)), separator))
+def _sample_records(sample: str, separator: str) -> list[Record]:
+    return list(_records((line + "\n" for line in _sample_lines(sample)), separator))
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
     """The cells of each line that has any, without their quotes and outer spaces."""
-    records: Iterable[Row]
+    split: Iterable[Record]
     if separator == SPACES:
-        records = (line.replace('"', "").split() for line in lines)
+        split = (line.replace('"', "").split() for line in lines)
     elif separator == DASH:
-        records = (_DASH.split(line, maxsplit=1) for line in lines)
+        split = (_DASH.split(line, maxsplit=1) for line in lines)
     else:
-        records = Records(([line] for line in lines), separator, stray_quotes=True)
-    return filter(any, (list(map(str.strip, record)) for record in records))
+        split = CsvReader(([line] for line in lines), separator, stray_quotes=True)
+    return filter(any, (list(map(str.strip, cells)) for cells in split))
 
 
-def warn_of_doubt(source: str, taken: str, row: Row) -> None:
+def warn_of_doubt(source: str, taken: str, record: Record) -> None:
     warn(
-        f"{source}: took {taken}, but the rest of {quoted(' '.join(row))} could be words too. "
+        f"{source}: took {taken}, but the rest of {quoted(' '.join(record))} could be words too. "
         'Choose with column= (--word-column): a number from 1, or "all".'
     )
 
@@ -92,72 +94,80 @@ class WordTable:
 
     def __init__(self, sample: str, separator: str, wanted: Column, source: str) -> None:
         self._separator, self._source = separator, source
-        rows = _sample_rows(sample, separator)
-        self._choice = choose_column(rows, wanted, separator != SPACES)
+        records = _sample_records(sample, separator)
+        self._choice = choose_column(records, wanted, separator != SPACES)
         position, header, doubtful = self._choice
-        body = rows if header is None else rows[header + 1 :]
+        body = records if header is None else records[header + 1 :]
         self._numbers = number_columns(body)
-        if wanted is None and len(rows) == 1 and separator != "\t" and not self._numbers:
+        if wanted is None and len(records) == 1 and separator != "\t" and not self._numbers:
             raise InputError(
                 'all the text is on one line. If every cell is a word, pass column="all" '
                 "(--word-column all)."
             )
-        self._has_hooks = wanted is None and header is None and _have_hooks(rows)
+        self._has_hooks = wanted is None and header is None and _have_hooks(records)
         if self._has_hooks:
-            warn_of_doubt(source, "the word in capitals from each line", rows[0])
+            warn_of_doubt(source, "the word in capitals from each line", records[0])
         elif doubtful:
-            warn_of_doubt(source, f"column {(position or 0) + 1}", rows[0])
-        self._titles = _count_titles(rows, self._choice, self._numbers, separator)
-        # A column that counts the rows says nothing about a total.
+            warn_of_doubt(source, f"column {(position or 0) + 1}", records[0])
+        self._titles = _count_titles(records, self._choice, self._numbers, separator)
+        # A column that counts the records says nothing about a total.
         self._figures = [at for at in self._numbers if not _is_ranking(body, at)]
-        self._largest = max((self._figure(row) for row in body[:-1]), default=0)
+        self._largest = max((self._figure(record) for record in body[:-1]), default=0)
         # A definition may run on, in an indented line or, under words in capitals, a small one.
         self._has_definitions = position == 0 and not self._numbers and not self._has_hooks
         self._skips_indented = self._has_definitions and not any(
             map(_INDENTED.match, _sample_lines(sample))
         )
-        capitals = sum(row[0].isupper() and not " ".join(row).isupper() for row in body)
+        capitals = sum(record[0].isupper() and not " ".join(record).isupper() for record in body)
         self._skips_small = self._has_definitions and capitals > MOST * len(body)
         # Between spaces, "New York 9" is one entry if others have a number or nothing there.
         after = (position or 0) + 1
-        ends_there = sum(is_number(cell_at(row, after) or "0") for row in body) > MOST * len(body)
+        ends_there = sum(is_number(cell_at(record, after) or "0") for record in body) > MOST * len(
+            body
+        )
         self._keeps_phrases = (
             separator == SPACES and ends_there and bool(self._numbers or not wanted)
         )
         self._run_ons: Counter[str] = Counter()
 
-    def entries(self, passages: Iterable[str]) -> Iterator[str]:
-        lines: Iterable[str] = chain.from_iterable(map(io.StringIO, passages))
+    def entries(self, chunks: Iterable[str]) -> Iterator[str]:
+        lines: Iterable[str] = chain.from_iterable(map(io.StringIO, chunks))
         if self._skips_indented:
             lines = filter(self._is_no_run_on, lines)
-        rows = _rows(lines, self._separator)
-        for position, row in enumerate(islice(rows, self._titles)):
+        records = _records(lines, self._separator)
+        for position, record in enumerate(islice(records, self._titles)):
             if position != self._choice.header:
-                self._skip(row, "a title")
-        rows = self._without_total(rows)
+                self._skip(record, "a title")
+        records = self._without_total(records)
         if self._choice.position is None:
-            yield from (cell for row in rows for cell in row if not is_number(cell))
+            yield from (cell for record in records for cell in record if not is_number(cell))
         else:
-            yield from map(self._entry, rows)
+            yield from map(self._entry, records)
         for example, count in self._run_ons.items():
             warn(
                 f"{self._source}: skipped {counted(count, 'line')} that seemed to continue a "
                 f"definition, such as {quoted(example)}."
             )
 
-    def _entry(self, row: Row) -> str:
+    def _entry(self, record: Record) -> str:
         position = self._choice.position or 0
         if self._has_hooks:
-            return next(filter(str.isupper, row), " ".join(row))
-        if position >= len(row):
-            return f"({' '.join(row)})"  # no word, so it is counted as skipped
-        if self._skips_small and row[0].islower() and (self._separator == SPACES or len(row) == 1):
-            self._note_run_on(" ".join(row))
+            return next(filter(str.isupper, record), " ".join(record))
+        if position >= len(record):
+            return f"({' '.join(record)})"  # no word, so it is counted as skipped
+        if (
+            self._skips_small
+            and record[0].islower()
+            and (self._separator == SPACES or len(record) == 1)
+        ):
+            self._note_run_on(" ".join(record))
             return ""
-        if self._keeps_phrases and not is_number(cell_at(row, position + 1) or "0"):
-            stop = next((at for at in range(position + 1, len(row)) if is_number(row[at])), None)
-            return " ".join(row[position:stop])
-        return row[position].replace("\n", " ").strip("'")
+        if self._keeps_phrases and not is_number(cell_at(record, position + 1) or "0"):
+            stop = next(
+                (at for at in range(position + 1, len(record)) if is_number(record[at])), None
+            )
+            return " ".join(record[position:stop])
+        return record[position].replace("\n", " ").strip("'")
 
     def _is_no_run_on(self, line: str) -> bool:
         # Inside a quoted cell, such a line may hold the closing quote.
@@ -169,11 +179,11 @@ class WordTable:
     def _note_run_on(self, line: str) -> None:
         self._run_ons[next(iter(self._run_ons), line)] += 1
 
-    def _without_total(self, rows: Iterator[Row]) -> Iterator[Row]:
-        last = next(rows, None)
-        for row in rows:
+    def _without_total(self, records: Iterator[Record]) -> Iterator[Record]:
+        last = next(records, None)
+        for record in records:
             yield last or []
-            last = row
+            last = record
         if last:
             label = " ".join(cell for cell in last if cell and not is_number(cell))
             stands_out = label.istitle() or self._figure(last) >= self._largest > 0
@@ -182,42 +192,44 @@ class WordTable:
             else:
                 yield last
 
-    def _figure(self, row: Row) -> float:
-        """Roughly the row's largest number."""
-        found = (_FIGURE.match(cell_at(row, at).replace(",", "")) for at in self._figures)
+    def _figure(self, record: Record) -> float:
+        """Roughly the record's largest number."""
+        found = (_FIGURE.match(cell_at(record, at).replace(",", "")) for at in self._figures)
         return max((float(number[0]) for number in found if number), default=0)
 
-    def _skip(self, row: Row, kind: str) -> None:
-        warn(f"{self._source}: skipped {quoted(' '.join(row).strip())}, which looks like {kind}.")
+    def _skip(self, record: Record, kind: str) -> None:
+        warn(
+            f"{self._source}: skipped {quoted(' '.join(record).strip())}, which looks like {kind}."
+        )
 
 
-def _is_ranking(rows: list[Row], position: int) -> bool:
-    cells = [cell_at(row, position).rstrip(".)") for row in rows[:HEADER_ROWS]]
+def _is_ranking(records: list[Record], position: int) -> bool:
+    cells = [cell_at(record, position).rstrip(".)") for record in records[:HEADER_RECORDS]]
     return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
 
 
-def _have_hooks(rows: list[Row]) -> bool:
+def _have_hooks(records: list[Record]) -> bool:
     """Whether lines are like "bcfm AA hls": the letters that can come first, then the word."""
     marked = hooked = 0
-    rows = [[cell for cell in row if not is_number(cell)] or row for row in rows]
-    for row in rows:
-        at = next((at for at, cell in enumerate(row) if cell.isupper()), None)
-        if at is not None and at <= 1 and is_word(row[at]) and len(row[at]) > 1:
+    records = [[cell for cell in record if not is_number(cell)] or record for record in records]
+    for record in records:
+        at = next((at for at, cell in enumerate(record) if cell.isupper()), None)
+        if at is not None and at <= 1 and is_word(record[at]) and len(record[at]) > 1:
             marked += 1
-            hooked += at == 1 and row[0].islower() and list(row[0]) == sorted(set(row[0]))
-    first_is_small = sum(row[0].islower() for row in rows)
-    return marked >= NEARLY_ALL * len(rows) and hooked >= NEARLY_ALL * first_is_small > 0
+            hooked += at == 1 and record[0].islower() and list(record[0]) == sorted(set(record[0]))
+    first_is_small = sum(record[0].islower() for record in records)
+    return marked >= NEARLY_ALL * len(records) and hooked >= NEARLY_ALL * first_is_small > 0
 
 
-def _count_titles(rows: list[Row], choice: Choice, numbers: list[int], separator: str) -> int:
-    """How many rows stand above the first entry, the header included."""
+def _count_titles(records: list[Record], choice: Choice, numbers: list[int], separator: str) -> int:
+    """How many records stand above the first entry, the header included."""
     if choice.header is not None:
         return choice.header + 1
     if numbers:
-        has_number = (any(map(is_number, row)) for row in rows[:HEADER_ROWS])
+        has_number = (any(map(is_number, record)) for record in records[:HEADER_RECORDS])
         return next((position for position, found in enumerate(has_number) if found), 0)
     # Unlike the entries, a title has a capital, and it is out of alphabetical order.
-    first, *others = [row[0] for row in rows] or [""]
-    few_capitals = sum(cell[:2].istitle() for cell in others) < (1 - NEARLY_ALL) * len(rows)
+    first, *others = [record[0] for record in records] or [""]
+    few_capitals = sum(cell[:2].istitle() for cell in others) < (1 - NEARLY_ALL) * len(records)
     out_of_order = first.lower() > "".join(others[:1]).lower()
     return int(separator == SPACES and few_capitals and first[:2].istitle() and out_of_order)

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastpuzzle.racks.files import delimited, stream
-from fastpuzzle.text.csv_records import Records
+from fastpuzzle.text.csv_records import CsvReader
 
 try:
     import pyarrow as pa
@@ -29,7 +29,7 @@ def racks(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(delimited, "_CHARACTERS_AT_ONCE", 1)
     if pa:
-        monkeypatch.setattr("fastpuzzle.racks.files.parquet._ROWS_AT_ONCE", 2)
+        monkeypatch.setattr("fastpuzzle.racks.files.parquet._RECORDS_AT_ONCE", 2)
     monkeypatch.setattr(stream, "_MOST_WORDS_AT_ONCE", 1)
     (tmp_path / "words.txt").write_text("at\ntea\n")
     return lambda *arguments, **stdin: command("racks", "-d", "words.txt", *arguments, **stdin)
@@ -162,7 +162,9 @@ def test_a_failure_leaves_the_old_file(racks, tmp_path, monkeypatch, name, failu
 @given(st.lists(st.lists(st.text('a ,"\r\n#', max_size=5), min_size=2, max_size=2), max_size=5))
 def test_records_agree_with_the_csv_module(rows):
     csv.writer(text := io.StringIO(newline="")).writerows(rows)
-    assert list(Records([io.StringIO(text.getvalue(), newline="").readlines()], ",", False)) == rows
+    assert (
+        list(CsvReader([io.StringIO(text.getvalue(), newline="").readlines()], ",", False)) == rows
+    )
 
 
 @pytest.mark.parametrize(
@@ -279,3 +281,19 @@ def test_a_quoted_cell_may_be_longer_than_the_csv_module_expects(racks):
     cell = '"' + "a," * 100_000 + '"'
     done = racks("-i", "-", "--column", "rack", "--format", "csv", stdin=f"n,rack\n{cell},at\n")
     assert done.out == f"n,rack,words\r\n{cell},at,at\r\n"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
+def test_a_replaced_file_keeps_its_permissions(racks, tmp_path):
+    (tmp_path / "out.txt").touch()
+    (tmp_path / "out.txt").chmod(0o604)
+    assert racks("at", "-o", "out.txt").status == 0
+    assert (tmp_path / "out.txt").stat().st_mode & 0o777 == 0o604
+
+
+@needs_pyarrow
+def test_metadata_that_would_hide_the_answers_is_dropped(racks):
+    metadata = {"org.apache.spark.sql.parquet.row.metadata": "{}", "avro.schema": "{}", "by": "me"}
+    pq.write_table(pa.table({"rack": ["at"]}, metadata=metadata), "in.parquet")
+    assert racks("-i", "in.parquet", "--count", "-o", "out.parquet").status == 0
+    assert pq.read_schema("out.parquet").metadata == {b"by": b"me"}

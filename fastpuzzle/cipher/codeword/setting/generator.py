@@ -61,10 +61,8 @@ def generate(
     if size % 2 == 0:
         raise InputError("size must be odd, so that words can run along every other line.")
     grade = None if grade is None else options.one_of("grade", grade, GRADES)
-    stock, chance = (
-        _ENGLISH() if lexicon is None else _Stock(lexicon_or_english(lexicon)),
-        _chance(seed),
-    )
+    stock = _ENGLISH() if lexicon is None else _Stock(lexicon_or_english(lexicon))
+    chance = _chance(seed)
     hints = options.whole_number("hints", hints, 0, max(len(stock.filling.letters) - 1, 0))
     every_letter = lexicon is None and size >= _SMALLEST_WITH_EVERY_LETTER
     filled = 0

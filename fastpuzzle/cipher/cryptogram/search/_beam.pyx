@@ -28,7 +28,7 @@ cdef enum:
 
 EDGE = EDGE_STEP
 
-# A neighbour of the step's word: so many steps back, or the edge of a sentence.
+# A neighbour of the step's word: an earlier step's, or the edge of a sentence.
 cdef struct Link:
     int steps_back
     bint comes_first

@@ -108,7 +108,7 @@ cdef struct Word:
 cdef class SpacedJudge(Judge):
     """Scores a text with spaces as the beam does, and by its triples of words too.
 
-    `plan` is as for a Beam. `triples` are the steps, or -1 for an edge, of three words in a row.
+    `plan` is as for a Beam. `triples` are the steps, or -1 for an edge, of three successive words.
     """
 
     cdef Scores scores
@@ -144,8 +144,8 @@ cdef class SpacedJudge(Judge):
         self.pair_weights = np.array(weights, np.float32)
         self.headroom = headroom * (sum(weights) + triple_weight * len(triples))
 
-    cdef object positions(self, list rows, int width):
-        positions = np.array(rows, np.int32).reshape(-1, width) + np.int32(1)
+    cdef object positions(self, list steps, int width):
+        positions = np.array(steps, np.int32).reshape(-1, width) + np.int32(1)
         if positions.view(np.uint32).max(initial=0) > self.size:
             raise ValueError("no such step")
         return positions

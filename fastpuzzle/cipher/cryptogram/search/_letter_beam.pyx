@@ -37,7 +37,7 @@ cdef struct Place:
 
 cdef struct State:
     uint8_t key[MAX_LETTERS + 1]  # with the alphabet's size for a letter that is not known
-    uint64_t used, digest
+    uint64_t used, key_hash
     Place place
 
 cdef struct Offer:
@@ -111,7 +111,7 @@ cdef class LetterBeam:
         cdef State* state = &self.states[self.kept]
         cdef Py_ssize_t at
         read_key(hints, self.trie.alphabet, state.key, &state.used)
-        state.key[NO_SYMBOL], state.digest = OPEN, zlib.crc32(hints)
+        state.key[NO_SYMBOL], state.key_hash = OPEN, zlib.crc32(hints)
         for at in range(MAX_LETTERS + 1):
             state.key[at] = min(state.key[at], self.trie.alphabet)
         state.place = Place(0, 0, prefix, word_before)
@@ -218,7 +218,7 @@ cdef class LetterBeam:
             self.leader, self.bar = worth, max(self.bar, worth - self.margin)
 
     cdef void drop_worst(self, Py_ssize_t most) noexcept nogil:
-        """Keep at most so many offers, by a histogram of how far behind they are."""
+        """Keep the best `most` offers, by a histogram of how far behind they are."""
         cdef int32_t counts[BINS + 1]
         cdef Py_ssize_t i, kept = 0, room = most
         cdef int last = 0, behind
@@ -243,7 +243,7 @@ cdef class LetterBeam:
     cdef void take_offers(self, int symbol) noexcept nogil:
         """Make the new states. Of those with the same key at the same prefix, the best stays."""
         cdef size_t mask = 1, slot
-        cdef uint64_t digest
+        cdef uint64_t key_hash
         cdef const Offer* offer
         cdef State* state
         cdef Py_ssize_t i
@@ -253,12 +253,13 @@ cdef class LetterBeam:
         self.kept = 0
         for i in range(self.offered):
             offer = &self.offers[i]
-            digest = (self.parents[offer.parent].digest + offer.letter + 1) * 0x9E3779B97F4A7C15ULL
-            digest ^= digest >> 32
-            slot = (digest + <uint64_t>offer.place.prefix) * 0x9E3779B97F4A7C15ULL >> 40 & mask
+            key_hash = self.parents[offer.parent].key_hash + offer.letter + 1
+            key_hash *= 0x9E3779B97F4A7C15ULL
+            key_hash ^= key_hash >> 32
+            slot = (key_hash + <uint64_t>offer.place.prefix) * 0x9E3779B97F4A7C15ULL >> 40 & mask
             while self.slots[slot]:
                 state = &self.states[self.slots[slot] - 1]
-                if state.digest == digest and state.place.prefix == offer.place.prefix:
+                if state.key_hash == key_hash and state.place.prefix == offer.place.prefix:
                     if offer.place.score > state.place.score:
                         state.place = offer.place
                     break
@@ -266,7 +267,7 @@ cdef class LetterBeam:
             else:
                 state = &self.states[self.kept]
                 state[0] = self.parents[offer.parent]
-                state.key[symbol], state.digest, state.place = offer.letter, digest, offer.place
+                state.key[symbol], state.key_hash, state.place = offer.letter, key_hash, offer.place
                 state.used |= 1ULL << offer.letter
                 self.kept += 1
                 self.slots[slot] = self.kept

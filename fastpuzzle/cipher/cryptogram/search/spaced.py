@@ -41,7 +41,7 @@ class Plan(NamedTuple):
     steps: list[tuple[bytes, float, list[tuple[int, bool, float]]]]
     """The different words, in the order to decide them, with their weights and neighbours."""
     triples: list[tuple[int, int, int]]
-    """The steps of each three words in a row."""
+    """The steps of each three successive words."""
 
 
 class SpacedSearch(Search):

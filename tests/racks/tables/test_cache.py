@@ -1,0 +1,117 @@
+import types
+import weakref
+
+import numpy as np
+import plain_racks
+import pytest
+
+import fastpuzzle as fp
+from fastpuzzle.racks.filters import checked_filters
+from fastpuzzle.racks.index import searcher_of
+from fastpuzzle.racks.tables import budget, cache, planning
+from fastpuzzle.racks.tables._cell_builder import TooLarge
+from fastpuzzle.racks.tables._cells import CellTable
+from fastpuzzle.words._coded import CodedWords
+from fastpuzzle.words.coding import letter_table
+
+COMMON = fp.Lexicon.english("common")
+
+
+def cache_of(index):
+    return searcher_of(index).filtered(checked_filters()).finder.cache
+
+
+def tables_of(index):
+    held = cache_of(index).budget._sizes
+    return [entry.route for entry in held if isinstance(entry.route, CellTable)]
+
+
+def test_tables_are_built_only_when_they_pay():
+    index, racks = fp.RackIndex(), plain_racks.draw(300)
+    index.count(racks + plain_racks.draw(300, 1))
+    assert not tables_of(index)
+    for _ in range(100):
+        index.count(racks)
+    assert len(tables_of(index)) == 1
+
+
+def test_single_calls_pay_for_a_table_too():
+    index, racks = fp.RackIndex(), plain_racks.draw(300)
+    expected = list(map(index.words, racks))
+    assert not tables_of(index)
+    assert all(list(map(index.words, racks)) == expected for _ in range(100))
+    assert tables_of(index)
+
+
+def test_an_index_keeps_to_its_budget(monkeypatch, english):
+    monkeypatch.setattr(budget, "LEAST_BYTES", 6_000_000)
+    monkeypatch.setattr(budget, "BYTES_PER_WORD", 0)
+    index, racks = fp.RackIndex(), plain_racks.draw(20_000) + plain_racks.draw(100, 1, size=12)
+    held = cache_of(index).budget._sizes
+    for shortest in 1, 2, 3, 4, 1:
+        found = index.count(racks, min_length=shortest), index.best(racks, bingo_bonus=shortest).ids
+        assert np.array_equal(found[0], english.count(racks, min_length=shortest))
+        assert np.array_equal(found[1], english.best(racks, bingo_bonus=shortest).ids)
+        assert 0 < sum(entry.route.nbytes for entry in held) <= 6_000_000
+
+
+def test_a_dropped_index_frees_its_tables_at_once():
+    index = fp.RackIndex()
+    index.count(plain_racks.draw(10))
+    reference = weakref.ref(cache_of(index))
+    del index
+    assert reference() is None
+
+
+@pytest.mark.parametrize("words, has_plans", [(2**22, True), (2**22 + 1, False)])
+def test_no_table_of_lists_is_planned_if_the_ids_leave_no_room_for_tags(words, has_plans):
+    coded = CodedWords(b"a\n" * words, letter_table({"a": 0}))
+    planner = planning.Planner(coded, np.arange(100, dtype=np.int32))
+    assert bool(planner.worthwhile("lists", 7, 2, 1e9, None, 10**8)) == has_plans
+    assert planner.worthwhile("lists", 7, 1, 1e9, None, 10**8)
+
+
+def test_a_table_that_turns_out_too_large_gives_way_to_a_smaller_one(monkeypatch):
+    racks, commons, builder = plain_racks.draw(300) * 200, [], cache.Builder
+    expected = fp.RackIndex(COMMON).count(racks[:300]).tolist() * 200
+
+    def too_large_at_first(words, ids, letters, common, *others):
+        commons.append(common)
+        if len(commons) == 1:
+            raise TooLarge
+        return builder(words, ids, letters, common, *others)
+
+    monkeypatch.setattr(cache, "Builder", too_large_at_first)
+    index = fp.RackIndex(COMMON)
+    assert index.count(racks).tolist() == expected
+    assert tables_of(index) and commons[1] < commons[0]
+
+
+def test_only_a_few_ways_of_scoring_stay_cached():
+    index = fp.RackIndex(fp.Lexicon(["at"]))
+    for bonus in range(100):
+        index.best(["at"], bingo_bonus=bonus)
+    assert len(cache_of(index)._entries) < 20
+
+
+def stored(limits, nbytes, entry=None):
+    entry = entry or budget.Entry(7)
+    limits.store(entry, types.SimpleNamespace(nbytes=nbytes))
+    return entry
+
+
+def test_the_least_recently_used_is_evicted():
+    limits = budget.Budget(0)
+    limits.expect(10**9)
+    entries = [stored(limits, limits.limit // 3) for _ in range(3)]
+    limits.touch(entries[0])
+    entries.append(stored(limits, limits.limit // 3))
+    assert [entry.route is not None for entry in entries] == [True, False, True, True]
+
+
+def test_small_jobs_get_a_share_of_the_budget_which_rises_after_a_rebuild():
+    limits = budget.Budget(0)
+    entries = [stored(limits, limits.limit // 10) for _ in range(3)]
+    assert [entry.route is not None for entry in entries] == [False, True, True]
+    stored(limits, limits.limit // 10, entries[0])
+    assert all(entry.route for entry in entries)
