@@ -40,13 +40,8 @@ def clustered(CodedWords words not None, const int32_t[::1] ids not None):
 
     On a shelf in this order a rack skips more bundles, and its words lie in fewer lanes.
     """
-    words.check_ids(ids)
-    cdef int64_t[::1] uses = np.zeros(MAX_LETTERS, np.int64)
+    cdef int64_t[::1] ranks = np.argsort(np.argsort(-words.letter_uses(ids))).astype(np.int64)
     cdef Py_ssize_t at, i
-    for at in range(ids.shape[0]):
-        for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
-            uses[words.codes[i]] += 1
-    cdef int64_t[::1] ranks = np.argsort(np.argsort(np.negative(uses))).astype(np.int64)
     keys = np.empty(ids.shape[0], np.uint64)
     cdef uint64_t[::1] key_view = keys
     cdef uint64_t letters

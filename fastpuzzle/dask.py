@@ -5,10 +5,10 @@ import pickle
 from typing import Any, Literal
 
 from fastpuzzle.errors import InputError
-from fastpuzzle.racks.arrow import word_lists
 from fastpuzzle.racks.index import RackIndex
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.runtime.options import instance, one_of
+from fastpuzzle.words.lexicon import word_array
 
 __all__ = ["map_racks"]
 
@@ -72,5 +72,6 @@ def _with_results(
         word = pandas.array(best.to_arrow()["word"], pandas.StringDtype("pyarrow"))
         return part.assign(word=word, score=best.scores.copy())
     matches = index.search(part[column], **options)
-    lists = word_lists(index.lexicon, matches.ids, matches.offsets, plain=True)
+    words = word_array(index.lexicon).take(matches.ids)
+    lists = require("pyarrow", "dask").LargeListArray.from_arrays(matches.offsets, words)
     return part.assign(words=WordListArray(lists))

@@ -49,7 +49,10 @@ def quality(some: list[Case], weights: Weights) -> tuple[float, float]:
     """The mean log chance of the right key, and the share of texts in which it wins."""
     chances, wins = [], []
     for cipher, keys in some:
-        judge = SpacedSearch(MODEL, cipher, [cipher.start], Watch(), weights).judge
+        search = SpacedSearch(MODEL, cipher, [cipher.start], Watch())
+        search.weights = weights
+        search.prepare()
+        judge = search.judge
         scores = np.array(list(map(judge.score, keys)))
         chances.append(np.exp(scores[0] - np.logaddexp.reduce(scores)))
         wins.append(scores.argmax() == 0)

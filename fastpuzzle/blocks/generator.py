@@ -1,12 +1,11 @@
 """Makes puzzles that have just one solution with the fewest turned blocks."""
 
-import random
-
 import numpy as np
 
 from fastpuzzle.blocks import solving
 from fastpuzzle.blocks._latin import random_latin_square
 from fastpuzzle.errors import InputError, counted
+from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch
 
 _USUAL_SHARE = 0.64
@@ -25,8 +24,7 @@ def generate(
             f"rotated must be at most {most} here. A puzzle that needs every block turned "
             "has a second answer that is as good: the first, with each block half-turned."
         )
-    # Of Python's random numbers, only random() is promised to stay the same for a seed.
-    chance = random.Random(seed).random
+    chance = options.seeded(seed)
     usual = min(round(_USUAL_SHARE * across**2), most)
     for attempt in range(_ATTEMPTS):
         watch.check()

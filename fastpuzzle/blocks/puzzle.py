@@ -132,7 +132,6 @@ class BlockPuzzle(Value, svg.Titled):
         watch = options.watch_for(timeout)
         size = options.whole_number("size", size, 1, MAX_LATIN_SIDE)
         block = _fitting_block(block, size)
-        seed = None if seed is None else options.whole_number("seed", seed)
         codes, asked = generator.generate(size, block, _checked(rotated), seed, watch)
         symbols = list(string.ascii_uppercase) if size <= 26 else range(1, size + 1)
         return cls._of(_coded(np.array(symbols)[codes], block, row_number)._replace(asked=asked))

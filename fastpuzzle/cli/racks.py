@@ -14,6 +14,7 @@ from fastpuzzle.errors import InputError, warn
 if TYPE_CHECKING:
     from fastpuzzle.racks.filters import Filters
 
+_FORMATS = "text", "jsonl", "csv", "parquet"
 _EXAMPLES = """examples:
   fastpuzzle racks 'retain?'              quote a rack with ? or *, or write a blank as _
   fastpuzzle racks retain_ --use-all
@@ -37,25 +38,13 @@ def add_to(commands: Commands) -> None:
     add_game_arguments(parser, "default: each letter of the word list")
 
     add = parser.add_argument_group("files").add_argument
-    add(
-        "-i",
-        "--input",
-        metavar="FILE",
-        help="text, JSON Lines, CSV, Parquet or a folder of it; - is standard input",
-    )
-    add(
-        "--input-format",
-        choices=["text", "jsonl", "csv", "parquet"],
-        help="default: by the ending of -i",
-    )
+    kinds = "text, JSON Lines, CSV, Parquet or a folder of it; - is standard input"
+    add("-i", "--input", metavar="FILE", help=kinds)
+    add("--input-format", choices=_FORMATS, help="default: by the ending of -i")
     add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
     add("--column", metavar="NAME", help="the racks' column in a table (default: rack)")
     add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
-    add(
-        "--format",
-        choices=["text", "jsonl", "csv", "parquet"],
-        help="default: by the ending of -o, else text",
-    )
+    add("--format", choices=_FORMATS, help="default: by the ending of -o, else text")
     add(
         "--errors",
         choices=["raise", "ignore"],

@@ -9,36 +9,16 @@ import fastpuzzle
 
 def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("word list")
-    choice = group.add_mutually_exclusive_group()
-    choice.add_argument(
-        "-d",
-        "--dictionary",
-        metavar="FILE",
-        help="a list, table or JSON (default: bundled English)",
-    )
-    choice.add_argument(
-        "--vocabulary", choices=["full", "standard", "common"], help="the bundled list's size"
-    )
-    group.add_argument(
-        "--no-capitalized", action="store_true", help="skip entries like Paris, but not PARIS"
-    )
-    group.add_argument(
-        "--word-column", metavar="COLUMN", help="of a table: a heading, a number from 1, or all"
-    )
-    group.add_argument(
-        "--no-offensive", action="store_true", help="leave out English slurs and obscenities"
-    )
-    group.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="leave out the words of this list",
-    )
-    group.add_argument("--join-phrases", action="store_true", help="read hot tub as hottub")
-    group.add_argument(
-        "--encoding", metavar="NAME", help="of the word list, if not UTF-8, UTF-16 or cp1252"
-    )
+    add = group.add_mutually_exclusive_group().add_argument
+    add("-d", "--dictionary", metavar="FILE", help="a list, table or JSON (default: English)")
+    add("--vocabulary", choices=["full", "standard", "common"], help="the bundled list's size")
+    add = group.add_argument
+    add("--no-capitalized", action="store_true", help="skip entries like Paris, but not PARIS")
+    add("--word-column", metavar="COLUMN", help="of a table: a heading, a number from 1, or all")
+    add("--no-offensive", action="store_true", help="leave out English slurs and obscenities")
+    add("--exclude", action="append", default=[], metavar="FILE", help="leave out a list's words")
+    add("--join-phrases", action="store_true", help="read hot tub as hottub")
+    add("--encoding", metavar="NAME", help="of the word list, if not UTF-8, UTF-16 or cp1252")
 
 
 def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
-from fastpuzzle.racks import arrow
 from fastpuzzle.racks.analysis._plays import PlayFields
 from fastpuzzle.runtime.arrays import frozen
+from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored, Value
-from fastpuzzle.words.lexicon import Lexicon, packed_words
+from fastpuzzle.words.lexicon import Lexicon, packed_words, word_array
 
 
 class Matches(Stored):
@@ -58,14 +58,17 @@ class Matches(Stored):
         Raises:
             ImportError: pyarrow is not installed.
         """
-        return arrow.word_lists(self._lexicon, self._ids, self._offsets, plain=False)
+        pa = require("pyarrow", "arrow")
+        words = pa.DictionaryArray.from_arrays(self._ids, word_array(self._lexicon), safe=False)
+        return pa.LargeListArray.from_arrays(self._offsets, words)
 
     def __arrow_c_array__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_array__(requested_schema)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         """A table with the one column `words`, for readers that take only tables."""
-        return arrow.one_column("words", self.to_arrow()).__arrow_c_stream__(requested_schema)
+        table = require("pyarrow", "arrow").table({"words": self.to_arrow()})
+        return table.__arrow_c_stream__(requested_schema)
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -142,7 +145,9 @@ class BestPlays(Stored):
         Raises:
             ImportError: pyarrow is not installed.
         """
-        return arrow.best_table(self._lexicon, self._ids, self._scores, self._lengths)
+        pa = require("pyarrow", "arrow")
+        words = word_array(self._lexicon).take(pa.array(self._ids, mask=self._ids < 0))
+        return pa.table({"word": words, "score": self._scores, "length": self._lengths})
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_stream__(requested_schema)

@@ -2,7 +2,8 @@
 
 import numbers
 import operator
-from collections.abc import Collection, Mapping
+import random
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -64,3 +65,8 @@ def seconds(timeout: Any) -> float | None:
 def watch_for(timeout: Any) -> Watch:
     """A watch whose time starts now."""
     return Watch(seconds(timeout))
+
+
+def seeded(seed: Any) -> Callable[[], float]:
+    """Of Python's random numbers, only random() is promised to stay the same for a seed."""
+    return random.Random(None if seed is None else whole_number("seed", seed)).random

@@ -1,7 +1,6 @@
 """TileSet: a game's tiles, their counts and values, and the racks that its bag gives."""
 
 import math
-import random
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -139,8 +138,7 @@ class TileSet(Value):
         ['athmrie']
         """
         n = options.whole_number("n", n, 0, MAX_DRAWS)
-        seed = None if seed is None else options.whole_number("seed", seed)
-        start = int(random.Random(seed).random() * 2**53)
+        start = int(options.seeded(seed)() * 2**53)
         return frozen(draw_racks(*self._bag(size, keep, seen), n, start))
 
     def all_racks(

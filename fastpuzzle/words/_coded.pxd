@@ -12,3 +12,4 @@ cdef class CodedWords:
     cdef Py_ssize_t count
 
     cdef int check_ids(self, const int32_t[::1] ids) except -1
+    cdef object letter_uses(self, const int32_t[::1] ids)

@@ -84,3 +84,13 @@ cdef class CodedWords:
             if not 0 <= ids[i] < self.count or not self.sizes[ids[i]]:
                 raise IndexError(f"{ids[i]} is not the id of a coded word")
         return 0
+
+    cdef object letter_uses(self, const int32_t[::1] ids):
+        """How often each code occurs in some words, whose ids it checks."""
+        self.check_ids(ids)
+        cdef Py_ssize_t[::1] uses = np.zeros(MAX_LETTERS, np.intp)
+        cdef Py_ssize_t at, i
+        for at in range(ids.shape[0]):
+            for i in range(self.starts[ids[at]], self.starts[ids[at] + 1]):
+                uses[self.codes[i]] += 1
+        return uses.base

@@ -54,10 +54,8 @@ class Model:
         self.plain_letters = letters.removesuffix("'")
         self.trie = Lazy(partial(WordTrie, coded, words, len(self.plain_letters)))
         self.trigrams = Lazy(partial(_running_trigrams, coded, words, len(self.plain_letters)))
-        self._text, self._ends = (
-            text,
-            Lazy(lambda: np.flatnonzero(np.frombuffer(text, "u1") == ord("\n"))),
-        )
+        self._text = text
+        self._ends = Lazy(lambda: np.flatnonzero(np.frombuffer(text, "u1") == ord("\n")))
 
     def word(self, word_id: int) -> str:
         ends = self._ends()

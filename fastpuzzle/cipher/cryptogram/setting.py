@@ -1,6 +1,5 @@
 """Makes a cryptogram."""
 
-import random
 import string
 import unicodedata
 from collections.abc import Callable
@@ -28,15 +27,13 @@ def encipher(text: str, *, seed: int | None = None) -> str:
     'Byys by vs tvna!'
     """
     text = unicodedata.normalize("NFC", options.instance("text", text, str))
-    # Of Python's random numbers, only random() is promised to stay the same for a seed.
-    chance = random.Random(None if seed is None else options.whole_number("seed", seed)).random
+    chance = options.seeded(seed)
     small = {c: normalize(c)[0] for c in set(text) if c.isalpha()}
     others = set(small.values()).difference(string.ascii_lowercase)
     if len(others) == 1:
         others |= {"é", "ü"}
-    key = _derangement(string.ascii_lowercase, chance) | _derangement(
-        "".join(sorted(others)), chance
-    )
+    key = _derangement(string.ascii_lowercase, chance)
+    key |= _derangement("".join(sorted(others)), chance)
     return text.translate(
         {ord(c): upper(key[letter]) if c.isupper() else key[letter] for c, letter in small.items()}
     )

@@ -63,14 +63,9 @@ cdef class AnagramSearch:
         """Class i then has the words `ids[bounds[i]:bounds[i + 1]]`."""
         if not 0 < len(tiles) <= MAX_RACK_TILES or max(tiles) >= MAX_LETTERS or not len(ids):
             raise ValueError("no such search")
-        words.check_ids(ids)
         cdef Vector units[MAX_LETTERS]
-        cdef int64_t[::1] uses = np.zeros(MAX_LETTERS, np.int64)
         cdef Py_ssize_t at, i
-        for at in range(ids.shape[0]):
-            for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
-                uses[words.codes[i]] += 1
-        rarest_first = sorted(set(tiles), key=list(uses).__getitem__)
+        rarest_first = sorted(set(tiles), key=words.letter_uses(ids).item)
         self.lay_out(tiles, rarest_first, units)
         rarity = dict(zip(rarest_first, range(MAX_LETTERS)))
         cdef int64_t[::1] rarities = np.array([rarity.get(t, 0) for t in range(MAX_LETTERS)], "i8")

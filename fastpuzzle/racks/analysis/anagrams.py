@@ -17,17 +17,14 @@ from fastpuzzle.runtime._watch import Watch, timed
 from fastpuzzle.text.letters import as_written, normalize
 from fastpuzzle.tiles.notation import Notation
 
+Words = tuple[str, ...]
+
 _NO_LETTERS = re.compile(r"(?:(?!(?<=l)·l)[\W\d_])+")  # all but the letters, and the dot of l·l
 
 
 def find_anagrams(
-    searcher: Searcher,
-    text: str,
-    include: str,
-    max_words: int,
-    filters: Filters,
-    timeout: float | None,
-) -> Iterator[tuple[str, ...]]:
+    searcher: Searcher, text: str, include: str, most: int, filters: Filters, timeout: float | None
+) -> Iterator[Words]:
     notation = searcher.alphabet.notation
     words, included = _words_of(text, notation), _words_of(include, notation)
     if not words:
@@ -39,7 +36,7 @@ def find_anagrams(
         return iter(())
     given = tuple(map(as_written, included))
     codes = bytes(map(notation.codes.__getitem__, left.elements()))
-    return timed(partial(_search, searcher, filters, codes, given, max_words - len(given)), timeout)
+    return timed(partial(_search, searcher, filters, codes, given, most - len(given)), timeout)
 
 
 def _words_of(text: str, notation: Notation) -> list[str]:
@@ -58,13 +55,8 @@ def _tiles_of(words: list[str], notation: Notation) -> Counter[str]:
 
 
 def _search(
-    searcher: Searcher,
-    filters: Filters,
-    tiles: bytes,
-    given: tuple[str, ...],
-    most: int,
-    watch: Watch,
-) -> Iterator[tuple[str, ...]]:
+    searcher: Searcher, filters: Filters, tiles: bytes, given: Words, most: int, watch: Watch
+) -> Iterator[Words]:
     watch.check()
     if not tiles and most >= 0:
         yield given

@@ -14,7 +14,7 @@ sums or maxima: O(ways + cells). A list is written into each such column: O(entr
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from fastpuzzle.racks._best_play cimport Rules, Scorer, rank_of
@@ -379,15 +379,10 @@ def survey(CodedWords words not None, const int32_t[::1] ids not None, Py_ssize_
 
     Also, of every `step`th word, how many have r rare letters if c are common, as [c, r].
     """
-    words.check_ids(ids)
-    uses, with_rare = np.zeros(MAX_LETTERS, np.int64), np.zeros((MAX_COMMON + 1, TABLE_TILES + 1))
-    cdef int64_t[::1] use_view = uses
+    uses, with_rare = words.letter_uses(ids), np.zeros((MAX_COMMON + 1, TABLE_TILES + 1))
     cdef double[:, ::1] rare_view = with_rare
     cdef Py_ssize_t at, i, sample
     cdef int common, rare
-    for at in range(ids.shape[0]):
-        for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
-            use_view[words.codes[i]] += 1
     order = np.argsort(-uses, kind="stable")
     cdef const Py_ssize_t[::1] place = np.argsort(order)
     for sample in range((ids.shape[0] + step - 1) // step):

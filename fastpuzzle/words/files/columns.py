@@ -20,21 +20,8 @@ _DIFFERENT_LABELS = 0.3  # a column with a smaller share of different cells hold
 
 WORD_HEADINGS = ("word", "words")
 _LIKELY_HEADINGS = (
-    "term",
-    "entry",
-    "lemma",
-    "headword",
-    "answer",
-    "token",
-    "mot",
-    "wort",
-    "woord",
-    "palabra",
-    "palavra",
-    "parola",
-    "słowo",
-    "слово",
-    "kelime",
+    *("term", "entry", "lemma", "headword", "answer", "token"),
+    *("mot", "wort", "woord", "palabra", "palavra", "parola", "słowo", "слово", "kelime"),
 )
 # "Definition", "Frequency" or "rank"
 _OTHER_HEADING = re.compile(

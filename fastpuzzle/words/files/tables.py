@@ -114,20 +114,14 @@ class WordTable:
         self._figures = [at for at in self._numbers if not _is_ranking(body, at)]
         self._largest = max((self._figure(record) for record in body[:-1]), default=0)
         # A definition may run on, in an indented line or, under words in capitals, a small one.
-        self._has_definitions = position == 0 and not self._numbers and not self._has_hooks
-        self._skips_indented = self._has_definitions and not any(
-            map(_INDENTED.match, _sample_lines(sample))
-        )
+        defines = position == 0 and not self._numbers and not self._has_hooks
+        self._skips_indented = defines and not any(map(_INDENTED.match, _sample_lines(sample)))
         capitals = sum(record[0].isupper() and not " ".join(record).isupper() for record in body)
-        self._skips_small = self._has_definitions and capitals > MOST * len(body)
+        self._skips_small = defines and capitals > MOST * len(body)
         # Between spaces, "New York 9" is one entry if others have a number or nothing there.
         after = (position or 0) + 1
-        ends_there = sum(is_number(cell_at(record, after) or "0") for record in body) > MOST * len(
-            body
-        )
-        self._keeps_phrases = (
-            separator == SPACES and ends_there and bool(self._numbers or not wanted)
-        )
+        ends = sum(is_number(cell_at(record, after) or "0") for record in body) > MOST * len(body)
+        self._keeps_phrases = separator == SPACES and ends and bool(self._numbers or not wanted)
         self._run_ons: Counter[str] = Counter()
 
     def entries(self, chunks: Iterable[str]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Makes codewords: fills a pattern, numbers its letters, and picks starter letters."""
 
-import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -62,7 +61,7 @@ def generate(
         raise InputError("size must be odd, so that words can run along every other line.")
     grade = None if grade is None else options.one_of("grade", grade, GRADES)
     stock = _ENGLISH() if lexicon is None else _Stock(lexicon_or_english(lexicon))
-    chance = _chance(seed)
+    chance = options.seeded(seed)
     hints = options.whole_number("hints", hints, 0, max(len(stock.filling.letters) - 1, 0))
     every_letter = lexicon is None and size >= _SMALLEST_WITH_EVERY_LETTER
     filled = 0
@@ -99,7 +98,7 @@ def from_letters(
     if unlisted:
         warn(f"The word list lacks {quoted(', '.join(unlisted))}, so solving needs max_unknown=.")
     found = _with_one_key(
-        lines, finder, hints, _FAVOUR[None], len(unlisted), _chance(seed), Watch()
+        lines, finder, hints, _FAVOUR[None], len(unlisted), options.seeded(seed), Watch()
     )
     puzzle = next(found, None)
     if puzzle is None:
@@ -107,11 +106,6 @@ def from_letters(
             f"With {counted(hints, 'hint')} the grid has more than one key. Give more."
         )
     return puzzle
-
-
-def _chance(seed: int | None) -> Chance:
-    # Of Python's random numbers, only random() is promised to stay the same for a seed.
-    return random.Random(None if seed is None else options.whole_number("seed", seed)).random
 
 
 def _checked_rows(rows: Iterable[str], turkic: bool) -> list[str]:

@@ -7,6 +7,7 @@ from fastpuzzle.cipher._patterns import OPEN_CODE
 from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
 from fastpuzzle.cipher.cryptogram.model import Model
 from fastpuzzle.cipher.cryptogram.search._judge import Judge
+from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime._watch import Watch
 
@@ -19,6 +20,7 @@ class Search:
 
     judge: Judge
     size: int
+    weights = WEIGHTS
 
     def __init__(self, model: Model, cipher: Ciphertext, starts: list[bytes], watch: Watch) -> None:
         self.model, self.cipher, self.starts, self.watch = model, cipher, starts, watch
@@ -26,6 +28,7 @@ class Search:
         self._scores: dict[bytes, float] = {}
         self._improved: set[bytes] = set()
         self._bonuses: dict[bytes, float] = {}
+        self.prepare()
 
     def run(self, top: int) -> None:
         self._add_simple_keys()
@@ -35,6 +38,10 @@ class Search:
             self.timed_out = True
         if not self._scores:
             self.add(self.starts[0])
+
+    def prepare(self) -> None:
+        """Set `judge` and `size`."""
+        raise NotImplementedError
 
     def explore(self, top: int) -> None:
         raise NotImplementedError

@@ -6,13 +6,12 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from fastpuzzle.cipher._patterns import OPEN_CODE
-from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
 from fastpuzzle.cipher.cryptogram.model import Model
 from fastpuzzle.cipher.cryptogram.search._beam import EDGE, Beam
 from fastpuzzle.cipher.cryptogram.search._fill import fill_key
 from fastpuzzle.cipher.cryptogram.search._judge import SpacedJudge, is_listed
 from fastpuzzle.cipher.cryptogram.search.scored_keys import Search
-from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS, Weights
+from fastpuzzle.cipher.cryptogram.search.weights import Weights
 from fastpuzzle.errors import InputError, SearchTimeout
 from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
 from fastpuzzle.runtime._watch import Watch
@@ -45,22 +44,15 @@ class Plan(NamedTuple):
 
 
 class SpacedSearch(Search):
-    def __init__(
-        self,
-        model: Model,
-        cipher: Ciphertext,
-        starts: list[bytes],
-        watch: Watch,
-        weights: Weights = WEIGHTS,
-    ) -> None:
-        super().__init__(model, cipher, starts, watch)
+    def prepare(self) -> None:
+        model, cipher, weights = self.model, self.cipher, self.weights
         if len(longest := max(cipher.spelt, key=len)) > MAX_WORD_LENGTH:
             raise InputError(
                 f"A word of {len(longest):,} signs is past the limit of {MAX_WORD_LENGTH}. "
                 "If the text has no spaces, pass spaces=False (--no-spaces)."
             )
         words, gaps = _excerpt(cipher.words, cipher.gaps)
-        self._weights, self.size = weights, sum(map(len, words))
+        self.size = sum(map(len, words))
         self.plan = make_plan(words, gaps, _order(words, cipher.start, model), weights)
         self.judge = SpacedJudge(
             model.index, model.scores, *self.plan, weights.unlisted, weights.triple, _MEAN_HEADROOM
@@ -84,16 +76,8 @@ class SpacedSearch(Search):
 
     def _widen(self, width: int, margin: float, top: int) -> None:
         model, steps, starts = self.model, self.plan.steps, self.starts[:width]
-        beam = Beam(
-            model.index,
-            model.scores,
-            steps,
-            starts,
-            width,
-            self._weights.unlisted,
-            margin,
-            _PAIR_HEADROOM,
-        )
+        costs = self.weights.unlisted, margin, _PAIR_HEADROOM
+        beam = Beam(model.index, model.scores, steps, starts, width, *costs)
         try:
             beam.run(width, self.watch)
         except SearchTimeout:

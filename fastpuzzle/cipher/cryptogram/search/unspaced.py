@@ -3,14 +3,10 @@
 from collections import Counter
 
 from fastpuzzle.cipher._patterns import FOREIGN_CODE
-from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
-from fastpuzzle.cipher.cryptogram.model import Model
 from fastpuzzle.cipher.cryptogram.search._letter_beam import LetterBeam
 from fastpuzzle.cipher.cryptogram.search._splitter import Splitter
 from fastpuzzle.cipher.cryptogram.search.scored_keys import Search
-from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS, Weights
 from fastpuzzle.errors import InputError
-from fastpuzzle.runtime._watch import Watch
 
 # Each beam's width, and which of the likeliest places to start it takes.
 BEAMS = (1_500, 0), (1_500, 1), (6_000, 2), (6_000, 0), (20_000, 1), (20_000, 3), (70_000, 0)
@@ -27,18 +23,10 @@ _CONTEXT = 12
 
 
 class UnspacedSearch(Search):
-    def __init__(
-        self,
-        model: Model,
-        cipher: Ciphertext,
-        starts: list[bytes],
-        watch: Watch,
-        weights: Weights = WEIGHTS,
-    ) -> None:
-        super().__init__(model, cipher, starts, watch)
-        if any(code == FOREIGN_CODE for code in cipher.start):
+    def prepare(self) -> None:
+        if FOREIGN_CODE in self.cipher.start:
             raise InputError("Without spaces, each hint must be a letter that the word list has.")
-        self._weights, self._whole = weights, b"".join(cipher.words)
+        self._whole = b"".join(self.cipher.words)
         self._text = _excerpt(self._whole)
         self.judge, self.size = self._splitter(self._text), len(self._text)
 
@@ -48,7 +36,7 @@ class UnspacedSearch(Search):
         finds: Counter[bytes] = Counter()
         for width, choice in BEAMS:
             at = places[choice % len(places)]
-            unlisted = self._weights.unspaced_unlisted
+            unlisted = self.weights.unspaced_unlisted
             beam = LetterBeam(model.trie(), model.scores, trigrams, width, unlisted, _MARGIN)
             beam.run(text[at:] + text[:at], self.starts, at == 0, self.watch)
             keys = list(map(self.add, beam.best(_KEYS_TO_SCORE + top)))
@@ -68,16 +56,9 @@ class UnspacedSearch(Search):
         return self.cipher.decrypt(letters, words), unknown
 
     def _splitter(self, text: bytes) -> Splitter:
-        weights = self._weights
-        return Splitter(
-            self.model.trie(),
-            self.model.scores,
-            text,
-            weights.unspaced_unlisted,
-            weights.unspaced_pair,
-            weights.unspaced_triple,
-            weights.unspaced_edge,
-        )
+        weights, model = self.weights, self.model
+        phrases = weights.unspaced_pair, weights.unspaced_triple, weights.unspaced_edge
+        return Splitter(model.trie(), model.scores, text, weights.unspaced_unlisted, *phrases)
 
 
 def _excerpt(text: bytes) -> bytes:
