@@ -31,6 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = _parser().parse_args(_with_a_flag_per_hint(arguments))
         check_outputs(options)
+        # Every command needs it, and deep in a chain of imports it can take a fifth longer.
+        import numpy  # noqa: F401
+
         with warnings.catch_warnings(), _cleaning_up_when_killed():
             warnings.simplefilter("always", PuzzleWarning)
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")

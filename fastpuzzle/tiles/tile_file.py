@@ -1,7 +1,6 @@
-"""Reads tile sets from TOML: a user's file, or the bundled sets."""
+"""Reads a user's tile file, which is TOML."""
 
 import re
-from functools import cache
 from typing import Any
 
 from fastpuzzle.errors import InputError, quoted
@@ -10,15 +9,6 @@ MAX_TEXT = 1 << 16
 _KEYS = "blanks", "tiles", "fold"
 # The ñ of "ñ = [1, 8]". TOML wants quotes around such a key, which people leave out.
 _BARE_KEY = re.compile(r"(?m)^([ \t]*)([^\W\d_](?:[^\W\d_]|·)*)(?=[ \t]*=)")
-
-
-@cache
-def bundled() -> dict[str, dict[str, Any]]:
-    """The arguments of each named TileSet."""
-    import pkgutil
-    import tomllib
-
-    return tomllib.loads((pkgutil.get_data("fastpuzzle.data", "tile-sets.toml") or b"").decode())
 
 
 def parse(text: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle import data
 from fastpuzzle.errors import InputError, counted, placed, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_RACK_TILES, MAX_TILE_VALUE
@@ -71,8 +72,9 @@ class TileSet(Value):
         Raises:
             InputError: There is no such set.
         """
-        name, sets = options.instance("name", name, str).lower(), tile_file.bundled()
-        return cls(**sets[options.one_of("The tile set", name, sets)])
+        name = options.instance("name", name, str).lower()
+        options.one_of("The tile set", name, data.names("tile-sets"))
+        return cls(**data.toml("tile-sets", name))
 
     @classmethod
     def from_file(cls, path: decoding.FilePath) -> Self:
