@@ -57,7 +57,7 @@ def each_instruction_set(request, default_instruction_set):
 
 @pytest.fixture(params=["scans", "clustered scans", 0, 2, 16])
 def each_rack_kernel(request, monkeypatch, each_instruction_set):
-    """Make small batches take each route: a scan, or tables with so many common letters."""
+    """Make small batches take each route: a scan, or tables with that many common letters."""
     threshold = 10**9 if request.param == "scans" else 0
     monkeypatch.setattr(cache, "MIN_RACKS_FOR_CLUSTERS", threshold)
     monkeypatch.setattr(filtered_search, "MIN_RACKS_FOR_OWN_CACHE", threshold)

@@ -109,7 +109,7 @@ def _tried_classes_first(nodes: NDArray[np.int32]) -> tuple[NDArray[np.int32], i
 
 
 def first_with(grid: Codes, block: int, rotated: int, watch: Watch) -> Turns | None:
-    """The first solution, in reading order, that turns `rotated` blocks."""
+    """The first solution, in reading order, that turns exactly `rotated` of the blocks."""
     search = _start(Bands(grid, block, watch), watch)
     if search is None:
         return None

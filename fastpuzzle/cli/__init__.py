@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = _parser().parse_args(_with_a_flag_per_hint(arguments))
         check_outputs(options)
-        # Every command needs it, and deep in a chain of imports it can take a fifth longer.
+        # Importing NumPy here is a fifth faster than from deep in a chain of imports.
         import numpy  # noqa: F401
 
         with warnings.catch_warnings(), _cleaning_up_when_killed():

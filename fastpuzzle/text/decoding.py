@@ -4,10 +4,8 @@ import codecs
 import io
 import os
 import re
-import threading
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
 
 from fastpuzzle.errors import InputError, at_line, quoted, warn
 from fastpuzzle.text.unpacking import FilePath as FilePath
@@ -21,9 +19,8 @@ _BYTE_ORDER_MARKS = {
     (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
 }
-_REST_OF_LINE = re.compile(rb"[^\r\n]*")
+_UNDECODED_LINE = re.compile("(?<![^\r\n])[^\r\n\udc80-\udcff]*+[\udc80-\udcff][^\r\n]*")
 _BINARY_STARTS = (b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"PAR1", b"BZh91")
-_this_thread = threading.local()
 
 
 def name_of(path: FilePath) -> str:
@@ -82,10 +79,34 @@ def read_chunks(
     Every line ends in "\\n", unless `keep_line_ends`. The path "-" is standard input, whose lines
     come as they arrive. `flag` is how the user can name an encoding, if they can.
     """
-    source, number = name_of(path), 1
+    source, has_warned = name_of(path), False
+    advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
+    texts = _decoded(path, encoding, advice, keep_line_ends)
+    for number, lines in _whole_lines(texts, source, longest_line, longest_json_line):
+        try:
+            lines.encode()
+        except UnicodeEncodeError:
+            # A line at a time, since a file may be two that were joined.
+            lines = _UNDECODED_LINE.sub(_as_cp1252, lines)
+            if not has_warned:
+                warn(
+                    f"{source} is not UTF-8, and was read as cp1252. "
+                    f"If letters look wrong, {advice}."
+                )
+            has_warned = True
+        yield number, lines
+
+
+def _as_cp1252(line: re.Match[str]) -> str:
+    return line[0].encode(errors="surrogateescape").decode("cp1252", "replace")
+
+
+def _whole_lines(
+    texts: Iterable[str], source: str, longest_line: int, longest_json_line: int
+) -> Iterator[tuple[int, str]]:
     unfinished: list[str] = []
-    length = 0
-    for text in _decoded(path, encoding, flag, keep_line_ends):
+    number, length = 1, 0
+    for text in texts:
         if number == 1 and not length and JSON_START.match(text):
             longest_line = max(longest_line, longest_json_line)
         # One read is shorter than any limit, so only its first line can be too long.
@@ -108,32 +129,28 @@ def read_chunks(
 
 
 def _decoded(
-    path: FilePath, encoding: str | None, flag: str, keep_line_ends: bool
+    path: FilePath, encoding: str | None, advice: str, keep_line_ends: bool
 ) -> Iterator[str]:
     """This is the decoder of io.TextIOWrapper, whose own reads would wait for a pipe to fill."""
-    source, has_warned = name_of(path), False
-    advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
+    source = name_of(path)
     reads, head = read_bytes(path, source), b""
     while len(head) < 4 and b"\n" not in head and (data := next(reads, b"")):
         head += data
     marked = (name for marks, name in _BYTE_ORDER_MARKS.items() if head.startswith(marks))
     named = next(marked, None) if encoding is None else _checked_encoding(encoding)
-    codec = codecs.getincrementaldecoder(named or "utf-8")("strict" if named else "fastpuzzle")
+    codec = codecs.getincrementaldecoder(named or "utf-8")("strict" if named else "surrogateescape")
     decoder = io.IncrementalNewlineDecoder(codec, translate=not keep_line_ends)
+    is_binary = head.startswith(_BINARY_STARTS)
     for data in chain([head], reads, [b""]):
-        _this_thread.saw_cp1252 = False
         try:
-            text = decoder.decode(data, final=not data)
+            text = "" if is_binary else decoder.decode(data, final=not data)
         except UnicodeError:
             raise InputError(f"{source} is not {named} text, or is cut short: {advice}.") from None
-        if "\0" in text or head.startswith(_BINARY_STARTS):
+        if is_binary or "\0" in text:
             raise InputError(
                 f"{source} is a binary file, not text. "
                 f"If it is UTF-16 without a byte order mark, {advice}."
             )
-        if _this_thread.saw_cp1252 and not has_warned:
-            has_warned = True
-            warn(f"{source} is not UTF-8, and was read as cp1252. If letters look wrong, {advice}.")
         # Joined files have byte order marks in the middle, and DOS files end in Ctrl-Z.
         yield text.replace("\ufeff", "").replace("\x1a", "")
 
@@ -144,13 +161,3 @@ def _checked_encoding(name: str) -> str:
     except (LookupError, ValueError):
         raise InputError(f"{quoted(name)} is not a text encoding.") from None
     return name
-
-
-def _rest_of_line_as_cp1252(error: Any) -> tuple[str, int]:
-    """The next line is tried as UTF-8 again, since a file may be two that were joined."""
-    _this_thread.saw_cp1252 = True
-    rest = next(_REST_OF_LINE.finditer(error.object, error.start))
-    return rest[0].decode("cp1252", "replace"), rest.end()
-
-
-codecs.register_error("fastpuzzle", _rest_of_line_as_cp1252)

@@ -97,6 +97,8 @@ def test_a_first_entry_that_could_be_a_heading(load):
 def test_other_encodings(load):
     with pytest.warns(fp.PuzzleWarning, match="encoding="):
         assert load("cat\nact\ncafé\n".encode("cp1252") + "żal\n".encode()) == [*CLEAN, "żal"]
+    with pytest.warns(fp.PuzzleWarning, match="cp1252"):  # the bytes of É’ are also UTF-8
+        assert load("JOSÉ’S CAFÉ;1\nZOÉ;2\n".encode("cp1252"), join_phrases=True)[0] == "joséscafé"
     assert load("żółć\n".encode("iso-8859-2"), encoding="iso-8859-2") == ["żółć"]
     for encoding in ["utf-8", "klingon", "hex"]:
         with pytest.raises(fp.InputError, match=encoding):

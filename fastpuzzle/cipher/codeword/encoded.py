@@ -34,7 +34,7 @@ class EncodedPuzzle:
 
     @property
     def numbers(self) -> list[int]:
-        """Those of the squares and of the hints, in order."""
+        """The numbers of the squares and of the hints, in order."""
         return sorted(self.numbering.numbers())
 
     def set_grid(self, grid: Rows) -> None:
@@ -49,7 +49,7 @@ class Key(NamedTuple):
     unknown: tuple[int, ...]
     """The positions of the words that the list lacks."""
     respelt: dict[str, str]
-    """How the list writes those of the words that have final forms."""
+    """The list's spelling of the words that have final forms."""
 
     def spell(self, words: Rows) -> tuple[str, ...]:
         plain = ("".join([self.letters.get(number, "?") for number in word]) for word in words)

@@ -158,9 +158,13 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
 
 def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | None) -> bool:
     """Whether a line like "Racks,," is a title that a spreadsheet padded, above the true header."""
+    if len(names) == 1 or any(names[1:]) or names[0] == (wanted or "rack"):
+        return False
     records = ([cell.strip('" \r\n') for cell in line.split(delimiter)] for line in below)
-    fuller = next((cells for cells in records if sum(map(bool, cells)) > 1), [])
-    return len(names) > 1 and not any(names[1:]) and find_column(fuller, wanted) is not None
+    return any(
+        find_column(cells, wanted) is not None and not any(map(str.isdecimal, cells))
+        for cells in records
+    )
 
 
 class TableWriter(TextWriter):

@@ -23,7 +23,7 @@ class Entry:
         self.route: Any = None
         self.plan: Plan | None = None
         self.racks = self.next_review = 0
-        """The racks that have asked for it, and their number at which to plan it again."""
+        """The racks seen, and the count at which to plan again."""
 
 
 class Budget:

@@ -1,4 +1,4 @@
-"""Builds the shelves and tables for one set of words, once enough racks have come to pay."""
+"""Builds the shelves and tables for one set of words, once enough racks make them pay."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -27,7 +27,7 @@ _SIZES = 5, 7, 8, TABLE_TILES, MAX_RACK_TILES
 _CLUSTERED_SIZES = 7, TABLE_TILES, MAX_RACK_TILES
 _TABLES_IN_BUDGET = 4
 _SPARE_BYTES = 1 << 20  # for a table that turns out larger than planned
-_MAX_KINDS = 12  # of entry, as each way of scoring is one
+_MAX_KINDS = 12  # Each way of scoring is a kind of entry. Past this many, those are evicted.
 
 
 class Scoring(NamedTuple):

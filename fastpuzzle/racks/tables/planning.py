@@ -26,7 +26,7 @@ _ENTRY = 14
 _TABLE_START = 300_000
 _SAMPLE = 300
 _ID_BITS = 32, 27, 22  # what the tags of a list's entry leave, by the rack's blanks
-_ANAGRAMS = 0.55  # the share of the ways that would add a bucket, if there were no end of those
+_ANAGRAMS = 0.55  # the share of the ways that would add a bucket, if buckets were unlimited
 
 
 class Plan(NamedTuple):

@@ -65,14 +65,15 @@ def test_standard_input_is_never_replaced(tmp_path):
     assert path.read_text() == "tea\n"
 
 
-@pytest.mark.parametrize("title", ["Racks,", "RACKS,", "racks,", "rack,\n,\nMonday,"])
+@pytest.mark.parametrize("title", ["Racks,", "RACKS,", "racks,", "Racks,\n,\nClub,Monday"])
 def test_a_title_above_the_header_is_named(racks, title):
     done = racks("-i", "-", "--input-format", "csv", "--count", stdin=f"{title}\nid,rack\n1,at\n")
     assert done.out == "at\t1\n" and repr(title.split()[0]) in done.err
 
 
-def test_a_header_with_empty_headings_is_no_title(racks):
-    done = racks("-i", "-", "--input-format", "csv", "--count", stdin="Racks,\nat,1\nrack,2\n")
+@pytest.mark.parametrize("text", ["Racks,\nat,1\nrack,2\n", "rack,\nat,\nrack,nice\n"])
+def test_a_header_with_empty_headings_is_no_title(racks, text):
+    done = racks("-i", "-", "--input-format", "csv", "--count", stdin=text)
     assert done == (0, "at\t1\nrack\t0\n", "")
 
 
