@@ -18,7 +18,7 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-offensive", action="store_true", help="leave out English slurs and obscenities")
     add("--exclude", action="append", default=[], metavar="FILE", help="leave out a list's words")
     add("--join-phrases", action="store_true", help="read hot tub as hottub")
-    add("--encoding", metavar="NAME", help="of the word list, if not UTF-8, UTF-16 or cp1252")
+    add("--encoding", metavar="NAME", help="of the word lists, if not UTF-8, UTF-16 or cp1252")
 
 
 def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
@@ -29,7 +29,9 @@ def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
     if options.no_offensive or options.exclude:
         lexicon = fastpuzzle.Lexicon.english() if lexicon is None else lexicon
         for path in options.exclude:
-            lexicon -= fastpuzzle.Lexicon.from_file(path, join_phrases=options.join_phrases)
+            lexicon -= fastpuzzle.Lexicon.from_file(
+                path, encoding=options.encoding, join_phrases=options.join_phrases
+            )
         if options.no_offensive:
             lexicon -= offensive_words()
     return lexicon

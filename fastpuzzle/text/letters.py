@@ -7,6 +7,7 @@ import unicodedata
 HEBREW_FINALS = dict(zip("ךםןףץ", "כמנפצ", strict=True))
 """The plain form of each letter that is written otherwise at the end of a word."""
 
+_NON_JOINER = "\u200c"  # In Persian it only changes how two letters are drawn.
 _FINAL_SIGMA = re.compile(r"(?<=[^\W\d_])σ(?![^\W\d_])")  # the end of "οδοσ"
 _WITHOUT_FINALS = str.maketrans(HEBREW_FINALS)
 _SMALL_BUT_I = str.maketrans({c: c.lower() for c in string.ascii_uppercase if c != "I"})
@@ -22,7 +23,9 @@ def normalize(text: str, turkic: bool = False) -> str:
     if text.isascii():
         return text.lower()
     # Lower-casing İ leaves a stray dot above, and can make pairs that compose.
-    lower = unicodedata.normalize("NFC", text).lower().replace("i\u0307", "i")
+    lower = (
+        unicodedata.normalize("NFC", text.replace(_NON_JOINER, "")).lower().replace("i\u0307", "i")
+    )
     return unicodedata.normalize("NFC", lower).replace("ς", "σ").replace("ŀ", "l·")
 
 

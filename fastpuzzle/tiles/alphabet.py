@@ -28,7 +28,7 @@ class Alphabet:
             tiles, fold = list(tile_set.counts), folds_of(tile_set)
         else:
             plain = {c: plain_letter(normalize(c), ignore_accents) for c in self.characters}
-            tiles, fold = list(choose_letters(packed, plain)), None
+            tiles, fold = list(choose_letters(packed, plain, can_fold=True)), None
         self.notation = Notation(tiles, fold, blank_chars, ignore_accents, is_turkic(lexicon))
         self.words = self.notation.code_words(packed.text, self.characters)
         if tile_set and len(left_out := np.flatnonzero(self.words.lengths == 0)):

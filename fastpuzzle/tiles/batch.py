@@ -66,7 +66,7 @@ def as_batch(racks: RackSource) -> Batch:
     if isinstance(racks, np.ndarray):
         return _from_numpy(racks)
     library = type(racks).__module__.partition(".")[0]
-    if hasattr(racks, "columns"):
+    if hasattr(type(racks), "columns"):
         raise TypeError("racks must be one column, not a whole table")
     if library == "pandas" and not _is_arrow_backed(racks):
         return _from_numpy(np.asarray(racks, object))

@@ -7,15 +7,18 @@ import numpy as np
 
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.runtime._limits import MAX_LETTERS
-from fastpuzzle.text.letters import HEBREW_FINALS, without_finals
+from fastpuzzle.text.letters import HEBREW_FINALS, without_finals, without_marks
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words._packed import PackedWords
 
 _MOST_LEFT_OUT = 0.02
 
 
-def choose_letters(packed: PackedWords, fold: Mapping[str, str]) -> str:
-    """The different letters after a fold, in order. Past the limit, the rarest are left out."""
+def choose_letters(packed: PackedWords, fold: Mapping[str, str], can_fold: bool = False) -> str:
+    """The different letters after a fold, in order. Past the limit, the rarest are left out.
+
+    `can_fold` says that the caller has the option `ignore_accents`.
+    """
     uses: Counter[str] = Counter()
     fold = {"ς": "σ", **fold}
     for character, count in packed.characters().items():
@@ -28,9 +31,10 @@ def choose_letters(packed: PackedWords, fold: Mapping[str, str]) -> str:
             f"The word list has {len(uses)} different letters, past the limit of {MAX_LETTERS}."
         )
         if len(left_out) >= _MOST_LEFT_OUT * len(packed):
-            raise InputError(
-                f"{problem} Remove the words with foreign ones; the rarest are {quoted(rare)}."
-            )
+            advice = f"Remove the words with foreign ones; the rarest are {quoted(rare)}."
+            if can_fold and len(set(map(without_marks, uses))) <= MAX_LETTERS:
+                advice = "They would fit with ignore_accents=True (--ignore-accents)."
+            raise InputError(f"{problem} {advice}")
         warn(
             f"{problem} Left out {counted(len(left_out), 'word')} with the rarest, "
             f"{quoted(rare)}, such as {packed.word(left_out[0])!r}."

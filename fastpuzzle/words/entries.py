@@ -16,11 +16,12 @@ _ENTRIES_AT_ONCE = 1 << 16
 _FEWEST_TURKIC = 2
 _TURKIC_SHARE = 1 / 20
 _TURKIC_ENTRY = re.compile("(?:[ıİ]|I\u0307).*")  # the end of "kır" or "KEDİ"
-_PUNCTUATION = re.compile(r"[-‐‑–'’‘.,!? \xa0]")  # all but the letters of "rock 'n' roll!"
+# All but the letters of "rock 'n' roll!". A comma may part two words, so it stays.
+_PUNCTUATION = re.compile(r"[-‐‑–'’‘.!? \xa0]|,(?! *\S)")
 
 
 def as_chunks(words: Iterable[str]) -> Iterator[str]:
-    if hasattr(words, "columns"):
+    if hasattr(type(words), "columns"):
         raise TypeError('words must be one column, such as table["word"], not a whole table')
     remaining = iter(_column_as_list(words))
     while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
@@ -41,7 +42,7 @@ def _column_as_list(words: Any) -> Any:
         ("drop_nulls", "to_list"),
         ("dropna", "tolist"),
     ):
-        if hasattr(words, drop) and hasattr(words, convert):
+        if hasattr(type(words), drop) and hasattr(type(words), convert):
             kept = getattr(getattr(words, drop)(), convert)()
             if nulls := len(words) - len(kept):
                 warn(f"Skipped {counted(nulls, 'null')}. Was a word such as 'nan' read as one?")

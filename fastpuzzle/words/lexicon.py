@@ -80,10 +80,10 @@ class Lexicon(Stored, Sequence[str]):
         """
         if column is not None and not isinstance(column, str):
             column = options.whole_number("column", column, 1)
-        chunks = read_entries(path, encoding, column)
+        chunks = read_entries(path, encoding, column, options.flag("join_phrases", join_phrases))
         if not options.flag("capitalized", capitalized):
             chunks = map(drop_capitalized, chunks)
-        if options.flag("join_phrases", join_phrases):
+        if join_phrases:
             chunks = map(joined_phrases, chunks)
         return cls._of(*pack(chunks, decoding.name_of(path)))
 

@@ -200,3 +200,82 @@ def test_the_heading_of_a_single_column_is_dropped(load, tmp_path):
     assert list(fp.Lexicon.from_file(tmp_path / "words.csv")) == ["act", "cat"]
     assert load("word\n" + "\n".join("abcdefghij")) == list("abcdefghij")
     assert load("word\ncat\nact\n") == ["act", "cat", "word"]
+
+
+TWOS = {"aa": "rough lava", "ab": "a muscle", "ad": "notice", "ae": "one", "ah": "a cry"}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("line", ["{0}\t{1}", "{2}\t{1}", "{2} {1}", "{0},{1}", "{0} {3}"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_two_letter_words_are_not_taken_for_hooks(load, line, step):
+    lines = [line.format(w, m, w.upper(), m.split()[-1].upper()) for w, m in TWOS.items()]
+    assert load("\n".join(lines[::step])) == list(TWOS)
+
+
+def test_short_words_in_order_are_no_hooks_but_alphagrams_are_passed_over(load):
+    assert load("a\tan article\naa\tlava\nace\ta card\n") == ["a", "aa", "ace"]
+    with pytest.warns(fp.PuzzleWarning, match="column 2"):
+        assert load("AB\tBA\nAD\tDA\nAH\tHA\n") == ["ba", "da", "ha"]
+
+
+@pytest.mark.parametrize("name", ["words.txt", "words.csv"])
+def test_a_sorted_list_may_start_with_word(tmp_path, name):
+    words = [word for word in fp.Lexicon.english("common") if word >= "word"]
+    (tmp_path / name).write_text("\n".join(words))
+    assert list(fp.Lexicon.from_file(tmp_path / name)) == words
+
+
+@pytest.mark.parametrize(
+    "line", ["{}", "{} 50", "3. {}", "{},a thing to have", "{} - a thing", "{}\t50", '"{}"']
+)
+def test_a_list_that_is_mostly_phrases(load, line):
+    text = "\n".join(map(line.format, ["Hot tub", "a la carte", "cat", "ice cream"]))
+    assert load(text, join_phrases=True) == ["alacarte", "cat", "hottub", "icecream"]
+
+
+def test_joining_phrases_glues_no_list_and_no_definition(load):
+    with pytest.warns(fp.PuzzleWarning, match="skipped"):
+        assert load("eat\n    ate, eats\ntea\n", join_phrases=True) == ["eat", "tea"]
+    assert load("CAT a pet.\nDOG a pet.\n", join_phrases=True) == ["cat", "dog"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"cat": "a pet", "café": "a place", "act": ["do", "play"]}',
+        json.dumps({"cat": "a pet", "café": "a place", "act": ["to do"] * 12}),
+        '{"name": "mine", "nouns": ["cat", "act", "café"]}',
+        "cat%\nact+\ncafé^\ncat=\nact!\n",
+        'export const WORDS = [\n  "cat",\n  "act", // it\'s "new"\n  "café",\n];\n',
+        "// My words\nconst words: string[] = [\n  'cat', 'act',\n  'café'\n] as const\n",
+        'module.exports = new Set(["cat", "act", "café"]);',
+        "WORDS = (\n    'cat',  # a pet\n    'act',\n    'café',\n)\n",
+        "['cat', 'act', 'café']",
+    ],
+)
+def test_dictionaries_marks_and_arrays_in_code(load, content):
+    assert load(content) == CLEAN
+
+
+def test_a_small_dictionary_that_defines_word(load):
+    assert load('{"word": ["a unit of speech"], "cat": ["a pet"]}') == ["cat", "word"]
+
+
+def test_a_non_joiner_is_no_part_of_a_word(load):
+    assert load("کتاب\u200cها\t5\nآب\t3\n") == ["آب", "کتابها"]
+    assert "کتاب\u200cها" in fp.Lexicon(["کتابها"])
+
+
+def test_a_list_that_fits_only_without_accents_says_so():
+    kana = fp.Lexicon(map(chr, range(0x3041, 0x3094)))
+    with pytest.raises(fp.InputError, match="ignore_accents"):
+        fp.RackIndex(kana)
+    assert fp.RackIndex(kana, ignore_accents=True).words("か") == ["か", "が"]
+
+
+def test_exclude_obeys_the_encoding(command, tmp_path):
+    (tmp_path / "both").write_text("żal\nłza\n", "iso-8859-2")
+    (tmp_path / "one").write_text("żal\n", "iso-8859-2")
+    lists = "-d", tmp_path / "both", "--exclude", tmp_path / "one", "--encoding", "iso-8859-2"
+    assert command("racks", "-i", "-", *lists, stdin="żalłz") == (0, "żalłz\tłza\n", "")

@@ -18,6 +18,8 @@ _FEWEST_TO_JUDGE_REPEATS = 10
 _FEWEST_TO_JUDGE_ORDER = 3
 _DIFFERENT_LABELS = 0.3  # a column with a smaller share of different cells holds labels
 
+MARKS = "+#$^*%=&~<!"
+"""What word lists put after a word, to tell its source or its kind."""
 WORD_HEADINGS = ("word", "words")
 _LIKELY_HEADINGS = (
     *("term", "entry", "lemma", "headword", "answer", "token"),
@@ -29,9 +31,9 @@ _OTHER_HEADING = re.compile(
 )
 _NUMBER = re.compile(r"[-+#(]?\.?\d[\d.,]*(?:e[-+]?\d+)?[%):]?", re.IGNORECASE)  # "7.5" or "3)"
 # "cat", "l·l" or "café", also with its accent as a character of its own
-_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f·]*)+")
+_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f·\u200c]*)+")
 # "hot tub" or "x-ray", or a word with marks around it, as in 'cat' or ·CAT#
-_PHRASE = re.compile(rf"['·]?{_WORD.pattern}(?:[-'’. ]+{_WORD.pattern})*['+#$^*]*")
+_PHRASE = re.compile(rf"['·]?{_WORD.pattern}(?:[-'’. ]+{_WORD.pattern})*['{MARKS}]*")
 
 
 class Choice(NamedTuple):
@@ -140,7 +142,20 @@ def _holds_labels(records: Sequence[Record], position: int) -> bool:
 
 
 def _holds_sorted(records: Sequence[Record], position: int) -> bool:
-    """Whether the cells have their letters in order, as hooks and alphagrams do."""
+    """Whether the cells are hooks or alphagrams, which have their letters in order."""
     cells = [cell_at(record, position) for record in records]
     in_order = sum(list(cell) == sorted(cell) for cell in cells)
-    return len(records) >= _FEWEST_TO_JUDGE_ORDER and in_order >= NEARLY_ALL * len(records)
+    if len(records) < _FEWEST_TO_JUDGE_ORDER or in_order < NEARLY_ALL * len(records):
+        return False
+    with_anagram = sum(
+        sum(sorted(other.strip(MARKS + "·").lower()) == sorted(cell.lower()) for other in record)
+        > 1
+        for cell, record in zip(cells, records, strict=True)
+    )
+    # The first words of a list, such as aa, ab and ace, have their letters in order too.
+    are_words = cells == sorted(cells) or are_two_letter_words(cells)
+    return with_anagram >= NEARLY_ALL * len(records) or not are_words
+
+
+def are_two_letter_words(cells: Sequence[str]) -> bool:
+    return all(len(cell) == 2 for cell in cells) and len(set(cells)) > MOST * len(cells)

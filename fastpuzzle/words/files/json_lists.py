@@ -1,12 +1,13 @@
 """Reads a word list in JSON or JSON Lines."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Collection, Iterable
+from itertools import chain, islice
 from typing import Any
 
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.text.values import parse_json
 from fastpuzzle.words.files.columns import (
+    MOST,
     WORD_HEADINGS,
     Column,
     Record,
@@ -18,6 +19,11 @@ from fastpuzzle.words.files.tables import warn_of_doubt
 
 _SAMPLE_RECORDS = 2_000
 _KEYS_OF_A_WRAPPER = 12
+_LABELS = (
+    *("about", "author", "comment", "count", "data", "date", "description", "dictionary"),
+    *("entries", "id", "items", "lang", "language", "length", "licence", "license", "list", "name"),
+    *("results", "size", "source", "status", "title", "total", "type", "version", "wordlist"),
+)
 _SHORTEST_LIST = 10  # of words, as against the definitions of one
 
 
@@ -55,13 +61,13 @@ def _wrapping_key(value: dict[str, Any], wanted: Column) -> str | None:
     names = [wanted.lower()] if isinstance(wanted, str) else WORD_HEADINGS
     is_small = len(value) <= _KEYS_OF_A_WRAPPER
     for key in holders:
-        if key.lower() in names and (is_small or wanted):
+        if key.lower() in names and (wanted or (is_small and _holds_entries(value[key]))):
             return key
-    if is_small and len(holders) == 1 and wanted != 1:
+    if is_small and len(holders) == 1 and wanted != 1 and _wraps(value, holders[0]):
         return holders[0]
     if (
         wanted is None
-        and holders
+        and len(holders) > is_small
         and max(len(value[key]) for key in holders) >= max(len(value), _SHORTEST_LIST)
     ):
         raise InputError(
@@ -69,6 +75,20 @@ def _wrapping_key(value: dict[str, Any], wanted: Column) -> str | None:
             "Name one with column= (--word-column), or pass 2 for them all."
         )
     return None
+
+
+def _holds_entries(items: Collection[Any]) -> bool:
+    """Whether these are words or records, and not the senses of one word."""
+    sample = list(islice(items, _SAMPLE_RECORDS))
+    return sum(isinstance(item, str) and " " in item for item in sample) <= MOST * len(sample)
+
+
+def _wraps(value: dict[str, Any], key: str) -> bool:
+    """Whether a small object describes its one list, and is no dictionary with a list in it."""
+    others = [other for other in value if other != key]
+    labels = sum(other.lower() in _LABELS or not is_word(other) for other in others)
+    is_long = len(value[key]) >= _SHORTEST_LIST and _holds_entries(value[key])
+    return is_long or key.lower() in _LABELS or labels >= MOST * len(others)
 
 
 def _from_object(value: dict[str, Any], wanted: Column, source: str) -> Iterable[str]:

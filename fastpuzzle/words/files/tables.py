@@ -4,7 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice, takewhile
 
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.text.csv_records import CsvReader
@@ -15,6 +15,7 @@ from fastpuzzle.words.files.columns import (
     Choice,
     Column,
     Record,
+    are_two_letter_words,
     cell_at,
     choose_column,
     has_word_heading,
@@ -27,7 +28,7 @@ from fastpuzzle.words.files.columns import (
 SPACES, DASH = " ", " - "
 _DELIMITERS = "\t,;|:"
 _SAMPLE_RECORDS = 2_000
-_DASH = re.compile(r" +[-–—=] ")  # the middle of "cat - a pet"
+_DASH = re.compile(r"(?<! ) ++[-–—=] ")  # the middle of "cat - a pet"
 # What follows the first cell: the comma of '"a b",c', or the space of "a b,c"
 _FIRST_GAP = re.compile(rf'(?:"[^"]*"|[^\s{_DELIMITERS}]+)(?: *([{_DELIMITERS}])|( +[-–—=] )|\s)')
 _BEFORE_A_NUMBER = re.compile(rf"[^\d\s] *([{_DELIMITERS}]) *-?[\d.]+$")  # the ; of "hot tub;50"
@@ -36,8 +37,11 @@ _FIGURE = re.compile(r"[0-9]*\.?[0-9]+")  # the start of "7.5%"
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 
 
-def find_separator(sample: str) -> str | None:
-    """What stands between the cells of most lines, if they have several."""
+def find_separator(sample: str, phrases: bool) -> str | None:
+    """What stands between the cells of most lines, if they have several.
+
+    If the entries may be `phrases`, any other separator goes before a space.
+    """
     if not any(mark in sample for mark in _DELIMITERS + " \xa0"):
         return None
     lines = [line.strip().lstrip("| ") for line in _sample_lines(sample)]
@@ -50,9 +54,10 @@ def find_separator(sample: str) -> str | None:
     signs = Counter(found[1] for found in map(_BEFORE_A_NUMBER.search, lines) if found)
     signs["\t"] = sum("\t" in line for line in lines)
     for sign in _DELIMITERS:
-        if sign in lines[0] and has_word_heading(lines[0].split(sign)):
+        if phrases or (sign in lines[0] and has_word_heading(lines[0].split(sign))):
             signs[sign] = sum(sign in line for line in lines)
-    likely = [sign for sign in _DELIMITERS if signs[sign] > MOST * len(lines)]
+    signs[DASH] = sum(phrases and bool(_DASH.search(line)) for line in lines)
+    likely = [sign for sign in [DASH, *_DELIMITERS] if signs[sign] > MOST * len(lines)]
     likely += [sign for sign, _ in firsts.most_common(1)]
     holding_words = (
         sign for sign in [*likely, SPACES] if word_columns(_sample_records(sample, sign))
@@ -92,32 +97,39 @@ def warn_of_doubt(source: str, taken: str, record: Record) -> None:
 class WordTable:
     """The layout is judged from `sample`, the start of the file, so that the rest can stream."""
 
-    def __init__(self, sample: str, separator: str, wanted: Column, source: str) -> None:
+    def __init__(
+        self, sample: str, separator: str, wanted: Column, phrases: bool, source: str
+    ) -> None:
         self._separator, self._source = separator, source
         records = _sample_records(sample, separator)
         self._choice = choose_column(records, wanted, separator != SPACES)
         position, header, doubtful = self._choice
         body = records if header is None else records[header + 1 :]
         self._numbers = number_columns(body)
-        if wanted is None and len(records) == 1 and separator != "\t" and not self._numbers:
+        capitals = sum(record[0].isupper() and not " ".join(record).isupper() for record in body)
+        has_capitals = capitals > MOST * len(body)
+        is_guessed = wanted is None and header is None
+        self._is_all_phrase = phrases and separator == SPACES and is_guessed and not has_capitals
+        is_one_line = len(records) == 1 and separator != "\t" and not self._numbers
+        if wanted is None and is_one_line and not self._is_all_phrase:
             raise InputError(
                 'all the text is on one line. If every cell is a word, pass column="all" '
                 "(--word-column all)."
             )
-        self._has_hooks = wanted is None and header is None and _have_hooks(records)
+        self._has_hooks = is_guessed and _have_hooks(records)
         if self._has_hooks:
             warn_of_doubt(source, "the word in capitals from each line", records[0])
-        elif doubtful:
+        elif doubtful and not self._is_all_phrase:
             warn_of_doubt(source, f"column {(position or 0) + 1}", records[0])
-        self._titles = _count_titles(records, self._choice, self._numbers, separator)
+        may_be_titled = separator == SPACES and not self._is_all_phrase
+        self._titles = _count_titles(records, self._choice, self._numbers, may_be_titled)
         # A column that counts the records says nothing about a total.
         self._figures = [at for at in self._numbers if not _is_ranking(body, at)]
         self._largest = max((self._figure(record) for record in body[:-1]), default=0)
         # A definition may run on, in an indented line or, under words in capitals, a small one.
         defines = position == 0 and not self._numbers and not self._has_hooks
         self._skips_indented = defines and not any(map(_INDENTED.match, _sample_lines(sample)))
-        capitals = sum(record[0].isupper() and not " ".join(record).isupper() for record in body)
-        self._skips_small = defines and capitals > MOST * len(body)
+        self._skips_small = defines and has_capitals
         # Between spaces, "New York 9" is one entry if others have a number or nothing there.
         after = (position or 0) + 1
         ends = sum(is_number(cell_at(record, after) or "0") for record in body) > MOST * len(body)
@@ -147,6 +159,8 @@ class WordTable:
         position = self._choice.position or 0
         if self._has_hooks:
             return next(filter(str.isupper, record), " ".join(record))
+        if self._is_all_phrase:
+            return _without_numbers(record)
         if position >= len(record):
             return f"({' '.join(record)})"  # no word, so it is counted as skipped
         if (
@@ -157,10 +171,7 @@ class WordTable:
             self._note_run_on(" ".join(record))
             return ""
         if self._keeps_phrases and not is_number(cell_at(record, position + 1) or "0"):
-            stop = next(
-                (at for at in range(position + 1, len(record)) if is_number(record[at])), None
-            )
-            return " ".join(record[position:stop])
+            return _without_numbers(record[position:])
         return record[position].replace("\n", " ").strip("'")
 
     def _is_no_run_on(self, line: str) -> bool:
@@ -197,6 +208,11 @@ class WordTable:
         )
 
 
+def _without_numbers(record: Record) -> str:
+    """The phrase of "3. hot tub 50"."""
+    return " ".join(takewhile(lambda cell: not is_number(cell), dropwhile(is_number, record)))
+
+
 def _is_ranking(records: list[Record], position: int) -> bool:
     cells = [cell_at(record, position).rstrip(".)") for record in records[:HEADER_RECORDS]]
     return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
@@ -211,11 +227,15 @@ def _have_hooks(records: list[Record]) -> bool:
         if at is not None and at <= 1 and is_word(record[at]) and len(record[at]) > 1:
             marked += 1
             hooked += at == 1 and record[0].islower() and list(record[0]) == sorted(set(record[0]))
+    if are_two_letter_words([record[0] for record in records]):
+        return False
     first_is_small = sum(record[0].islower() for record in records)
     return marked >= NEARLY_ALL * len(records) and hooked >= NEARLY_ALL * first_is_small > 0
 
 
-def _count_titles(records: list[Record], choice: Choice, numbers: list[int], separator: str) -> int:
+def _count_titles(
+    records: list[Record], choice: Choice, numbers: list[int], may_be_titled: bool
+) -> int:
     """How many records stand above the first entry, the header included."""
     if choice.header is not None:
         return choice.header + 1
@@ -226,4 +246,4 @@ def _count_titles(records: list[Record], choice: Choice, numbers: list[int], sep
     first, *others = [record[0] for record in records] or [""]
     few_capitals = sum(cell[:2].istitle() for cell in others) < (1 - NEARLY_ALL) * len(records)
     out_of_order = first.lower() > "".join(others[:1]).lower()
-    return int(separator == SPACES and few_capitals and first[:2].istitle() and out_of_order)
+    return int(may_be_titled and few_capitals and first[:2].istitle() and out_of_order)
