@@ -11,7 +11,7 @@ SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	"$(CURDIR)/$(BIN)/python"
 
-.PHONY: run test lint bench sanitize fuzz arm wheel release prepare clean
+.PHONY: run test lint bench sanitize fuzz arm oldest wheel release prepare clean
 
 run: .venv/built
 	@$(BIN)/fastpuzzle racks $(RACKS)
@@ -41,6 +41,12 @@ fuzz: $(CHECKED)/built .venv/extra-fuzz
 
 arm: .venv/built
 	bash tools/test_arm.sh
+
+oldest:
+	$(PYTHON) -m venv --clear build/oldest
+	$(PYTHON) tools/requirements.py test --oldest > build/oldest/requirements.txt
+	build/oldest/bin/python -m pip install --quiet --requirement build/oldest/requirements.txt .
+	build/oldest/bin/pytest
 
 wheel: .venv/extra-wheel
 	$(BIN)/python tools/check_wheel.py

@@ -146,6 +146,8 @@ SEEDS = {
         b'[{"word": "cat", "n": 1}, {"word": "act"}]',
         b'["cat", 1]\n["act", 2]\n',
         b'{"cat": ["pet"], "act": 1}',
+        b"const W = [\n 'cat', // a\n \"act\"\n];",
+        b"cat - a pet\nact% - to do\nhot tub - a bath\n",
     ],
     racks: ["tea?\nA,T\n[ch]oo_\naño\nİß".encode(), b"[ll]aa "],
     rack_table: [
@@ -161,6 +163,7 @@ SEEDS = {
     codeword: [
         b"Title 1\n# c\n1 2 0\n# 3 4\n1=a, 2 t\n5 X\n",
         b"1,2,\n,3,4\n",
+        b"+-+-+\n|1|2|\n| |3|\nGiven: 1 is a\n",
         b"1 2 0\n2 3 1 0",
         b'rows = [[1, 2], [None, 3]] # it\ngiven = {"1": "a"}\n',
         b"(setq w '((1 2) (2 1 3)))\n((1 . a))",
@@ -172,6 +175,8 @@ SEEDS = {
         b"1-2 / 3,01-2.\nClue: 1=a",
         b"ab cd ab cd ab cd a",
         b"a1 B*a! (hint: B=t)",
+        b"a b / c a d / b a\nA=t, b=a",
+        b"Title\nabQcdQaQbQcaQdQa{A1_b}",
     ],
     blocks: [(DATA / "blocks.txt").read_bytes(), b"Title\nAB\nBA\n", b"1 2 | 3 4\n3 4 | 1 2\n" * 2],
 }

@@ -94,3 +94,10 @@ def test_a_worker_can_be_lost(cluster, client, frame, index):
     cluster.sync(cluster.workers[0].close)
     assert running.result(timeout=60)["count"].tolist() == index.count(RACKS).tolist()
     assert len(client.nthreads()) == 1
+
+
+def test_explode_gives_a_row_for_each_word(frame, index):
+    exploded = map_racks(frame, index).explode("words").compute(scheduler="sync")
+    assert exploded["words"].dropna().tolist() == [
+        w for words in index.search(RACKS) for w in words
+    ]

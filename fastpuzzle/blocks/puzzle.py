@@ -103,7 +103,7 @@ class BlockPuzzle(Value, svg.Titled):
     @classmethod
     def generate(
         cls,
-        size: int = 10,
+        size: int | None = None,
         *,
         block: int = 2,
         rotated: int | None = None,
@@ -113,7 +113,8 @@ class BlockPuzzle(Value, svg.Titled):
         """Make a puzzle that has just one solution with the fewest turned blocks.
 
         Args:
-            size: The side of the grid, up to 64.
+            size: The side of the grid, up to 64. By default it is 10, or else about that and a
+                multiple of `block`.
             block: The side of a block.
             rotated: How many blocks that solution turns; by default 64% of them.
             seed: The same seed gives the same puzzle, on every platform.
@@ -130,6 +131,9 @@ class BlockPuzzle(Value, svg.Titled):
         3
         """
         watch = options.watch_for(timeout)
+        if size is None:
+            block = options.whole_number("block", block, 1)
+            size = block * max(round(10 / block), 2) if 10 % block else 10
         size = options.whole_number("size", size, 1, MAX_LATIN_SIDE)
         block = _fitting_block(block, size)
         codes, asked = generator.generate(size, block, _checked(rotated), seed, watch)

@@ -18,6 +18,7 @@ from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, Searc
 
 _COMMANDS = (racks, census, anagrams, cipher, codeword, cryptogram, blocks, make)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
+_HINT = re.compile(r"\w+=\w+|[^\s-]=\w")  # "UIF=the" or "@=t"
 _IS_WINDOWS = os.name == "nt"
 _STATUS_OF_ERROR: dict[type, int] = {NoSolutionError: 1, SearchTimeout: 3}
 
@@ -61,7 +62,7 @@ def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
     """Allow "--hint 5=F 6=A FILE", in which argparse would take the file for a third hint."""
     flagged: list[str] = []
     for argument in sys.argv[1:] if arguments is None else arguments:
-        if flagged[-2:-1] in (["--hint"], ["--check"]) and re.fullmatch(r"\w+=\w+", argument):
+        if flagged[-2:-1] in (["--hint"], ["--check"]) and _HINT.fullmatch(argument):
             flagged.append(flagged[-2])
         flagged.append(argument)
     return flagged

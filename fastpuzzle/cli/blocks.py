@@ -50,7 +50,7 @@ def add_to(commands: Commands) -> None:
 
 def add_generator_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--size", type=int, default=10, metavar="N", help="the grid's side, up to 64 (default: 10)")
+    add("--size", type=int, metavar="N", help="the grid's side, up to 64 (default: about 10)")
     add("--block", type=int, default=2, metavar="N", help="a block's side (default: 2)")
     add("--rotated", type=int, metavar="N", help="how many blocks the answer turns (default: 64%%)")
     add_seed_argument(parser)

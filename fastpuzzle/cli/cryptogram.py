@@ -99,6 +99,8 @@ def _report(analysis: Analysis, options: argparse.Namespace, place: str) -> None
         say(f"{place}Took the signs to be {_SIGNS.get(form.signs, form.signs)} (--symbols).")
     if not form.spaces and not options.no_spaces:
         say(f"{place}Took the text to have lost its spaces.")
+    if form.space_sign:
+        say(f"{place}Took {quoted(form.space_sign)} to stand for the space.")
     if analysis.simple_key:
         say(f"{place}The key is {analysis.simple_key}.")
     if analysis.timed_out:

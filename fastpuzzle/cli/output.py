@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from fastpuzzle.errors import InputError
 from fastpuzzle.text import svg
-from fastpuzzle.text.escaping import printable
+from fastpuzzle.text.escaping import printable, printable_json
 from fastpuzzle.text.writing import check_ending, output_file, standard_output
 
 
@@ -19,9 +19,7 @@ def say(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    import json
-
-    print(json.dumps(value, ensure_ascii=False))
+    print(printable_json(value))
 
 
 def save_svg(path: str | None, thing: svg.Drawn) -> None:

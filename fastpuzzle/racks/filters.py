@@ -1,10 +1,10 @@
 """The filters of a rack search, as one checked value."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
+from fastpuzzle.runtime.caching import cached_check
 
 
 class Filters(NamedTuple):
@@ -18,7 +18,7 @@ class Filters(NamedTuple):
 
 
 # Checking the same arguments on every call would take as long as a short search.
-@lru_cache(64, typed=True)
+@cached_check
 def checked_filters(
     min_length: int = 1,
     max_length: int | None = None,

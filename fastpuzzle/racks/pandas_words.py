@@ -1,7 +1,9 @@
-"""The pandas column of word lists: an Arrow list, with two mends.
+"""The pandas column of word lists: an Arrow list, with three mends.
 
 pandas cannot parse the name of its own Arrow list type, and a Dask shuffle needs that. It also
 writes each list to CSV as a NumPy array prints, which leaves out the middle of a long one.
+And pandas 2 does not explode a large list.
+
 Pickled data frames name this module, so it must stay where it is.
 """
 
@@ -48,6 +50,11 @@ class WordListArray(_ArrowArray):  # type: ignore[misc]
         # pandas makes the results of some operations, whatever their type, in this class too.
         plain = super().dtype
         return WordListDtype() if plain.pyarrow_dtype == _WORD_LISTS else plain
+
+    def _explode(self) -> Any:
+        if not isinstance(self.dtype, WordListDtype):
+            return super()._explode()
+        return _ArrowArray(self._pa_array.cast(pa.list_(pa.string())))._explode()  # noqa: SLF001
 
     def to_numpy(self, *args: Any, **kwargs: Any) -> Any:
         cells = super().to_numpy(*args, **kwargs)

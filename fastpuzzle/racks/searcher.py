@@ -20,7 +20,7 @@ from fastpuzzle.racks.tables.cache import Scoring, TableCache
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
 from fastpuzzle.runtime.arrays import frozen
-from fastpuzzle.runtime.caching import Lazy
+from fastpuzzle.runtime.caching import Lazy, cached_check
 from fastpuzzle.text.letters import upper
 from fastpuzzle.tiles.alphabet import Alphabet
 from fastpuzzle.tiles.batch import BadRacks, Batch
@@ -49,7 +49,7 @@ class Searcher:
         new_search = partial(_new_search, self.packed, self.alphabet, cache)
         self.filtered = lru_cache(_CACHED_FILTERS)(new_search)
         self.row = lru_cache(_CACHED_ROWS)(partial(read_row, notation=self.alphabet.notation))
-        self.scoring = lru_cache(typed=True)(partial(_scoring, self.alphabet.has_values))
+        self.scoring = cached_check(partial(_scoring, self.alphabet.has_values))
         self._player = Lazy(partial(_new_player, self.alphabet, self._scorer))
 
     def plays(

@@ -1,13 +1,29 @@
 """Values that are built when they are first needed, and then cached."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from fastpuzzle.runtime._watch import BuildLock
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 _RECENT_SIZE = 4
+
+
+def cached_check(check: Callable[P, T]) -> Callable[P, T]:
+    """An LRU cache for a check of arguments. Those that cannot be hashed still reach the check."""
+    cached: Any = lru_cache(64, typed=True)(check)
+
+    def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return cached(*args, **kwargs)  # type: ignore[no-any-return]
+        except TypeError:
+            pass
+        return check(*args, **kwargs)
+
+    return checked
 
 
 class Lazy(Generic[T]):

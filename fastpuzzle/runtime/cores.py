@@ -27,7 +27,9 @@ def _own_cgroups() -> Iterator[Path]:
             _, controllers, name = line.split(":", 2)
             if not controllers or "cpu" in controllers.split(","):
                 group = Path(name.lstrip("/"))
-                yield from (_CGROUPS / controllers / above for above in (group, *group.parents))
+                # The folder may list the controllers in another order.
+                for mount in [controllers, "cpu", "cpu,cpuacct"] if controllers else [""]:
+                    yield from (_CGROUPS / mount / above for above in (group, *group.parents))
 
 
 def _quota(group: Path) -> int | None:

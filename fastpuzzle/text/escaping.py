@@ -1,4 +1,4 @@
-"""Keeps a user's text harmless on a terminal and in XML."""
+"""Keeps a user's text harmless on a terminal, in JSON and in XML."""
 
 import re
 
@@ -13,6 +13,14 @@ def printable(text: str) -> str:
         c if c.isprintable() or c in _HARMLESS else c.encode("unicode_escape").decode()
         for c in text
     )
+
+
+def printable_json(value: object) -> str:
+    """JSON that cannot steer a terminal, though it keeps other letters as they are if it can."""
+    import json
+
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(value)
 
 
 def xml_text(content: str) -> str:

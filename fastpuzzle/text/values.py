@@ -1,7 +1,8 @@
-"""Reads JSON, and numbers as programs save them."""
+"""Reads JSON and TOML, and numbers as programs save them."""
 
 import json
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any
@@ -9,20 +10,34 @@ from typing import Any
 from fastpuzzle.errors import InputError
 
 MAX_NESTING = 50
+MAX_DOTS = 1_000
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _DECIMAL = re.compile(r"-?[0-9]{1,20}\.[0-9]{0,20}(?:[eE]\+?[0-9]{1,2})?")  # "7.0" or "1.2e+01"
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, decode: Callable[[str], Any] = json.loads) -> Any:
     """The value, if it is not nested so deeply that reading it could overflow the stack."""
     if text.count("[") + text.count("{") > MAX_NESTING:
         brackets = re.sub(r"[^\[\]{}]+", "", _JSON_STRING.sub("", text))
         if any(d > MAX_NESTING for d in accumulate(1 if b in "[{" else -1 for b in brackets)):
             raise InputError(f"the JSON is nested past the limit of {MAX_NESTING} levels.")
     try:
-        return json.loads(text)
+        return decode(text)
     except ValueError as error:
         raise InputError(f"the JSON is malformed: {error}.") from None
+
+
+def parse_toml(text: str, advice: str) -> dict[str, Any]:
+    import tomllib
+
+    # tomllib needs memory in the square of a dotted key's length.
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > MAX_DOTS:
+            raise InputError(f"line {number} is past the limit of {MAX_DOTS:,} dots.")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{error}. {advice}") from None
 
 
 def without_decimals(cell: str) -> str:

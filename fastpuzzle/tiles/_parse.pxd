@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from fastpuzzle.runtime._limits cimport MAX_RACK_TILES
 from fastpuzzle.tiles._rack cimport BLANK, Rack
@@ -18,7 +18,7 @@ cdef inline int shape_of(const Rack* rack) noexcept nogil:
 @cython.final
 cdef class RackParser:
     cdef const uint8_t[::1] codes
-    cdef const uint64_t[::1] bracketed
+    cdef const uint32_t[:, ::1] bracketed
     cdef const uint8_t[::1] bracketed_codes
     cdef object spell_out
 

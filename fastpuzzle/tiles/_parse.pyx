@@ -47,28 +47,24 @@ cdef class RackParser:
         if codes.shape[0] < 1 << 16 or any([UNPLAYABLE < code < NOT_A_TILE for code in every_code]):
             raise ValueError("not a table of tile codes")
         self.codes, self.spell_out = codes, spell_out
-        # Up to three characters, of 21 bits each, make one number.
-        short = [text for text in bracketed if 1 < len(text) <= 3]
-        keys = [sum([<object>ord(c) << 21 * i for i, c in enumerate(text)]) for text in short]
-        self.bracketed = np.array(keys, np.uint64)
-        self.bracketed_codes = np.array([bracketed[text] for text in short], np.uint8)
+        # Each is its code points, its closing bracket, and zeros.
+        long_tiles = [text for text in bracketed if len(text) > 1]
+        padded = np.array([f"{text}]" for text in long_tiles], str)
+        self.bracketed = padded.view(np.uint32).reshape(len(padded), padded.itemsize // 4)
+        self.bracketed_codes = np.array([bracketed[text] for text in long_tiles], np.uint8)
 
     cdef uint8_t read_bracketed(
         self, const uint32_t* text, Py_ssize_t length, Py_ssize_t* at
     ) noexcept nogil:
         """The tile whose opening bracket is at `at`, which moves to the closing one."""
-        cdef Py_ssize_t i, known
-        cdef uint64_t key = 0
-        for i in range(min(4, length - at[0] - 1)):
-            at[0] += 1
-            if text[at[0]] == c']':
-                for known in range(self.bracketed.shape[0]):
-                    if self.bracketed[known] == key:
-                        return self.bracketed_codes[known]
-                break
-            if i == 3 or not 0 < text[at[0]] < 1 << 21:
-                break
-            key |= <uint64_t>text[at[0]] << 21 * i
+        cdef Py_ssize_t i, known, start = at[0] + 1
+        for known in range(self.bracketed.shape[0]):
+            for i in range(min(self.bracketed.shape[1], length - start)):
+                if text[start + i] != self.bracketed[known, i]:
+                    break
+                if text[start + i] == c']':
+                    at[0] = start + i
+                    return self.bracketed_codes[known]
         return UNKNOWN
 
     cdef int read(self, const uint32_t* text, Py_ssize_t length, uint8_t* tiles) noexcept nogil:
@@ -79,6 +75,8 @@ cdef class RackParser:
         cdef Py_ssize_t i = 0
         if read_narrow(&self.codes[0], text, length, tiles):
             return length
+        if length > LONGEST_TEXT:
+            return UNSETTLED
         while i < length:
             code = self.codes[text[i]] if text[i] < self.codes.shape[0] else UNKNOWN
             if code == BRACKET:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.text.values import parse_toml
 
 MAX_TEXT = 1 << 16
 _KEYS = "blanks", "tiles", "fold"
@@ -13,12 +14,8 @@ _BARE_KEY = re.compile(r"(?m)^([ \t]*)([^\W\d_](?:[^\W\d_]|·)*)(?=[ \t]*=)")
 
 def parse(text: str) -> dict[str, Any]:
     """The arguments of the TileSet in a tile file."""
-    import tomllib
-
-    try:
-        given = tomllib.loads(_BARE_KEY.sub(r'\1"\2"', text))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{error}. Write each tile as a = [9, 1], below a line [tiles].") from None
+    advice = "Write each tile as a = [9, 1], below a line [tiles]."
+    given = parse_toml(_BARE_KEY.sub(r'\1"\2"', text), advice)
     for key in given.keys() - _KEYS:
         raise InputError(f"the key {quoted(key)} has no meaning. Put tiles below a line [tiles].")
     tiles, fold = given.get("tiles"), given.get("fold", {})

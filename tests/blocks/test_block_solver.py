@@ -221,3 +221,8 @@ def test_the_parity_search_breaks_ties_as_a_list_of_all_solutions_does(side, see
         patch.setattr(solving, "_QUICK_GUESSES", 0)
         patch.setattr(solving, "_SETTINGS_FOR_A_GUESS", 10**9)
         assert puzzle.solve().turns.tolist() == expected[1]
+
+
+@pytest.mark.parametrize("block, side", [(2, 10), (3, 9), (4, 8), (5, 10), (6, 12)])
+def test_the_default_side_suits_the_block(block, side):
+    assert len(fp.BlockPuzzle.generate(block=block, seed=1).grid) == side

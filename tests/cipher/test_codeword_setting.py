@@ -100,3 +100,30 @@ def test_make_reports_its_seed_and_its_text_can_be_solved(command):
     (seed,) = re.findall(r"--seed (\d+)", made.err)
     assert command("make", "codeword", "--seed", seed).out == made.out
     assert "unique" in command("codeword", "-", stdin=made.out).out
+
+
+def test_an_ipuz_title_is_html():
+    assert json.loads(fuzz_targets.SOLVED.to_ipuz(title="<b> & c"))["title"] == "&lt;b&gt; &amp; c"
+
+
+@pytest.mark.parametrize("style", [{"barred": "R"}, "wall"])
+def test_bars_are_refused(style):
+    ipuz = json.loads(fuzz_targets.SOLVED.to_ipuz()) | {"styles": {"wall": {"barred": "T"}}}
+    ipuz["puzzle"][0][1] = {"cell": 2, "style": style}
+    jpz = fuzz_targets.SOLVED.to_jpz().replace('number="2"', 'number="2" right-bar="true"')
+    for text in json.dumps(ipuz), jpz:
+        with pytest.raises(fp.InputError, match="bars"):
+            fp.Codeword.parse(text)
+
+
+def test_given_letters_as_other_programs_save_them():
+    jpz = fuzz_targets.SOLVED.to_jpz().replace('number="2"', 'number="2" type="clue"')
+    assert fp.Codeword.parse(jpz).hints == {1: "t", 2: "e"}
+    ipuz = json.loads(fuzz_targets.SOLVED.to_ipuz()) | {"saved": [["T", "E", 0], ["#", "#", "T"]]}
+    with pytest.warns(fp.PuzzleWarning, match="'2=E'"):
+        assert fp.Codeword.parse(json.dumps(ipuz)).hints == {1: "t"}
+
+
+def test_the_limit_on_tags():
+    with pytest.raises(fp.InputError, match="500,000 tags"):
+        fp.Codeword.parse("<a>" * 500_001)

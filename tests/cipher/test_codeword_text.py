@@ -202,3 +202,18 @@ def test_what_is_not_the_puzzle_is_skipped_with_a_warning(text):
 def test_faults_in_brackets(text, message):
     with pytest.raises(fp.InputError, match=message):
         fp.Codeword.parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| 1| 2| 3|\n|  |  | 4|\n",
+        "1 | 2 | 3\n# | # | 4\n",
+        "+--+--+--+\n| 1| 2| 3|\n+--+--+--+\n|##|##| 4|\n+--+--+--+\n",
+        "| 1 | 2 | 3 |\n|---|---|---|\n|   |   | 4 |\n",
+        "┌─┬─┬─┐\n│1│2│3│\n├─┼─┼─┤\n│█│█│4│\n└─┴─┴─┘\n",
+    ],
+)
+def test_a_grid_drawn_with_bars(text):
+    expected = fp.Codeword.from_grid([[1, 2, 3], [0, 0, 4]], hints={1: "p", 2: "a"})
+    assert fp.Codeword.parse(text + "1=P, 2=A") == expected

@@ -309,3 +309,56 @@ def test_files_of_puzzles(command):
     assert command("cryptogram", "-i", "-", stdin=encrypt(f"{PLAIN}\n{other}")).err == ""
     assert "lost its spaces" in command("cryptogram", RUN).err
     assert "unlikely to be language" in command("cryptogram", "qqx zzzkp wwwwj vvmmq xkkx jjpz").err
+
+
+SPREAD = encrypt(WORDS).upper()
+GROUPS = [RUN[at : at + 5].upper() for at in range(0, len(RUN), 5)]
+T, H = encrypt("TH")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " ".join(SPREAD),
+        " / ".join(map(" ".join, SPREAD.split())),
+        "\n".join(map(" ".join, SPREAD.split())),
+        " ".join(RUN),
+        f"{T}=T\n{SPREAD}",
+        f"{SPREAD}\n({T} = T, {H} = H)",
+        f"{SPREAD}\n\nClues:  {T}:T, {H}:H,",
+        f"{SPREAD}\nToday's Cryptoquip Clue: {T} equals T",
+        " ".join([*GROUPS[:3], GROUPS[3][:2], GROUPS[3][2:], *GROUPS[4:]]),
+        SPREAD.replace(" ", encrypt("Z")),
+        SPREAD.translate(str.maketrans(" " + T, T + " ")),
+        SPREAD.lower().replace(encrypt("v"), T),
+        SPREAD.lower().replace(encrypt("v"), T).replace(encrypt("n"), H),
+    ],
+    ids=range(13),
+)
+def test_forms_as_people_type_them(solver, text):
+    assert solver.solve(text).text.lower().split() == WORDS.split()
+
+
+def test_a_title_above_groups_stays_plain(solver):
+    reading = solver.solve("Weekly quiz by Max\n" + " ".join(GROUPS))
+    assert reading.text == "Weekly quiz by Max\n" + WORDS.upper()
+
+
+def test_flags(solver):
+    assert solver.solve("Khoor_Zruog").text == "Hello_World"
+    assert solver.solve(RUN + encrypt("{TH3_N01S3_0N}")).text.endswith("noise{TH3_N01S3_0N}")
+
+
+def test_a_second_hint_may_be_for_any_sign(command):
+    text = in_signs("qw3rty7i0pa5dfgh1k9@xcv8nm")
+    assert command("cryptogram", text, "--hint", "q=a", "@=t").out == WORDS + "\n"
+
+
+def test_json_holds_no_control_character(command):
+    done = command("cryptogram", "Ju't b mpoh xbz \x9b31", "--format", "json")
+    assert done.out.isascii() and "\x9b" in json.loads(done.out)["text"]
+
+
+def test_past_the_timeout_few_long_readings_are_written_out(solver):
+    with pytest.warns(fp.PuzzleWarning, match="time ran out"):
+        assert len(solver.rank(encrypt(PLAIN + " ") * 1000, top=1000, timeout=0)) == 1

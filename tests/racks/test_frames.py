@@ -73,3 +73,8 @@ def test_without_pyarrow(index, monkeypatch):
     assert index.count(column).tolist() == COUNTS
     with pytest.raises(ImportError, match="pip install pyarrow"):
         index.search(RACKS).to_arrow()
+
+
+def test_a_series_with_the_label_columns():
+    column = pytest.importorskip("pandas").Series({"columns": "tea"})
+    assert fp.RackIndex(fp.Lexicon(column)).count(column).tolist() == [1]

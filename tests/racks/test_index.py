@@ -197,3 +197,11 @@ def test_a_letter_that_no_word_has_is_spelt_out_only_once(monkeypatch):
     monkeypatch.setattr(Notation, "spell_out", lambda *given: calls.append(1) or spell_out(*given))
     assert fp.RackIndex(fp.Lexicon(["at"])).count(["atя"] * 9).tolist() == [1] * 9
     assert len(calls) == 1
+
+
+@pytest.mark.parametrize(
+    "name", ["contains", "without", "pattern", "min_length", "bingo_bonus", "row"]
+)
+def test_a_list_as_an_option_is_named(english, name):
+    with pytest.raises(TypeError, match=name):
+        english.plays("tea", **{name: ["a"]})

@@ -241,3 +241,9 @@ def test_plays_of_words_with_large_ids():
     index = fp.RackIndex(lexicon)
     assert lexicon.index("zo") == 2**18
     assert [play.word for play in index.plays("oz")] == index.words("o", row=".z.") == ["zo"]
+
+
+def test_blanks_that_are_set_aside_make_no_bingo():
+    tiles = fp.TileSet({"a": (3, 1), "t": (1, 1)}, blanks=1)
+    index = fp.RackIndex(fp.Lexicon(["a", "at"]), tile_set=tiles)
+    assert [index.census(size=2, wildcards=w).bingo_draws for w in (False, True)] == [3, 7]

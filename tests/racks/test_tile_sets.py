@@ -187,3 +187,25 @@ def test_census(command, tmp_path):
 def test_the_further_published_sets(name, tiles):
     tile_set = fp.TileSet.named(name)
     assert sum(tile_set.counts.values()) + tile_set.blanks == tiles
+
+
+@pytest.mark.parametrize("name, letters", [("swedish", "æü"), ("norwegian", "äöü")])
+def test_letters_that_only_a_blank_plays(name, letters):
+    assert fp.RackIndex(fp.Lexicon(list(letters)), tile_set=name).words("?") == list(letters)
+
+
+def test_the_kernel_reads_tiles_of_any_length(monkeypatch):
+    tiles = fp.TileSet({"a": (1, 1), "sch": (1, 1), "schz": (1, 1), "abcdefgh": (1, 1)})
+    index = fp.RackIndex(fp.Lexicon(["scha", "schza", "abcdefgh"]), tile_set=tiles)
+    monkeypatch.delattr("fastpuzzle.tiles.notation.Notation.spell_out")
+    assert list(index.search(["a[schz]", "[SCH]a", "[abcdefgh]"])) == [
+        ["schza"],
+        ["scha"],
+        ["abcdefgh"],
+    ]
+
+
+def test_the_limit_on_dotted_keys(tmp_path):
+    (tmp_path / "tiles.toml").write_text("[tiles]\n" + "a." * 1_001 + "a = 1\n")
+    with pytest.raises(fp.InputError, match=r"line 2.*dots"):
+        fp.TileSet.from_file(tmp_path / "tiles.toml")

@@ -14,6 +14,12 @@ from fastpuzzle.runtime import cores
         ("0::/", {"cpu.max": "9900000 100000"}, "0", 8),
         ("3:cpu:/x", {"cpu/cpu.cfs_quota_us": "200", "cpu/cpu.cfs_period_us": "100"}, "", 2),
         ("3:cpu:/x", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, "", 8),
+        (
+            "3:cpuacct,cpu:/",
+            {"cpu,cpuacct/cpu.cfs_quota_us": "300", "cpu,cpuacct/cpu.cfs_period_us": "100"},
+            "",
+            3,
+        ),
         ("nonsense", {}, "", 8),
     ],
 )

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT, Ciphertext
 from fastpuzzle.cipher.cryptogram.clues import crib_keys, letter_hints, without_clues
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
-from fastpuzzle.cipher.cryptogram.forms import SYMBOLS, Form, Transcript, likely_forms
+from fastpuzzle.cipher.cryptogram.forms import (
+    SYMBOLS,
+    Form,
+    Transcript,
+    closed_up,
+    likely_forms,
+    other_forms,
+)
 from fastpuzzle.cipher.cryptogram.model import Model
 from fastpuzzle.cipher.cryptogram.search.scored_keys import simple_keys
 from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
@@ -21,7 +28,9 @@ MAX_TOP = 1_000
 # or with this share of its letters in unlisted words.
 _POOR_SCORE = {True: -2.6, False: -2.3}
 _UNKNOWN_SHARE = 0.35
+_UNKNOWN_WORDS = 0.15
 _SOUND_SCORE = -2.2
+_CHARACTERS_IN_OVERTIME = 50_000  # of readings, which are written out even after the timeout
 _TIE = 0.05  # for each letter: the margin by which another form must beat the first
 
 
@@ -57,6 +66,23 @@ class Analysis(NamedTuple):
     timed_out: bool
 
     @property
+    def is_sound(self) -> bool:
+        return self.score > _SOUND_SCORE and not (self.is_doubtful or self.readings[0].unknown)
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether it may overrule a likelier form."""
+        reading = self.readings[0]
+        words = set(reading.text.split())
+        return not self.is_doubtful and len(reading.unknown) <= _UNKNOWN_WORDS * len(words)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether unlikely forms can be spared. Without spaces, even a wrong reading is words."""
+        is_simple = bool(self.simple_key) and not self.readings[0].unknown
+        return self.timed_out or (self.form.spaces and (self.is_sound or is_simple))
+
+    @property
     def merit(self) -> float:
         """The score, less what a larger key gains just by having more choice."""
         return self.score - self.key_cost / self.signs
@@ -67,17 +93,23 @@ def analyse(model: Model, text: str, request: Request, watch: Watch) -> Analysis
         raise InputError(f"The text is past the limit of {MAX_TEXT:,} characters.")
     text, clues = without_clues(unicodedata.normalize("NFC", text))
     request = request._replace(hints=request.hints + clues)
+    text = text if request.symbols == "numbers" else closed_up(text)
+    given = request.symbols, request.spaces, len(model.plain_letters)
+    likely = likely_forms(text, *given)
     best: Analysis | None = None
     errors = []
-    for form in likely_forms(text, request.symbols, request.spaces, len(model.plain_letters)):
+    for form in dict.fromkeys([*likely, *other_forms(text, likely[-1], *given)]):
+        if best and form not in likely and best.is_final:
+            break
         # Equal groups that are all words need no second look.
-        is_sound = best and not (best.is_doubtful or best.readings[0].unknown)
-        if best and is_sound and form.signs == best.form.signs and best.score > _SOUND_SCORE:
+        if best and form in likely and best.is_sound and form.signs == best.form.signs:
             break
         try:
             found = _read(model, Transcript(text, form), request, watch)
         except InputError as error:
-            errors.append(error)
+            errors += [error] * (form in likely)
+            continue
+        if form not in likely and not found.is_convincing:
             continue
         if best is None or found.merit > best.merit + _TIE:
             best = found
@@ -95,9 +127,12 @@ def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) 
         starts = crib_keys(request.crib, cipher.words, form.spaces, cipher.start, model)
     search = (SpacedSearch if form.spaces else UnspacedSearch)(model, cipher, starts, watch)
     search.run(request.top)
-    readings = []
+    readings: list[Decryption] = []
     for values, score in search.ranked()[: request.top]:
+        if len(readings) * len(transcript.text) > _CHARACTERS_IN_OVERTIME and search.is_late():
+            break
         text, unknown = search.describe(values)
+        text = transcript.title + text
         key = transcript.with_signs(cipher.key(values))
         readings.append(Decryption(text, tuple(key.items()), score, tuple(dict.fromkeys(unknown))))
     values, score = search.leader()

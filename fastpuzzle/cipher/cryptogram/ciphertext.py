@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from fastpuzzle.cipher._patterns import FOREIGN_CODE, OPEN_CODE
+from fastpuzzle.cipher.cryptogram.forms import FLAG
 from fastpuzzle.cipher.cryptogram.model import Model
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime._limits import MAX_LETTERS
@@ -85,7 +86,10 @@ def _cipher_letters(normal: str, hints: Mapping[str, str], model: Model) -> str:
 
 
 def _respaced(text: str, words: Iterable[str], letters: Iterable[str]) -> str:
-    """Each letter keeps any punctuation after it. A word may bring an apostrophe of its own."""
+    """Each letter keeps any punctuation after it. A word may bring an apostrophe of its own.
+
+    A flag is not split.
+    """
     letter = re.escape("".join(letters))
     opening, *pieces = re.split(f"(?=[{letter}])", "".join(text.split()))
     remaining, spelt = iter(pieces), []
@@ -94,4 +98,4 @@ def _respaced(text: str, words: Iterable[str], letters: Iterable[str]) -> str:
         for character in word:
             cipher += next(remaining) if character != "'" else "'" * (cipher[-1:] not in "'’")
         spelt.append(cipher)
-    return opening + " ".join(spelt)
+    return FLAG.sub(lambda flag: flag[0].replace(" ", ""), opening + " ".join(spelt))

@@ -12,18 +12,29 @@ from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.text.letters import normalize, without_finals
 
-_PAIR = r"([^\s=,;]{1,30}+) *(?:=|->|\bequals\b|\bis\b) *([^\W\d_]{1,30}+)"  # "X=T" or "X equals T"
+_MEANS = r"(?:=|->|\b(?:equals|is|represents|stands for)\b)"
+_LETTER = r"[^\W\d_]"
+# "X=T", "X:T" or "X equals T"
+_PAIR = rf"([^\s=,;:]{{1,30}}+|:) *+(?::|{_MEANS}) *+({_LETTER}{{1,30}}+)"
 # "Clue: X=T" or "(Today's hints: X = T, Y = H)", as a line or at the end of one
 _CLUE = re.compile(
-    rf"(?im)[(\[]?(?:today['’]s )?\b(?:clue|hint)s?\b *:? *(?P<pairs>(?:{_PAIR}(?:[ ,;.]|and )*+)+)"
-    r"[)\]]? *$"
+    r"(?im)[(\[]?(?:today['’]s (?:\w{1,20} ){0,2}|\bcrypto\w{1,20} )?\b(?:clue|hint)s?\b *+:? *+"
+    rf"(?P<pairs>(?:{_PAIR}(?:[ ,;.]|and )*+){{1,64}})[)\]]? *+$"
+)
+# A line with only "X=T" or "(X = T, 12 = H)"
+_BARE_CLUE = re.compile(
+    rf"(?im)^ *+\(?(?P<pairs>(?:(?:\d\d|[^\s=,;]) *+{_MEANS} *+{_LETTER}\b(?:[ ,;.]|and )*+)+)"
+    r"\)? *+$"
 )
 
 
 def without_clues(text: str) -> tuple[str, list[tuple[str, str]]]:
     """The text less its clues, and their signs and letters."""
-    pairs = [pair for clue in _CLUE.finditer(text) for pair in re.findall(_PAIR, clue["pairs"])]
-    return (_CLUE.sub("", text).strip() if pairs else text), pairs
+    pairs: list[tuple[str, str]] = []
+    for form in _CLUE, _BARE_CLUE:
+        pairs += [pair for clue in form.finditer(text) for pair in re.findall(_PAIR, clue["pairs"])]
+        text = form.sub("", text)
+    return text.strip() if pairs else text, pairs
 
 
 def puzzle_lines(text: str) -> list[tuple[int, str]]:

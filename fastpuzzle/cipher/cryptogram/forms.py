@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 from fastpuzzle.errors import InputError
@@ -15,13 +15,21 @@ _FEWEST_GROUPS = 6
 _LONGEST_WORD = 30
 _ODD_WORDS = 0.25  # the share of a text's words that shows it to be in other signs
 _ODD_SIGNS = 0.08  # the same, of the signs in a text without spaces
+_FEW_CAPITALS = 3
+_GROUPS_SHARE = 0.6
+_SPREAD = 0.9  # the share of single signs that shows a space after each
+_SIGNS_TO_TRY = 3
+_SPACE_SHARE = 0.11  # the least, of a text's characters
 _STAND_INS = 0x4E00  # the first of a run of letters that have no case
 
+FLAG = re.compile(r"\{[^{}]{1,200}\}")
+"""The {TH1S_P4RT} of a capture-the-flag puzzle, whose digits and signs are plain."""
 _LETTER = r"[^\W\d_]"
-_MARK = r"""[.,;:!?'"’‘“”]"""
+_MARKS = ".,;:!?'\"’‘“”"
+_MARK = f"[{_MARKS}]"
 # "(well-known)," or "1999!" or "2nd", but not "5@e†" or "4bq9"
 _ORDINARY_WORD = re.compile(
-    rf"[\W_]*+(?:{_LETTER}+(?:(?:[-'’./,—–]|--|\.\.\.){_LETTER}+)*+|\d[\d.,:/-]*{_LETTER}{{0,2}})?[\W_]*"
+    rf"[\W_]*+(?:{_LETTER}+(?:(?:[-'’./,—–_]|--|\.\.\.){_LETTER}+)*+|\d[\d.,:/-]*{_LETTER}{{0,2}})?[\W_]*"
 )
 # "12-5 / 7, 19." and nothing else
 _ONLY_NUMBERS = re.compile(rf"(?:[0-9\s/|-]|{_MARK})*")
@@ -29,7 +37,7 @@ _SIGN = {
     "cased": _LETTER,
     "letters and digits": r"[^\W_]",
     "all": r"\S",
-    "all but punctuation": rf"(?!{_MARK}+(?:\s|\Z))\S",
+    "all but punctuation": rf"(?!{_MARK}{{1,20}}(?:\s|\Z))\S",
     "numbers": "[0-9]+",
     "pairs of digits": "[0-9]{2}",
 }
@@ -39,13 +47,22 @@ class Form(NamedTuple):
     signs: str
     """One of SYMBOLS, or a variant of those that is only ever told from the text."""
     spaces: bool
+    space_sign: str = ""
+    """What stands for the space, if that is enciphered too. Any space then stands for a letter."""
+    has_title: bool = False
+    """Whether the first line is plain."""
 
 
 class Transcript:
     """`text` has a letter for each sign. With "letters", those are the signs themselves."""
 
     def __init__(self, text: str, form: Form) -> None:
-        self.form, self._stand_ins = form, dict[str, str]()
+        self.form, self._stand_ins, self.title = form, dict[str, str](), ""
+        if form.has_title:
+            self.title, text = re.split(r"(?<=\n)", text.lstrip(), maxsplit=1)
+        if sign := form.space_sign:
+            letter = sign.upper() if text.isupper() else sign
+            text = text.translate({ord(sign): " ", ord(sign.upper()[0]): " ", ord(" "): letter})
         if form.signs in ("numbers", "pairs of digits"):
             text = _with_word_gaps(text, form.signs)
         if form.signs != "letters":
@@ -62,7 +79,10 @@ class Transcript:
 
     def with_signs(self, key: dict[str, str]) -> dict[str, str]:
         signs = {letter: sign for sign, letter in self._stand_ins.items()}
-        return {signs.get(letter, letter): plain for letter, plain in key.items()}
+        key = {signs.get(letter, letter): plain for letter, plain in key.items()}
+        if sign := self.form.space_sign:
+            key = {" " if s == sign else s: plain for s, plain in key.items()} | {sign: " "}
+        return key
 
     def _stand_in(self, sign: str) -> str:
         if self.form.signs == "numbers":
@@ -77,16 +97,78 @@ class Transcript:
 
 def likely_forms(text: str, symbols: str | None, spaces: bool | None, letters: int) -> list[Form]:
     """One form or, in doubt, two. The first wins a tie. `letters` counts those of the language."""
-    signs = symbols or _guess_signs(text, letters)
+    signs = symbols or _guess_signs(_without_flags(text), letters)
     if signs == "numbers" and _is_in_pairs(text):
         signs = "pairs of digits"
     plain = Form("letters", True)
     form = Form(signs, _has_spaces(text, signs) if spaces is None else spaces)
     words = text.split()
-    could_be_plain = len(words) > 1 and 2 * sum(map(str.isalpha, text)) > len("".join(words))
+    size = len("".join(words))
+    could_be_plain = 1 < len(words) < size and 2 * sum(map(str.isalpha, text)) > size
     if form == plain or not could_be_plain or spaces is False or symbols not in (None, "letters"):
         return [form]
     return [form, plain] if signs == "cased" and _inner_capitals(words) > 0.5 else [plain, form]
+
+
+def other_forms(
+    text: str, first: Form, symbols: str | None, spaces: bool | None, letters: int
+) -> Iterator[Form]:
+    """What else the text could be, if it reads badly in its likely forms."""
+    if first.signs in ("numbers", "pairs of digits"):
+        return
+    is_mostly_letters = 2 * sum(map(str.isalpha, text)) > len("".join(text.split()))
+    if symbols is None and first.signs != "letters" and is_mostly_letters:
+        yield Form("letters", _has_spaces(text, "letters") if spaces is None else spaces)
+    if symbols is None and first.signs == "letters" and _has_few_capitals(text, letters):
+        yield Form("cased", first.spaces)
+    title, _, body = text.strip().partition("\n")
+    if spaces is None and _is_mostly_groups(text):
+        yield Form(first.signs, False)
+    if not spaces and _is_mostly_groups(body) and not _is_mostly_groups(title, fewest=2):
+        yield Form(first.signs, False, has_title=True)
+    if spaces is None:
+        yield from (Form(first.signs, True, sign) for sign in _space_signs(text))
+
+
+def closed_up(text: str) -> str:
+    """The text without a space after every letter, as in T H E / E N D."""
+    pieces = [piece.strip(_MARKS) for piece in text.split()]
+    is_spread = sum(len(piece) <= 1 for piece in pieces) >= _SPREAD * len(pieces)
+    if not is_spread or sum(map(str.isalpha, pieces)) < max(_FEWEST_GROUPS, len(pieces) / 2):
+        return text
+    lines = [re.split(r"[/|]|\s\s|\t", line) for line in text.split("\n")]
+    words = [list(filter(None, ("".join(word.split()) for word in line))) for line in lines]
+    # Without wider gaps the spaces are lost, unless each line is a word.
+    longest = max(len(word) for line in words for word in line)
+    is_parted = sum(map(len, words)) > 1 and longest <= _LONGEST_WORD * 2 // 3
+    return "\n".join(map(" ".join, words)) if is_parted else text
+
+
+def _without_flags(text: str) -> str:
+    rest = FLAG.sub(" ", text)
+    return rest if any(map(str.isalpha, rest)) else text
+
+
+def _has_few_capitals(text: str, letters: int) -> bool:
+    """Whether a few capitals, which start no sentence, could be signs of their own."""
+    capitals = set(filter(str.isupper, re.sub(r"(?:\A|[.!?\n])\W{0,9}\w", "", text)))
+    fits = len(set(filter(str.isalpha, text))) <= letters
+    return 0 < len(capitals) <= _FEW_CAPITALS and fits and not text.isupper()
+
+
+def _is_mostly_groups(text: str, fewest: int = _FEWEST_GROUPS) -> bool:
+    sizes = Counter(map(len, text.split()))
+    return max(sizes.values(), default=0) >= max(fewest, _GROUPS_SHARE * sizes.total())
+
+
+def _space_signs(text: str) -> Iterator[str]:
+    """The commonest signs that cut the text into what could be words."""
+    lower = text.lower()
+    for sign, count in Counter(lower.replace("\n", "")).most_common(_SIGNS_TO_TRY):
+        longest = max(map(len, re.split(f"[{re.escape(sign)}\n]", lower)))
+        is_frequent = count >= max(_SPACE_SHARE * len(text), _FEWEST_GROUPS)
+        if is_frequent and not sign.isspace() and longest <= _LONGEST_WORD:
+            yield sign
 
 
 def _guess_signs(text: str, letters: int) -> str:
@@ -105,14 +187,14 @@ def _guess_signs(text: str, letters: int) -> str:
     if not is_odd:
         is_cased = _has_inner_capitals(text) and len(set(filter(str.isalpha, text))) <= letters
         return "cased" if is_cased else "letters"
-    inner = re.sub(rf"{_MARK}+(?:\s|\Z)|\s|(?<=\w)['’-](?=\w)", "", text)
+    inner = re.sub(rf"{_MARK}{{1,20}}(?:\s|\Z)|\s|(?<=\w)['’-](?=\w)", "", text)
     if inner.isalnum() and not inner.isalpha() and not inner.isdecimal():
         return "letters and digits"
     return "all" if len(set(signs)) <= letters else "all but punctuation"
 
 
 def _has_inner_capitals(text: str) -> bool:
-    return _inner_capitals(re.findall(r"\S{1,8}", text)) >= _ODD_WORDS
+    return _inner_capitals(re.findall(r"[^\s_]{1,8}", text)) >= _ODD_WORDS
 
 
 def _inner_capitals(words: Iterable[str]) -> float:

@@ -138,13 +138,15 @@ class CensusTaker:
         searcher, racks, ways, bad = self._searcher, self.racks, self._ways, BadRacks("raise")
         scoring = searcher.scoring("score", bonus)
         counts, bingo_draws, total_score = np.empty(len(racks), np.int64), 0, 0
+        lacks_blanks = np.char.find(racks, "?") < 0
         for start in range(0, len(racks), _RACKS_AT_ONCE):
             at = slice(start, start + _RACKS_AT_ONCE)
             batch = as_batch(racks[at])._replace(later=max(len(racks) - at.stop, 0))
             counts[at] = searcher.count(batch, filters, workers, bad)
             bingos = searcher.count(batch, filters._replace(use_all=True), workers, bad)
             best = searcher.best(batch, filters, workers, bad, scoring)
-            bingo_draws += int(ways[at] @ (bingos > 0))
+            is_whole = filters.wildcards | lacks_blanks[at]  # a blank set aside is not played
+            bingo_draws += int(ways[at] @ ((bingos > 0) & is_whole))
             total_score += _weighted(best.scores, ways[at])
             if on_progress:
                 on_progress(batch.size)
@@ -157,7 +159,7 @@ class CensusTaker:
             int((counts == 0).sum()),
             bingo_draws,
             (_weighted(np.arange(len(draws_with)), draws_with), total_score),
-            (_richest(racks, counts), _richest(racks, counts * (np.char.find(racks, "?") < 0))),
+            (_richest(racks, counts), _richest(racks, counts * lacks_blanks)),
             tuple((low, high, int(draws_with[low : high + 1].sum())) for low, high in spans),
         )
 

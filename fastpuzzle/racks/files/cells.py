@@ -1,9 +1,13 @@
 """The cells of any column as text."""
 
 import json
+import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fastpuzzle.racks.files.records import ABSENT
+from fastpuzzle.text.escaping import printable_json
 
 _ENDLESS = 2**31 - 1, 2**63 - 1  # what DuckDB and PostgreSQL store for an infinite date or time
 
@@ -21,7 +25,36 @@ def as_strings(column: Any) -> list[str]:
 def json_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is None or value is ABSENT else json.dumps(value, ensure_ascii=False)
+    return "" if value is None or value is ABSENT else dumped(value, _plain_json)
+
+
+class _OutOfRange:
+    """A number such as 1e999 or 1e-999, which a float would turn into infinity or 0."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def _number(text: str) -> float | _OutOfRange:
+    number = float(text)
+    is_lost = math.isinf(number) or (not number and float(text.lower().partition("e")[0]))
+    return _OutOfRange(text) if is_lost else number
+
+
+load_json = json.JSONDecoder(parse_float=_number).decode
+_plain_json = partial(json.dumps, ensure_ascii=False)
+
+
+def dumped(value: Any, dump: Callable[[Any], str] = printable_json) -> str:
+    """The JSON of what `load_json` gave."""
+    try:
+        return dump(value)
+    except TypeError:
+        if isinstance(value, _OutOfRange):
+            return value.text
+        if isinstance(value, list):
+            return "[" + ", ".join(dumped(item, dump) for item in value) + "]"
+        return "{" + ", ".join(f"{dump(k)}: {dumped(v, dump)}" for k, v in value.items()) + "}"
 
 
 def _as_text(cell: Any) -> str:

@@ -37,11 +37,9 @@ _SPREADSHEET_CELL = 32_767
 
 _SIGN = "[-+=@＋－＝＠]"
 # "-1,5", "-.5", "+2e3", "-5%", "-$5" or a lone "-"
-_SIGNED_NUMBER = r"[-+](?:[$€£]?[.,]?\d[\d.,' \xa0]*(?:[eE][-+]?\d+)? ?[%$€£]?)?(?:[;\t]|\Z)"
-# The start of "=1+1", and the middle of "a;=1+1", which some spreadsheets split there
-_BEFORE_FORMULA = re.compile(
-    rf'\A(?=[\t\r])|(?:\A|(?<=[;\t]))(?=[\s"]*(?!{_SIGNED_NUMBER}){_SIGN})'
-)
+_SIGNED_NUMBER = r"[-+](?:[$€£]?[.,]?\d[\d.,' \xa0]*+(?:[eE][-+]?\d+)? ?[%$€£]?)?(?:[;\t]|\Z)"
+# What stands before the sign of "=1+1" or "a;=1+1". Some spreadsheets split a cell at ; or a tab.
+_BEFORE_FORMULA = re.compile(rf'(?:\A|(?<=[;\t]))[\s"]*+(?P<sign>(?=(?!{_SIGNED_NUMBER}){_SIGN}))?')
 _MAY_HOLD_FORMULA = re.compile(rf"{_SIGN}|[\t\r]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _GUARDED = re.compile(rf"\A'(?=\s*{_SIGN})")  # the start of "'=at"
@@ -167,6 +165,12 @@ def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | 
     )
 
 
+def _guarded(gap: re.Match[str]) -> str:
+    if gap["sign"] is not None:
+        return "'" + gap[0].replace("\t", "\t'")
+    return "'" * (not gap.start() and gap[0].startswith(("\t", "\r"))) + gap[0]
+
+
 class TableWriter(TextWriter):
     def __init__(self, file: BinaryIO, searcher: Searcher, delimiter: str) -> None:
         super().__init__(file, searcher, LineStyle(before=lambda _: delimiter, end=b"\r\n"))
@@ -215,7 +219,7 @@ class TableWriter(TextWriter):
         if not joined.isascii() and _SURROGATE.search(joined):
             cells = [cell.encode(errors="backslashreplace").decode() for cell in cells]
         if _MAY_HOLD_FORMULA.search(joined):
-            cells = [_BEFORE_FORMULA.sub("'", cell) for cell in cells]
+            cells = [_BEFORE_FORMULA.sub(_guarded, cell) for cell in cells]
         if self._needs_quotes.search(joined):
             needs_quotes = self._needs_quotes.search
             cells = [in_quotes(c) if needs_quotes(c) else c for c in cells]

@@ -1,6 +1,5 @@
 """Racks in JSON Lines, in and out."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,7 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any, BinaryIO
 
 from fastpuzzle.errors import InputError, at_line, quoted
-from fastpuzzle.racks.files.cells import as_strings
+from fastpuzzle.racks.files.cells import as_strings, dumped, load_json
 from fastpuzzle.racks.files.records import (
     ABSENT,
     INPUT_ENCODING_FLAG,
@@ -25,6 +24,7 @@ from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text import decoding
 from fastpuzzle.text.csv_records import MAX_RECORD
+from fastpuzzle.text.escaping import printable_json
 from fastpuzzle.text.values import parse_json
 
 MAX_KEYS = 1_000
@@ -78,7 +78,7 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
             try:
                 if start == "[":
                     raise InputError("put each object on a line of its own, not in an array.")
-                value = parse_json(line) if start in '{"' else line
+                value = parse_json(line, load_json) if start in '{"' else line
             except InputError as error:
                 raise InputError(f"{at_line(decoding.name_of(path), number)}: {error}") from None
             objects[number] = value if isinstance(value, dict) else {wanted or "rack": value}
@@ -122,7 +122,7 @@ class ObjectWriter(TextWriter):
         if records.json_types and len(records.names) > 1:
             names = self._names = self._names or carried_names(records, answers.names)
             starts = [
-                _dumped({k: v for k, v in zip(names, record, strict=True) if v is not ABSENT})[:-1]
+                dumped({k: v for k, v in zip(names, record, strict=True) if v is not ABSENT})[:-1]
                 for record in zip(*records.columns, strict=True)
             ]
             opening = ""
@@ -134,14 +134,9 @@ class ObjectWriter(TextWriter):
             self.write_lines(starts, answers, opening.encode())
             return
         for start, plays in zip(starts, answers.plays, strict=True):
-            listed = _dumped(list(map(fields_of, plays)))
+            listed = printable_json(list(map(fields_of, plays)))
             self.file.write(f'{opening}{start}, "plays": {listed}}}\n'.encode())
 
 
 def _quoted(rack: str) -> str:
     return (encode_basestring if rack.isprintable() else encode_basestring_ascii)(rack)
-
-
-def _dumped(record: object) -> str:
-    text = json.dumps(record, ensure_ascii=False)
-    return text if text.isprintable() else json.dumps(record)

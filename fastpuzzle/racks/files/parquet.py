@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
-from urllib.parse import unquote
 
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.racks.files._lines import renumber
 from fastpuzzle.racks.files.cells import json_text
 from fastpuzzle.racks.files.jsonlines import LongInt
+from fastpuzzle.racks.files.parquet_folders import Parts, find_parts, joint_schema, with_partition
 from fastpuzzle.racks.files.records import (
     ABSENT,
     PLAY_FIELDS,
@@ -43,19 +43,22 @@ _PLAYS = pa.large_list(
     )
 )
 _WORD_LEAF = "words.list.element"
-_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRecords]:
     """Unless the other columns are to be carried, they are not read."""
     if path == "-":
         raise InputError("Parquet cannot be read from standard input. Name its file.")
-    source, parts = name_of(path), _parts(Path(path))
+    source, parts = name_of(path), find_parts(Path(path))
     time_unit = "us" if carry and any(map(_has_far_times, parts)) else "ns"
-    schema = _joint_schema(parts, time_unit, source)
+    schemas = _schemas(parts, time_unit)
+    schema = joint_schema(schemas, source)
     at = 0 if len(schema) == 1 and not wanted else find_column(schema.names, wanted)
     if at is None:
         raise no_column(source, wanted, f"it has {quoted(', '.join(schema.names))}")
+    for part, own in zip(parts, schemas, strict=True):
+        if schema.names[at] not in own.names:
+            raise InputError(f"{name_of(part)} lacks the column {quoted(schema.names[at])}.")
     if not carry:
         schema, at = pa.schema([schema.field(at)]), 0
     empty = [pa.nulls(0, field.type) for field in schema]
@@ -76,22 +79,6 @@ def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRec
                 yield RackRecords(schema.names, columns, at, place, schema, size=size)
                 first += batch.num_rows
     yield RackRecords(schema.names, empty, at, str, schema)
-
-
-def _parts(path: Path) -> dict[Path, dict[str, str | None]]:
-    """The files, with part.2 before part.10, and the cells that folders such as year=2024 give."""
-    if not path.is_dir():
-        return {path: {}}
-    parts = {}
-    for file in path.rglob("*"):
-        *folders, _ = steps = file.relative_to(path).parts
-        if file.is_file() and not any(s.startswith((".", "_")) and "=" not in s for s in steps):
-            pairs = (map(unquote, folder.split("=", 1)) for folder in folders if "=" in folder)
-            parts[file] = {name: None if cell == _NULL_PARTITION else cell for name, cell in pairs}
-    if not parts:
-        raise InputError(f"{name_of(path)} is a folder without Parquet files.")
-    order = sorted(parts, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
-    return {file: parts[file] for file in order}
 
 
 @contextmanager
@@ -117,21 +104,13 @@ def _has_far_times(path: Path) -> bool:
     return False
 
 
-def _joint_schema(parts: dict[Path, dict[str, str | None]], time_unit: str, source: str) -> Any:
+def _schemas(parts: Parts, time_unit: str) -> list[Any]:
+    """Those of the parts, with the columns that their folders give."""
     schemas = []
     for part, partition in parts.items():
         with _opened(part, time_unit) as file:
-            schema = file.schema_arrow
-        for name in partition:
-            schema = schema if name in schema.names else schema.append(pa.field(name, pa.string()))
-        schemas.append(schema)
-    if all(map(schemas[0].equals, schemas)):
-        return schemas[0]
-    try:
-        joint = pa.unify_schemas(schemas, promote_options="permissive")
-    except pa.ArrowException as error:
-        raise InputError(f"{source}: the parts have different columns ({error}).") from None
-    return pa.schema([field.with_nullable(True) for field in joint], joint.metadata)
+            schemas.append(with_partition(file.schema_arrow, partition))
+    return schemas
 
 
 def _batches(file: Any, names: list[str] | None) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 from itertools import count
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from fastpuzzle.racks.tables.planning import Plan
 from fastpuzzle.runtime._watch import BuildLock
@@ -36,7 +37,8 @@ class Budget:
         self.limit = max(LEAST_BYTES, BYTES_PER_WORD * words)
         self.building = BuildLock()
         self._allowance, self._batch_allowance = _STARTING_SHARE * self.limit, 0.0
-        self._sizes: dict[Entry, int] = {}
+        # Weak, so that the tables of an evicted filter go with it.
+        self._sizes: WeakKeyDictionary[Entry, int] = WeakKeyDictionary()
         self._clock = count(1)
 
     def expect(self, racks: float) -> None:
@@ -55,8 +57,11 @@ class Budget:
 
     def make_room(self, nbytes: int) -> None:
         allowed = min(self._allowance + self._batch_allowance, self.limit)
-        while self._sizes and sum(self._sizes.values()) + nbytes > allowed:
-            oldest = min(self._sizes, key=lambda entry: entry.last_used)
+        sizes = dict(self._sizes.items())
+        excess = sum(sizes.values()) + nbytes - allowed
+        for oldest in sorted(sizes, key=lambda entry: entry.last_used):
+            if excess <= 0:
+                break
             oldest.clear()
             oldest.was_evicted = True
-            del self._sizes[oldest]
+            excess -= self._sizes.pop(oldest)

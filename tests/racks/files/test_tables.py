@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -298,3 +299,56 @@ def test_metadata_that_would_hide_the_answers_is_dropped(racks):
     pq.write_table(pa.table({"rack": ["at"]}, metadata=metadata), "in.parquet")
     assert racks("-i", "in.parquet", "--count", "-o", "out.parquet").status == 0
     assert pq.read_schema("out.parquet").metadata == {b"by": b"me"}
+
+
+def save_parts(folder, parts):
+    for name, table in parts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        pq.write_table(pa.table(table), folder / name)
+
+
+@needs_pyarrow
+def test_parts_behind_links_and_in_other_string_types(racks, tmp_path):
+    coded = pa.array(["at"]).dictionary_encode()
+    save_parts(tmp_path, {"in/a": {"rack": ["tea"]}, "elsewhere/b": {"rack": coded}})
+    (tmp_path / "in/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "in/loop").symlink_to(tmp_path / "in")
+    assert racks("-i", "in", "--count") == (0, "tea\t2\nat\t1\n", "")
+    (tmp_path / "in/gone").symlink_to(tmp_path / "nowhere")
+    assert "gone" in racks("-i", "in", "--count").err
+
+
+@needs_pyarrow
+@pytest.mark.parametrize("name, message", [("b", "lacks the column"), ("_delta_log/0", "Delta")])
+def test_folders_that_would_give_wrong_records(racks, tmp_path, name, message):
+    save_parts(tmp_path / "in", {"a": {"rack": ["tea"]}, name: {"tiles": ["at"]}})
+    done = racks("-i", "in", "--count")
+    assert (done.status, done.out) == (2, "") and message in done.err
+
+
+@needs_pyarrow
+def test_pandas_reads_a_partition_column_that_it_described_as_numbers(racks, tmp_path):
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame({"rack": ["tea"], "day": pd.array([7], "Int64")})
+    save_parts(tmp_path, {"in/day=7/a": pa.Table.from_pandas(frame).drop_columns("day")})
+    assert not racks("-i", "in", "--count", "-o", "out.parquet").status
+    assert pd.read_parquet("out.parquet").values.tolist() == [["tea", "7", 2]]
+
+
+def test_json_numbers_that_no_float_holds_are_carried_as_they_are(racks):
+    start = '{"rack": "at", "big": 1e999, "more": [0.0, {"tiny": -1E-999}]'
+    flags = "-i", "-", "--input-format", "jsonl", "--count", "--format"
+    assert racks(*flags, "jsonl", stdin=start + "}").out == start + ', "count": 1}\n'
+    assert "at,1e999," in racks(*flags, "csv", stdin=start + "}").out
+
+
+@given(st.text('\t\r; "=-1a'))
+def test_the_formula_guard_agrees_with_a_plain_one(cell):
+    def is_formula(rest):
+        rest = re.sub(r'^[\s"]*', "", rest)
+        return rest[:1] in ("=", "-") and not re.match(r"-(1[1 ]*)?([;\t]|\Z)", rest)
+
+    starts = [at for at in range(len(cell)) if not at or cell[at - 1] in ";\t"]
+    guarded = {at for at in starts if is_formula(cell[at:]) or (not at and cell[0] in "\t\r")}
+    expected = "".join("'" * (at in guarded) + sign for at, sign in enumerate(cell))
+    assert delimited._BEFORE_FORMULA.sub(delimited._guarded, cell) == expected

@@ -115,3 +115,10 @@ def test_small_jobs_get_a_share_of_the_budget_which_rises_after_a_rebuild():
     assert [entry.route is not None for entry in entries] == [False, True, True]
     stored(limits, limits.limit // 10, entries[0])
     assert all(entry.route for entry in entries)
+
+
+def test_an_evicted_filter_leaves_nothing_in_the_budget():
+    index, racks = fp.RackIndex(fp.Lexicon(["at", "tea"])), ["tea"] * 2_000
+    for length in range(100):
+        index.count(racks, pattern="*" + "a" * length)
+    assert len(cache_of(index).budget._sizes) < 30

@@ -1,5 +1,6 @@
 """Codewords in ipuz (JSON) and JPZ (XML), the files that crossword programs exchange."""
 
+import html
 import json
 import re
 import string
@@ -9,7 +10,7 @@ from xml.etree import ElementTree
 
 from fastpuzzle.cipher.codeword.grid import Rows, word_squares
 from fastpuzzle.cipher.hints import add_hint
-from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.errors import InputError, quoted, warn
 from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.text.escaping import xml_text
 from fastpuzzle.text.values import parse_json
@@ -19,6 +20,8 @@ Read = tuple[list[list[int]], dict[int, str]]
 
 _KINDS = ["http://ipuz.org/crossword#1", "http://crosswordnexus.com/ipuz/coded#1"]
 _NAMESPACE = "http://crossword.info/xml/"
+MAX_TAGS = 500_000
+_BARRED = "the grid has bars between squares, and only black squares can part words here."
 _ORDINARY = "this is an ordinary crossword, with clues, and no codeword."
 
 
@@ -31,8 +34,13 @@ def read_ipuz(text: str) -> Read:
     if puzzle.get("clues") and not is_coded:
         raise InputError(_ORDINARY)
     hints: dict[int, str] = {}
+    styles = puzzle["styles"] if isinstance(puzzle.get("styles"), dict) else {}
 
     def number_of(cell: Any) -> int:
+        style = cell.get("style") if isinstance(cell, dict) else None
+        style = styles.get(style) if isinstance(style, str) else style
+        if isinstance(style, dict) and style.get("barred"):
+            raise InputError(_BARRED)
         label = cell.get("cell") if isinstance(cell, dict) else cell
         if label is None or label == puzzle.get("block", "#"):
             return 0
@@ -41,12 +49,35 @@ def read_ipuz(text: str) -> Read:
             add_hint(hints, number, str(cell["value"]))
         return number
 
-    return [list(map(number_of, row)) for row in cells], hints
+    rows = [list(map(number_of, row)) for row in cells]
+    saved = (
+        f"{number}={letter}"
+        for row, letters in zip(rows, _as_list(puzzle.get("saved")), strict=False)
+        for number, cell in zip(row, _as_list(letters), strict=False)
+        if number and number not in hints and (letter := _saved_letter(cell))
+    )
+    if unused := " ".join(dict.fromkeys(saved)):
+        warn(
+            f'The letters under "saved", {quoted(unused)}, may be guesses, and were left out. '
+            "If they are given, pass them as hints= (--hint)."
+        )
+    return rows, hints
+
+
+def _as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _saved_letter(cell: object) -> str:
+    value = cell.get("value") if isinstance(cell, dict) else cell
+    return value if isinstance(value, str) and value.isalpha() else ""
 
 
 def read_jpz(text: str) -> Read:
     if re.search("<!(ENTITY|DOCTYPE)", text):
         raise InputError("the XML declares a document type or entities, which JPZ never needs.")
+    if text.count("<") > MAX_TAGS:
+        raise InputError(f"the XML is past the limit of {MAX_TAGS:,} tags.")
     try:
         root = ElementTree.fromstring(re.sub(r"\A\s*<\?xml[^>]*>", "", text))
     except (ElementTree.ParseError, ValueError) as error:
@@ -58,10 +89,12 @@ def read_jpz(text: str) -> Read:
     width, height = (_place(grid, name, MAX_SIDE) for name in ("width", "height"))
     rows, hints = [[0] * width for _ in range(height)], dict[int, str]()
     for cell in grid.iterfind("{*}cell"):
+        if any(name.endswith("-bar") and value in ("true", "1") for name, value in cell.items()):
+            raise InputError(_BARRED)
         if cell.get("type") not in ("block", "void"):
             number = _number(cell.get("number"))
             rows[_place(cell, "y", height) - 1][_place(cell, "x", width) - 1] = number
-            if cell.get("hint") == "true":
+            if cell.get("hint") == "true" or cell.get("type") == "clue":
                 add_hint(hints, number, cell.get("solve-state") or cell.get("solution", ""))
     return rows, hints
 
@@ -90,7 +123,7 @@ def as_ipuz(
     puzzle = {
         "version": "http://ipuz.org/v2",
         "kind": _KINDS,
-        **({} if title is None else {"title": title}),
+        **({} if title is None else {"title": html.escape(title, quote=False)}),
         "dimensions": {"width": len(grid[0]), "height": len(grid)},
         "puzzle": [list(map(cell, row)) for row in grid],
         "solution": [[capitals.get(number, "#") for number in row] for row in grid],

@@ -30,6 +30,10 @@ _COMMENT_START = re.compile(r'[\s"]*(//|#(?!N/A|[A-Z/0]+[!?]"?[,;\t]))')
 _PROSE_WORD = re.compile(rf"(?i)(?<![#\w])(?!(nan|inf|infinity|null)\b){_LETTER}{{3}}")
 # The end of "1 2 3 # one across", but not of "1 # 3", in which # is a black square
 _REMARK = re.compile(rf"(?<=\s)(?://|#\s*(?:\w+ )?{_LETTER}(?:{_LETTER}|\.{_LETTER})).*")
+_BAR = re.compile("[|│┃║]")
+_FILLED_BOX = re.compile("[#xX*█■▓]+")
+_RULE = re.compile("[-+=|:\\s\u2500-\u257f]+")
+_CROSSING = re.compile(r"[-=]\+|\|[ :]?--|[─━═]")  # in a rule such as +--+--+ or |---|---|
 _STATED_LAYOUT = re.compile(r"\s*# layout: (grid|words)\b")
 _LONGEST_HINT_LINE = 2_000
 _TITLES_NAMED = 10
@@ -88,6 +92,8 @@ def _sort_lines(
         with placed(at_line(source, number)):
             if count >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH:
                 raise InputError(f"the puzzle is past the limit of {MAX_SIDE:,} cells on a side.")
+            if _RULE.fullmatch(line) and _CROSSING.search(line):
+                continue
             if row := _as_row(number, line):
                 rows.append(row)
             elif _COMMENT_START.match(line):
@@ -159,6 +165,10 @@ def _uncommented(line: str) -> str:
 
 def _cells(line: str) -> list[str]:
     line = _uncommented(line)
+    if _BAR.search(line):
+        # A black square may fill its box, as in |##|.
+        cells = [cell.strip() for cell in _BAR.split(line)]
+        return ["#" if _FILLED_BOX.fullmatch(cell) else cell for cell in cells]
     for delimiter in ",;\t":
         if delimiter in line:
             cells = [cell.strip() for cell in line.split(delimiter)]

@@ -39,6 +39,13 @@ class Search:
         if not self._scores:
             self.add(self.starts[0])
 
+    def is_late(self) -> bool:
+        try:
+            self.watch.check()
+        except SearchTimeout:
+            self.timed_out = True
+        return self.timed_out
+
     def prepare(self) -> None:
         """Set `judge` and `size`."""
         raise NotImplementedError

@@ -1,0 +1,90 @@
+"""A folder of Parquet parts as one table: its files, and the columns that they have together."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeAlias
+from urllib.parse import unquote
+
+from fastpuzzle.errors import InputError
+from fastpuzzle.runtime.extras import require
+from fastpuzzle.text.decoding import name_of
+
+pa = require("pyarrow", "arrow")
+
+Parts: TypeAlias = dict[Path, dict[str, str | None]]
+"""Each file, with the cells that its folders give, as year=2024 does."""
+
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_TABLE_LOGS = {"_delta_log": "Delta", ".hoodie": "Hudi"}
+
+
+def find_parts(path: Path) -> Parts:
+    """In order, with part.2 before part.10."""
+    if not path.is_dir():
+        return {path: {}}
+    parts = {}
+    for file in _files(path, set()):
+        folders = file.relative_to(path).parts[:-1]
+        pairs = (map(unquote, folder.split("=", 1)) for folder in folders if "=" in folder)
+        parts[file] = {name: None if cell == _NULL_PARTITION else cell for name, cell in pairs}
+    if not parts:
+        raise InputError(f"{name_of(path)} is a folder without Parquet files.")
+    order = sorted(parts, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
+    return {file: parts[file] for file in order}
+
+
+def _files(folder: Path, visited: set[str]) -> Iterator[Path]:
+    """Symbolic links are followed, but no folder is read twice."""
+    visited.add(os.path.realpath(folder))
+    for child in sorted(folder.iterdir()):
+        if child.name in _TABLE_LOGS:
+            raise InputError(
+                f"{name_of(folder)} is a {_TABLE_LOGS[child.name]} table, whose files also hold "
+                "deleted rows. Export it as plain Parquet."
+            )
+        if child.name.startswith((".", "_")) and "=" not in child.name:
+            continue
+        if child.is_file() or not child.exists():  # A broken link is reported when it is opened.
+            yield child
+        elif child.is_dir() and os.path.realpath(child) not in visited:
+            yield from _files(child, visited)
+
+
+def with_partition(schema: Any, names: Iterable[str]) -> Any:
+    """The schema with a column of text for each name that it lacks."""
+    added = [name for name in names if name not in schema.names]
+    for name in added:
+        schema = schema.append(pa.field(name, pa.string()))
+    if added and (described := schema.pandas_metadata):
+        # pandas may describe such a column as numbers, and would then fail to read the text.
+        columns, index = described.get("columns", []), described.get("index_columns", [])
+        described["columns"] = [c for c in columns if c.get("field_name") not in added]
+        described["index_columns"] = [name for name in index if name not in added]
+        schema = schema.with_metadata({**schema.metadata, b"pandas": json.dumps(described)})
+    return schema
+
+
+def joint_schema(schemas: list[Any], source: str) -> Any:
+    if all(map(schemas[0].equals, schemas)):
+        return schemas[0]
+    types: dict[str, set[Any]] = {}
+    for field in (field for schema in schemas for field in schema):
+        types.setdefault(field.name, set()).add(field.type)
+    plain = [
+        pa.schema([_decoded(f) if len(types[f.name]) > 1 else f for f in schema], schema.metadata)
+        for schema in schemas
+    ]
+    try:
+        joint = pa.unify_schemas(plain, promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"{source}: the parts have different columns ({error}).") from None
+    return pa.schema([field.with_nullable(True) for field in joint], joint.metadata)
+
+
+def _decoded(field: Any) -> Any:
+    """Arrow does not join a dictionary or a view with the plain form of the same values."""
+    kind = field.type.value_type if pa.types.is_dictionary(field.type) else field.type
+    return field.with_type(pa.large_string() if kind == pa.string_view() else kind)
