@@ -38,8 +38,8 @@ _SPREADSHEET_CELL = 32_767
 _SIGN = "[-+=@＋－＝＠]"
 # "-1,5", "-.5", "+2e3", "-5%", "-$5" or a lone "-"
 _SIGNED_NUMBER = r"[-+](?:[$€£]?[.,]?\d[\d.,' \xa0]*+(?:[eE][-+]?\d+)? ?[%$€£]?)?(?:[;\t]|\Z)"
-# What stands before the sign of "=1+1" or "a;=1+1". Some spreadsheets split a cell at ; or a tab.
-_BEFORE_FORMULA = re.compile(rf'(?:\A|(?<=[;\t]))[\s"]*+(?P<sign>(?=(?!{_SIGNED_NUMBER}){_SIGN}))?')
+# The start of "=1+1", or the middle of "a;=1+1", as some spreadsheets split a cell at ; or a tab.
+_BEFORE_FORMULA = re.compile(rf'(?:\A|(?<=[;\t]))[\s"]*+(?P<sign>(?!{_SIGNED_NUMBER}){_SIGN})?')
 _MAY_HOLD_FORMULA = re.compile(rf"{_SIGN}|[\t\r]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _GUARDED = re.compile(rf"\A'(?=\s*{_SIGN})")  # the start of "'=at"
@@ -166,7 +166,7 @@ def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | 
 
 
 def _guarded(gap: re.Match[str]) -> str:
-    if gap["sign"] is not None:
+    if gap["sign"]:
         return "'" + gap[0].replace("\t", "\t'")
     return "'" * (not gap.start() and gap[0].startswith(("\t", "\r"))) + gap[0]
 

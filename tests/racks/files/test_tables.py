@@ -10,7 +10,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fastpuzzle.racks.files import delimited, stream
@@ -343,6 +343,8 @@ def test_json_numbers_that_no_float_holds_are_carried_as_they_are(racks):
 
 
 @given(st.text('\t\r; "=-1a'))
+@example("\t=")
+@example("a;\t \t-;=")
 def test_the_formula_guard_agrees_with_a_plain_one(cell):
     def is_formula(rest):
         rest = re.sub(r'^[\s"]*', "", rest)
