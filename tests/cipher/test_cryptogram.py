@@ -323,6 +323,8 @@ T, H = encrypt("TH")
         " / ".join(map(" ".join, SPREAD.split())),
         "\n".join(map(" ".join, SPREAD.split())),
         " ".join(RUN),
+        "\n".join(" ".join(RUN[at : at + 16]) for at in range(0, len(RUN), 16)),
+        f"{SPREAD}\r\nHint - '{T}' = 'T'\r\n\t[{H}=H]\r\n",
         f"{T}=T\n{SPREAD}",
         f"{SPREAD}\n({T} = T, {H} = H)",
         f"{SPREAD}\n\nClues:  {T}:T, {H}:H,",
@@ -333,7 +335,7 @@ T, H = encrypt("TH")
         SPREAD.lower().replace(encrypt("v"), T),
         SPREAD.lower().replace(encrypt("v"), T).replace(encrypt("n"), H),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_forms_as_people_type_them(solver, text):
     assert solver.solve(text).text.lower().split() == WORDS.split()
@@ -345,6 +347,9 @@ def test_a_title_above_groups_stays_plain(solver):
 
 
 def test_flags(solver):
+    assert solver.solve("cvpbPGS{abg_gbb_onq_bs_n_ceboyrz}").text.endswith(
+        "{not_too_bad_of_a_problem}"
+    )
     assert solver.solve("Khoor_Zruog").text == "Hello_World"
     assert solver.solve(RUN + encrypt("{TH3_N01S3_0N}")).text.endswith("noise{TH3_N01S3_0N}")
 

@@ -234,6 +234,19 @@ def test_a_list_that_is_mostly_phrases(load, line):
     assert load(text, join_phrases=True) == ["alacarte", "cat", "hottub", "icecream"]
 
 
+def test_phrases_that_could_be_a_table(load):
+    with pytest.warns(fp.PuzzleWarning, match="column=1"):
+        assert load("hot tub\nice cream\n", join_phrases=True) == ["hottub", "icecream"]
+    assert load("CAT  K AE1 T\nDOG  D AO1 G\n", join_phrases=True) == ["cat", "dog"]
+
+
+def test_code_that_is_not_one_array_of_words(load):
+    with pytest.raises(fp.InputError, match="several arrays"):
+        load('const A = ["cat"];\nconst B = ["act"];\n')
+    with pytest.warns(fp.PuzzleWarning):
+        assert "noun" not in load('W = {\n"cat": "noun",\n"act": "verb",\n"do": "verb",\n}\n')
+
+
 def test_joining_phrases_glues_no_list_and_no_definition(load):
     with pytest.warns(fp.PuzzleWarning, match="skipped"):
         assert load("eat\n    ate, eats\ntea\n", join_phrases=True) == ["eat", "tea"]
@@ -252,6 +265,8 @@ def test_joining_phrases_glues_no_list_and_no_definition(load):
         'module.exports = new Set(["cat", "act", "café"]);',
         "WORDS = (\n    'cat',  # a pet\n    'act',\n    'café',\n)\n",
         "['cat', 'act', 'café']",
+        'var w = ["cat", /* "old",\n "older" */ "act", "café"];\nconsole.log("loaded");',
+        'W = ["cat", "act", "café"]\nif __name__ == "__main__":\n    print(W)\n',
     ],
 )
 def test_dictionaries_marks_and_arrays_in_code(load, content):

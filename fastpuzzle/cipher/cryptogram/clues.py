@@ -16,25 +16,30 @@ _MEANS = r"(?:=|->|\b(?:equals|is|represents|stands for)\b)"
 _LETTER = r"[^\W\d_]"
 # "X=T", "X:T" or "X equals T"
 _PAIR = rf"([^\s=,;:]{{1,30}}+|:) *+(?::|{_MEANS}) *+({_LETTER}{{1,30}}+)"
+_END = r"(?:[ ,;.]|and )*+"
 # "Clue: X=T" or "(Today's hints: X = T, Y = H)", as a line or at the end of one
 _CLUE = re.compile(
-    r"(?im)[(\[]?(?:today['’]s (?:\w{1,20} ){0,2}|\bcrypto\w{1,20} )?\b(?:clue|hint)s?\b *+:? *+"
-    rf"(?P<pairs>(?:{_PAIR}(?:[ ,;.]|and )*+){{1,64}})[)\]]? *+$"
+    r"(?im)[(\[]?(?:today['’]s (?:\w{1,20} ){0,2}|\bcrypto\w{1,20} )?\b(?:clue|hint)s?\b"
+    rf" *+(?::|[-–—] )?\s*+(?P<pairs>(?:{_PAIR}{_END}){{1,64}})[)\]]?[^\S\n]*+$"
 )
 # A line with only "X=T" or "(X = T, 12 = H)"
 _BARE_CLUE = re.compile(
-    rf"(?im)^ *+\(?(?P<pairs>(?:(?:\d\d|[^\s=,;]) *+{_MEANS} *+{_LETTER}\b(?:[ ,;.]|and )*+)+)"
-    r"\)? *+$"
+    rf"(?im)^[^\S\n]*+[(\[]?(?P<pairs>(?:(?:\d\d|[^\s=,;]) *+{_MEANS} *+{_LETTER}\b{_END})+)"
+    r"[)\]]?[^\S\n]*+$"
 )
+_QUOTED_PAIR = re.compile(
+    rf"""['"‘“](\S)['"’”]( ?{_MEANS} ?)['"‘“]({_LETTER})['"’”]"""
+)  # 'X' = 'T'
 
 
 def without_clues(text: str) -> tuple[str, list[tuple[str, str]]]:
     """The text less its clues, and their signs and letters."""
     pairs: list[tuple[str, str]] = []
+    rest = _QUOTED_PAIR.sub(r"\1\2\3", text)
     for form in _CLUE, _BARE_CLUE:
-        pairs += [pair for clue in form.finditer(text) for pair in re.findall(_PAIR, clue["pairs"])]
-        text = form.sub("", text)
-    return text.strip() if pairs else text, pairs
+        pairs += [pair for clue in form.finditer(rest) for pair in re.findall(_PAIR, clue["pairs"])]
+        rest = form.sub("", rest)
+    return rest.strip() if pairs else text, pairs
 
 
 def puzzle_lines(text: str) -> list[tuple[int, str]]:

@@ -126,7 +126,7 @@ def other_forms(
         yield Form(first.signs, False)
     if not spaces and _is_mostly_groups(body) and not _is_mostly_groups(title, fewest=2):
         yield Form(first.signs, False, has_title=True)
-    if spaces is None:
+    if spaces is None and not (first.spaces and "_" in text):
         yield from (Form(first.signs, True, sign) for sign in _space_signs(text))
 
 
@@ -139,19 +139,21 @@ def closed_up(text: str) -> str:
     lines = [re.split(r"[/|]|\s\s|\t", line) for line in text.split("\n")]
     words = [list(filter(None, ("".join(word.split()) for word in line))) for line in lines]
     # Without wider gaps the spaces are lost, unless each line is a word.
-    longest = max(len(word) for line in words for word in line)
-    is_parted = sum(map(len, words)) > 1 and longest <= _LONGEST_WORD * 2 // 3
+    lengths = [len(word) for line in words for word in line]
+    is_wrapped = max(map(len, words)) == 1 and len(set(lengths[:-1])) == 1
+    is_parted = len(lengths) > 1 and max(lengths) <= _LONGEST_WORD * 2 // 3 and not is_wrapped
     return "\n".join(map(" ".join, words)) if is_parted else text
 
 
 def _without_flags(text: str) -> str:
-    rest = FLAG.sub(" ", text)
-    return rest if any(map(str.isalpha, rest)) else text
+    """A flag and its prefix say nothing of the form, so a plain word takes their place."""
+    return re.sub(rf"(?:\b\w{{1,12}})?{FLAG.pattern}", " a ", text)
 
 
 def _has_few_capitals(text: str, letters: int) -> bool:
     """Whether a few capitals, which start no sentence, could be signs of their own."""
-    capitals = set(filter(str.isupper, re.sub(r"(?:\A|[.!?\n])\W{0,9}\w", "", text)))
+    inner = re.sub(r"(?:\A|[.!?\n])\W{0,9}\w", "", _without_flags(text))
+    capitals = set(filter(str.isupper, inner))
     fits = len(set(filter(str.isalpha, text))) <= letters
     return 0 < len(capitals) <= _FEW_CAPITALS and fits and not text.isupper()
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -26,7 +27,7 @@ def find_parts(path: Path) -> Parts:
     if not path.is_dir():
         return {path: {}}
     parts = {}
-    for file in _files(path, set()):
+    for file in _files(path):
         folders = file.relative_to(path).parts[:-1]
         pairs = (map(unquote, folder.split("=", 1)) for folder in folders if "=" in folder)
         parts[file] = {name: None if cell == _NULL_PARTITION else cell for name, cell in pairs}
@@ -36,21 +37,24 @@ def find_parts(path: Path) -> Parts:
     return {file: parts[file] for file in order}
 
 
-def _files(folder: Path, visited: set[str]) -> Iterator[Path]:
-    """Symbolic links are followed, but no folder is read twice."""
-    visited.add(os.path.realpath(folder))
-    for child in sorted(folder.iterdir()):
-        if child.name in _TABLE_LOGS:
-            raise InputError(
-                f"{name_of(folder)} is a {_TABLE_LOGS[child.name]} table, whose files also hold "
-                "deleted rows. Export it as plain Parquet."
-            )
-        if child.name.startswith((".", "_")) and "=" not in child.name:
+def _files(top: Path) -> Iterator[Path]:
+    """Symbolic links are followed last, and only to what has not been read under another name."""
+    waiting, visited = deque([top]), set()
+    while waiting:
+        path = waiting.popleft()
+        if (real := os.path.realpath(path)) in visited:
             continue
-        if child.is_file() or not child.exists():  # A broken link is reported when it is opened.
-            yield child
-        elif child.is_dir() and os.path.realpath(child) not in visited:
-            yield from _files(child, visited)
+        visited.add(real)
+        if path.is_file() or not path.exists():  # A broken link is reported when it is opened.
+            yield path
+        for child in sorted(path.iterdir()) if path.is_dir() else ():
+            if child.name in _TABLE_LOGS:
+                raise InputError(
+                    f"{name_of(path)} is a {_TABLE_LOGS[child.name]} table, whose files also hold "
+                    "deleted rows. Export it as plain Parquet."
+                )
+            if "=" in child.name or not child.name.startswith((".", "_")):
+                (waiting.append if child.is_symlink() else waiting.appendleft)(child)
 
 
 def with_partition(schema: Any, names: Iterable[str]) -> Any:

@@ -153,9 +153,12 @@ def _holds_sorted(records: Sequence[Record], position: int) -> bool:
         for cell, record in zip(cells, records, strict=True)
     )
     # The first words of a list, such as aa, ab and ace, have their letters in order too.
-    are_words = cells == sorted(cells) or are_two_letter_words(cells)
+    are_words = cells == sorted(cells) or are_two_letter_words(records, position)
     return with_anagram >= NEARLY_ALL * len(records) or not are_words
 
 
-def are_two_letter_words(cells: Sequence[str]) -> bool:
-    return all(len(cell) == 2 for cell in cells) and len(set(cells)) > MOST * len(cells)
+def are_two_letter_words(records: Sequence[Record], position: int) -> bool:
+    """Not so if the next column has two letters too: these are then its hooks."""
+    cells, after = ([cell_at(record, at) for record in records] for at in (position, position + 1))
+    are_different = len(set(cells)) > MOST * len(cells)
+    return are_different and set(map(len, cells)) == {2} != set(map(len, after))

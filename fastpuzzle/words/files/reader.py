@@ -15,18 +15,12 @@ _SAMPLE_SIZE = 1 << 18
 _CHARACTERS_AT_ONCE = 1 << 20
 _COMMENT = re.compile(r"(?m)^[^\S\n]*#.*")  # "# my list"
 _QUOTED_LINE = re.compile(r'(?m)^[^\S\n]*"(.*)"[^\S\n]*$')  # "cat", with its quotes
-# "CAT#", "·CAT·" or "teas%", but not "fu**"
+# "CAT#", "·CAT·" or "teas%", but not "comput*" or "notepad++"
 _MARKED = re.compile(
-    rf"(?m)^·?([^\W\d_]{{2,}}+)(?:(?<=[A-Z])[·{MARKS}]{{0,3}}|(?!\*\*)[{MARKS}]{{1,3}})$"
+    rf"(?m)^·?([^\W\d_]{{2,}}+)(?:(?<=[A-Z])[·{MARKS}]{{0,3}}|(?!\*|(.)\2)[{MARKS}]{{1,2}}) *+$"
 )
-# The start of 'export const WORDS = ["cat",', or of the same in Python
-_ARRAY_IN_CODE = re.compile(
-    r"""(?m)(?:\A|^[\w .:<>\[\]]{1,80}= *|^export default )(?:[\w.]{1,20}\(|new Set\()?[\[({]"""
-    r"""(?=(?:\s|//.*|#.*)*+["'`])"""
-)
-_STRING_IN_CODE = re.compile(r"""//.*|#.*|/\*.*|"([^"\n]*)"|'([^'\n]*)'|`([^`\n]*)`""")
-_KEYWORD = re.compile(r"(?:const|let|var|export|module)\b")
-_CODE_OPENING = 2_000  # characters, within which the array starts
+_OPENS_AN_ARRAY = re.compile(r"""[\[({](?:\s|//.*|/\*.*)*+["'`]""")
+_CODE_OPENING = 2_000  # characters, within which an array in code starts
 _HUNSPELL = re.compile(r"(?s)\d+[^\S\n]*\n.*?[^\W\d]/\w")  # "2", and then "cat/SM"
 _SEVERAL_CELLS = re.compile(r"[\t,;|: \xa0]")
 
@@ -59,11 +53,14 @@ def _marked_entries(
         text = decoding.join_chunks(chain([sample], read), source, MAX_JSON)
         with placed(source):
             return _as_chunks(json_entries(text, column, source))
-    array = _ARRAY_IN_CODE.search(opening := sample[:_CODE_OPENING])
-    # A table such as 'cat = ["a pet"]' has many equals signs, and no keyword before its names.
-    if array and column is None and (opening.count("=") < 2 or _KEYWORD.match(array[0])):
-        strings = map(_STRING_IN_CODE.findall, chain([sample[array.end() :]], chunks))
-        return ("\n".join(map("".join, found)) for found in strings)
+    if column is None and _OPENS_AN_ARRAY.search(sample[:_CODE_OPENING]):
+        from fastpuzzle.words.files.source_code import array_in
+
+        # An array is looked for only at the file's start, so that a long table can stream.
+        if array_in(sample, source, is_whole=False) is not None:
+            sample = decoding.join_chunks(chain([sample], chunks), source, MAX_JSON)
+            if (strings := array_in(sample, source, is_whole=True)) is not None:
+                return _as_chunks(strings)
     if column is not None or _SEVERAL_CELLS.search(sample):
         from fastpuzzle.words.files.tables import SPACES, WordTable, find_separator
 
@@ -83,9 +80,11 @@ def _is_heading(first: str, rest: str, is_table: bool) -> bool:
     name = first.strip('" ').lower()
     start = rest.replace('"', "").lower().split(maxsplit=_SORTED_START)[:_SORTED_START]
     is_sorted = start == sorted(start)
-    if name not in WORD_HEADINGS or (is_sorted and start and name < start[0] < "x"):
+    # In a table, "word" above "za" and "zap" is more likely a heading than an entry.
+    last = "x" if is_table or first.istitle() else "zzz"
+    if name not in WORD_HEADINGS or (is_sorted and start and name < start[0] < last):
         return False
-    return is_table or (is_sorted and len(start) == _SORTED_START and start[0] < name)
+    return is_table or (is_sorted and len(start) == _SORTED_START)
 
 
 def _as_chunks(entries: Iterable[str]) -> Iterator[str]:

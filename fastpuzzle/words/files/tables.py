@@ -4,7 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, dropwhile, islice, takewhile
+from itertools import chain, islice, takewhile
 
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.text.csv_records import CsvReader
@@ -33,6 +33,7 @@ _DASH = re.compile(r"(?<! ) ++[-–—=] ")  # the middle of "cat - a pet"
 _FIRST_GAP = re.compile(rf'(?:"[^"]*"|[^\s{_DELIMITERS}]+)(?: *([{_DELIMITERS}])|( +[-–—=] )|\s)')
 _BEFORE_A_NUMBER = re.compile(rf"[^\d\s] *([{_DELIMITERS}]) *-?[\d.]+$")  # the ; of "hot tub;50"
 _INDENTED = re.compile(r"(?:  |\t)\s*[^\s\d][^\t]*$")  # "    with whiskers", but not "  12 cat"
+_WIDE_GAP = re.compile(r"[^\W\d]   *+[^\W\d]")
 _FIGURE = re.compile(r"[0-9]*\.?[0-9]+")  # the start of "7.5%"
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 
@@ -109,7 +110,12 @@ class WordTable:
         capitals = sum(record[0].isupper() and not " ".join(record).isupper() for record in body)
         has_capitals = capitals > MOST * len(body)
         is_guessed = wanted is None and header is None
-        self._is_all_phrase = phrases and separator == SPACES and is_guessed and not has_capitals
+        is_spaced = separator == SPACES and is_guessed and not has_capitals
+        self._is_all_phrase = phrases and is_spaced and not _has_wide_gaps(sample)
+        # Whether a phrase has a number before it, and after it
+        self._is_numbered = [
+            sum(is_number(record[end]) for record in body) > MOST * len(body) for end in (0, -1)
+        ]
         is_one_line = len(records) == 1 and separator != "\t" and not self._numbers
         if wanted is None and is_one_line and not self._is_all_phrase:
             raise InputError(
@@ -119,7 +125,13 @@ class WordTable:
         self._has_hooks = is_guessed and _have_hooks(records)
         if self._has_hooks:
             warn_of_doubt(source, "the word in capitals from each line", records[0])
-        elif doubtful and not self._is_all_phrase:
+        elif self._is_all_phrase:
+            if all(len(record) > 1 + sum(self._is_numbered) for record in body):
+                warn(
+                    f"{source}: took each line, such as {quoted(' '.join(body[0]))}, as a phrase. "
+                    "If only its first word is meant, pass column=1 (--word-column 1)."
+                )
+        elif doubtful:
             warn_of_doubt(source, f"column {(position or 0) + 1}", records[0])
         may_be_titled = separator == SPACES and not self._is_all_phrase
         self._titles = _count_titles(records, self._choice, self._numbers, may_be_titled)
@@ -160,7 +172,10 @@ class WordTable:
         if self._has_hooks:
             return next(filter(str.isupper, record), " ".join(record))
         if self._is_all_phrase:
-            return _without_numbers(record)
+            start = self._is_numbered[0] and is_number(record[0])
+            while self._is_numbered[1] and len(record) > 1 and is_number(record[-1]):
+                record.pop()
+            return " ".join(record[start:])
         if position >= len(record):
             return f"({' '.join(record)})"  # no word, so it is counted as skipped
         if (
@@ -171,7 +186,7 @@ class WordTable:
             self._note_run_on(" ".join(record))
             return ""
         if self._keeps_phrases and not is_number(cell_at(record, position + 1) or "0"):
-            return _without_numbers(record[position:])
+            return " ".join(takewhile(lambda cell: not is_number(cell), record[position:]))
         return record[position].replace("\n", " ").strip("'")
 
     def _is_no_run_on(self, line: str) -> bool:
@@ -208,9 +223,10 @@ class WordTable:
         )
 
 
-def _without_numbers(record: Record) -> str:
-    """The phrase of "3. hot tub 50"."""
-    return " ".join(takewhile(lambda cell: not is_number(cell), dropwhile(is_number, record)))
+def _has_wide_gaps(sample: str) -> bool:
+    """Whether most lines are in columns, as "CAT  K AE T" is."""
+    lines = _sample_lines(sample)
+    return sum(bool(_WIDE_GAP.search(line)) for line in lines) > MOST * len(lines)
 
 
 def _is_ranking(records: list[Record], position: int) -> bool:
@@ -227,7 +243,7 @@ def _have_hooks(records: list[Record]) -> bool:
         if at is not None and at <= 1 and is_word(record[at]) and len(record[at]) > 1:
             marked += 1
             hooked += at == 1 and record[0].islower() and list(record[0]) == sorted(set(record[0]))
-    if are_two_letter_words([record[0] for record in records]):
+    if are_two_letter_words(records, 0):
         return False
     first_is_small = sum(record[0].islower() for record in records)
     return marked >= NEARLY_ALL * len(records) and hooked >= NEARLY_ALL * first_is_small > 0

@@ -312,6 +312,7 @@ def test_parts_behind_links_and_in_other_string_types(racks, tmp_path):
     coded = pa.array(["at"]).dictionary_encode()
     save_parts(tmp_path, {"in/a": {"rack": ["tea"]}, "elsewhere/b": {"rack": coded}})
     (tmp_path / "in/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "in/0").symlink_to(tmp_path / "in/a")
     (tmp_path / "in/loop").symlink_to(tmp_path / "in")
     assert racks("-i", "in", "--count") == (0, "tea\t2\nat\t1\n", "")
     (tmp_path / "in/gone").symlink_to(tmp_path / "nowhere")

@@ -32,8 +32,10 @@ _PROSE_WORD = re.compile(rf"(?i)(?<![#\w])(?!(nan|inf|infinity|null)\b){_LETTER}
 _REMARK = re.compile(rf"(?<=\s)(?://|#\s*(?:\w+ )?{_LETTER}(?:{_LETTER}|\.{_LETTER})).*")
 _BAR = re.compile("[|│┃║]")
 _FILLED_BOX = re.compile("[#xX*█■▓]+")
-_RULE = re.compile("[-+=|:\\s\u2500-\u257f]+")
-_CROSSING = re.compile(r"[-=]\+|\|[ :]?--|[─━═]")  # in a rule such as +--+--+ or |---|---|
+_RULE = re.compile("[-+=|:_\\s\u2500-\u257f]+")
+_CROSSING = re.compile(
+    r"[-=]\+|\|[ :]?(?:--|__)|:-:|[─━═]"
+)  # in a rule such as +--+--+ or |---|---|
 _STATED_LAYOUT = re.compile(r"\s*# layout: (grid|words)\b")
 _LONGEST_HINT_LINE = 2_000
 _TITLES_NAMED = 10
@@ -168,7 +170,10 @@ def _cells(line: str) -> list[str]:
     if _BAR.search(line):
         # A black square may fill its box, as in |##|.
         cells = [cell.strip() for cell in _BAR.split(line)]
-        return ["#" if _FILLED_BOX.fullmatch(cell) else cell for cell in cells]
+        if not any(len(cell.split()) > 1 for cell in cells):
+            return ["#" if _FILLED_BOX.fullmatch(cell) else cell for cell in cells]
+        if len(cells) == 3 and not cells[0] + cells[2]:  # only a frame
+            line = cells[1]
     for delimiter in ",;\t":
         if delimiter in line:
             cells = [cell.strip() for cell in line.split(delimiter)]
