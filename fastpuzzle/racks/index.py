@@ -15,7 +15,7 @@ from fastpuzzle.runtime import options
 from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
-from fastpuzzle.tiles.tile_set import TileSet
+from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
 from fastpuzzle.words.lexicon import Lexicon, is_turkic, lexicon_or_english
 
 if TYPE_CHECKING:
@@ -80,10 +80,7 @@ class RackIndex(Stored):
         blank_chars: str = "?_*",
         ignore_accents: bool = False,
     ) -> None:
-        if isinstance(tile_set, str):
-            tile_set = TileSet.named(tile_set)
-        elif tile_set is not None:
-            options.instance("tile_set", tile_set, TileSet)
+        tile_set = None if tile_set is None else as_tile_set(tile_set)
         blank_chars = options.instance("blank_chars", blank_chars, str)
         ignore_accents = options.flag("ignore_accents", ignore_accents)
         self._searcher = Searcher(

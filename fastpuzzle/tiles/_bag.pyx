@@ -6,9 +6,9 @@ takes time in proportion to what it reads or writes.
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_WORD_LENGTH
+from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_WORD_LENGTH
 from fastpuzzle.runtime._random cimport random_below
 from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.words._coded cimport CodedWords
@@ -31,18 +31,23 @@ cdef object spelling_table(list spellings):
     return padded.view(np.uint32).reshape(len(spellings), -1)
 
 
-cdef object empty_racks(Py_ssize_t count, list spellings, list counts, int size, str kept):
-    """Texts that start with the kept tiles, and have room for the longest others."""
+def widest_rack(list spellings, list counts, int size):
+    """The most characters that some tiles from the bag can take."""
     lengths = np.repeat([len(spelling) for spelling in spellings], counts)
     if not 0 <= size <= len(lengths):
         raise ValueError("the bag is too small")
-    racks = np.zeros((count, max(len(kept) + np.sort(lengths)[::-1][:size].sum(), 1)), np.uint32)
-    racks[:, :len(kept)] = np.frombuffer(kept.encode("utf-32-le"), "<u4")
-    return racks
+    return int(np.sort(lengths)[::-1][:size].sum())
+
+
+cdef object empty_texts(Py_ssize_t count, int width, str kept):
+    """They start with the kept tiles, and have room for `width` more characters."""
+    texts = np.zeros((count, max(len(kept) + width, 1)), np.uint32)
+    texts[:, :len(kept)] = np.frombuffer(kept.encode("utf-32-le"), "<u4")
+    return texts
 
 
 def draw_racks(list spellings, list counts, int size, str kept, Py_ssize_t count, uint64_t seed):
-    racks = empty_racks(count, spellings, counts, size, kept)
+    racks = empty_texts(count, widest_rack(spellings, counts, size), kept)
     cdef uint32_t[:, ::1] texts = racks
     cdef const uint32_t[:, ::1] table = spelling_table(spellings)
     cdef int32_t[::1] bag = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
@@ -60,53 +65,71 @@ def draw_racks(list spellings, list counts, int size, str kept, Py_ssize_t count
     return racks.view(f"U{racks.shape[1]}").ravel()
 
 
+def spell_racks(list spellings, const uint8_t[:, ::1] racks not None, int width, str kept=""):
+    """Racks of kinds as text of up to `width` characters. Any other number is no tile."""
+    result = empty_texts(racks.shape[0], width, kept)
+    cdef uint32_t[:, ::1] texts = result
+    cdef const uint32_t[:, ::1] table = spelling_table(spellings)
+    cdef const int64_t[::1] lengths = np.array([len(text) for text in spellings], np.int64)
+    cdef Py_ssize_t rack, i, kind, length, first = len(kept)
+    cdef Watch watch = Watch()
+    with nogil:
+        for rack in range(racks.shape[0]):
+            watch.spend(30)
+            length = first
+            for i in range(racks.shape[1]):
+                kind = racks[rack, i]
+                if kind < table.shape[0]:
+                    if length + lengths[kind] > texts.shape[1]:
+                        raise ValueError("a rack's text is too wide")
+                    length += spell(&table[kind, 0], &texts[rack, length])
+    return result.view(f"U{result.shape[1]}").ravel()
+
+
 @cython.final
 cdef class Enumeration:
-    cdef const uint32_t[:, ::1] table
     cdef const int64_t[:, ::1] choices  # [kind, n]: the ways to take n such tiles
     cdef const int64_t[::1] counts, tiles_from
-    cdef uint32_t[:, ::1] texts
-    cdef uint32_t[::1] rack
+    cdef uint8_t[:, ::1] racks
+    cdef uint8_t rack[MAX_RACK_TILES]
     cdef int64_t[::1] ways
     cdef Py_ssize_t written
     cdef Watch watch
 
-    cdef int extend(self, int first, int missing, Py_ssize_t length, int64_t ways) except -1 nogil:
+    cdef int extend(self, int first, int size, int64_t ways) except -1 nogil:
         """Complete the rack from the kinds from `first` on. The depth is at most its size."""
-        cdef int kind, taken, _
-        cdef Py_ssize_t longer
+        cdef int i, kind, taken, missing = self.racks.shape[1] - size
         if not missing:
-            if self.written == self.texts.shape[0]:
+            if self.written == self.racks.shape[0]:
                 raise ValueError("more racks than expected")
-            memcpy(&self.texts[self.written, 0], &self.rack[0], length * sizeof(uint32_t))
+            for i in range(size):
+                self.racks[self.written, i] = self.rack[i]
             self.ways[self.written] = ways
             self.written += 1
-            return self.watch.spend(30)
+            return self.watch.spend(20)
         for kind in range(first, self.counts.shape[0]):
             taken = min(missing, self.counts[kind])
+            for i in range(taken):
+                self.rack[size + i] = kind
             while taken and missing - taken <= self.tiles_from[kind + 1]:
-                longer = length
-                for _ in range(taken):
-                    longer += spell(&self.table[kind, 0], &self.rack[longer])
-                self.extend(kind + 1, missing - taken, longer, ways * self.choices[kind, taken])
+                self.extend(kind + 1, size + taken, ways * self.choices[kind, taken])
                 taken -= 1
         return 0
 
 
-def list_racks(list spellings, list counts, int size, str kept, Py_ssize_t count):
-    """The `count` distinct racks, and how many draws give each. Those must add up below 2**63."""
-    racks, ways = empty_racks(count, spellings, counts, size, kept), np.zeros(count, np.int64)
+def list_racks(list counts, int size, Py_ssize_t count):
+    """The `count` distinct racks as kinds, and the draws of each, which must add up below 2**63."""
+    if not 0 <= size <= MAX_RACK_TILES:
+        raise ValueError("not the size of a rack")
+    racks, ways = np.zeros((count, size), np.uint8), np.zeros(count, np.int64)
     cdef Enumeration job = Enumeration()
-    job.table, job.texts, job.ways, job.watch = spelling_table(spellings), racks, ways, Watch()
-    job.rack, job.counts = np.zeros(racks.shape[1], np.uint32), np.array(counts, np.int64)
+    job.racks, job.ways, job.counts, job.watch = racks, ways, np.array(counts, np.int64), Watch()
     job.tiles_from = np.array([sum(counts[kind:]) for kind in range(len(counts) + 1)], np.int64)
     # A factor that is too large belongs to no rack, since the sum fits.
     job.choices = binomials(counts, size)
-    cdef Py_ssize_t first = len(kept)
-    np.asarray(job.rack)[:first] = np.frombuffer(kept.encode("utf-32-le"), "<u4")
     with nogil:
-        job.extend(0, size, first, 1)
-    return racks.view(f"U{racks.shape[1]}").ravel(), ways
+        job.extend(0, 0, 1)
+    return racks, ways
 
 
 cdef object binomials(list counts, int most):

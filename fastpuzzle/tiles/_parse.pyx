@@ -53,6 +53,11 @@ cdef class RackParser:
         self.bracketed = padded.view(np.uint32).reshape(len(padded), padded.itemsize // 4)
         self.bracketed_codes = np.array([bracketed[text] for text in long_tiles], np.uint8)
 
+    def codes_of(self, str text not None):
+        cdef uint8_t tiles[MAX_RACK_TILES]
+        cdef int size = self.read_str(text, tiles)
+        return <bytes>tiles[:size]
+
     cdef uint8_t read_bracketed(
         self, const uint32_t* text, Py_ssize_t length, Py_ssize_t* at
     ) noexcept nogil:
@@ -191,6 +196,26 @@ cdef class Racks:
     def shapes(self):
         """How many racks there are of each shape that occurs."""
         return {shape: self.of_shape[shape] for shape in range(SHAPES) if self.of_shape[shape]}
+
+    def copy_to(self, uint8_t[:, ::1] out not None, uint8_t blank, uint8_t padding):
+        """Write each rack as a row. Returns the positions of those that do not fit, left empty."""
+        if out.shape[0] != self.count:
+            raise ValueError("each rack needs a row")
+        cdef Py_ssize_t i, j, width = out.shape[1]
+        cdef Rack rack
+        too_long = []
+        with nogil:
+            for i in range(self.count):
+                rack = self.rack(i)
+                if rack.size > width:
+                    rack.size = 0
+                    with gil:
+                        too_long.append(i)
+                for j in range(rack.size):
+                    out[i, j] = blank if rack.tiles[j] == BLANK else rack.tiles[j]
+                for j in range(rack.size, width):
+                    out[i, j] = padding
+        return too_long
 
     cdef int check_room(self, Py_ssize_t count) except -1:
         if count > self.blanks.shape[0] - self.count:

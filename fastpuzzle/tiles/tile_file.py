@@ -15,7 +15,14 @@ _BARE_KEY = re.compile(r"(?m)^([ \t]*)([^\W\d_](?:[^\W\d_]|·)*)(?=[ \t]*=)")
 def parse(text: str) -> dict[str, Any]:
     """The arguments of the TileSet in a tile file."""
     advice = "Write each tile as a = [9, 1], below a line [tiles]."
-    given = parse_toml(_BARE_KEY.sub(r'\1"\2"', text), advice)
+    return checked(parse_toml(with_quoted_keys(text), advice))
+
+
+def with_quoted_keys(text: str) -> str:
+    return _BARE_KEY.sub(r'\1"\2"', text)
+
+
+def checked(given: dict[str, Any]) -> dict[str, Any]:
     for key in given.keys() - _KEYS:
         raise InputError(f"the key {quoted(key)} has no meaning. Put tiles below a line [tiles].")
     tiles, fold = given.get("tiles"), given.get("fold", {})

@@ -1,7 +1,7 @@
 """TileSet: a game's tiles, their counts and values, and the racks that its bag gives."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import is_letter, normalize
 from fastpuzzle.tiles import tile_file
-from fastpuzzle.tiles._bag import count_ways, draw_racks, list_racks
+from fastpuzzle.tiles._bag import count_ways, draw_racks, list_racks, spell_racks, widest_rack
 from fastpuzzle.tiles.notation import BLANK, Notation, in_a_rack
 from fastpuzzle.words.entries import as_chunks
 
@@ -63,8 +63,9 @@ class TileSet(Value):
         """A bundled set.
 
         Args:
-            name: english, words-with-friends, catalan, dutch, french, german, greek, hebrew,
-                italian, norwegian, polish, portuguese, russian, spanish, swedish or turkish.
+            name: english, super, wordfeud, words-with-friends, catalan, dutch, french, german,
+                greek, hebrew, italian, norwegian, polish, portuguese, russian, spanish, swedish
+                or turkish.
 
         Returns:
             The TileSet of that game.
@@ -164,18 +165,9 @@ class TileSet(Value):
         (['aa', 'a?'], [1, 2])
         """
         spellings, counts, size, kept = self._bag(size, keep, seen)
-        distinct = [1] + [0] * size
-        for count in counts:
-            distinct = [sum(distinct[max(n - count, 0) : n + 1]) for n in range(size + 1)]
-        if distinct[size] > MAX_DISTINCT_RACKS:
-            raise InputError(
-                f"There are {distinct[size]:,} distinct racks of {size} tiles, past the limit of "
-                f"{MAX_DISTINCT_RACKS:,}. Sample them with draw() instead."
-            )
-        if math.comb(sum(counts), size) >= 2**63:
-            raise InputError(f"The number of draws of {size} tiles is past the limit of 2**63.")
-        racks, ways = list_racks(spellings, counts, size, kept, distinct[size])
-        return frozen(racks), frozen(ways)
+        racks, ways = distinct_racks(counts, size)
+        texts = spell_racks(spellings, racks, widest_rack(spellings, counts, size), kept)
+        return frozen(texts), frozen(ways)
 
     def ways(self, words: Iterable[str], *, blanks: int | None = None) -> NDArray[np.int64]:
         """Count the draws from a full bag that spell each of some words.
@@ -196,7 +188,7 @@ class TileSet(Value):
         if isinstance(words, str):
             raise TypeError("words must be many words, not one str. Put it in a list.")
         most = self._blanks if blanks is None else options.whole_number("blanks", blanks)
-        notation = Notation(list(self._tiles), self._fold)
+        notation = notation_of(self)
         text = normalize("".join(as_chunks(words)), notation.turkic)
         if odd := [sign for sign in set(text) if not is_letter(sign) and sign != "\n"]:
             raise InputError(f"{quoted(min(odd))} is no letter, so it cannot be in a word.")
@@ -209,32 +201,13 @@ class TileSet(Value):
 
     def _bag(self, size: int, keep: str, seen: str) -> tuple[list[str], list[int], int, str]:
         """How each kind of tile is written, how many are left, how many to draw, and those kept."""
-        spellings = [*map(in_a_rack, self._tiles), "?"]
-        counts = [*self.counts.values(), self._blanks]
-        kept, out = self._kinds("keep", keep), self._kinds("seen", seen)
-        for kind in kept + out:
-            counts[kind] -= 1
-            if counts[kind] < 0:
-                raise InputError(
-                    f"keep and seen have {(kept + out).count(kind)} of the tile "
-                    f"{spellings[kind]!r}, which is more than the bag holds."
-                )
+        spellings = spellings_of(self)
+        counts, kept = left_in_bag(self, keep, seen)
         most = min(MAX_RACK_TILES, sum(counts) + len(kept))
         size = options.whole_number("size", size, 0, most)
         if len(kept) > size:
             raise InputError(f"keep has {counted(len(kept), 'tile')}, but a rack only {size}.")
         return spellings, counts, size - len(kept), "".join(spellings[kind] for kind in kept)
-
-    def _kinds(self, name: str, text: str) -> list[int]:
-        """The positions of some tiles among those of the set, with the blank last."""
-        notation = Notation(list(self._tiles), self._fold)
-        if len(options.instance(name, text, str)) > _LONGEST_TILE_LIST:
-            raise InputError(f"{name} is past the limit of {_LONGEST_TILE_LIST:,} characters.")
-        # More tiles may have been seen than a rack can hold, and in any grouping.
-        tokens = [t for t in notation.tokens(text) if not t.isspace() and t != ","]
-        with placed(f"{name} (--{name})"):
-            codes = b"".join(map(notation.spell_out, tokens))
-        return [len(self._tiles) if code == BLANK else code for code in codes]
 
     def __repr__(self) -> str:
         total = counted(sum(self.counts.values()), "tile")
@@ -242,9 +215,67 @@ class TileSet(Value):
         return f"<TileSet: {total} of {kinds}, and {counted(self._blanks, 'blank')}>"
 
 
+def as_tile_set(tile_set: TileSet | str) -> TileSet:
+    if isinstance(tile_set, str):
+        return TileSet.named(tile_set)
+    return options.instance("tile_set", tile_set, TileSet)
+
+
 def folds_of(tile_set: TileSet) -> Mapping[str, str]:
     """How each letter that has no tile is played."""
     return tile_set._fold  # noqa: SLF001
+
+
+def spellings_of(tile_set: TileSet) -> list[str]:
+    """How rack text writes each kind of tile. A kind is a position here, with the blank last."""
+    return [*map(in_a_rack, tile_set.counts), "?"]
+
+
+def notation_of(tile_set: TileSet) -> Notation:
+    return Notation(list(tile_set.counts), folds_of(tile_set))
+
+
+def kinds_in(tile_set: TileSet, name: str, text: str) -> list[int]:
+    """The tiles of an argument, which may be more than a rack holds, and in any grouping."""
+    notation = notation_of(tile_set)
+    if len(options.instance(name, text, str)) > _LONGEST_TILE_LIST:
+        raise InputError(f"{name} is past the limit of {_LONGEST_TILE_LIST:,} characters.")
+    tokens = [t for t in notation.tokens(text) if not t.isspace() and t != ","]
+    with placed(f"{name} (--{name})"):
+        codes = b"".join(map(notation.spell_out, tokens))
+    return [len(notation.tiles) if code == BLANK else code for code in codes]
+
+
+def left_in_bag(
+    tile_set: TileSet, keep: str = "", seen: str = "", on_board: Sequence[int] = ()
+) -> tuple[list[int], list[int]]:
+    """How many of each kind of tile are left, and the kinds that are kept."""
+    counts = [*tile_set.counts.values(), tile_set.blanks]
+    kept = kinds_in(tile_set, "keep", keep)
+    out = [*kept, *kinds_in(tile_set, "seen", seen), *on_board]
+    for kind in out:
+        counts[kind] -= 1
+        if counts[kind] < 0:
+            raise InputError(
+                f"{'The board, ' * bool(on_board)}keep and seen have {out.count(kind)} of the tile "
+                f"{spellings_of(tile_set)[kind]!r}, which is more than the bag holds."
+            )
+    return counts, kept
+
+
+def distinct_racks(counts: list[int], size: int) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """Each rack that a bag gives, as kinds in order, and its number of draws."""
+    distinct = [1] + [0] * size
+    for count in counts:
+        distinct = [sum(distinct[max(n - count, 0) : n + 1]) for n in range(size + 1)]
+    if distinct[size] > MAX_DISTINCT_RACKS:
+        raise InputError(
+            f"There are {distinct[size]:,} distinct racks of {size} tiles, past the limit of "
+            f"{MAX_DISTINCT_RACKS:,}. Sample them with draw() instead."
+        )
+    if math.comb(sum(counts), size) >= 2**63:
+        raise InputError(f"The number of draws of {size} tiles is past the limit of 2**63.")
+    return list_racks(counts, size, distinct[size])
 
 
 def _letters(what: str, value: object, turkic: bool = False) -> str:
