@@ -1,0 +1,1 @@
+"""The kernels that find moves, and the choice between them."""

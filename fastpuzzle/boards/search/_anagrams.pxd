@@ -1,0 +1,87 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from fastpuzzle.boards.search._packed cimport MAX_RACK_SIZE
+from fastpuzzle.boards.search._position cimport CodedRules, Line
+from fastpuzzle.boards.search._word_table cimport Group, Word, WordTable
+from fastpuzzle.runtime._limits cimport MAX_LETTERS
+from fastpuzzle.runtime._watch cimport Watch
+
+
+cdef enum:
+    MAX_PARTS = 512
+    SIZES = 10  # of a part, from 0 to MAX_RACK_SIZE
+    MAX_PROBES = 256
+    CACHED_LISTS = 1024
+
+# Some of a rack's tiles
+cdef struct Part:
+    uint64_t hashed  # of those that are no blanks
+    uint64_t counts  # four bits for each kind of tile on the rack
+    int64_t rank
+    int32_t value
+    float leave  # the value of the rest
+    uint16_t tiles  # a bit for each tile of the sorted rack
+    uint8_t size, blanks
+    uint16_t place  # among those of its size and blanks
+
+cdef struct Probe:
+    uint64_t hashed
+    const Part* part
+
+cdef struct Anagram:
+    const Word* word
+    const Part* part
+
+# A part clears it if `factor * value + leave` is `least` or more.
+cdef struct Bar:
+    double factor, least
+
+# A stretch of `Anagrams.found`, with the highest value and leave among its parts
+cdef struct AnagramList:
+    uint64_t key, epoch
+    int64_t start, stop
+    int32_t value
+    float leave
+    Bar bar
+
+
+@cython.final
+cdef class Anagrams:
+    cdef WordTable words
+    cdef CodedRules rules
+    cdef Watch watch
+    cdef int size, blanks, part_count
+    cdef uint64_t letters
+    cdef uint8_t tiles[MAX_RACK_SIZE]
+    cdef uint8_t shifts[MAX_LETTERS + 1]  # of each tile's four bits in `Part.counts`
+    cdef int32_t values[MAX_LETTERS]  # 0 for a letter that only a blank could play
+    cdef Part parts[MAX_PARTS]
+    cdef Probe sorted_parts[MAX_PARTS]
+    # By size and blanks
+    cdef uint16_t first_parts[SIZES][SIZES]
+    cdef uint16_t part_counts[SIZES][SIZES]
+    cdef int32_t top_values[SIZES][SIZES]
+    cdef float top_leaves[SIZES][SIZES]
+    # The words in which a list is being looked up, and the hashes that have passed its filter
+    cdef const Group* group
+    cdef Probe probes[MAX_PROBES]
+    cdef int probe_count
+    cdef Anagram* found
+    cdef int64_t count, room
+    cdef uint64_t epoch
+    cdef AnagramList lists[CACHED_LISTS]
+
+    cdef void set_rack(self, const uint8_t* rack, int width, const float* leaves) noexcept nogil
+    cdef const AnagramList* list_for(
+        self, const Line* line, int line_id, int start, int end, int size, int blanks, Bar bar
+    ) except NULL nogil
+    cdef int look_up(
+        self, uint64_t hashed, int length, int size, int blanks, Bar bar
+    ) except -1 nogil
+    cdef int complete(
+        self, const Part* part, uint64_t hashed, int blanks, uint64_t letters
+    ) except -1 nogil
+    cdef int add_probed(self) except -1 nogil
+    cdef int add_by_scan(self, const Group* group, const Part* part, int length) except -1 nogil
+    cdef int add(self, const Word* word, const Part* part) except -1 nogil

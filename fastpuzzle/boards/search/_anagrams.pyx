@@ -1,0 +1,238 @@
+"""The words that part of a rack makes together with some tiles on the board, in any order.
+
+A rack of t tiles has at most 2^t parts, whose hashes are summed once. A list of anagrams then costs
+a look-up for each part of the right size; one blank costs one more, and each further blank one for
+each letter. Slots with the same tiles share their list. A list may hold words that only share a
+hash, or hold one twice.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdlib cimport free, realloc
+from libc.string cimport memset
+
+from fastpuzzle.boards.search._multisets cimport sort_rack
+from fastpuzzle.boards.search._packed cimport AS_BLANK
+from fastpuzzle.boards.search._position cimport span
+from fastpuzzle.boards.search._word_table cimport (
+    bucket_of, completions_at, completions_of, may_have, place_of, tiles_in, word_at,
+)
+from fastpuzzle.runtime._bits cimport lowest_bit, prefetch
+
+cdef enum:
+    MAX_PARTS_OF_A_SIZE = 126
+    NOT_ON_RACK = 60  # a shift at which every count is 0
+    MOST_CACHED_ANAGRAMS = 1 << 18
+
+
+@cython.final
+cdef class Anagrams:
+    def __init__(self, WordTable words not None, CodedRules rules not None, Watch watch not None):
+        self.words, self.rules, self.watch = words, rules, watch
+
+    def __dealloc__(self):
+        free(self.found)
+
+    cdef void set_rack(self, const uint8_t* rack, int width, const float* leaves) noexcept nogil:
+        """Parts i and part_count - 1 - i make up the whole rack."""
+        cdef int i, tile, run = 1, count = 1, shift = -4, blank = self.rules.letters
+        cdef Part* part
+        cdef const Part* smaller
+        self.size = sort_rack(rack, width, self.tiles)
+        self.blanks = self.letters = self.count = 0
+        self.epoch += 1
+        memset(self.shifts, NOT_ON_RACK, sizeof(self.shifts))
+        memset(self.values, 0, sizeof(self.values))
+        for i in range(self.size):
+            tile = self.tiles[i]
+            if self.shifts[tile] == NOT_ON_RACK:
+                shift, run = shift + 4, count
+                self.shifts[tile] = shift
+            if tile == blank:
+                self.blanks += 1
+            else:
+                self.letters |= 1ULL << tile
+                self.values[tile] = self.rules.values[tile]
+            # A repeated tile joins only the parts that have all its earlier copies.
+            part = &self.parts[count]
+            count += run
+            while part < self.parts + count:
+                smaller = part - run
+                part.hashed = smaller.hashed + (0 if tile == blank else self.words.hashes[tile])
+                part.counts = smaller.counts + (1ULL << shift)
+                part.rank = smaller.rank + self.rules.multisets.terms[smaller.size][tile]
+                part.value = smaller.value + self.rules.values[tile]
+                part.tiles = smaller.tiles | 1 << i
+                part.size, part.blanks = smaller.size + 1, smaller.blanks + (tile == blank)
+                part += 1
+        self.part_count = count
+        sort_parts(self, leaves)
+
+    cdef const AnagramList* list_for(
+        self, const Line* line, int line_id, int start, int end, int size, int blanks, Bar bar
+    ) except NULL nogil:
+        """For a slot of `size` empty squares, and parts with just that many blanks.
+
+        The list has at least the words of the parts that clear the bar. Without blanks it has all,
+        as a look-up then costs no more than the bar does.
+        """
+        cdef uint64_t key, on_board = line.filled & span(start, end)
+        if on_board & on_board - 1:
+            key = on_board << 6 | line_id
+        else:
+            # No tile, or one letter, is the same anywhere. No line has the id 63.
+            key = (line.cells[lowest_bit(on_board)] % AS_BLANK + 1 if on_board else 0) << 6 | 63
+        key = key << 8 | size << 4 | blanks
+        cdef AnagramList* found = &self.lists[(key * 0x9E3779B97F4A7C15ULL >> 40) % CACHED_LISTS]
+        if found.key == key and found.epoch == self.epoch:
+            if not blanks or found.bar.factor >= bar.factor and found.bar.least <= bar.least:
+                return found
+            bar = Bar(max(bar.factor, found.bar.factor), min(bar.least, found.bar.least))
+        if self.count > MOST_CACHED_ANAGRAMS:
+            self.count, self.epoch = 0, self.epoch + 1
+        cdef uint64_t hashed = 0
+        while on_board:
+            hashed += self.words.hashes[line.cells[lowest_bit(on_board)] % AS_BLANK]
+            on_board &= on_board - 1
+        found[0] = AnagramList(key, self.epoch, self.count, self.count, 0, -INFINITY, bar)
+        self.group = &self.words.groups[end - start]
+        if self.group.count:
+            self.look_up(hashed, end - start, size, blanks, bar)
+        found.stop = self.count
+        cdef int64_t at
+        for at in range(found.start, found.stop):
+            found.value = max(found.value, self.found[at].part.value)
+            found.leave = max(found.leave, self.found[at].part.leave)
+        return found
+
+    cdef int look_up(
+        self, uint64_t hashed, int length, int size, int blanks, Bar bar
+    ) except -1 nogil:
+        """Each stage runs for all the parts before the next, so that cache misses overlap."""
+        cdef const Group* group = self.group
+        cdef const Probe* every = self.sorted_parts + self.first_parts[size][blanks]
+        cdef Probe parts[MAX_PARTS_OF_A_SIZE]
+        cdef int i, count = 0, passed = 0
+        self.probe_count = 0
+        if not blanks:
+            for i in range(self.part_counts[size][0]):
+                self.probes[passed].hashed = hashed + every[i].hashed
+                self.probes[passed].part = every[i].part
+                passed += may_have(group, hashed + every[i].hashed)
+            self.probe_count = passed
+            return self.add_probed() if passed else 0
+        for i in range(self.part_counts[size][blanks]):
+            parts[count].hashed, parts[count].part = hashed + every[i].hashed, every[i].part
+            count += bar.factor * every[i].part.value + every[i].part.leave >= bar.least
+        if blanks > 2 and look_ups(self.words.letters, blanks) > group.count:
+            for i in range(count):
+                self.add_by_scan(group, parts[i].part, length)
+        else:
+            for i in range(count if blanks == 1 else 0):
+                prefetch(completions_at(group, parts[i].hashed))
+            for i in range(count):
+                self.complete(parts[i].part, parts[i].hashed, blanks, self.words.all_letters)
+        return self.add_probed() if self.probe_count else 0
+
+    cdef int complete(
+        self, const Part* part, uint64_t hashed, int blanks, uint64_t letters
+    ) except -1 nogil:
+        """Give the blanks some of the letters, in ascending order."""
+        cdef const uint64_t* hashes = self.words.hashes
+        cdef uint64_t rest = letters
+        if blanks == 1:
+            if self.probe_count > MAX_PROBES - MAX_LETTERS:
+                self.add_probed()
+            letters &= completions_of(self.group, hashed)
+            while letters:
+                self.probes[self.probe_count] = Probe(hashed + hashes[lowest_bit(letters)], part)
+                self.probe_count += 1
+                letters &= letters - 1
+            return 0
+        self.watch.spend(300)
+        while rest and blanks == 2:
+            prefetch(completions_at(self.group, hashed + hashes[lowest_bit(rest)]))
+            rest &= rest - 1
+        while letters:
+            self.complete(part, hashed + hashes[lowest_bit(letters)], blanks - 1, letters)
+            letters &= letters - 1
+        return 0
+
+    cdef int add_probed(self) except -1 nogil:
+        cdef const Group* group = self.group
+        cdef uint32_t firsts[MAX_PROBES]
+        cdef uint32_t position
+        cdef int i
+        for i in range(self.probe_count):
+            prefetch(&group.buckets[place_of(self.probes[i].hashed, group.bucket_count)])
+        for i in range(self.probe_count):
+            firsts[i] = bucket_of(group, self.probes[i].hashed).first
+            prefetch(word_at(group, firsts[i] - (firsts[i] > 0)))
+        for i in range(self.probe_count):
+            position = firsts[i]
+            while position:
+                self.add(word_at(group, position - 1), self.probes[i].part)
+                position = word_at(group, position - 1).next
+        self.probe_count = 0
+        return 0
+
+    cdef int add_by_scan(self, const Group* group, const Part* part, int length) except -1 nogil:
+        """With many blanks it is quicker to try every word for the part's other tiles."""
+        cdef uint64_t left, others = part.counts & ~(15ULL << self.shifts[self.rules.letters])
+        cdef int64_t position
+        cdef int i, shift
+        self.watch.spend(group.count * length)
+        for position in range(group.count):
+            left = others
+            for i in range(length if others else 0):
+                shift = self.shifts[tiles_in(word_at(group, position))[i]]
+                left -= <uint64_t>(left >> shift & 15 != 0) << shift
+            if not left:
+                self.add(word_at(group, position), part)
+        return 0
+
+    cdef inline int add(self, const Word* word, const Part* part) except -1 nogil:
+        cdef void* larger
+        if self.count == self.room:
+            larger = realloc(self.found, (2 * self.room + 1024) * sizeof(Anagram))
+            if not larger:
+                raise MemoryError
+            self.found, self.room = <Anagram*>larger, 2 * self.room + 1024
+        self.found[self.count] = Anagram(word, part)
+        self.count += 1
+        return 0
+
+
+cdef void sort_parts(Anagrams rack, const float* leaves) noexcept nogil:
+    """Sort the parts by their size and blanks, and note the best of each such class."""
+    cdef int i, size, blanks, end = 0
+    cdef Part* part
+    for size in range(rack.size + 1):
+        for blanks in range(rack.blanks + 1):
+            rack.part_counts[size][blanks] = rack.top_values[size][blanks] = 0
+            rack.top_leaves[size][blanks] = -INFINITY
+    for i in range(1, rack.part_count):
+        part = &rack.parts[i]
+        size, blanks = part.size, part.blanks
+        part.leave = leaves[rack.parts[rack.part_count - 1 - i].rank] if leaves else 0
+        part.place = rack.part_counts[size][blanks]
+        rack.part_counts[size][blanks] += 1
+        rack.top_values[size][blanks] = max(rack.top_values[size][blanks], part.value)
+        rack.top_leaves[size][blanks] = max(rack.top_leaves[size][blanks], part.leave)
+    for size in range(rack.size + 1):
+        for blanks in range(rack.blanks + 1):
+            rack.first_parts[size][blanks] = end
+            end += rack.part_counts[size][blanks]
+    for i in range(1, rack.part_count):
+        part = &rack.parts[i]
+        end = rack.first_parts[part.size][part.blanks] + part.place
+        rack.sorted_parts[end] = Probe(part.hashed, part)
+
+
+cdef inline int64_t look_ups(int letters, int blanks) noexcept nogil:
+    """How many multisets of letters all but the last blank can be."""
+    cdef int64_t ways = 1
+    cdef int i
+    for i in range(1, blanks):
+        ways = ways * (letters + i - 1) // i
+    return ways

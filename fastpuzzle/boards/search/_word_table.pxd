@@ -1,0 +1,100 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+
+from fastpuzzle.boards.search._packed cimport MAX_BOARD_SIDE
+from fastpuzzle.runtime._limits cimport MAX_LETTERS
+from fastpuzzle.words._coded cimport CodedWords
+
+
+# Its tiles follow it in memory.
+cdef struct Word:
+    int32_t id
+    uint32_t next  # the position of the next word with this hash, from 1; or 0
+
+cdef struct Bucket:
+    uint32_t check  # the hash's low half
+    uint32_t first
+
+# The words of one length
+cdef struct Group:
+    int64_t count, stride
+    uint8_t* words
+    Bucket* buckets
+    uint64_t* presence
+    uint64_t* completions
+    uint64_t* planes
+    uint64_t bucket_count, presence_size, completions_size
+
+
+@cython.final
+cdef class WordTable:
+    cdef readonly int letters
+    cdef readonly Py_ssize_t count
+    cdef CodedWords coded
+    cdef list arrays
+    cdef object building
+    cdef bint has_completions, has_planes
+    cdef uint64_t all_letters
+    cdef int planes_per_tile
+    cdef uint64_t hashes[MAX_LETTERS]
+    # [gap][the other letters]: those that make a word of two tiles, or of three, in that place
+    cdef uint64_t pairs[2][MAX_LETTERS]
+    cdef uint64_t triples[3][MAX_LETTERS][MAX_LETTERS]
+    cdef Group groups[MAX_BOARD_SIDE + 1]
+
+    cdef void* zeros(self, Py_ssize_t size) except NULL
+    cdef uint64_t hash_of(self, const uint8_t* tiles, int length) noexcept nogil
+    cdef void add(self, int32_t word_id) noexcept nogil
+    cdef const Word* find(self, const uint8_t* tiles, int length, uint64_t hashed) noexcept nogil
+    cdef uint64_t fillers(self, uint8_t* tiles, int length, int gap, uint64_t wanted) noexcept nogil
+    cpdef prepare_blanks(self)
+    cpdef prepare_planes(self)
+
+    cdef inline const uint8_t* tiles_of(self, int32_t word_id) noexcept nogil:
+        return self.coded.codes + self.coded.starts[word_id]
+
+
+cdef inline uint64_t place_of(uint64_t hashed, uint64_t size) noexcept nogil:
+    return (hashed >> 32) * size >> 32
+
+
+cdef inline uint64_t turned_right(uint64_t bits, uint64_t steps) noexcept nogil:
+    return bits >> (steps & 63) | bits << (-steps & 63)
+
+
+cdef inline Word* word_at(const Group* group, int64_t position) noexcept nogil:
+    return <Word*>(group.words + position * group.stride)
+
+
+cdef inline uint8_t* tiles_in(const Word* word) noexcept nogil:
+    return <uint8_t*>(word + 1)
+
+
+cdef inline bint may_have(const Group* group, uint64_t hashed) noexcept nogil:
+    cdef uint64_t bits = group.presence[place_of(hashed, group.presence_size)]
+    return bits >> (hashed & 63) & bits >> (hashed >> 6 & 63) & 1
+
+
+cdef inline Bucket* bucket_of(const Group* group, uint64_t hashed) noexcept nogil:
+    """The hash's bucket, or else the empty one that it would take."""
+    cdef uint64_t at = place_of(hashed, group.bucket_count)
+    while group.buckets[at].first and group.buckets[at].check != <uint32_t>hashed:
+        at = at + 1 if at + 1 < group.bucket_count else 0
+    return &group.buckets[at]
+
+
+cdef inline uint64_t* completions_at(const Group* group, uint64_t hashed) noexcept nogil:
+    return group.completions + place_of(hashed, group.completions_size)
+
+
+cdef inline uint64_t completions_of(const Group* group, uint64_t hashed) noexcept nogil:
+    """The letters that complete a multiset to an anagram of some word, and perhaps a few more."""
+    cdef uint64_t bits = completions_at(group, hashed)[0]
+    return (
+        turned_right(bits, hashed) & turned_right(bits, hashed >> 6)
+        & turned_right(bits, hashed >> 12)
+    )
+
+
+cdef inline int64_t lanes_of(const Group* group) noexcept nogil:
+    return (group.count + 63) // 64

@@ -1,0 +1,203 @@
+"""The words of a list by their length and their multiset of tiles.
+
+Each letter has a random 64-bit number, and a multiset's hash is the sum of its letters'. A look-up
+tries a Bloom filter, then an open-addressed bucket, and then walks that bucket's chain of words.
+Each step may let too much through, never too little, and callers check the words themselves.
+
+Two more parts are built on demand. `completions` is a Bloom filter of the letters that complete a
+multiset, for blanks: a letter sets three bits of one 64-bit entry, which the hash rotates. `planes`
+has a bit for each word and each half of a tile's code at each place, for the sheet.
+
+Building takes time in proportion to the list's letters.
+"""
+
+cimport cython
+from libc.string cimport memcpy
+
+from fastpuzzle.runtime._bits cimport lowest_bit, prefetch
+from fastpuzzle.runtime._watch cimport Watch
+
+import random
+
+import numpy as np
+
+from fastpuzzle.runtime._watch import BuildLock
+
+
+def letter_hashes():
+    source = random.Random(0)
+    return [source.getrandbits(64) for _ in range(MAX_LETTERS)]
+
+
+@cython.final
+cdef class WordTable:
+    """Of words with the same tiles, it keeps the first. Their codes must be below `letters`."""
+
+    def __init__(self, CodedWords coded not None, int letters, hashes=None):
+        ids = np.flatnonzero((coded.lengths > 1) & (coded.lengths <= MAX_BOARD_SIDE))
+        cdef const int32_t[::1] usable = ids.astype(np.int32)
+        if not 0 < letters <= MAX_LETTERS or np.any(coded.letter_uses(usable)[letters:]):
+            raise ValueError("the words have other letters")
+        self.coded, self.letters, self.arrays, self.building = coded, letters, [], BuildLock()
+        self.count = len(ids)
+        self.all_letters = ~0ULL >> 64 - letters
+        self.planes_per_tile = 8 + (letters + 7) // 8
+        hashes = hashes or letter_hashes()
+        self.hashes = hashes
+        counts = np.bincount(coded.lengths[ids], minlength=MAX_BOARD_SIDE + 1)
+        cdef Group* group
+        cdef Py_ssize_t i, count, length
+        for length in range(MAX_BOARD_SIDE + 1):
+            group, count = &self.groups[length], counts[length]
+            group.stride = sizeof(Word) + (length + 3) // 4 * 4
+            group.bucket_count, group.presence_size = count + count // 2 + 1, count // 4 + 1
+            group.words = <uint8_t*>self.zeros(count * group.stride)
+            group.buckets = <Bucket*>self.zeros(group.bucket_count * sizeof(Bucket))
+            group.presence = <uint64_t*>self.zeros(group.presence_size * 8)
+        cdef Watch watch = Watch()
+        with nogil:
+            for i in range(usable.shape[0]):
+                watch.spend(60)
+                self.add(usable[i])
+
+    cdef void* zeros(self, Py_ssize_t size) except NULL:
+        cdef uint64_t[::1] array = np.zeros(size // 8 + 1, np.uint64)
+        self.arrays.append(array)
+        return &array[0]
+
+    cdef uint64_t hash_of(self, const uint8_t* tiles, int length) noexcept nogil:
+        cdef uint64_t hashed = 0
+        cdef int i
+        for i in range(length):
+            hashed += self.hashes[tiles[i]]
+        return hashed
+
+    cdef void add(self, int32_t word_id) noexcept nogil:
+        cdef int length = self.coded.sizes[word_id]
+        cdef const uint8_t* tiles = self.tiles_of(word_id)
+        cdef uint64_t hashed = self.hash_of(tiles, length)
+        if self.find(tiles, length, hashed):
+            return
+        cdef Group* group = &self.groups[length]
+        cdef Bucket* bucket = bucket_of(group, hashed)
+        cdef Word* word = word_at(group, group.count)
+        group.count += 1
+        word.id, word.next = word_id, bucket.first
+        memcpy(tiles_in(word), tiles, length)
+        bucket.check, bucket.first = <uint32_t>hashed, group.count
+        group.presence[place_of(hashed, group.presence_size)] |= (
+            1ULL << (hashed & 63) | 1ULL << (hashed >> 6 & 63)
+        )
+        if length == 2:
+            self.pairs[0][tiles[1]] |= 1ULL << tiles[0]
+            self.pairs[1][tiles[0]] |= 1ULL << tiles[1]
+        elif length == 3:
+            self.triples[0][tiles[1]][tiles[2]] |= 1ULL << tiles[0]
+            self.triples[1][tiles[0]][tiles[2]] |= 1ULL << tiles[1]
+            self.triples[2][tiles[0]][tiles[1]] |= 1ULL << tiles[2]
+
+    cdef const Word* find(self, const uint8_t* tiles, int length, uint64_t hashed) noexcept nogil:
+        cdef const Group* group = &self.groups[length]
+        cdef uint32_t position = bucket_of(group, hashed).first
+        cdef const Word* word
+        cdef int i, difference
+        while position:
+            word, difference = word_at(group, position - 1), 0
+            for i in range(length):
+                difference |= tiles_in(word)[i] ^ tiles[i]
+            if not difference:
+                return word
+            position = word.next
+        return NULL
+
+    cdef uint64_t fillers(
+        self, uint8_t* tiles, int length, int gap, uint64_t wanted
+    ) noexcept nogil:
+        """Those of the wanted letters that make a word if they stand in the gap."""
+        if length == 2:
+            return self.pairs[gap][tiles[1 - gap]] & wanted
+        if length == 3:
+            return self.triples[gap][tiles[gap == 0]][tiles[2 - (gap == 2)]] & wanted
+        tiles[gap] = 0
+        cdef const Group* group = &self.groups[length]
+        cdef uint64_t likely = 0, found = 0, hashed = self.hash_of(tiles, length) - self.hashes[0]
+        cdef int letter
+        while wanted:
+            letter, wanted = lowest_bit(wanted), wanted & wanted - 1
+            likely |= <uint64_t>may_have(group, hashed + self.hashes[letter]) << letter
+        wanted = likely
+        while wanted:
+            letter, wanted = lowest_bit(wanted), wanted & wanted - 1
+            prefetch(&group.buckets[place_of(hashed + self.hashes[letter], group.bucket_count)])
+        while likely:
+            letter, likely = lowest_bit(likely), likely & likely - 1
+            tiles[gap] = letter
+            if self.find(tiles, length, hashed + self.hashes[letter]):
+                found |= 1ULL << letter
+        return found
+
+    cpdef prepare_blanks(self):
+        if self.has_completions:
+            return
+        cdef Watch watch = Watch()
+        cdef Group* group
+        cdef const uint8_t* tiles
+        cdef uint64_t whole, hashed, bit
+        cdef int64_t position
+        cdef int length, i
+        with self.building:
+            for length in range(0 if self.has_completions else MAX_BOARD_SIDE + 1):
+                group = &self.groups[length]
+                if not group.completions:
+                    group.completions_size = group.count * length // 3 + 1
+                    group.completions = <uint64_t*>self.zeros(group.completions_size * 8)
+                with nogil:
+                    for position in range(group.count):
+                        watch.spend(100)
+                        tiles = tiles_in(word_at(group, position))
+                        whole = self.hash_of(tiles, length)
+                        for i in range(length):
+                            hashed, bit = whole - self.hashes[tiles[i]], 1ULL << tiles[i]
+                            completions_at(group, hashed)[0] |= (
+                                turned_right(bit, -hashed) | turned_right(bit, -(hashed >> 6))
+                                | turned_right(bit, -(hashed >> 12))
+                            )
+            self.has_completions = True
+
+    cpdef prepare_planes(self):
+        """A word's tile sets its bit in two planes of its place: code % 8, and 8 + code // 8."""
+        if self.has_planes:
+            return
+        cdef Watch watch = Watch()
+        cdef Group* group
+        cdef const uint8_t* tiles
+        cdef uint64_t* lane
+        cdef int64_t position, lanes
+        cdef int length, i
+        with self.building:
+            for length in range(0 if self.has_planes else MAX_BOARD_SIDE + 1):
+                group = &self.groups[length]
+                lanes = lanes_of(group)
+                if not group.planes:
+                    group.planes = <uint64_t*>self.zeros(lanes * length * self.planes_per_tile * 8)
+                with nogil:
+                    for position in range(group.count):
+                        watch.spend(50)
+                        tiles = tiles_in(word_at(group, position))
+                        for i in range(length):
+                            lane = group.planes + i * self.planes_per_tile * lanes + position // 64
+                            lane[tiles[i] % 8 * lanes] |= 1ULL << position % 64
+                            lane[(8 + tiles[i] // 8) * lanes] |= 1ULL << position % 64
+            self.has_planes = True
+
+    def id_of(self, bytes tiles not None):
+        """The id of the word with these tiles, or -1."""
+        if len(tiles) > MAX_BOARD_SIDE or max(tiles, default=0) >= self.letters:
+            return -1
+        cdef const Word* word = self.find(tiles, len(tiles), self.hash_of(tiles, len(tiles)))
+        return word.id if word else -1
+
+    def tiles(self, int32_t word_id):
+        if not 0 <= word_id < self.coded.count:
+            raise IndexError(f"{word_id} is not the id of a word")
+        return <bytes>self.tiles_of(word_id)[:self.coded.sizes[word_id]]
