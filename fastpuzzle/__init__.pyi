@@ -1,6 +1,17 @@
 # The public names. __init__.py reads these imports, so keep each on one line.
 from fastpuzzle.blocks.puzzle import BlockPuzzle as BlockPuzzle
 from fastpuzzle.blocks.puzzle import BlockSolution as BlockSolution
+from fastpuzzle.boards.best_moves import BestMoves as BestMoves
+from fastpuzzle.boards.board import Board as Board
+from fastpuzzle.boards.games.game import Game as Game
+from fastpuzzle.boards.games.leaves import Leaves as Leaves
+from fastpuzzle.boards.games.many_games import Games as Games
+from fastpuzzle.boards.games.review import Verdict as Verdict
+from fastpuzzle.boards.games.turn import Turn as Turn
+from fastpuzzle.boards.move import Move as Move
+from fastpuzzle.boards.replies import Replies as Replies
+from fastpuzzle.boards.rules import Rules as Rules
+from fastpuzzle.boards.solver import BoardSolver as BoardSolver
 from fastpuzzle.cipher.codeword.explanation import Explanation as Explanation
 from fastpuzzle.cipher.codeword.explanation import Step as Step
 from fastpuzzle.cipher.codeword.formats.contest import parse_contest as parse_contest

@@ -12,11 +12,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import fastpuzzle
-from fastpuzzle.cli import anagrams, blocks, census, cipher, codeword, cryptogram, make, racks
+from fastpuzzle.cli import (
+    anagrams,
+    blocks,
+    board,
+    census,
+    cipher,
+    codeword,
+    cryptogram,
+    make,
+    racks,
+)
 from fastpuzzle.cli.output import check_outputs, say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
-_COMMANDS = (racks, census, anagrams, cipher, codeword, cryptogram, blocks, make)
+_COMMANDS = (racks, census, anagrams, board, cipher, codeword, cryptogram, blocks, make)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
 _HINT = re.compile(r"\w+=\w+|[^\s-]=\w")  # "UIF=the" or "@=t"
 _IS_WINDOWS = os.name == "nt"

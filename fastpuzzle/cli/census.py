@@ -8,7 +8,6 @@ from fastpuzzle.cli.flags import Commands, add_command
 from fastpuzzle.cli.output import print_json, save_svg
 from fastpuzzle.errors import counted
 
-_BAR_WIDTH = 40
 _EXAMPLES = """examples:
   fastpuzzle census --keep ers          I keep ERS: how likely is a bingo?
   fastpuzzle census -d words.txt --min-length 3
@@ -48,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _as_text(census: dict[str, Any]) -> str:
-    from fastpuzzle.racks.analysis.histogram import span_of
+    from fastpuzzle.text.histogram import histogram_lines
 
     def richest(key: str) -> str:
         return ", ".join(f"{one['rack']} ({one['words']:,})" for one in census[key]) or "none"
@@ -64,11 +63,6 @@ def _as_text(census: dict[str, Any]) -> str:
         f"Richest racks       {richest('richest')}",
         f"  without blanks    {richest('richest_without_blanks')}",
         "",
-        f"{'Words':>13}    Draws",
     ]
-    tallest = max(span["draws"] for span in census["histogram"])
-    for span in census["histogram"]:
-        label = span_of(span["from"], span["to"])
-        bar = "█" * round(_BAR_WIDTH * span["draws"] / tallest)
-        lines.append(f"{label:>13}  {span['draws'] / census['draws']:7.2%}  {bar}".rstrip())
-    return "\n".join(lines)
+    bars = [(span["from"], span["to"], span["draws"]) for span in census["histogram"]]
+    return "\n".join(lines + histogram_lines(bars, "Words"))

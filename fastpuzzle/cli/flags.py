@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from typing import Any, Protocol
 
+import fastpuzzle
 from fastpuzzle.cli.output import say
 from fastpuzzle.errors import InputError, quoted
 
@@ -63,6 +64,17 @@ def add_answer_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_timeout_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="give up after so long")
+
+
+def is_a_path(name: str) -> bool:
+    """As against the name of something bundled."""
+    return "." in name or os.sep in name
+
+
+def load_tile_set(name: str | None) -> fastpuzzle.TileSet | None:
+    if name is None:
+        return None
+    return fastpuzzle.TileSet.from_file(name) if is_a_path(name) else fastpuzzle.TileSet.named(name)
 
 
 def split_hint(hint: str, example: str, flag: str = "--hint") -> tuple[str, str]:

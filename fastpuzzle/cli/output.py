@@ -5,12 +5,15 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from fastpuzzle.errors import InputError
 from fastpuzzle.text import svg
 from fastpuzzle.text.escaping import printable, printable_json
 from fastpuzzle.text.writing import check_ending, output_file, standard_output
+
+_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves"
 
 
 def say(message: str) -> None:
@@ -22,11 +25,25 @@ def print_json(value: object) -> None:
     print(printable_json(value))
 
 
+def print_table(columns: Mapping[str, Sequence[str]]) -> None:
+    """A heading that starts with > is over figures. A column without any text is left out."""
+    padded = []
+    for heading, cells in columns.items():
+        texts = [heading.lstrip(">"), *map(printable, cells)]
+        pad, width = str.rjust if heading[0] == ">" else str.ljust, max(map(len, texts))
+        padded += [[pad(text, width) for text in texts]] * any(cells)
+    for line in zip(*padded, strict=True):
+        print("  ".join(line).rstrip())
+
+
 def save_svg(path: str | None, thing: svg.Drawn) -> None:
     if path is not None:
-        picture = svg.document(svg.picture_of(thing))
-        with output_file(path) as file:
-            file.write(picture.encode())
+        save_document(path, svg.document(svg.picture_of(thing)))
+
+
+def save_document(path: str, text: str) -> None:
+    with output_file(path) as file:
+        file.write(text.encode())
 
 
 def check_outputs(options: argparse.Namespace) -> None:
@@ -39,7 +56,7 @@ def check_outputs(options: argparse.Namespace) -> None:
     output = given.get("output") or given.get("svg")
     if not output or not os.path.isfile(output):
         return
-    named = [given.get(name) for name in ("input", "file", "dictionary", "tile_set")]
+    named = [given.get(name) for name in _INPUTS]
     named += given.get("exclude", [])
     for path in filter(None, [*named, *given.get("racks", [])[:1]]):
         with suppress(OSError):

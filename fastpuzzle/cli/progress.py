@@ -1,6 +1,7 @@
 """A progress bar that appears on a terminal once the work turns out to be long."""
 
 import sys
+import threading
 import time
 from typing import Any, Self
 
@@ -17,8 +18,14 @@ class Progress:
         self._wanted = sys.stderr is not None and sys.stderr.isatty() and not hidden
         self._started = time.monotonic()
         self._bar: Any = None
+        self._lock = threading.Lock()
 
     def advance(self, count: int) -> None:
+        """Any thread may call this."""
+        with self._lock:
+            self._advance(count)
+
+    def _advance(self, count: int) -> None:
         self.done += count
         if self._bar is not None:
             self._bar.total = self.total

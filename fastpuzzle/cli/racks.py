@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import os
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.flags import Commands, Group, add_command
+from fastpuzzle.cli.flags import Commands, Group, add_command, load_tile_set
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
 
@@ -83,12 +82,9 @@ def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> N
 
 
 def load_index(options: argparse.Namespace) -> fastpuzzle.RackIndex:
-    tile_set = options.tile_set
-    if tile_set is not None and ("." in tile_set or os.sep in tile_set):
-        tile_set = fastpuzzle.TileSet.from_file(tile_set)
     return fastpuzzle.RackIndex(
         load_lexicon(options),
-        tile_set=tile_set,
+        tile_set=load_tile_set(options.tile_set),
         blank_chars=getattr(options, "blank_chars", "?"),
         ignore_accents=options.ignore_accents,
     )

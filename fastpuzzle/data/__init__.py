@@ -1,20 +1,21 @@
-"""Bundled data. The scripts in tools/ rebuild the word lists and the model.
+"""Bundled data. The scripts in tools/ rebuild the word lists, the model and the leaves.
 
 `tile-sets/` has the tiles of the published games, as listed by wolges and Xanado, in the form of a
-user's tile file. Their folds are not from a rule book.
+user's tile file. Their folds are not from a rule book. `rules/` has the boards, in the form of a
+user's rules file.
 """
 
 from pathlib import Path
 from typing import Any
 
-_HERE = Path(__file__).parent
+FOLDER = Path(__file__).parent
 
 
 def names(folder: str) -> list[str]:
-    return sorted(file.stem for file in (_HERE / folder).glob("*.toml"))
+    return sorted(file.stem for file in (FOLDER / folder).glob("*.toml"))
 
 
 def toml(folder: str, name: str) -> dict[str, Any]:
     import tomllib
 
-    return tomllib.loads((_HERE / folder / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads((FOLDER / folder / f"{name}.toml").read_text("utf-8"))

@@ -9,8 +9,6 @@ from fastpuzzle.runtime._watch import BuildLock
 T = TypeVar("T")
 P = ParamSpec("P")
 
-_RECENT_SIZE = 4
-
 
 def cached_check(check: Callable[P, T]) -> Callable[P, T]:
     """An LRU cache for a check of arguments. Those that cannot be hashed still reach the check."""
@@ -44,12 +42,13 @@ class Lazy(Generic[T]):
 
 
 class RecentCache(Generic[T]):
-    """A tiny LRU cache for what is unpickled, as a process pool sends an index with each task.
+    """A tiny LRU cache, as for what is unpickled: a process pool sends an index with each task.
 
     It compares keys, which for long ones is far quicker than hashing them.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, size: int = 4) -> None:
+        self._size = size
         self._pairs: list[tuple[object, T]] = []
         self._building = BuildLock()
 
@@ -57,5 +56,5 @@ class RecentCache(Generic[T]):
         with self._building:
             pair = next((pair for pair in self._pairs if pair[0] == key), None) or (key, build())
             others = [other for other in self._pairs if other is not pair]
-            self._pairs = [*others[1 - _RECENT_SIZE :], pair]
+            self._pairs = [*others[1 - self._size :], pair]
             return pair[1]

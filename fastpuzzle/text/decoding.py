@@ -40,9 +40,10 @@ def clean(text: str, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 
-def read_text(path: FilePath, limit: int) -> str:
+def read_text(path: FilePath, limit: int, expects_cp1252: bool = False) -> str:
     """A whole puzzle file, of at most `limit` characters."""
-    chunks = (chunk for _, chunk in read_chunks(path, flag="", longest_json_line=limit))
+    read = read_chunks(path, flag="", longest_json_line=limit, expects_cp1252=expects_cp1252)
+    chunks = (chunk for _, chunk in read)
     return join_chunks(chunks, name_of(path), limit)
 
 
@@ -73,13 +74,14 @@ def read_chunks(
     longest_line: int = MAX_LINE,
     longest_json_line: int = 0,
     keep_line_ends: bool = False,
+    expects_cp1252: bool = False,
 ) -> Iterator[tuple[int, str]]:
     """The file's text in chunks of whole lines, each with the number of its first line.
 
     Every line ends in "\\n", unless `keep_line_ends`. The path "-" is standard input, whose lines
     come as they arrive. `flag` is how the user can name an encoding, if they can.
     """
-    source, has_warned = name_of(path), False
+    source, has_warned = name_of(path), expects_cp1252
     advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
     texts = _decoded(path, encoding, advice, keep_line_ends)
     for number, lines in _whole_lines(texts, source, longest_line, longest_json_line):

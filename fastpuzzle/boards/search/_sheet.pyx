@@ -10,8 +10,7 @@ to the larger multisets, in O(t) for each rank, and a rack reads one.
 """
 
 cimport cython
-from libc.math cimport INFINITY
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastpuzzle.boards.search._multisets cimport LeaveTable, Multisets, sort_rack
 from fastpuzzle.boards.search._packed cimport (
@@ -33,6 +32,10 @@ cdef enum:
 class TooLarge(Exception):
     """The board has too many moves, or its scores are too high, for entries of 31 bits."""
 
+
+cdef union FloatBits:
+    float value
+    int32_t bits
 
 # The tiles that a move lays, in the order of their codes
 cdef struct Laid:
@@ -68,7 +71,8 @@ cdef class Sheet:
         cdef Watch watch = Watch()
         with nogil:
             self.list_moves(fewest_tiles, scratch, watch)
-        self.move_bits = (<object>self.count).bit_length()
+        # That leaves at most 24 bits for a score, which a float holds exactly.
+        self.move_bits = max((<object>self.count).bit_length(), 7)
         self.entries = np.zeros(self.multisets.up_to(rules.rack_size), np.int32)
         cdef int size
         with nogil:
@@ -236,37 +240,37 @@ cdef class Sheet:
         cdef uint8_t tiles[MAX_RACK_SIZE]
         cdef uint8_t sizes[MAX_PARTS]
         cdef int32_t ranks[MAX_PARTS]
-        cdef double equities[MAX_PARTS]
-        cdef double[2] if_none = [0, -INFINITY]
-        cdef double top
-        cdef float leave, top_leave
-        cdef int i, tile, part, whole, size
-        cdef int32_t entry
+        cdef int32_t entries[MAX_PARTS]
+        cdef int32_t rough[MAX_PARTS]
+        cdef float kept[MAX_PARTS]  # the value of each part's leave
+        cdef const int32_t* sheet = &self.entries[0]
+        cdef int32_t top
+        cdef int i, tile, part, parts, size
         cdef Found move
-        sizes[0] = ranks[0] = 0
+        sizes[0] = ranks[0] = entries[0] = kept[0] = 0
         for part in range(1, 1 << width):
             sizes[part] = sizes[part // 2] + part % 2
         for i in range(count):
             size = sort_rack(racks + i * width, width, tiles)
+            parts = 1 << size
             for tile in range(size):
                 for part in range(1 << tile):
                     ranks[(1 << tile) + part] = (
                         ranks[part] + self.multisets.terms[sizes[part]][tiles[tile]]
                     )
-            whole, top, top_leave = (1 << size) - 1, -INFINITY, -INFINITY
-            for part in range(1, whole + 1):
-                entry, leave = self.entries[ranks[part]], leaves[ranks[whole - part]]
-                equities[part] = <double>(entry >> self.move_bits) + leave + if_none[not entry]
-                top, top_leave = max(top, equities[part]), max(top_leave, leave)
+            # This loop only loads, so that its cache misses overlap.
+            for part in range(1, parts):
+                entries[part], kept[part] = sheet[ranks[part]], leaves[ranks[parts - 1 - part]]
+            top = rough_equities(entries, kept, parts, self.move_bits, rough)
             out[i] = Found(0, 0, 0)
-            for part in range(1, whole + 1 if top > -INFINITY else 0):
-                if equities[part] == top:
-                    leave = leaves[ranks[whole - part]]
-                    move = self.found(self.entries[ranks[part]], tiles, part, leave)
+            for part in range(1, parts):
+                if rough[part] == top and entries[part]:
+                    move = self.found(entries[part], tiles, part, kept[part])
                     if not out[i].move or goes_before(&move, &out[i]):
                         out[i] = move
-            if exchanges and size and top_leave > top:
-                out[i] = Found(top_leave, 0, 0)
+            for part in range(1, parts if exchanges else 0):
+                if kept[part] > out[i].equity or part == 1 and not out[i].move:
+                    out[i] = Found(kept[part], 0, 0)
 
     cdef inline Found found(
         self, int32_t entry, const uint8_t* rack, uint32_t part, float leave
@@ -282,6 +286,24 @@ cdef class Sheet:
         if rack[last] == self.multisets.kinds - 1:
             move |= blanks_of(self.position, move, rack, part)
         return Found(<double>score + leave, score, move)
+
+
+cdef inline int32_t rough_equities(
+    const int32_t* entries, const float* leaves, int count, int move_bits, int32_t* rough
+) noexcept nogil:
+    """Each equity as a float, in an int that sorts like it, and their highest. This vectorises.
+
+    Rounding keeps the order, as the scores are exact, so the best part is among the highest.
+    """
+    cdef int32_t bits, is_none, top = INT32_MIN
+    cdef FloatBits equity
+    cdef int i
+    for i in range(count):
+        equity.value = <float>(entries[i] >> move_bits) + leaves[i]
+        bits, is_none = equity.bits ^ equity.bits >> 31 & INT32_MAX, -<int32_t>(entries[i] == 0)
+        rough[i] = bits & ~is_none | INT32_MIN & is_none
+        top = max(top, rough[i])
+    return top
 
 
 cdef inline void raise_to(int32_t* entry, int32_t least) noexcept nogil:

@@ -53,7 +53,7 @@ cdef class SlotSearch:
         self, bytes cells not None, bytes rack not None, LeaveTable leaves, Py_ssize_t top,
         tuple through, bint exchanges,
     ):
-        """The first moves, in order; `top` is 0 for all. Each is an equity, a score and a move."""
+        """The scores of the first moves, and those moves; `top` is 0 for all."""
         self.rules.check_boards(cells, 1)
         self.rules.check_leaves(leaves)
         if len(rack) > self.rules.rack_size or max(rack, default=0) > self.rules.letters:
@@ -69,7 +69,8 @@ cdef class SlotSearch:
             self.position.load(board, letters_of(self.position, tiles, size))
             self.run(tiles, size, values_of(leaves, self.position))
         if self.wanted.top:
-            return [(move.equity, move.score, move.move) for move in self.found[:self.count]]
+            scores = [move.score for move in self.found[:self.count]]
+            return scores, [move.move for move in self.found[:self.count]]
         cdef Found[::1] copy = np.empty(self.count + 1, FOUND)
         if self.count:
             memcpy(&copy[0], self.found, self.count * sizeof(Found))
@@ -77,8 +78,11 @@ cdef class SlotSearch:
             free(self.found)
             self.found, self.room = NULL, 0
         found = copy.base[:self.count]
-        found = found[np.unique(found["move"], return_index=True)[1]]
-        return found[np.lexsort([-found["score"], -found["equity"]])[:top or None]].tolist()
+        order = np.argsort(found["move"])
+        order = order[np.diff(found["move"][order], prepend=np.uint64(0)) != 0]
+        keys = [-found[name][order] for name in ["score", "equity"][:1 + (leaves is not None)]]
+        order = order[np.lexsort(keys)[:top or None]]
+        return found["score"][order].tolist(), found["move"][order].tolist()
 
     def best(
         self, const uint8_t[::1] boards not None, const uint8_t[:, ::1] racks not None,

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
-from fastpuzzle.racks.analysis.histogram import draw_histogram
 from fastpuzzle.racks.filters import Filters
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.stored import Value
 from fastpuzzle.text import svg
+from fastpuzzle.text.histogram import draw_histogram
 from fastpuzzle.tiles.batch import BadRacks, as_batch
 from fastpuzzle.tiles.tile_set import TileSet
 
@@ -110,7 +110,7 @@ class Census(Value, svg.Drawn):
 
     def _draw(self) -> svg.Picture:
         summary = f"Bingo {self.bingo_chance:.2%}, and {self.mean_words:,.1f} words on average"
-        return draw_histogram(self._bars, summary)
+        return draw_histogram(self._bars, "How many words a rack makes", "Words", summary)
 
     def __repr__(self) -> str:
         return f"<Census of {counted(self._racks, 'rack')}: bingo {self.bingo_chance:.2%}>"

@@ -1,0 +1,1 @@
+"""Leaves and their training, self-play, and recorded games."""

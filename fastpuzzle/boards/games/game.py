@@ -1,0 +1,101 @@
+"""Game: the record of one game."""
+
+from typing import Any
+
+from fastpuzzle.boards.board import Board
+from fastpuzzle.boards.games import gcg
+from fastpuzzle.boards.games.turn import Turn, event_of
+from fastpuzzle.boards.rules import Rules, as_rules
+from fastpuzzle.errors import counted, quoted
+from fastpuzzle.stored import Value
+from fastpuzzle.text import decoding
+
+
+class Game(Value):
+    """A game's players and turns. `str(game)` is its GCG."""
+
+    __slots__ = ("_board", "_players", "_turns")
+    _stored_as = "Game", 1
+
+    def __init__(
+        self, players: tuple[gcg.Player, ...], turns: tuple[Turn, ...], board: Board
+    ) -> None:
+        self._players, self._turns, self._board = players, turns, board
+
+    def _inputs(self) -> tuple[Any, ...]:
+        return self._players, self._turns, self._board
+
+    @classmethod
+    def parse(cls, text: str, *, rules: Rules | str | None = None) -> "Game":
+        """Read a game. Each move is scored afresh, and a score that differs gets a warning.
+
+        Args:
+            text: GCG. Its words need not be in any list.
+            rules: By default those that the text names, or else the standard ones.
+
+        Returns:
+            The Game.
+
+        Raises:
+            InputError: A line is malformed, or its move does not fit the board.
+
+        >>> Game.parse(">ann: DINNVWY 8D WINDY +32 32").turns[0].move.leave
+        'nv'
+        """
+        given = None if rules is None else as_rules(rules)
+        return game_of(gcg.read_game(decoding.clean(text, gcg.MAX_TEXT), "", given))
+
+    @classmethod
+    def from_file(cls, path: decoding.FilePath, *, rules: Rules | str | None = None) -> "Game":
+        """Read a game from a file, as `parse` does.
+
+        Args:
+            path: GCG in UTF-8 or Latin-1, or "-" for standard input.
+            rules: By default those that the file names, or else the standard ones.
+
+        Returns:
+            The Game.
+
+        Raises:
+            InputError: A line is malformed, or its move does not fit the board.
+            OSError: The file cannot be opened.
+        """
+        given = None if rules is None else as_rules(rules)
+        return game_of(gcg.read_game(read_gcg_file(path), decoding.name_of(path), given))
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """Their nicknames."""
+        return tuple(nickname for nickname, _ in self._players)
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """Every event, in order."""
+        return self._turns
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each player's last recorded total."""
+        totals = {turn.player: event_of(turn).total for turn in self._turns}
+        return tuple(totals.get(player, 0) for player in range(len(self._players)))
+
+    @property
+    def board(self) -> Board:
+        """The board after the last turn."""
+        return self._board
+
+    def __str__(self) -> str:
+        return gcg.as_gcg(self._players, map(event_of, self._turns), self._board.rules)
+
+    def __repr__(self) -> str:
+        results = map("{} {}".format, map(quoted, self.players), self.scores)
+        return f"<Game of {counted(len(self._turns), 'turn')}: {', '.join(results)}>"
+
+
+def game_of(record: gcg.Record) -> Game:
+    return Game(record.players, tuple(map(Turn, record.events)), record.board)
+
+
+def read_gcg_file(path: decoding.FilePath) -> str:
+    # Latin-1 is the format's own default, and no cause for a warning.
+    return decoding.read_text(path, gcg.MAX_TEXT, expects_cp1252=True)

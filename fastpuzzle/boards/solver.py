@@ -1,0 +1,283 @@
+"""BoardSolver: the moves that a word list allows on a board."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from fastpuzzle.boards.best_moves import BestMoves
+from fastpuzzle.boards.board import Board, cells_of, move_text
+from fastpuzzle.boards.checking import checked_move
+from fastpuzzle.boards.finder import MoveFinder
+from fastpuzzle.boards.games.game import Game
+from fastpuzzle.boards.games.leaves import Leaves, no_leaves, table_for
+from fastpuzzle.boards.games.many_games import Games
+from fastpuzzle.boards.games.review import Verdict, judge
+from fastpuzzle.boards.games.self_play import MAX_GAMES, OnProgress, play_games
+from fastpuzzle.boards.move import Move
+from fastpuzzle.boards.replies import Replies, count_replies
+from fastpuzzle.boards.rules import Rules, as_rules, coded, read_square
+from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.search._multisets import LeaveTable
+from fastpuzzle.boards.tiled_words import TiledWords
+from fastpuzzle.errors import InputError, counted, placed
+from fastpuzzle.runtime import options, threads
+from fastpuzzle.runtime.caching import RecentCache
+from fastpuzzle.stored import Stored
+from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
+from fastpuzzle.words.lexicon import Lexicon, is_turkic, lexicon_or_english
+
+_CACHED_RULES = 2
+_NO_LIMIT = 2**60
+_unpickled: "RecentCache[Any]" = RecentCache()
+
+
+class BoardSolver(Stored):
+    """Finds the moves of racks on boards. It builds its tables on first use.
+
+    Args:
+        lexicon: The words; by default the bundled English list.
+        leaves: The values that equity uses; by default the bundled ones, for English tiles.
+
+    >>> BoardSolver(Lexicon(["windy", "yes"])).moves(Board().after("8D WINDY"), "es")
+    [<Move H8 (Y)ES, 6>]
+    """
+
+    __slots__ = ("__weakref__", "_finders", "_latest", "_leaves", "_lexicon", "_words")
+    _stored_as = "BoardSolver", 1
+
+    def __init__(self, lexicon: Lexicon | None = None, *, leaves: Leaves | None = None) -> None:
+        self._lexicon = lexicon_or_english(lexicon)
+        self._leaves = None if leaves is None else options.instance("leaves", leaves, Leaves)
+        self._words: RecentCache[TiledWords] = RecentCache(_CACHED_RULES)
+        self._finders: RecentCache[MoveFinder] = RecentCache(_CACHED_RULES)
+        self._latest: tuple[Rules, MoveFinder] | None = None
+
+    def _inputs(self) -> tuple[Any, ...]:
+        return self._lexicon, self._leaves
+
+    @classmethod
+    def _from_inputs(cls, *inputs: Any) -> Self:
+        lexicon, leaves = inputs
+        key = lexicon, is_turkic(lexicon), leaves
+        solver: Self = _unpickled.get(key, lambda: cls(lexicon, leaves=leaves))
+        return solver
+
+    def _finder(self, rules: Rules) -> MoveFinder:
+        # Comparing two Rules takes as long as finding a move.
+        latest = self._latest
+        if latest is None or latest[0] is not rules:
+            tile_set = rules.tile_set
+            words = self._words.get(tile_set, lambda: TiledWords(self._lexicon, tile_set))
+            latest = rules, self._finders.get(rules, lambda: MoveFinder(words, rules, self._leaves))
+            self._latest = latest
+        return latest[1]
+
+    def moves(
+        self,
+        board: Board,
+        rack: str,
+        *,
+        top: int | None = None,
+        by: str = "score",
+        through: str | None = None,
+        exchanges: bool = False,
+    ) -> list[Move]:
+        """List a rack's legal moves. Each place and letter of a blank is a move of its own.
+
+        Args:
+            board: The position.
+            rack: Its tiles, with ? for a blank.
+            top: The most moves to give. A few are much quicker than all.
+            by: "score", or "equity", which adds the value of the tiles that are kept.
+            through: A square that the main word must cover, such as "H8".
+            exchanges: Whether to add each exchange, if the bag holds a full rack.
+
+        Returns:
+            A list of Moves, the best first. Ties go across before down, then by row and column.
+
+        Raises:
+            InputError: The rack is malformed or too long, or there are no leaves for equity.
+        """
+        rules = options.instance("board", board, Board).rules
+        finder, square = self._finder(rules), None
+        tiles, ranking = finder.read_rack(rack), _ranking(finder, "by", by)
+        most = 0 if top is None else min(options.whole_number("top", top), _NO_LIMIT)
+        if through is not None:
+            with placed("through (--through)"):
+                square = read_square(through, coded(rules).height, coded(rules).width)
+        exchanges = options.flag("exchanges", exchanges)
+        return (
+            []
+            if top == 0
+            else finder.moves(cells_of(board), tiles, ranking, most, square, exchanges)
+        )
+
+    def check(self, board: Board, move: Move | str, *, rack: str | None = None) -> Move:
+        """Score a move, or say why it is illegal.
+
+        Args:
+            board: The position before it.
+            move: A Move, or text such as "8D WINDY" (across), "D8 WINDY" (down) or "-QV". Small
+                letters among capitals are blanks. Tiles that are on the board may be typed
+                plainly, as dots or in parentheses.
+            rack: The tiles that it must come from. A word in small letters gets the blanks that
+                this needs.
+
+        Returns:
+            The Move.
+
+        Raises:
+            InputError: It is off the board, not joined, clashes with a tile, needs tiles that the
+                rack lacks, or makes words that the list lacks.
+        """
+        finder = self._finder(options.instance("board", board, Board).rules)
+        tiles, is_literal = None if rack is None else finder.read_rack(rack), isinstance(move, Move)
+        return checked_move(finder, cells_of(board), move_text(move), tiles, is_literal)
+
+    def best(
+        self,
+        board: Board | Iterable[Board],
+        racks: RackSource,
+        *,
+        by: str = "score",
+        workers: int = 1,
+        errors: str = "raise",
+    ) -> BestMoves:
+        """Find the first of `moves` for each of many racks.
+
+        Args:
+            board: One position for all the racks, or one for each, with the same rules.
+            racks: Any iterable of str, or a NumPy, Arrow, polars or pandas column.
+            by: "score" or "equity".
+            workers: How many threads to use; -1 means all cores.
+            errors: "ignore" gives a bad rack no move, with one warning for them all.
+
+        Returns:
+            BestMoves.
+
+        Raises:
+            InputError: A rack is malformed or too long, the boards do not match the racks, or
+                there are no leaves for equity.
+        """
+        batch, count = as_batch(racks), threads.thread_count(workers)
+        rules, cells = _joined(board, batch.size)
+        finder = self._finder(rules)
+        goal = routes.Goal(_ranking(finder, "by", by))
+        with BadRacks(errors) as bad:
+            tiles = finder.read_racks(batch, count, bad)
+        found = routes.first_moves(finder.searches, cells, tiles, goal, count)
+        return BestMoves(finder, cells, tiles, found)
+
+    def replies(self, board: Board, *, seen: str = "", keep: str = "", workers: int = 1) -> Replies:
+        """Work out the odds of the next player's top score, over every rack that they may hold.
+
+        Args:
+            board: The position that they face.
+            seen: Tiles off the board that they cannot have, such as your own.
+            keep: Tiles that they are known to have.
+            workers: How many threads to use; -1 means all cores.
+
+        Returns:
+            Replies.
+
+        Raises:
+            InputError: The set has fewer of a tile than are named, or there are too many racks.
+        """
+        finder = self._finder(options.instance("board", board, Board).rules)
+        return count_replies(finder.searches, board, seen, keep, threads.thread_count(workers))
+
+    def self_play(
+        self,
+        games: int,
+        *,
+        rules: Rules | str = "standard",
+        players: Sequence[Leaves | str] = ("equity", "equity"),
+        seed: int | None = None,
+        workers: int = 1,
+    ) -> Games:
+        """Let two players play whole games, in which each takes the first of their moves.
+
+        Args:
+            games: How many.
+            rules: Rules, or the name of bundled ones.
+            players: Each of the two is "score", "equity" or the Leaves to play by. The first
+                starts the even games, from 0.
+            seed: A game depends only on this and on its number.
+            workers: How many threads to use; -1 means all cores.
+
+        Returns:
+            Games.
+
+        Raises:
+            InputError: A player has no leaves that suit the rules, or `games` is past the limit.
+        """
+        return play_many(self, games, as_rules(rules), players, seed, workers)
+
+    def review(self, game: Game) -> list[Verdict]:
+        """Compare a game's turns with the best by static equity or, without leaves, by score.
+
+        Args:
+            game: A Game. There is no simulation, and no search of the endgame.
+
+        Returns:
+            A Verdict for each move, exchange and pass whose whole rack is recorded.
+        """
+        finder = self._finder(options.instance("game", game, Game).board.rules)
+        return [verdict for turn in game.turns if (verdict := judge(finder, turn))]
+
+    def __repr__(self) -> str:
+        return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"
+
+
+def finder_of(solver: BoardSolver, rules: Rules) -> MoveFinder:
+    return solver._finder(rules)  # noqa: SLF001
+
+
+def play_many(
+    solver: BoardSolver,
+    games: int,
+    rules: Rules,
+    players: Sequence[Leaves | str],
+    seed: int | None,
+    workers: int,
+    on_progress: OnProgress | None = None,
+) -> Games:
+    if isinstance(players, str) or len(players) != 2:
+        raise InputError('There must be two players, such as ("equity", "score").')
+    finder, count = finder_of(solver, rules), options.whole_number("games", games, 0, MAX_GAMES)
+    tables = [_ranking(finder, "A player", player) for player in players]
+    chance, thread_count = options.seeded(seed), threads.thread_count(workers)
+    played = play_games(
+        finder.searches, rules.tile_set, tables, count, chance, thread_count, on_progress
+    )
+    return Games(finder, *played)
+
+
+def _ranking(finder: MoveFinder, name: str, by: Leaves | str) -> LeaveTable | None:
+    """The values to rank moves by, or None for their scores."""
+    if isinstance(by, Leaves) and name != "by":
+        table = table_for(by, finder.rules)
+    elif options.one_of(name, by, ("score", "equity")) == "score":
+        return None
+    else:
+        table = finder.table
+    if table is None:
+        raise no_leaves()
+    return table
+
+
+def _joined(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:
+    """The rules and the cells of one board, or of one for each rack."""
+    if isinstance(board, Board):
+        return board.rules, cells_of(board)
+    if isinstance(board, str) or not isinstance(board, Iterable):
+        raise TypeError(f"board must be a Board or many, not {type(board).__name__}")
+    boards = [options.instance("each board", one, Board) for one in board]
+    if len(boards) != racks:
+        raise InputError(
+            f"Each rack needs a board, but there are {counted(len(boards), 'board')} for "
+            f"{counted(racks, 'rack')}. For one position, pass it alone."
+        )
+    rules, *others = {id(one.rules): one.rules for one in boards}.values() or [Board().rules]
+    if any(other != rules for other in others):
+        raise InputError("The boards of one call must have the same rules.")
+    return rules, b"".join(map(cells_of, boards))

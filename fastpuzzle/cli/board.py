@@ -1,0 +1,147 @@
+"""`fastpuzzle board`: the moves of a position, and the odds of the replies to one."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+import fastpuzzle
+from fastpuzzle.cli import board_flags, board_games
+from fastpuzzle.cli.flags import Commands, add_command
+from fastpuzzle.cli.output import print_json, print_table, save_document, save_svg
+from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
+
+if TYPE_CHECKING:
+    from fastpuzzle import Board, Move
+
+_FILE_HELP = "a grid, CSV or CGP; - is standard input, and the word empty a new board"
+_EXAMPLES = """examples:
+  fastpuzzle board moves empty 'retain?'
+  fastpuzzle board moves position.txt aejnosv --by equity --svg best.svg
+  fastpuzzle board check position.txt 'E3 JAVELIN' --rack aejnosv
+  fastpuzzle board replies empty --after '8D WINDY' --seen nv
+
+8D runs across and D8 down. A small letter among capitals is a blank."""
+
+
+def add_to(commands: Commands) -> None:
+    parser = add_command(
+        commands, "board", None, "find moves on a whole board, and play or review games", _EXAMPLES
+    )
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    parser = add_command(actions, "moves", moves, "list a rack's best moves", _EXAMPLES)
+    add = parser.add_argument
+    add("file", metavar="FILE", help=_FILE_HELP)
+    add("rack", nargs="?", metavar="RACK", help="with ? for a blank (default: a CGP line's)")
+    add("--top", type=int, default=10, metavar="N", help="how many moves (default: 10)")
+    add("--by", choices=["score", "equity"], default="score", help="default: score")
+    add("--through", metavar="SQUARE", help="only moves whose main word covers it, such as H8")
+    add("--exchanges", action="store_true", help="list exchanges too")
+    add("--svg", metavar="OUT", help="draw the board with the first move to this file")
+    board_flags.add_game_arguments(parser, leaves=True)
+
+    parser = add_command(
+        actions, "check", check, "score a move, or say why it is illegal", _EXAMPLES
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", help=_FILE_HELP)
+    add("move", nargs="+", metavar="MOVE", help="such as '8D WINDY'")
+    add("--rack", metavar="RACK", help="the tiles that it must come from (default: a CGP line's)")
+    board_flags.add_game_arguments(parser, leaves=True)
+
+    summary = "work out the exact odds of the next player's top score"
+    parser = add_command(actions, "replies", replies, summary, _EXAMPLES)
+    add = parser.add_argument
+    add("file", metavar="FILE", help=_FILE_HELP)
+    add("--after", metavar="MOVE", help="first lay this move")
+    add("--seen", default="", metavar="TILES", help="tiles that they cannot have, such as your own")
+    add("--keep", default="", metavar="TILES", help="tiles that they are known to have")
+    add("--svg", metavar="OUT", help="draw the histogram to this file")
+    board_flags.add_game_arguments(parser, workers=True)
+    board_games.add_to(actions)
+
+
+def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
+    """The board, and the rack that came with it."""
+    from fastpuzzle.boards.board import board_of
+    from fastpuzzle.boards.board_text import MAX_TEXT, read_board
+    from fastpuzzle.text.decoding import name_of, read_text
+
+    if options.file == "empty":
+        return fastpuzzle.Board(rules=board_flags.rules_or_standard(options)), None
+    text = read_text(options.file, MAX_TEXT)
+    rules, cells, rack = read_board(text, name_of(options.file), *board_flags.given_rules(options))
+    return board_of(rules, cells), rack or None
+
+
+def moves(options: argparse.Namespace) -> None:
+    board, own_rack = _position(options)
+    if (rack := own_rack if options.rack is None else options.rack) is None:
+        raise InputError("Give a rack after the board, such as 'retain?'.")
+    found = board_flags.load_solver(options, board.rules).moves(
+        board,
+        rack,
+        top=options.top,
+        by=options.by,
+        through=options.through,
+        exchanges=options.exchanges,
+    )
+    if options.svg is not None:
+        title = f"{found[0]}, {counted(found[0].score, 'point')}" if found else None
+        save_document(options.svg, board.to_svg(title=title, move=found[0] if found else None))
+    if options.format == "json":
+        print_json({"moves": list(map(board_flags.move_as_json, found))})
+    else:
+        _print_moves(board, found)
+    if options.top and not found:
+        raise NoSolutionError(f"The rack {quoted(rack)} has no such move.")
+
+
+def check(options: argparse.Namespace) -> None:
+    board, own_rack = _position(options)
+    rack = own_rack if options.rack is None else options.rack
+    solver = board_flags.load_solver(options, board.rules)
+    move = solver.check(board, " ".join(options.move), rack=rack)
+    if options.format == "json":
+        print_json(board_flags.move_as_json(move))
+    else:
+        _print_moves(board, [move])
+
+
+def replies(options: argparse.Namespace) -> None:
+    from fastpuzzle.boards.replies import KEYS, bars_of
+    from fastpuzzle.text.histogram import histogram_lines
+
+    board, _ = _position(options)
+    board = board if options.after is None else board.after(options.after)
+    odds = board_flags.load_solver(options, board.rules).replies(
+        board, seen=options.seen, keep=options.keep, workers=options.workers
+    )
+    save_svg(options.svg, odds)
+    if options.format == "json":
+        print_json({key: getattr(odds, key) for key in KEYS.split()})
+        return
+    print(
+        f"{counted(odds.racks, 'distinct rack')}, from {counted(odds.draws, 'draw')}\n",
+        f"Mean top score      {odds.mean_score:,.2f}",
+        f"Chance of a bingo   {odds.bingo_chance:.3%}\n",
+        *histogram_lines(bars_of(odds), "Score"),
+        sep="\n",
+    )
+
+
+def _print_moves(board: Board, found: list[Move]) -> None:
+    from fastpuzzle.cli.board_screen import board_for_screen
+
+    print(board_for_screen(board, found[0] if found else None))
+    columns = {
+        "Move": list(map(str, found)),
+        ">Score": [str(move.score) for move in found],
+        ">Equity": ["" if move.equity is None else f"{move.equity:.1f}" for move in found],
+        "Leave": [move.leave or "" for move in found],
+        "Also makes": [" ".join(move.cross_words) for move in found],
+    }
+    if found:
+        print()
+        print_table(columns)

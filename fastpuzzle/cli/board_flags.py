@@ -1,0 +1,67 @@
+"""The flags that every `board` command shares: the rules, the words and the leaves."""
+
+from __future__ import annotations
+
+import argparse
+
+import fastpuzzle
+from fastpuzzle.cli.flags import is_a_path, load_tile_set
+from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
+from fastpuzzle.errors import InputError
+
+_RULES_HELP = "standard, super, words-with-friends, wordfeud or a TOML file"
+
+
+def add_game_arguments(
+    parser: argparse.ArgumentParser, leaves: bool = False, workers: bool = False, json: bool = True
+) -> None:
+    add = parser.add_argument
+    if json:
+        add("--format", choices=["text", "json"], default="text", help="default: text")
+    if workers:
+        add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
+    add = parser.add_argument_group("game").add_argument
+    add("--rules", metavar="NAME|FILE", help=_RULES_HELP)
+    add("--tile-set", metavar="NAME|FILE", help="other tiles than the rules' own, such as polish")
+    if leaves:
+        add("--leaves", metavar="FILE", help="leave values in CSV or KLV (default: for English)")
+    add_word_list_arguments(parser)
+
+
+def given_rules(
+    options: argparse.Namespace,
+) -> tuple[fastpuzzle.Rules | None, fastpuzzle.TileSet | None]:
+    """The rules, if they are given, and any tiles to go with those that a file names."""
+    from fastpuzzle.boards.rules import changed
+
+    tile_set, named = load_tile_set(options.tile_set), options.rules
+    if named is None:
+        return None, tile_set
+    rules = fastpuzzle.Rules.from_file(named) if is_a_path(named) else fastpuzzle.Rules.named(named)
+    return changed(rules, tile_set=tile_set or rules.tile_set), tile_set
+
+
+def rules_or_standard(options: argparse.Namespace) -> fastpuzzle.Rules:
+    rules, tile_set = given_rules(options)
+    return rules or fastpuzzle.Rules.named("standard", tile_set=tile_set)
+
+
+def load_solver(options: argparse.Namespace, rules: fastpuzzle.Rules) -> fastpuzzle.BoardSolver:
+    path = getattr(options, "leaves", None)
+    leaves = None if path is None else load_leaves(path, rules)
+    return fastpuzzle.BoardSolver(load_lexicon(options), leaves=leaves)
+
+
+def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
+    from fastpuzzle.boards.games.leave_files import read_leaves
+
+    rack_size, values = read_leaves(path, rules.tile_set, rules.rack_size)
+    if rack_size != rules.rack_size:
+        raise InputError(f"{path} is for racks of {rack_size}, but these hold {rules.rack_size}.")
+    return fastpuzzle.Leaves(rules.tile_set, rack_size, values)
+
+
+def move_as_json(move: fastpuzzle.Move) -> dict[str, object]:
+    from fastpuzzle.boards.move import KEYS
+
+    return {key: getattr(move, key) for key in KEYS.split()}

@@ -1,0 +1,11 @@
+"""Train the bundled leave values on the default list: python tools/build_leaves.py"""
+
+import numpy as np
+
+import fastpuzzle as fp
+from fastpuzzle import data
+from fastpuzzle.boards.games.leaves import BUNDLED_STEPS, values_of
+
+values = values_of(fp.Leaves.train(seed=1, workers=-1))
+steps = np.round(values * BUNDLED_STEPS).astype(np.int16)
+np.savez_compressed(data.FOLDER / "english-leaves.npz", values=steps)
