@@ -7,6 +7,7 @@ import contextlib
 import gzip
 import io
 import itertools
+import struct
 import tempfile
 import warnings
 import zipfile
@@ -23,6 +24,8 @@ INDEXES = [fp.RackIndex(LEXICON), fp.RackIndex(LEXICON, tile_set="spanish", blan
 CODEWORDS, CRYPTOGRAMS = fp.CodewordSolver(LEXICON), fp.CryptogramSolver(LEXICON)
 GRID = fp.Codeword.from_grid([[1, 2, 3], [0, 0, 1]], hints={1: "t"})
 SOLVED = fp.CodewordSolver(fp.Lexicon(["tea", "at"])).solve(GRID)
+BOARDS, SMALL_RULES = fp.BoardSolver(LEXICON), fp.Rules(["T.d", "...", "t.D"], tile_set="spanish")
+SMALL_BOARD = fp.Board(["...", "O[CH]o", "..."], rules=SMALL_RULES)
 
 
 def _text(data):
@@ -30,10 +33,10 @@ def _text(data):
 
 
 @contextlib.contextmanager
-def _file(data):
+def _file(data, name="input"):
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "input").write_bytes(data)
-        yield str(Path(folder, "input"))
+        Path(folder, name).write_bytes(data)
+        yield str(Path(folder, name))
 
 
 def zipped(data, *names):
@@ -133,7 +136,64 @@ def blocks(data):
     puzzle.solve(timeout=0.2)._repr_svg_()
 
 
+def board(data):
+    parsed = fp.Board.parse(_text(data), rules=SMALL_RULES if len(data) % 2 else None)
+    assert fp.Board.parse(str(parsed), rules=parsed.rules) == parsed
+    assert fp.Board.parse(parsed.to_cgp(), rules=parsed.rules) == parsed
+    for found in BOARDS.moves(parsed, "a?", top=3):
+        assert BOARDS.check(parsed, str(found)).score == found.score
+    parsed.to_svg()
+
+
+def move(data):
+    text, _, rack = _text(data).partition("\n")
+    SMALL_BOARD.to_svg(move=text)
+    checked = BOARDS.check(SMALL_BOARD, text, rack=rack or None)
+    assert BOARDS.check(SMALL_BOARD, checked) == checked
+
+
+def rules_file(data):
+    with _file(data) as path:
+        rules = fp.Rules.from_file(path)
+    BOARDS.self_play(1, rules=rules, players=("score", "score"), seed=0)[0]
+
+
+def gcg(data):
+    game = fp.Game.parse(_text(data), rules=SMALL_RULES)
+    assert fp.Game.parse(str(game), rules=SMALL_RULES).board == game.board
+    BOARDS.review(game)
+
+
+def leaves_csv(data):
+    with _file(data) as path:
+        fp.Leaves.from_file(path, tile_set=fp.TileSet({"a": (1, 1), "ch": (1, 1)}))["a?"]
+
+
+def leaves_klv(data):
+    with _file(data, "a.klv") as path:
+        fp.Leaves.from_file(path)["a?"]
+
+
 SEEDS = {
+    board: [
+        str(SMALL_BOARD).encode(),
+        b"3/O[CH]o/3 A/ 0/0 0",
+        b",A,B,C\n1,,,\n2,O,CH,o\n3,,,\n",
+        ("15/" * 14 + "3AT10 / 0/0 0 bb 5; ld french;").encode(),
+    ],
+    move: ["A1 añO\naño?".encode(), b"a1 o(O)?a", b"B1 O.O", b"-A?\na?[ch]"],
+    rules_file: [
+        b'premiums = ["T.d", "...", "q.Q"]\nrack_size = 3\nstart = "A1"\n'
+        b"[tile_set]\nblanks = 3\ntiles = {a = [9, 1], t = [4, 2]}\n"
+    ],
+    gcg: [
+        b"#player1 a A\n#player2 a B\n>a: ATEOOO? 2A TEA +3 3\n#note\nx\n"
+        b">a: B1 A.t +2 2 AE\n>a: -- -2 0\n>a: AAAAAAA -AA +0 3\n>a: (A) +2 5\n"
+    ],
+    leaves_csv: [b"leave,value\n?A,1.5\n[CH],-2\n", b'"A";"1,5"\n'],
+    leaves_klv: [
+        struct.pack("<6I3h", 4, 1, 3 | 2 << 22, 3 | 5 << 22, 19 << 24 | 3 << 22, 3, 1, 2, 3)
+    ],
     word_list: [
         "# list\nCat\r\nİs\nΟΔΟΣ\ncol·la\ncafe\u0301\n".encode(),
         b'word,count\n"cat",1\nact,2\n',

@@ -9,6 +9,7 @@ from fastpuzzle.dask import map_racks
 
 # Users do not make results themselves, so these classes' arguments are no promise.
 RESULTS = {
+    *("BestMoves", "Game", "Games", "Leaves", "Move", "Replies", "Turn", "Verdict"),
     "BestPlays",
     "BlockSolution",
     "Census",

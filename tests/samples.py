@@ -1,4 +1,6 @@
-"""The objects that data/format-2.pickle holds."""
+"""The objects that data/format-2.pickle and data/format-3.pickle hold."""
+
+import numpy as np
 
 import fastpuzzle as fp
 
@@ -18,4 +20,28 @@ def of_release_1_1():
         "Step": explanation.steps[0],
         "Decryption": fp.CryptogramSolver(fp.Lexicon(["oso"])).solve("7-12-7", symbols="numbers"),
         "BlockPuzzle": fp.BlockPuzzle.generate(4, seed=0),
+    }
+
+
+def of_release_1_2():
+    tiles = fp.TileSet({"a": (6, 1), "ch": (4, 5), "o": (6, 1)}, blanks=1, fold={"á": "a"})
+    rules = fp.Rules(["T...d", "..D..", "t...."], tile_set=tiles, bingo_bonus=9, rack_size=3)
+    leaves = fp.Leaves(tiles, 3, np.arange(15, dtype=np.float32))
+    solver = fp.BoardSolver(fp.Lexicon(["ocho", "chá", "cha", "oa"]), leaves=leaves)
+    board, games = (
+        fp.Board(rules=rules).after("2B O[ch]O"),
+        solver.self_play(2, rules=rules, seed=1),
+    )
+    return {
+        "Rules": rules,
+        "Board": board,
+        "Leaves": leaves,
+        "BoardSolver": solver,
+        "Move": solver.moves(board, "a?o")[0],
+        "BestMoves": solver.best(board, ["a?o", "[ch]"], by="equity"),
+        "Replies": solver.replies(board),
+        "Games": games,
+        "Game": games[1],
+        "Turn": games[1].turns[1],
+        "Verdict": solver.review(games[0])[0],
     }

@@ -72,6 +72,16 @@ def test_the_formats_of_release_1_1_open():
     assert saved["BlockPuzzle"].to_svg() == fresh["BlockPuzzle"].to_svg()
 
 
+def test_the_formats_of_release_1_2_open():
+    saved, fresh = pickle.loads((DATA / "format-3.pickle").read_bytes()), samples.of_release_1_2()
+    assert all(type(thing) is getattr(fp, name) for name, thing in saved.items())
+    [move] = saved.pop("BoardSolver").moves(saved["Board"], "a?o", top=1)
+    assert move._inputs() == saved["Move"]._inputs() == fresh["Move"]._inputs()
+    for name in "BestMoves", "Games":
+        assert list(saved.pop(name)) == list(fresh[name])
+    assert saved.items() <= fresh.items()
+
+
 def test_only_a_later_format_asks_for_an_upgrade():
     with pytest.raises(fp.InputError, match="Upgrade"):
         stored.restore("Lexicon", 99, b"")

@@ -12,12 +12,17 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MAX_BYTES = 10_000_000
+MAX_BYTES = 12_000_000
 COMMANDS = [
     (["racks", "retain?"], "", "retains"),
     (["racks", "--tile-set", "english", "--best", "-i", "-"], "piza?", "15"),
     (["census", "--size", "2"], "", "4,950 draws"),
     (["anagrams", "dormitory", "--max-words", "2"], "", "dirty"),
+    (["board", "moves", "empty", "retain?", "--by", "equity"], "", "Equity"),
+    (["board", "check", "empty", "8D WINDY", "--rules", "wordfeud"], "", "WINDY"),
+    (["board", "replies", "empty", "--keep", "retain"], "", "Chance of a bingo"),
+    (["board", "play", "--games", "2", "--seed", "1"], "", "Mean score"),
+    (["board", "review", "-"], ">ann: DINNVWY 8D WINDY +32 32", "Total loss"),
     (["make", "codeword", "--seed", "1"], "", "layout: grid"),
     (["cipher", str(ROOT / "tests/data/contest.in")], "", "A\nD\nO\n"),
     (["codeword", "-"], "1 2 2 3 3 4 4 5 4 6", "BOOKKEEPER"),
@@ -31,6 +36,7 @@ def inspect(wheel: Path) -> None:
     names = set(zipfile.ZipFile(wheel).namelist())
     package = ROOT / "fastpuzzle"
     wanted = [package / "py.typed", *package.rglob("*.pyi"), *package.glob("data/*.*")]
+    wanted += package.glob("data/*/*.toml")
     wanted += [source.with_suffix(".pyi") for source in package.rglob("*.pyx")]
     faults = [f"lacks {p}" for p in wanted if p.relative_to(ROOT).as_posix() not in names]
     faults += [f"has {name}" for name in names if name.endswith(".c")]

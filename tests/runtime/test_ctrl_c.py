@@ -34,7 +34,13 @@ def endless_jobs(english):
     turns = rng.integers(4, size=(60, 60)).astype(np.int8)
     blocks = fp.BlockPuzzle(turned(table, turns))
     smaller = fp.BlockPuzzle(turned(np.add.outer(range(80), range(80)) % 80, turns[:40, :40]))
+    boards, board = fp.BoardSolver(english.lexicon), fp.Board().after("8D WINDY")
     return {
+        "best moves": lambda workers: boards.best(
+            [board] * 50_000, ["???????"] * 50_000, workers=workers
+        ),
+        "self-play": lambda workers: boards.self_play(10**6, workers=workers),
+        "training": lambda workers: fp.Leaves.train(english.lexicon, workers=workers),
         "count": lambda workers: english.count(racks, workers=workers),
         "search": lambda workers: english.search(racks, workers=workers, max_matches=2**40),
         "best": lambda workers: english.best(racks, workers=workers),

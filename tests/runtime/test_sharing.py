@@ -18,7 +18,11 @@ def jobs():
     lexicon, racks = fp.Lexicon(list(fp.Lexicon.english("common"))), plain_racks.draw(3_000)
     index, codewords = fp.RackIndex(lexicon), fp.CodewordSolver(lexicon)
     cryptograms, puzzle = fp.CryptogramSolver(lexicon), fp.Codeword.generate(9, seed=0)
+    boards, board = fp.BoardSolver(lexicon), fp.Board().after("8D WINDY")
     return [
+        lambda: boards.moves(board, "retain?", top=5, by="equity"),
+        lambda: boards.best(board, racks).scores.tolist(),
+        lambda: boards.self_play(2, seed=1).scores.tolist(),
         lambda: index.search(racks * 5).ids.tolist(),
         lambda: index.count(racks * 5).tolist(),
         lambda: index.best(racks).words,

@@ -24,8 +24,10 @@ QUOTATION = "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."
 COMMON = fp.Lexicon.english("common")
 
 
-def everything(index, codewords, cryptograms, workers=1):
+def everything(index, codewords, cryptograms, boards, workers=1):
     return [
+        boards.best(fp.Board(), RACKS, workers=workers).scores.tolist(),
+        boards.self_play(20, seed=1, workers=workers).scores.tolist(),
         index.count(RACKS, workers=workers).tolist(),
         index.search(RACKS, workers=workers, min_length=5).ids.tolist(),
         index.best(RACKS, workers=workers).ids.tolist(),
@@ -39,7 +41,8 @@ def everything(index, codewords, cryptograms, workers=1):
 
 
 def fresh():
-    return fp.RackIndex(COMMON), fp.CodewordSolver(COMMON), fp.CryptogramSolver(COMMON)
+    kinds = fp.RackIndex, fp.CodewordSolver, fp.CryptogramSolver, fp.BoardSolver
+    return [kind(COMMON) for kind in kinds]
 
 
 def test_eight_threads_share_fresh_solvers_and_build_once(monkeypatch):
@@ -88,7 +91,7 @@ def test_use_after_a_fork_in_the_middle_of_a_build():
 
 
 def test_one_owners_build_holds_up_no_other():
-    index, codewords, cryptograms = fresh()
+    index, codewords, cryptograms, _ = fresh()
     with cryptograms._model._building, ThreadPoolExecutor(1) as pool:
         assert pool.submit(index.words, "tea").result(60)
         assert pool.submit(codewords.solve, PUZZLE).result(60)
@@ -99,7 +102,7 @@ def test_the_english_model_is_loaded_once():
 
 
 def test_no_leak_over_many_calls():
-    index, codewords, cryptograms = fresh()
+    index, codewords, cryptograms, _ = fresh()
 
     def calls(times):
         for n in range(times):

@@ -1,0 +1,179 @@
+import json
+import pickle
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from test_move_search import random_game
+
+import fastpuzzle as fp
+
+SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
+GCG = """#player1 ann Ann Other
+#player2 bob Bob
+>ann: EHINOSU 8D HOUSE +24 24
+>bob: AEIRTZ? H8 .RATZ +24 24
+>bob: AEIRTZ? -- -24 0
+>ann: IIINQVV -IIQVV +0 24
+>bob: AEIRTZ? - +0 0
+>ann: ADGINOR -3 +0 24
+>bob: AEIRTZ? 8I s +8 8
+>bob: AEEIRTZ (challenge) +5 13
+>ann: ADGINOR (time) -10 14
+>bob: (EGOP) +14 27
+"""
+KINDS = "move move withdrawn exchange pass exchange move challenge time end".split()  # noqa: SIM905
+
+
+def face_value(rack, rules):
+    return sum(rules.tile_set.values.get(tile, 0) for tile in rack or "")
+
+
+@given(st.integers(0, 10**6))
+def test_self_play_keeps_to_the_rules(seed):
+    board, words, leaves, _ = random_game(seed)
+    rules, solver = board.rules, fp.BoardSolver(fp.Lexicon(words), leaves=leaves)
+    games = solver.self_play(2, rules=rules, players=(leaves, "score"), seed=seed)
+    every_tile = Counter(rules.tile_set.counts | {"?": rules.tile_set.blanks})
+    for number, game in enumerate(games):
+        turns, kept = [turn for turn in game.turns if turn.kind != "end"], ["", ""]
+        assert [turn.player for turn in turns] == [(number + at) % 2 for at in range(len(turns))]
+        for turn in turns:
+            rack, by = turn.rack or "", ["equity", "score"][turn.player]
+            in_bag = every_tile.total() - len(turn.board.tiles) - 2 * rules.rack_size
+            best = solver.moves(turn.board, rack, by=by, exchanges=by == "equity", top=1)
+            if not best and in_bag >= rules.rack_size:
+                best = [solver.check(turn.board, f"-{rack}")]
+            assert [turn.move] == (best or [None]) and turn.score == sum(m.score for m in best)
+            assert Counter(kept[turn.player]) <= Counter(rack)
+            assert Counter(rack + kept[1 - turn.player] + turn.board.tiles) <= every_tile
+            assert len(rack) == rules.rack_size or in_bag <= 0
+            kept[turn.player] = turn.move.leave if turn.move else rack
+        ends, last = game.turns[len(turns) :], turns[-1]
+        scoreless = "".join("0" if not turn.score else "1" for turn in turns)
+        assert "0" * 6 not in scoreless[:-1]
+        if not kept[last.player] and len(game.board.tiles) + rules.rack_size >= every_tile.total():
+            others = "".join((every_tile - Counter(game.board.tiles)).elements())
+            assert sum(end.score for end in ends) == 2 * face_value(others, rules) or not last.rack
+        elif last.rack:
+            assert scoreless.endswith("0" * 6)
+            assert all(end.score == -face_value(end.rack, rules) for end in ends)
+        again = fp.Game.parse(str(game), rules=rules)
+        assert again.board == game.board and list(again.scores) == games.scores[number].tolist()
+
+
+def test_a_game_depends_only_on_the_seed_and_its_number():
+    games = SOLVER.self_play(40, seed=5, workers=2)
+    assert np.array_equal(SOLVER.self_play(20, seed=5).scores, games.scores[:20])
+    assert len(set(map(tuple, games.scores.tolist()))) == 40
+    assert pickle.loads(pickle.dumps(games))[-1] == games[39] == fp.Game.parse(str(games[39]))
+    assert all(verdict.loss == 0 for verdict in SOLVER.review(games[0]))
+    assert SOLVER.self_play(0).scores.shape == (0, 2)
+
+
+def test_the_table_of_turns():
+    games = SOLVER.self_play(6, seed=1)
+    expected = [
+        [number, t.player, t.kind, t.rack, t.move and str(t.move), t.score]
+        for number, game in enumerate(games)
+        for t in game.turns
+    ]
+    rows = pytest.importorskip("pyarrow").table(games).to_pylist()
+    assert [list(row.values())[:-1] for row in rows] == expected
+    assert rows[0]["leave"] == games[0].turns[0].move.leave and rows[-1]["leave"] is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GCG,
+        GCG.replace("\n", "\r\n").replace(" ", "  ").replace("Ann  O", "Ann O"),
+        GCG.replace("8D", "8d").replace(".RATZ +24 24", "(E)RATZ +24 24 ERATZ"),
+        GCG.replace(".RATZ", "ERATZ").replace(">bob: (", "#note a\n\n>b: c\nd\n>bob: ("),
+        "#lexicon CSW21\n#tile-distribution english\n#incomplete\n" + GCG + "#rack1 A\n",
+    ],
+    ids=range(5),
+)
+def test_gcg_as_programs_write_it(text):
+    game = fp.Game.parse(text)
+    assert [turn.kind for turn in game.turns] == KINDS
+    assert (game.players, game.scores) == (("ann", "bob"), (14, 27))
+    assert game.board == fp.Board().after("8D HOUSEs")
+    assert game == fp.Game.parse(GCG) == fp.Game.parse(str(game))
+
+
+def test_players_who_share_a_nickname_and_more_than_two():
+    game = fp.Game.parse(GCG.replace("bob", "ann"))
+    assert [turn.player for turn in game.turns] == [
+        turn.player for turn in fp.Game.parse(GCG).turns
+    ]
+    game = fp.Game.parse(">a: 8D HOUSE +24 24\n>b: - +0 0\n>c d: (Q) +-10 -10\n>a: -- +0 0")
+    assert (game.players, game.scores, game.board) == (("a", "b", "c d"), (0, 0, -10), fp.Board())
+
+
+def test_latin_1_needs_no_pragma(tmp_path):
+    (tmp_path / "a.gcg").write_text(GCG.replace("ann", "zoë"), "latin-1")
+    assert fp.Game.from_file(tmp_path / "a.gcg").players == ("zoë", "bob")
+
+
+def test_what_cannot_be_believed_gets_a_warning():
+    with pytest.warns(fp.PuzzleWarning, match="line 3.* scores 24"):
+        turn = fp.Game.parse(GCG.replace("+24", "+25", 1)).turns[0]
+    assert (turn.score, turn.move.score) == (25, 24)
+    with pytest.warns(fp.PuzzleWarning, match="line 3.*rack is unknown"):
+        assert fp.Game.parse(GCG.replace("EHINOSU", "EINOSU")).turns[0].rack is None
+
+
+@pytest.mark.parametrize(
+    "old, new, message",
+    [
+        ("8D HOUSE", "8M HOUSE", "line 3.*off the board"),
+        ("+24 24", "", "line 3.*no event"),
+        (">bob: AEIRTZ? H8", "bob: AEIRTZ? H8", "line 4"),
+        (">bob: AEIRTZ? H8", ">eve: AEIRTZ? H8", "line 4: 'eve' is none"),
+        ("EHINOSU", "EHIŃOSU", "line 3.*--tile-set"),
+        ("- +0 0", "-- +0 0", "line 7.*no move to withdraw"),
+        ("#player1", "#board-layout custom\n#player1", "rules="),
+        (">bob: (EGOP) +14 27\n", ">bob: - +0 0\n" * 2_000, "limit"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_line_is_named(old, new, message):
+    with pytest.raises(fp.InputError, match=message):
+        fp.Game.parse(GCG.replace(old, new))
+
+
+def test_a_review():
+    game, leaves = fp.Game.parse(GCG), fp.Leaves.english()
+    verdicts = SOLVER.review(game)
+    assert [verdict.turn for verdict in verdicts] == [game.turns[at] for at in (0, 1, 3, 4, 6)]
+    assert [verdict.unknown for verdict in verdicts] == [(), ("eratz",), (), (), ()]
+    played = 24 + leaves["in"], 24 + leaves["ei?"], leaves["in"], 0, 8 + leaves["aeirtz"]
+    for verdict, equity in zip(verdicts, played, strict=True):
+        turn = verdict.turn
+        [best] = SOLVER.moves(turn.board, turn.rack, by="equity", exchanges=True, top=1)
+        assert (verdict.best, verdict.loss) == (best, max(best.equity - equity, 0))
+
+
+def test_without_leaves_a_review_is_by_score():
+    rules = fp.Rules.named("standard", tile_set="french")
+    [verdict] = SOLVER.review(fp.Game.parse(">a: OXQQQQQ - +0 0\n>b: OX 8H OX +22 22", rules=rules))
+    assert (str(verdict.best), verdict.loss) == ("8G OX", 22)
+
+
+def test_the_commands(command, tmp_path):
+    done = command("board", "review", "-", stdin=GCG.replace("ann", "\x1b[2J"))
+    assert "eratz" in done.out and "no simulation" in done.out and "\x1b" not in done.out
+    review = json.loads(command("board", "review", "-", "--format", "json", stdin=GCG).out)
+    assert [player["judged"] for player in review["players"]] == [2, 3]
+    play = "board", "play", "--seed", 1, "--vocabulary", "common"
+    assert "±" in command(*play, "-o", tmp_path / "a.gcg").out
+    assert fp.Game.from_file(tmp_path / "a.gcg") == SOLVER.self_play(1, seed=1)[0]
+    results = json.loads(
+        command(*play, "--games", 9, "--players", "score,equity", "--format", "json").out
+    )
+    scores = SOLVER.self_play(9, players=("score", "equity"), seed=1).scores
+    assert results["mean_scores"] == scores.mean(axis=0).tolist()
+    assert command(*play, "--games", 2, "-o", tmp_path / "a.gcg").status == 2
