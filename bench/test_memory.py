@@ -111,6 +111,29 @@ print(megabytes())
     assert after_jobs < 1_000
 
 
+BOARD_JOBS = """
+solver, rules = fp.BoardSolver(lexicon), fp.Rules.named("standard", tile_set=tiles)
+board = solver.self_play(1, rules=rules, players=("score", "score"), seed=0)[0].turns[2].board
+solver.best(board, rules.tile_set.draw(1_000_000, seed=0))
+solver.moves(board, "???????", top=10), solver.replies(board)
+print(megabytes())
+"""
+
+
+def test_the_english_board_solver(report):
+    (peak,) = figures('lexicon, tiles = None, "english"' + BOARD_JOBS)
+    report("memory", f"an English board, with a million racks and replies: {peak:.0f} MB")
+    assert peak < 200
+
+
+@pytest.mark.skipif(not POLISH.exists(), reason="needs Debian's wpolish package")
+def test_the_polish_board_solver(report):
+    start = 'lexicon, tiles = fp.Lexicon.from_file(sys.argv[1]), "polish"'
+    (peak,) = figures(start + BOARD_JOBS, POLISH)
+    report("memory", f"the same for Polish: {peak:.0f} MB")
+    assert peak < 1_000
+
+
 def test_a_million_cells(report):
     code = """
 rng = np.random.default_rng(0)

@@ -23,8 +23,8 @@ cdef struct Walk:
     int held[BLANK + 1]
 
 
-def build(lexicon):
-    """The edges of the words of up to seven letters, and the id of the word that each ends."""
+def build(lexicon, longest=7):
+    """The edges of the words that are short enough, and the id of the word that each ends."""
     edges, ids = [0], [0]
 
     def add(entries, depth):
@@ -40,7 +40,7 @@ def build(lexicon):
             edges[at] = add(group, depth + 1) << CHILD_SHIFT | flags | ord(word[depth]) - ord("a")
         return first if groups else 0
 
-    add([entry for entry in enumerate(lexicon) if len(entry[1]) <= 7], 0)
+    add([entry for entry in enumerate(lexicon) if len(entry[1]) <= longest], 0)
     return np.array(edges, np.uint32), np.array(ids, np.int32)
 
 
