@@ -22,7 +22,7 @@ from fastpuzzle.boards.search._word_table cimport WordTable, tiles_in
 
 import numpy as np
 
-from fastpuzzle.boards.search._packed import FOUND
+from fastpuzzle.boards.search import _packed
 
 cdef enum:
     MOST_KEPT_IN_ORDER = 200  # Past this, it is quicker to find all moves and sort them.
@@ -71,7 +71,7 @@ cdef class SlotSearch:
         if self.wanted.top:
             scores = [move.score for move in self.found[:self.count]]
             return scores, [move.move for move in self.found[:self.count]]
-        cdef Found[::1] copy = np.empty(self.count + 1, FOUND)
+        cdef Found[::1] copy = np.empty(self.count + 1, _packed.FOUND)
         if self.count:
             memcpy(&copy[0], self.found, self.count * sizeof(Found))
         if self.room > KEPT_ROOM:
