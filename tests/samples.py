@@ -33,6 +33,7 @@ def of_release_1_2():
         solver.self_play(2, rules=rules, seed=1),
     )
     return {
+        "RackIndex": fp.RackIndex(["ocho"], tile_set=tiles, max_memory=10**6),
         "Rules": rules,
         "Board": board,
         "Leaves": leaves,

@@ -21,8 +21,9 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def test_python_examples(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     names = {}
+    Path("dictionary.txt").write_text("\n".join(fp.Lexicon.english("common")))
     if page.name == "recipes.md":
-        pytest.importorskip("polars")
+        pytest.importorskip("polars"), pytest.importorskip("duckdb")
         names["scheduler_address"] = request.getfixturevalue("cluster").scheduler_address
     flags = doctest.NORMALIZE_WHITESPACE
     result = doctest.testfile(str(page), False, globs=names, optionflags=flags, encoding="utf-8")

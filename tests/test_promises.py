@@ -75,6 +75,7 @@ def test_the_formats_of_release_1_1_open():
 def test_the_formats_of_release_1_2_open():
     saved, fresh = pickle.loads((DATA / "format-3.pickle").read_bytes()), samples.of_release_1_2()
     assert all(type(thing) is getattr(fp, name) for name, thing in saved.items())
+    assert saved.pop("RackIndex")._inputs() == fresh["RackIndex"]._inputs()
     [move] = saved.pop("BoardSolver").moves(saved["Board"], "a?o", top=1)
     assert move._inputs() == saved["Move"]._inputs() == fresh["Move"]._inputs()
     for name in "BestMoves", "Games":

@@ -70,6 +70,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> N
     add = parser.add_argument
     add("--bingo-bonus", type=int, metavar="N", help="points for 7 tiles or more (default: 0)")
     add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
+    add("--max-memory", type=int, metavar="BYTES", help="for tables (default: about 120000000)")
     add_tile_arguments(parser, default_tiles)
     filters = parser.add_argument_group("filters")
     add_length_arguments(filters)
@@ -87,6 +88,7 @@ def load_index(options: argparse.Namespace) -> fastpuzzle.RackIndex:
         tile_set=load_tile_set(options.tile_set),
         blank_chars=getattr(options, "blank_chars", "?"),
         ignore_accents=options.ignore_accents,
+        max_memory=getattr(options, "max_memory", None),
     )
 
 

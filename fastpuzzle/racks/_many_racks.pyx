@@ -3,6 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from fastpuzzle._core cimport Planes, scan
 from fastpuzzle.racks._best_play cimport Rules, Scorer, length_of, score_of, word_of
@@ -104,10 +105,43 @@ cdef class Chunk:
                     count = list_words(lookup, rack, ordered, self.word_filter, out)
                     counts[first + rack] = count
                     found.size += count
-                    self.watch.spend(3 * count + (self.room if self.word_filter is not None else 0))
-                    if lookup.planes[rack]:
-                        self.watch.spend(scan_cost(lookup.planes[rack], &lookup.racks[rack]))
+                    self.spend_on(rack, count)
                 first += lookup.size
+
+    def search_in_place(self, bint ordered, int32_t[::1] ids not None):
+        """Write all the racks' words, which `count` has shown to fill `ids` exactly."""
+        cdef int32_t[::1] scratch = np.empty(self.room, np.int32)
+        cdef Lookup* lookup = self.lookup
+        cdef Py_ssize_t first = 0, size = 0, rack, count
+        with nogil:
+            while first < self.racks.count:
+                self.start_lookup(first)
+                find_lists(lookup)
+                for rack in range(lookup.size):
+                    # The vector steps write past their last word, where another thread's begin.
+                    if size + self.room <= ids.shape[0]:
+                        count = list_words(lookup, rack, ordered, self.word_filter, &ids[size])
+                    else:
+                        count = list_words(lookup, rack, ordered, self.word_filter, &scratch[0])
+                        if size + count > ids.shape[0]:
+                            raise ValueError("the words do not fit")
+                        if count:
+                            memcpy(&ids[size], &scratch[0], count * sizeof(int32_t))
+                    size += count
+                    self.spend_on(rack, count)
+                first += lookup.size
+
+    cdef inline int spend_on(self, Py_ssize_t rack, Py_ssize_t words) except -1 nogil:
+        cdef int64_t cost = 3 * words + (self.room if self.word_filter is not None else 0)
+        if self.lookup.planes[rack]:
+            cost += scan_cost(self.lookup.planes[rack], &self.lookup.racks[rack])
+        return self.watch.spend(cost)
+
+    def scanned_racks(self):
+        """How many have no table, or have their words filtered one by one."""
+        if self.word_filter is not None:
+            return self.racks.count
+        return sum([self.racks.of_shape[shape] for shape in range(SHAPES) if self.planes[shape]])
 
     def best(self, Scorer scorer not None, int bingo_bonus, bint by_length, int32_t[:, :] plays):
         """Write each rack's best word, its score and its length into `plays[0]` to `plays[2]`.

@@ -1,6 +1,6 @@
 """Cuts a batch into chunks, and shares them among threads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from fastpuzzle.racks._many_racks import Chunk, IdBuffer
 from fastpuzzle.racks.filtered_search import FilteredSearch
 from fastpuzzle.racks.tables.cache import Need, Scoring
 from fastpuzzle.runtime import threads
+from fastpuzzle.tiles._parse import Racks
 from fastpuzzle.tiles.batch import BadRacks, Batch
 
 CHUNK = 16_384
@@ -19,8 +20,9 @@ CHUNK = 16_384
 
 _SAMPLES = 8
 _SAMPLE_SIZE = 16
-_IDS_PER_CHUNK = 1 << 19
+_IDS_PER_CHUNK = 1 << 21
 _CHUNKS_PER_THREAD = 8
+_SCANNED_SHARE = 0.1  # the most, of a chunk that is worth counting first
 _COUNTS = Need("counts")
 
 Job: TypeAlias = Callable[[Chunk, slice], None]
@@ -53,7 +55,7 @@ class BatchSearch:
                 self._search, self._batch, self._threads, BadRacks(self._bad.errors)
             )
             expected = recount._total(most)
-        found = IdBuffer(min(expected + expected // 3, most) + _IDS_PER_CHUNK // 2)
+        found = IdBuffer(min(expected + expected // 3, most) + _IDS_PER_CHUNK // 8)
         offsets = self.search_into(found, ordered, expected, most)
         return found.finish(), offsets
 
@@ -64,44 +66,50 @@ class BatchSearch:
         offsets = np.zeros(self._batch.size + 1, np.int64)
         counts = offsets[1:]
 
-        def search(at: slice, buffer: IdBuffer) -> None:
-            self._chunk(at, Need("lists", ordered)).search(ordered, buffer, counts[at], most)
-            _check_total(buffer.size, most)
-
+        need = Need("lists", ordered)
         chunks = self._cut(_IDS_PER_CHUNK * self._batch.size // max(expected, 1))
         if self._threads == 1 or len(chunks) <= 1:
             for at in self._cut(CHUNK):
-                search(at, found)
+                self._chunk(self._parse(at), at, need).search(ordered, found, counts[at], most)
+                _check_total(found.size, most)
         else:
-            self._search_in_waves(chunks, search, found, most)
+            self._search_in_place(chunks, need, found, counts, most)
         np.cumsum(counts, out=counts)
         return offsets
 
-    def _search_in_waves(
-        self,
-        chunks: Sequence[slice],
-        search: Callable[[slice, IdBuffer], None],
-        found: IdBuffer,
-        most: int,
+    def _search_in_place(
+        self, chunks: list[slice], need: Need, found: IdBuffer, counts: NDArray[np.int64], most: int
     ) -> None:
-        """A chunk's place is known only once those before it are done, so it waits in a buffer."""
+        """Count first, so that each thread knows where its words go.
 
-        def move(task: tuple[NDArray[np.int32], IdBuffer]) -> None:
-            place, buffer = task
-            place[:] = buffer.array[: buffer.size]
-            buffer.clear()
+        A scan costs nearly as much to count as to search, so such a chunk's words wait in a buffer.
+        """
+        totals: list[int] = []
 
-        # Short waves keep the buffers small beside the result.
-        width = min(self._threads * _CHUNKS_PER_THREAD, max(self._threads, len(chunks) // 4))
-        buffers = [IdBuffer() for _ in chunks[:width]]
-        with threads.pool(min(self._threads, len(buffers))) as run:
-            for first in range(0, len(chunks), width):
-                wave = list(zip(chunks[first : first + width], buffers, strict=False))
-                run(lambda task: search(*task), wave)
-                ends = np.cumsum([buffer.size for buffer in buffers]).tolist()
-                _check_total(found.size + ends[-1], most)
-                places = np.split(found.extend(ends[-1]), ends[:-1])
-                run(move, list(zip(places, buffers, strict=True)))
+        def count(at: slice) -> Racks | IdBuffer:
+            racks: Racks | IdBuffer = (parsed := self._parse(at))
+            chunk = self._chunk(parsed, at, _COUNTS)
+            if chunk.scanned_racks() <= _SCANNED_SHARE * len(parsed):
+                chunk.count(counts[at])
+            else:
+                racks = IdBuffer(_IDS_PER_CHUNK)
+                self._chunk(parsed, at, need).search(need.ordered, racks, counts[at], most)
+            totals.append(racks.size if isinstance(racks, IdBuffer) else int(counts[at].sum()))
+            _check_total(sum(totals), most)
+            return racks
+
+        def write(position: int) -> None:
+            source, place = waiting.pop(position), places[position]
+            if isinstance(source, IdBuffer):
+                place[:] = source.array[: source.size]
+            else:
+                self._chunk(source, chunks[position], need).search_in_place(need.ordered, place)
+
+        with threads.pool(min(self._threads, len(chunks))) as run:
+            waiting = dict(enumerate(run(count, chunks)))
+            ends = np.cumsum(np.add.reduceat(counts, [at.start for at in chunks]))
+            places = np.split(found.extend(ends[-1]), ends[:-1])
+            run(write, range(len(chunks)))
 
     def _estimate(self) -> int:
         """About how many words the batch has, from a few runs of racks spread over it."""
@@ -139,9 +147,9 @@ class BatchSearch:
     def _each_chunk(self, need: Need, job: Job) -> None:
         chunks = self._cut(CHUNK)
         with threads.pool(min(self._threads, len(chunks))) as run:
-            run(lambda at: job(self._chunk(at, need), at), chunks)
+            run(lambda at: job(self._chunk(self._parse(at), at, need), at), chunks)
 
-    def _chunk(self, at: slice, need: Need) -> Chunk:
+    def _parse(self, at: slice) -> Racks:
         batch = self._batch
         racks = self._search.new_racks(at.stop - at.start, keep_going=self._bad.ignore)
         batch.read(racks, at.start, at.stop)
@@ -149,7 +157,10 @@ class BatchSearch:
             position = at.start + racks.first_bad
             message = f"{batch.place(position)}: {racks.problem}"
             self._bad.note(racks.bad_count, batch.first + position, message)
-        return self._search.chunk(racks, need, batch.size - at.stop + batch.later)
+        return racks
+
+    def _chunk(self, racks: Racks, at: slice, need: Need) -> Chunk:
+        return self._search.chunk(racks, need, self._batch.size - at.stop + self._batch.later)
 
 
 def _check_total(words: int, max_matches: int) -> None:

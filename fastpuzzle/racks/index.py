@@ -1,7 +1,7 @@
 """RackIndex: the public face of the rack kernels."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from fastpuzzle.racks.filters import checked_filters
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
 from fastpuzzle.runtime import options
+from fastpuzzle.runtime._limits import MAX_RACK_TILES
 from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
@@ -55,11 +56,12 @@ class RackIndex(Stored):
     """Finds the words that racks of tiles make.
 
     Args:
-        lexicon: The words; by default the bundled English list.
+        lexicon: A Lexicon, or a plain list of words; by default the bundled English list.
         tile_set: A TileSet or a bundled set's name, for the tiles and their values. Without one,
             each letter of the lexicon is a tile.
         blank_chars: The signs that stand for a blank, which plays as any one tile.
         ignore_accents: Play a letter with marks as its plain letter, unless it is a tile.
+        max_memory: The bytes for shelves and tables; by default 120 million, or 100 for each word.
 
     Raises:
         InputError: The lexicon has too many different letters, or an option has no meaning.
@@ -70,21 +72,26 @@ class RackIndex(Stored):
     """
 
     __slots__ = ("__weakref__", "_searcher")
-    _stored_as = "RackIndex", 2
+    _stored_as = "RackIndex", 3
 
     def __init__(
         self,
-        lexicon: Lexicon | None = None,
+        lexicon: Lexicon | Iterable[str] | None = None,
         *,
         tile_set: TileSet | str | None = None,
         blank_chars: str = "?_*",
         ignore_accents: bool = False,
+        max_memory: int | None = None,
     ) -> None:
+        if max_memory is not None:
+            max_memory = options.whole_number("max_memory", max_memory, 1)
+        if not isinstance(lexicon, Lexicon | None):
+            lexicon = Lexicon(lexicon)
         tile_set = None if tile_set is None else as_tile_set(tile_set)
         blank_chars = options.instance("blank_chars", blank_chars, str)
         ignore_accents = options.flag("ignore_accents", ignore_accents)
         self._searcher = Searcher(
-            lexicon_or_english(lexicon), tile_set, blank_chars, ignore_accents
+            lexicon_or_english(lexicon), tile_set, blank_chars, ignore_accents, max_memory
         )
 
     def _inputs(self) -> tuple[Any, ...]:
@@ -92,6 +99,7 @@ class RackIndex(Stored):
             "tile_set": self._searcher.alphabet.tile_set,
             "blank_chars": self._searcher.alphabet.notation.blank_chars,
             "ignore_accents": self._searcher.alphabet.notation.ignore_accents,
+            "max_memory": self._searcher.max_memory,
         }
 
     @classmethod
@@ -105,6 +113,50 @@ class RackIndex(Stored):
     def lexicon(self) -> Lexicon:
         """What word ids refer to."""
         return self._searcher.lexicon
+
+    @property
+    def tile_set(self) -> TileSet | None:
+        """The tile set that was given, if any."""
+        return self._searcher.alphabet.tile_set
+
+    def prepare(self, *calls: Literal["words", "search", "count", "best"], size: int = 7) -> None:
+        """Build tables now, so that later calls never stall and forked workers share them.
+
+        Those calls then build nothing more, for unfiltered racks of that size with up to two
+        blanks. If `max_memory` cannot hold it all, the tables are smaller.
+
+        Args:
+            calls: Any of "words", "search", "count" and "best", which is by score with no bonus.
+                None means all.
+            size: The tiles in a rack.
+
+        Returns:
+            None.
+
+        Raises:
+            InputError: There is no such call, or `size` is past the limit.
+        """
+        self._searcher.prepare(calls, options.whole_number("size", size, 0, MAX_RACK_TILES))
+
+    def play(self, rack: str, word: str, *, bingo_bonus: int = 0) -> Play | None:
+        """Find whether a rack makes one word, without listing its others.
+
+        Args:
+            rack: Its tiles, such as "retain?".
+            word: A word in any case, as a player typed it. It is never taken for a pattern.
+            bingo_bonus: Points for laying seven tiles or more.
+
+        Returns:
+            The Play, or None if the list lacks the word or the rack cannot make it.
+
+        Raises:
+            InputError: The rack is malformed, or the tiles have no values.
+
+        >>> RackIndex(["pizza", "zip"]).play("piza?", "Pizza")
+        Play(word='pizza', score=15, spelling='PIZzA')
+        """
+        bonus = self._searcher.scoring("score", bingo_bonus).bingo_bonus
+        return self._searcher.play(rack, options.instance("word", word, str), bonus)
 
     @_explain(_FILTER_HELP)
     def words(

@@ -1,5 +1,6 @@
 """What a RackIndex does, behind its keyword arguments. Streams and the census use it too."""
 
+from collections.abc import Collection
 from functools import lru_cache, partial
 
 import numpy as np
@@ -12,11 +13,11 @@ from fastpuzzle.racks.analysis._plays import Player
 from fastpuzzle.racks.analysis.row import read_row
 from fastpuzzle.racks.batch_search import BatchSearch
 from fastpuzzle.racks.filtered_search import FilteredSearch
-from fastpuzzle.racks.filters import Filters
+from fastpuzzle.racks.filters import Filters, checked_filters
 from fastpuzzle.racks.pattern import compile_pattern
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.tables.budget import Budget
-from fastpuzzle.racks.tables.cache import Scoring, TableCache
+from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, Scoring, TableCache
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
 from fastpuzzle.runtime.arrays import frozen
@@ -27,7 +28,7 @@ from fastpuzzle.tiles.batch import BadRacks, Batch
 from fastpuzzle.tiles.notation import BLANK, in_a_rack
 from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words._packed import PackedWords
-from fastpuzzle.words.lexicon import Lexicon, packed_words
+from fastpuzzle.words.lexicon import Lexicon, id_of, is_turkic, packed_words
 
 NO_LIMIT = 2**60
 _CACHED_FILTERS = 8
@@ -38,19 +39,45 @@ class Searcher:
     """`filtered(filters)` gives the kernels for one choice of filters, from an LRU cache."""
 
     def __init__(
-        self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str, ignore_accents: bool
+        self,
+        lexicon: Lexicon,
+        tile_set: TileSet | None,
+        blank_chars: str,
+        ignore_accents: bool,
+        max_memory: int | None = None,
     ) -> None:
         self.lexicon, self.packed = lexicon, packed_words(lexicon)
         self.alphabet = Alphabet(lexicon, tile_set, blank_chars, ignore_accents)
         words = self.alphabet.words
         every_word = WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None)
         self._scorer = Lazy(partial(_new_scorer, self.alphabet))
-        cache = TableCache(words, self._scorer, every_word, Budget(len(lexicon)))
+        self.max_memory, budget = max_memory, Budget(len(lexicon), max_memory)
+        self._cache = cache = TableCache(words, self._scorer, every_word, budget)
         new_search = partial(_new_search, self.packed, self.alphabet, cache)
         self.filtered = lru_cache(_CACHED_FILTERS)(new_search)
         self.row = lru_cache(_CACHED_ROWS)(partial(read_row, notation=self.alphabet.notation))
         self.scoring = cached_check(partial(_scoring, self.alphabet.has_values))
         self._player = Lazy(partial(_new_player, self.alphabet, self._scorer))
+        self._unfiltered = self.filtered(checked_filters()).finder
+
+    def prepare(self, calls: Collection[str], size: int) -> None:
+        counts, scoring = Need("counts"), Scoring(0, by_length=not self.alphabet.has_values)
+        needs = {
+            "words": [LISTS_IN_ORDER],
+            "search": [LISTS_IN_ORDER, Need("lists"), counts],  # A search counts to make room.
+            "count": [counts],
+            "best": [Need("best", scoring=scoring)],
+        }
+        wanted = [options.one_of("A call", call, needs) for call in calls] or list(needs)
+        self._cache.prepare(size, [need for call in wanted for need in needs[call]])
+        self._scorer()
+
+    def play(self, rack: str, word: str, bonus: int) -> Play | None:
+        is_plain = word.isascii() and not ("I" in word and is_turkic(self.lexicon))
+        word_id = self.packed.find(word.lower().encode()) if is_plain else -1
+        if word_id < 0 and not (is_plain and word.isalpha()):
+            word_id = id_of(self.lexicon, word)
+        return self._player().play(self._unfiltered, rack, word_id, bonus)
 
     def plays(
         self, rack: str, filters: Filters, row: str | None, bonus: int, top: int

@@ -223,6 +223,11 @@ def packed_words(lexicon: Lexicon) -> PackedWords:
     return lexicon._packed  # noqa: SLF001
 
 
+def id_of(lexicon: Lexicon, word: str) -> int:
+    """Its id, or -1."""
+    return lexicon._find(word)  # noqa: SLF001
+
+
 def is_turkic(lexicon: Lexicon) -> bool:
     """Whether I is the capital of ı, and İ of i."""
     return lexicon._turkic  # noqa: SLF001

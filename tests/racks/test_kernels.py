@@ -175,3 +175,15 @@ def test_max_matches_is_exact(english, size):
     assert len(english.search(racks, max_matches=total).ids) == total
     with pytest.raises(fp.InputError, match="max_matches"):
         english.search(racks, max_matches=total - 1)
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+@pytest.mark.parametrize("options", [{}, {"min_length": 3}])
+def test_threads_write_what_one_does(each_rack_kernel, ordered, options):
+    index = fp.RackIndex(["a", "at", "eat", "tea", "seat", "stare", "oration"])
+    racks = [rack for blanks in (0, 2, 1) for rack in plain_racks.draw(400, blanks)] + [""] * 600
+    expected, found = (
+        index.search(racks, **options),
+        index.search(racks, ordered=ordered, workers=3, **options),
+    )
+    assert [words if ordered else sorted(words) for words in found] == list(expected)

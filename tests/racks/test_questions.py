@@ -247,3 +247,19 @@ def test_blanks_that_are_set_aside_make_no_bingo():
     tiles = fp.TileSet({"a": (3, 1), "t": (1, 1)}, blanks=1)
     index = fp.RackIndex(fp.Lexicon(["a", "at"]), tile_set=tiles)
     assert [index.census(size=2, wildcards=w).bingo_draws for w in (False, True)] == [3, 7]
+
+
+@given(st.lists(st.text("abz", min_size=1, max_size=8)), st.text("abzq?", max_size=9))
+def test_one_play_is_the_one_among_all_plays(words, rack):
+    index = fp.RackIndex(words)
+    plays = {play.word: play._inputs() for play in index.plays(rack, bingo_bonus=9)}
+    for word in [*words, "*", "", "a?"]:
+        play = index.play(rack, word.upper(), bingo_bonus=9)
+        assert (play and play._inputs()) == plays.get(word)
+
+
+def test_one_play_in_other_tiles():
+    index = fp.RackIndex(["Chacón"], tile_set="spanish")
+    assert index.tile_set == fp.TileSet.named("spanish") and fp.RackIndex([]).tile_set is None
+    assert index.play("[ch]ocan", " CHACÓN").score == 11 and not index.play("chocan", "chacón")
+    assert fp.RackIndex(["ılık", "kır", "kir"], tile_set="turkish").play("k?r", "KIR").word == "kır"

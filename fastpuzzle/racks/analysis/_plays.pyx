@@ -132,14 +132,29 @@ cdef class Player:
             np.frombuffer(ranks, np.uint64).sort()
         elif count:
             sort_first(view, len(ranks) // 8, count)
-        cdef bint has_strays = held.size and held.tiles[held.size - 1] == UNPLAYABLE
-        cdef str strays = self.unplayable(text) if has_strays else ""
+        cdef str strays = self.strays(&held, text)
         cdef Watch watch = Watch()
         plays = []
         for i in range(count):
             watch.spend(200)
             plays.append(self.spell(finder, view[i], &held, row, strays))
         return plays
+
+    def play(self, Finder finder not None, text, Py_ssize_t word, int bonus):
+        """The play of the word with that id, or None."""
+        cdef Held held
+        hold(finder, text, &held)
+        if not 0 <= word < self.scorer.words.count or not self.scorer.words.sizes[word]:
+            return None
+        cdef Laying laying = lay(self.scorer, word, 0, &held)
+        if laying.blanks > held.blanks:
+            return None
+        cdef uint64_t score = laying.score + (bonus if laying.laid >= BINGO else 0)
+        return self.spell(finder, ~score << 40 | word << 8, &held, None, self.strays(&held, text))
+
+    cdef str strays(self, const Held* held, text):
+        cdef bint has_strays = held.size and held.tiles[held.size - 1] == UNPLAYABLE
+        return self.unplayable(text) if has_strays else ""
 
     def words(self, Finder finder not None, text, Row row not None, bint use_all):
         """The words that can be played in a row, in order."""

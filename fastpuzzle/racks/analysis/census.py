@@ -124,7 +124,9 @@ class CensusTaker:
         keep, seen = (t.translate(as_usual) if isinstance(t, str) else t for t in (keep, seen))
         self.racks, self._ways = tile_set.all_racks(size=size, keep=keep, seen=seen)
         if "?" not in notation.blank_chars or not searcher.alphabet.has_values:
-            searcher = Searcher(searcher.lexicon, tile_set, "?", notation.ignore_accents)
+            searcher = Searcher(
+                searcher.lexicon, tile_set, "?", notation.ignore_accents, searcher.max_memory
+            )
         self._searcher = searcher
 
     def take(

@@ -18,6 +18,8 @@ class Entry:
 
     def __init__(self, size: int) -> None:
         self.size, self.last_used, self.was_evicted = size, 0, False
+        self.is_pinned = False
+        """Whether `prepare` has settled it, so that it is neither evicted nor planned again."""
         self.clear()
 
     def clear(self) -> None:
@@ -33,8 +35,8 @@ class Budget:
     Small jobs get a share of the `limit`. The allowance rises with batch size and after rebuilds.
     """
 
-    def __init__(self, words: int) -> None:
-        self.limit = max(LEAST_BYTES, BYTES_PER_WORD * words)
+    def __init__(self, words: int, limit: int | None = None) -> None:
+        self.limit = max(LEAST_BYTES, BYTES_PER_WORD * words) if limit is None else limit
         self.building = BuildLock()
         self._allowance, self._batch_allowance = _STARTING_SHARE * self.limit, 0.0
         # Weak, so that the tables of an evicted filter go with it.
@@ -55,11 +57,17 @@ class Budget:
         self._sizes[entry], entry.route = route.nbytes, route
         self.touch(entry)
 
+    @property
+    def pinned_bytes(self) -> int:
+        return sum(size for entry, size in list(self._sizes.items()) if entry.is_pinned)
+
     def make_room(self, nbytes: int) -> None:
-        allowed = min(self._allowance + self._batch_allowance, self.limit)
+        allowed = min(self._allowance + self._batch_allowance + self.pinned_bytes, self.limit)
         sizes = dict(self._sizes.items())
         excess = sum(sizes.values()) + nbytes - allowed
-        for oldest in sorted(sizes, key=lambda entry: entry.last_used):
+        for oldest in sorted(
+            (e for e in sizes if not e.is_pinned), key=lambda entry: entry.last_used
+        ):
             if excess <= 0:
                 break
             oldest.clear()

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from fastpuzzle._core import Shelf, clustered
@@ -26,6 +26,8 @@ MIN_RACKS_FOR_CLUSTERS = 5_000
 _SIZES = 5, 7, 8, TABLE_TILES, MAX_RACK_TILES
 _CLUSTERED_SIZES = 7, TABLE_TILES, MAX_RACK_TILES
 _TABLES_IN_BUDGET = 4
+_PINNED_SHARE = 0.75  # of the budget, so that other calls keep some room
+_PREPARED_RACKS = 5_000_000  # A prepared table is planned for so many.
 _SPARE_BYTES = 1 << 20  # for a table that turns out larger than planned
 _MAX_KINDS = 12  # Each way of scoring is a kind of entry. Past this many, those are evicted.
 
@@ -79,6 +81,30 @@ class TableCache:
             routes[shape] = table or self._any_shelf(shape, need, count, count * ahead)
         return routes
 
+    def prepare(self, size: int, needs: Iterable[Need]) -> None:
+        """Build and pin all that such racks will read, with tables that share what room is left."""
+        shapes = [size * BLANK_KINDS + blanks for blanks in range(min(size, TABLE_BLANKS) + 1)]
+        jobs = [(shape, need) for need in needs for shape in shapes]
+        with self.budget.building:
+            for shape in shapes:
+                self._pin_shelf(shape, is_clustered=False)
+            if any(not need.ordered for _, need in jobs):
+                self._pin_shelf(shapes[0], is_clustered=True)
+            entries = ((self._table_entry(shape, need), shape, need) for shape, need in jobs)
+            tables = {e: (shape, need) for e, shape, need in entries if e and not e.is_pinned}
+            for done, (entry, (shape, need)) in enumerate(tables.items()):
+                room = int(_PINNED_SHARE * self.budget.limit) - self.budget.pinned_bytes
+                most_bytes, entry.is_pinned = room // (len(tables) - done), True
+                self._review(entry, shape % BLANK_KINDS, need, _PREPARED_RACKS, most_bytes)
+
+    def _pin_shelf(self, shape: int, is_clustered: bool) -> None:
+        if is_clustered:
+            entry = self._entry("clustered", shape, _CLUSTERED_SIZES)
+        else:
+            entry = self.shelves[shape] = self._entry("shelf", shape, _SIZES)
+        entry.is_pinned = True
+        self._shelf(entry, is_clustered)
+
     def shelf(self, shape: int) -> Shelf:
         entry = self.shelves[shape] = self._entry("shelf", shape, _SIZES)
         return self._shelf(entry, is_clustered=False)
@@ -90,7 +116,11 @@ class TableCache:
         if not self._filter.use_all:
             size = sizes[bisect_left(sizes, size)]
         if kind not in self._entries and len(self._entries) >= _MAX_KINDS:
-            self._entries = {k: v for k, v in self._entries.copy().items() if isinstance(k, str)}
+            self._entries = {
+                other: entries
+                for other, entries in self._entries.copy().items()
+                if isinstance(other, str) or any(e.is_pinned for e in list(entries.values()))
+            }
         entries = self._entries.setdefault(kind, {})
         return entries.get((size, blanks)) or entries.setdefault((size, blanks), Entry(size))
 
@@ -134,19 +164,22 @@ class TableCache:
         entry.racks += racks
         self.budget.touch(entry)
         expected, blanks = entry.racks + racks_ahead, shape % BLANK_KINDS
-        if expected >= max(entry.next_review, planning.fewest_racks(need.content, blanks)):
+        due = max(entry.next_review, planning.fewest_racks(need.content, blanks))
+        if expected >= due and not entry.is_pinned:
             with self.budget.building:
                 if expected >= entry.next_review:
-                    self._review(entry, blanks, need, expected)
+                    self._review(
+                        entry, blanks, need, expected, self.budget.limit // _TABLES_IN_BUDGET
+                    )
                     entry.next_review = int(1.5 * expected)
         table: CellTable | None = entry.route
         return table
 
-    def _review(self, entry: Entry, blanks: int, need: Need, racks: float) -> None:
+    def _review(self, entry: Entry, blanks: int, need: Need, racks: float, most_bytes: int) -> None:
         size, words = entry.size, self._words
         if size not in self._planners:
             self._planners[size] = Planner(words, self._filter.select(size))
-        planner, most_bytes = self._planners[size], self.budget.limit // _TABLES_IN_BUDGET
+        planner = self._planners[size]
         for plan in planner.worthwhile(need.content, size, blanks, racks, entry.plan, most_bytes):
             self.budget.expect(racks)
             self.budget.make_room(int(plan.nbytes))

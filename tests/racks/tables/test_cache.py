@@ -1,3 +1,4 @@
+import pickle
 import types
 import weakref
 
@@ -122,3 +123,32 @@ def test_an_evicted_filter_leaves_nothing_in_the_budget():
     for length in range(100):
         index.count(racks, pattern="*" + "a" * length)
     assert len(cache_of(index).budget._sizes) < 30
+
+
+@pytest.mark.parametrize("max_memory", [None, 2_000_000, 1])
+def test_a_prepared_index_builds_nothing_more(monkeypatch, max_memory):
+    index = pickle.loads(pickle.dumps(fp.RackIndex(COMMON, max_memory=max_memory, blank_chars="?")))
+    racks = [rack for blanks in range(3) for rack in plain_racks.draw(100, blanks)]
+    expected = fp.RackIndex(COMMON).search(racks)
+    index.prepare()
+    assert max_memory == 1 or cache_of(index).budget.pinned_bytes <= (max_memory or 120_000_000)
+    for length in range(2, 7):
+        index.count(racks * 30, min_length=length)
+    for bonus in range(1, 20):
+        index.best(racks, bingo_bonus=bonus)
+    monkeypatch.delattr(budget.Budget, "store")
+    assert np.array_equal(index.count(racks * 300)[-300:], expected.counts)
+    assert [index.words(rack) for rack in racks * 10][-300:] == list(expected)
+    assert index.best(racks * 300).ids[0] in expected.ids
+    for ordered in True, False:
+        assert len(index.search(racks * 20, ordered=ordered, workers=2).ids) == 20 * len(
+            expected.ids
+        )
+
+
+def test_preparing_some_calls():
+    index = fp.RackIndex(COMMON)
+    index.prepare("count", size=5)
+    assert len(tables_of(index)) == 3
+    with pytest.raises(fp.InputError, match="'words'"):
+        index.prepare("plays")
