@@ -13,7 +13,10 @@ OURS, OTHERS = "#b3261e", "#8a8f98"
 def main(results: str, picture: str) -> None:
     panels = {}
     for result in json.loads(Path(results).read_text())["benchmarks"]:
-        if result["group"].startswith("racks with"):
+        if (
+            result["group"].startswith("racks with")
+            and "(" not in result["extra_info"]["contender"]
+        ):
             info = result["extra_info"]
             microseconds = result["stats"]["min"] / info["items"] * 1e6
             panels.setdefault(result["group"], {})[info["contender"]] = microseconds

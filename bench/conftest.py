@@ -1,8 +1,33 @@
 """Timings go into one table for each workload. `extra_info["items"]` is what a round works on."""
 
+import importlib
+
 import pytest
 
 REPORTS = {}
+TRIE = "a compiled trie walk"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--dictionary", metavar="FILE", help="a word list for test_own_files.py")
+    parser.addoption(
+        "--racks", metavar="FILE", help="racks for test_own_files.py, one on each line"
+    )
+
+
+def pytest_configure(config):
+    if not config.pluginmanager.hasplugin("benchmark"):
+        raise pytest.UsageError("The benchmarks need pytest-benchmark: pip install '.[bench]'")
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    """Imports one of this folder's Cython modules."""
+    import pyximport
+
+    importers = pyximport.install(build_dir=str(tmp_path_factory.mktemp("yardsticks")))
+    yield importlib.import_module
+    pyximport.uninstall(*importers)
 
 
 @pytest.fixture
@@ -33,8 +58,10 @@ def pytest_terminal_summary(terminalreporter, config):
             groups.setdefault(result.group, []).append(row)
     for group, rows in groups.items():
         terminalreporter.section(f"{group}: best time for one", sep="-")
+        trie = next((seconds for seconds, contender, _ in rows if contender == TRIE), None)
         for seconds, contender, note in sorted(rows):
-            terminalreporter.line(f"{contender:36}{seconds * 1e6:14,.2f} µs  {note}")
+            ratio = f"{trie / seconds:,.1f} times the trie" if trie and seconds < trie else ""
+            terminalreporter.line(f"{contender:40}{seconds * 1e6:14,.2f} µs  {note or ratio}")
     for table, lines in REPORTS.items():
         terminalreporter.section(table, sep="-")
         terminalreporter.line("\n".join(lines))

@@ -5,7 +5,6 @@ import time
 
 import numpy as np
 import pytest
-import pyximport
 
 import fastpuzzle as fp
 
@@ -27,13 +26,9 @@ def boards():
 
 
 @pytest.fixture(scope="module")
-def textbook(tmp_path_factory, boards):
+def textbook(compiled, boards):
     """Gives the seconds and the top scores for some racks on the board at a position."""
-    importers = pyximport.install(build_dir=str(tmp_path_factory.mktemp("textbook")))
-    import textbook_moves
-    import trie_walk
-
-    pyximport.uninstall(*importers)
+    textbook_moves, trie_walk = compiled("textbook_moves"), compiled("trie_walk")
     words = [word for word in fp.Lexicon.english() if len(word) > 1]
     generator = textbook_moves.Generator(trie_walk.build(words, 15)[0], TILES.values.values())
     listed = set(words)

@@ -5,9 +5,11 @@ from functools import cache
 
 import numpy as np
 import pytest
+from conftest import TRIE
 from rack_peers import PEERS
 
 import fastpuzzle as fp
+from fastpuzzle.simd import _steps
 
 COUNTS = [9, 2, 2, 4, 12, 2, 3, 2, 9, 1, 1, 4, 2, 6, 8, 2, 1, 6, 4, 6, 4, 2, 2, 1, 2, 1]
 BAG = "".join(chr(ord("a") + letter) * count for letter, count in enumerate(COUNTS))
@@ -39,18 +41,34 @@ def group(blanks):
 
 @pytest.fixture(scope="module")
 def index():
-    """One that has been in use for long enough to have built its tables."""
     index = fp.RackIndex()
-    for blanks in [*BATCH] * 3:
-        many = racks(blanks) * (400_000 // BATCH[blanks])
-        index.count(many), index.best(many), index.search(many[: 10 * BATCH[blanks]], ordered=False)
+    index.prepare()
     return index
+
+
+@pytest.fixture(params=_steps.INSTRUCTION_SETS)
+def path(request):
+    """What to add to a contender's name, which is nothing on the fastest path."""
+    fastest = _steps.use_fastest_instruction_set()
+    if not _steps.use_instruction_set(request.param):
+        pytest.skip(f"this processor lacks {request.param}")
+    yield "" if request.param == fastest else f" ({request.param})"
+    _steps.use_fastest_instruction_set()
+
+
+@each_blank_count
+def test_the_trie(measure, compiled, index, blanks):
+    batch = racks(blanks)[: BATCH[blanks] // 4]
+    expected = index.search(batch)
+    job = compiled("trie_walk").job(index.lexicon, batch, len(expected.ids))
+    ids, offsets = measure(group(blanks), TRIE, len(batch), job)
+    assert np.array_equal(ids, expected.ids) and np.array_equal(offsets, expected.offsets)
 
 
 @each_blank_count
 @pytest.mark.parametrize("ordered", [True, False])
-def test_search(measure, index, blanks, ordered):
-    name = "fastpuzzle search" + ("" if ordered else ", unordered")
+def test_search(measure, index, blanks, ordered, path):
+    name = "fastpuzzle search" + ("" if ordered else ", unordered") + path
     batch = racks(blanks)
     found = measure(group(blanks), name, len(batch), lambda: index.search(batch, ordered=ordered))
     assert [words if ordered else sorted(words) for words in found[:CHECKED]] == answers(blanks)
@@ -61,6 +79,19 @@ def test_count(measure, index, blanks):
     batch = racks(blanks)
     counts = measure(group(blanks), "fastpuzzle count", len(batch), lambda: index.count(batch))
     assert counts[:CHECKED].tolist() == list(map(len, answers(blanks)))
+
+
+@pytest.mark.parametrize("size", [10, 12, 15])
+def test_counting_long_racks(measure, index, size):
+    batch = fp.TileSet.named("english").draw(10_000, size=size, seed=0)
+    counts = measure("long racks", f"count, {size} tiles", len(batch), lambda: index.count(batch))
+    assert counts[:5].tolist() == [len(peer("NumPy count vectors")(rack)) for rack in batch[:5]]
+
+
+def test_one_play(measure, index):
+    pairs = [(rack, words[-1]) for rack, words in zip(racks(1), answers(1), strict=False)] * 100
+    plays = measure("one word", "play", len(pairs), lambda: [index.play(*pair) for pair in pairs])
+    assert [play.word for play in plays] == [word for _, word in pairs]
 
 
 @each_blank_count

@@ -74,3 +74,10 @@ def search(
             walk.held[BLANK if racks[rack, i] == c'?' else racks[rack, i] - c'a'] += 1
         descend(&walk, 1)
         offsets[rack + 1] = walk.out - &ids[0]
+
+
+def job(lexicon, racks, total):
+    """A call that gives the ids and the offsets for racks of seven, which make `total` words."""
+    ids, offsets = np.zeros(total + 1, np.int32), np.zeros(len(racks) + 1, np.int64)
+    arrays = *build(lexicon), np.array(racks, "S7").view(np.uint8).reshape(-1, 7), ids, offsets
+    return lambda: search(*arrays) or (ids[:total], offsets)
