@@ -141,7 +141,7 @@ def board(data):
     assert fp.Board.parse(str(parsed), rules=parsed.rules) == parsed
     assert fp.Board.parse(parsed.to_cgp(), rules=parsed.rules) == parsed
     for found in BOARDS.moves(parsed, "a?", top=3):
-        assert BOARDS.check(parsed, str(found)).score == found.score
+        assert BOARDS.check(parsed, str(found), rack="a?").score == found.score
     parsed.to_svg()
 
 

@@ -27,10 +27,13 @@ from fastpuzzle.tiles.tile_set import TileSet
 MAX_TEXT = 1 << 16
 # Other programs print a premium square as one of the last six.
 _EMPTY_TEXTS = {"", *".-_·", *"'\"=^~*"}
-_NAMED_RULES = re.compile(r"(?mi)^ *# *rules: *([\w-]+)(?:[,;] *tile set: *([\w-]+))?")
+_NAMED_RULES = re.compile(r"(?i)#\s*+rules:\s*+([\w-]+)")
+_NAMED_TILES = re.compile(r"(?i)\btile[\s_-]set:\s*+([\w-]+)")
+_CGP_OPTION = re.compile(r"(?<![^\s;])(bdn|ld|bb) ++([^\s;]+)")
 _CGP = re.compile(r"(?:cgp +)?((?:\S+ +)??[^\s/]*+/.*)")  # It has a / in its first or second field.
 _ROW_NUMBER = re.compile(r'[\s"|]*+([0-9]{1,2})(?:[":)]|\.(?= ))?')
-_RULED_LINE = re.compile("[-+=_\\s\u2500-\u257f]*")
+_RULED_LINE = re.compile("[-+=_|:\\s\u2500-\u257f]*")
+_FRAME = re.compile("[+\u2500\u2501\u2550]")
 
 
 class Parsed(NamedTuple):
@@ -38,31 +41,44 @@ class Parsed(NamedTuple):
     cells: bytes
     rack: str = ""
     """The mover's, from CGP."""
+    named_tiles: str | None = None
 
 
 class Row(NamedTuple):
     place: str
     squares: list[str]
+    advice: str = "Write each empty square as a dot, and start a remark with #."
 
 
 def read_board(
     text: str, source: str, rules: Rules | None, tile_set: TileSet | None = None
 ) -> Parsed:
     """Without `rules`, they are those that the text names, with any other `tile_set`."""
-    text = unicodedata.normalize("NFC", text)
-    lines = [line for line in numbered_lines(text) if not line[1].lstrip(' "').startswith("#")]
+    every = list(numbered_lines(unicodedata.normalize("NFC", text)))
+    lines = [line for line in every if not line[1].lstrip(' "').startswith("#")]
+    remarks = " ".join(line for _, line in every if line.lstrip(' "').startswith("#"))
     if not any(line.strip() for _, line in lines):
         raise InputError(f"{source or 'The text'} has no board.")
-    if len(lines) == 1 and (cgp := _CGP.fullmatch(lines[0][1].strip())):
+    board, tiles = (
+        next(iter(form.findall(remarks)), None) for form in (_NAMED_RULES, _NAMED_TILES)
+    )
+    options, rack = dict[str, str](), ""
+    if cgp := _CGP.fullmatch(lines[0][1].strip()):
+        if len(lines) > 1:
+            raise InputError(f"{at_line(source, lines[1][0])}: give only one line of CGP.")
+        field, *others = cgp[1].split()
+        options = dict(_CGP_OPTION.findall(" ".join(others)))
+        rack = others[0].partition("/")[0] if others and others[0] not in options else ""
         with placed(source):
-            return _read_cgp(cgp[1], rules, tile_set)
-    rows = _grid_rows(lines, source, rules)
-    named = _NAMED_RULES.search(text)
-    with placed(source):
-        board, own_tiles = named.groups() if named else (None, None)
-        rules = rules or rules_named_in_text(board, tile_set or own_tiles, len(rows))
+            rows = [_cgp_row(row, number, source) for number, row in enumerate(field.split("/"), 1)]
+    else:
+        rows = _grid_rows(lines, source, rules)
+    board, tiles = options.get("bdn", board), options.get("ld", tiles)
+    if rules is None:
+        with placed(source):
+            rules = _with_bonus(rules_named_in_text(board, tile_set or tiles, len(rows)), options)
     has_capitals = any(square.isupper() for row in rows for square in row.squares)
-    return Parsed(rules, read_rows(rows, rules, has_capitals, source))
+    return Parsed(rules, read_rows(rows, rules, bool(cgp) or has_capitals, source), rack, tiles)
 
 
 def split_row(row: str) -> list[str]:
@@ -72,11 +88,21 @@ def split_row(row: str) -> list[str]:
 def read_rows(rows: Sequence[Row], rules: Rules, small_is_blank: bool, source: str = "") -> bytes:
     height, width, faces = coded(rules).height, coded(rules).width, faces_of(rules)
     cells: list[int] = []
-    for number, (place, squares) in enumerate(rows[:MAX_BOARD_SIDE]):
+    while len(rows) > height and not any(rows[-1].squares):  # A spreadsheet may add empty rows.
+        rows = rows[:-1]
+    sizes = {len(row.squares) for row in rows}
+    if len(sizes) == 1 and len(rows) != height and sizes != {width}:
+        raise InputError(
+            f"{source or 'The text'} has {len(rows)} by {sizes.pop()} squares, but the board has "
+            f"{height} by {width}. For another board, pass rules= (--rules)."
+        )
+    for number, (place, squares, advice) in enumerate(rows[:MAX_BOARD_SIDE]):
         if len(squares) < width or any(squares[width:]):
+            if long_tiles := [capital for capital in faces.capitals if len(capital) > 1]:
+                advice += f" Write a tile of several letters as [{long_tiles[0]}]."
             raise InputError(
                 f"{place}: the row has {counted(len(squares), 'square')}, but the board's have "
-                f"{width}. Write each empty square as a dot, and start a remark with #."
+                f"{width}. {advice}"
             )
         for column, square in enumerate(squares[:width]):
             try:
@@ -91,7 +117,7 @@ def read_rows(rows: Sequence[Row], rules: Rules, small_is_blank: bool, source: s
     if len(rows) != height:
         raise InputError(
             f"{source or 'The text'} has {counted(len(rows), 'row')}, but the board has {height}. "
-            "Write the empty rows too or, for another board, pass rules= (--rules)."
+            "Write the empty rows too; a spreadsheet saves them if the last square has a dot."
         )
     return bytes(cells)
 
@@ -108,7 +134,8 @@ def _grid_rows(lines: list[tuple[int, str]], source: str, rules: Rules | None) -
             continue
         if not label and (is_numbered or has_extra_lines) and _is_column_letters(line, is_numbered):
             continue
-        if is_numbered and not label and _RULED_LINE.fullmatch(line.replace(delimiter, "")):
+        is_ruled = not label and _RULED_LINE.fullmatch(line.replace(delimiter, ""))
+        if is_ruled and (is_numbered or _FRAME.search(line)):
             continue
         if label and int(label[1]) != len(rows) + 1:
             raise InputError(
@@ -118,9 +145,7 @@ def _grid_rows(lines: list[tuple[int, str]], source: str, rules: Rules | None) -
             squares = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
             squares = squares[bool(label) :]
         else:
-            text = re.sub("[|│]", " ", line[label.end() if label else 0 :]).strip()
-            text = text.removesuffix(label[1]) if label else text
-            squares = split_row(text)
+            squares = _plain_squares(line[label.end() if label else 0 :], label[1] if label else "")
         rows.append(Row(place, squares))
     return rows
 
@@ -130,24 +155,21 @@ def _is_column_letters(line: str, may_be_short: bool) -> bool:
     return len(letters) > (0 if may_be_short else 2) and string.ascii_uppercase.startswith(letters)
 
 
-def _read_cgp(line: str, rules: Rules | None, tile_set: TileSet | None) -> Parsed:
-    board, *fields = line.split()
-    rows = [Row(f"row {n}", _expanded(row, n)) for n, row in enumerate(board.split("/"), 1)]
-    if rules is None:
-        named = dict(re.findall(r"(?<![^\s;])(bdn|ld|bb) ([^\s;]+)", " ".join(fields[1:])))
-        rules = rules_named_in_text(named.get("bdn"), tile_set or named.get("ld"), len(rows))
-        if not re.fullmatch("[0-9]{1,7}", bonus := named.get("bb", str(rules.bingo_bonus))):
-            raise InputError(
-                f"the bonus {quoted(bonus)} after bb must be a number, up to a million."
-            )
-        if int(bonus) != rules.bingo_bonus:
-            rules = changed(rules, bingo_bonus=int(bonus))
-    return Parsed(
-        rules, read_rows(rows, rules, True), fields[0].partition("/")[0] if fields else ""
-    )
+def _plain_squares(text: str, label: str) -> list[str]:
+    # Between two bars, other programs give a square two characters, and a plain one spaces.
+    _, *framed = re.split("[|│]", text)
+    if len(framed) == 2 and "  " in framed[0] and not framed[0][1::2].strip():
+        return [square.strip() for square in framed[0][::2]]
+    return split_row(re.sub("[|│]", " ", text).strip().removesuffix(label))
 
 
-def _expanded(row: str, number: int) -> list[str]:
+def _with_bonus(rules: Rules, options: dict[str, str]) -> Rules:
+    if not re.fullmatch("[0-9]{1,7}", bonus := options.get("bb", str(rules.bingo_bonus))):
+        raise InputError(f"the bonus {quoted(bonus)} after bb must be a number, up to a million.")
+    return rules if int(bonus) == rules.bingo_bonus else changed(rules, bingo_bonus=int(bonus))
+
+
+def _cgp_row(row: str, number: int, source: str) -> Row:
     squares: list[str] = []
     for run, face in re.findall(f"([0-9]+)|({FACE})", row):
         if len(run) > 2 or int(run or 0) > MAX_BOARD_SIDE or len(squares) > 2 * MAX_BOARD_SIDE:
@@ -155,7 +177,8 @@ def _expanded(row: str, number: int) -> list[str]:
                 f"row {number}: {quoted(row)} is past the limit of {MAX_BOARD_SIDE} squares."
             )
         squares += ["."] * int(run) if run else [face]
-    return squares
+    place = f"{source}, row {number}" if source else f"row {number}"
+    return Row(place, squares, "In CGP, its numbers and its tiles must add up to that.")
 
 
 def in_rows(squares: list[str], rules: Rules) -> list[list[str]]:

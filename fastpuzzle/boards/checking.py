@@ -3,9 +3,9 @@
 from fastpuzzle.boards.finder import MoveFinder
 from fastpuzzle.boards.laying import Laying, in_bag, read_exchange, read_move, without
 from fastpuzzle.boards.move import Move, details_of_exchange, details_of_laying, known_move
-from fastpuzzle.boards.rules import square_name
+from fastpuzzle.boards.rules import faces_of, square_name
 from fastpuzzle.boards.search._packed import EMPTY
-from fastpuzzle.errors import InputError, counted, quoted
+from fastpuzzle.errors import InputError, counted, quoted, warn
 
 
 def checked_move(
@@ -25,7 +25,16 @@ def checked_move(
     leave = None if rack is None else without(rack, laying.kinds, rules)
     if unknown := unknown_words(finder, laying):
         named = ", ".join(map(quoted, dict.fromkeys(unknown)))
-        raise InputError(f"{quoted(text)} makes {named}, which the word list lacks.")
+        advice = ""
+        if unknown[0] in finder.lexicon:
+            advice = " in those tiles. Write a tile of several letters in one case, as [CH] or [ch]"
+        raise InputError(f"{quoted(text)} makes {named}, which the word list lacks{advice}.")
+    if (
+        rack is None
+        and laying.kinds.count(faces_of(rules).blank) > rules.tile_set.blanks
+        and not literal
+    ):
+        warn(f"{quoted(text)} lays more blanks than the game has. Write other tiles in capitals.")
     equity = finder.equity(cells, score := laying.score(), leave)
     return known_move(score, details_of_laying(laying, finder.word_for, leave, equity))
 

@@ -69,7 +69,9 @@ class Faces:
         codes = self._notation.letter_codes(in_a_rack(normal)) if normal else []
         if not codes:
             advice = "Write a blank as its letter in lower case, and an empty square as a dot."
-            if letters and all(map(is_letter, letters)):
+            if re.fullmatch("(?i)[234dtq][lw]s?", letters):
+                advice = "Leave the premium squares empty."
+            elif letters and all(map(is_letter, letters)):
                 advice = "For other tiles, pass rules= with their tile_set= (--tile-set)."
             raise InputError(f"{quoted(text)} is not a tile. {advice}")
         is_blank = text[0] == "?" or (small_is_blank and letters.islower())

@@ -192,6 +192,10 @@ def without(rack: Sequence[int], kinds: Sequence[int], rules: Rules) -> list[int
     faces, held, taken = faces_of(rules), Counter(rack), Counter(kinds)
     if lacking := sorted((taken - held).elements()):
         advice = " Write a blank in lower case." if (held - taken)[faces.blank] else ""
+        if faces.blank in lacking:
+            advice = " A small letter among capitals, or beside a dot, is a blank."
+        elif long_tiles := [kind for kind in lacking if len(faces.tiles[kind]) > 1]:
+            advice += f" A rack has that tile as {faces.rack_text(long_tiles[:1])}."
         raise InputError(
             f"The rack {quoted(faces.rack_text(rack))} lacks {quoted(faces.rack_text(lacking))}."
             + advice

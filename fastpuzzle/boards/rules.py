@@ -64,6 +64,7 @@ class Rules(Value):
         self._tile_set = tile_set = as_tile_set(tile_set)
         self._bingo_bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
         height, width = len(rows), len(rows[0])
+        start = None if start is None else options.instance("start", start, str)
         if start is None and not (height % 2 and width % 2):
             raise InputError(
                 'A board with an even side has no centre. Name its start, such as "H8".'
@@ -211,6 +212,7 @@ def foreign_names(rules: Rules) -> tuple[str, str]:
 
 def _own_name(name: str, folder: str, flag: str) -> str:
     own = {foreign.lower(): ours for ours, foreign in _FOREIGN[folder].items()}
+    own |= {"standard15": "standard", "standard21": "super"}
     if (found := own.get(name.lower(), name.lower())) not in data.names(folder):
         what = "rules" if folder == "rules" else "tiles"
         raise InputError(
@@ -245,8 +247,8 @@ def _bundled(name: str, tile_set: TileSet | str | None) -> Rules:
 
 
 def _checked_premiums(premiums: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(premiums, str):
-        raise TypeError("premiums must be many rows, not one str. For a name, use Rules.named")
+    if isinstance(premiums, str) or not isinstance(premiums, Iterable):
+        raise TypeError("premiums must be a list of rows. For a name, use Rules.named")
     rows: list[str] = []
     for number, given in enumerate(premiums, 1):
         row = "".join(options.instance("A row of premiums", given, str).split())

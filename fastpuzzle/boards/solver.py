@@ -261,7 +261,7 @@ def _ranking(finder: MoveFinder, name: str, by: Leaves | str) -> LeaveTable | No
     else:
         table = finder.table
     if table is None:
-        raise no_leaves()
+        raise no_leaves(by if isinstance(by, Leaves) else finder.leaves, finder.rules)
     return table
 
 

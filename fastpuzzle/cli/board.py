@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import fastpuzzle
 from fastpuzzle.cli import board_flags, board_games
 from fastpuzzle.cli.flags import Commands, add_command
-from fastpuzzle.cli.output import print_json, print_table, save_document, save_svg
-from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
+from fastpuzzle.cli.output import print_json, print_table, save_document, save_svg, say
+from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted, warn
 
 if TYPE_CHECKING:
     from fastpuzzle import Board, Move
@@ -46,7 +46,12 @@ def add_to(commands: Commands) -> None:
     )
     add = parser.add_argument
     add("file", metavar="FILE", help=_FILE_HELP)
-    add("move", nargs="+", metavar="MOVE", help="such as '8D WINDY'")
+    add(
+        "move",
+        nargs="+",
+        metavar="MOVE",
+        help="such as '8D WINDY'; put an exchange last, as -- -QV",
+    )
     add("--rack", metavar="RACK", help="the tiles that it must come from (default: a CGP line's)")
     board_flags.add_game_arguments(parser, leaves=True)
 
@@ -66,12 +71,21 @@ def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
     """The board, and the rack that came with it."""
     from fastpuzzle.boards.board import board_of
     from fastpuzzle.boards.board_text import MAX_TEXT, read_board
+    from fastpuzzle.boards.rules import foreign_names, names_of
     from fastpuzzle.text.decoding import name_of, read_text
 
     if options.file == "empty":
         return fastpuzzle.Board(rules=board_flags.rules_or_standard(options)), None
     text = read_text(options.file, MAX_TEXT)
-    rules, cells, rack = read_board(text, name_of(options.file), *board_flags.given_rules(options))
+    given, tile_set = board_flags.given_rules(options)
+    rules, cells, rack, tiles = read_board(text, name_of(options.file), given, tile_set)
+    if (
+        given
+        and tiles
+        and not tile_set
+        and tiles.lower() not in (names_of(rules)[1], foreign_names(rules)[1])
+    ):
+        warn(f"The file's tiles are {quoted(tiles)}, but --rules brings others. See --tile-set.")
     return board_of(rules, cells), rack or None
 
 
@@ -113,7 +127,9 @@ def replies(options: argparse.Namespace) -> None:
     from fastpuzzle.boards.replies import KEYS, bars_of
     from fastpuzzle.text.histogram import histogram_lines
 
-    board, _ = _position(options)
+    board, rack = _position(options)
+    if rack and not (options.seen or options.keep):
+        say(f"The rack {quoted(rack)} is not used. Pass yours as --seen, or theirs as --keep.")
     board = board if options.after is None else board.after(options.after)
     odds = board_flags.load_solver(options, board.rules).replies(
         board, seen=options.seen, keep=options.keep, workers=options.workers

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fastpuzzle.cli import board_flags
 from fastpuzzle.cli.flags import Commands, add_command, is_a_path, seed_of
-from fastpuzzle.cli.output import print_json, print_table, save_document, say
+from fastpuzzle.cli.output import print_json, print_table, say
 from fastpuzzle.cli.word_list import load_lexicon
 from fastpuzzle.errors import InputError, counted, quoted
 from fastpuzzle.text.writing import output_file
@@ -58,6 +58,10 @@ def review(options: argparse.Namespace) -> None:
     text, rules = read_gcg_file(options.file), board_flags.given_rules(options)
     game = game_of(gcg.read_game(text, name_of(options.file), *rules))
     solver = board_flags.load_solver(options, game.board.rules)
+    if (named := gcg.pragma(text, "lexicon")) and options.dictionary is None:
+        say(
+            f"The game names the list {quoted(named)}, but this review has the bundled one. See -d."
+        )
     verdicts = solver.review(game)
     by = "score" if finder_of(solver, game.board.rules).table is None else "equity"
     own = [[v.loss for v in verdicts if v.turn.player == at] for at in range(len(game.players))]
@@ -126,6 +130,8 @@ def play(options: argparse.Namespace) -> None:
     names, output = [name.strip() for name in options.players.split(",")], options.output
     is_gcg = output is not None and output.lower().endswith(".gcg")
     count = (1 if is_gcg else _USUAL_GAMES) if options.games is None else options.games
+    if len(names) != 2:
+        raise InputError("--players must name two, as in equity,score.")
     if count < 1 or (is_gcg and count > 1):
         raise InputError("--games must be at least 1, and just 1 for GCG. Save more as .parquet.")
     if output is not None and not is_gcg:
@@ -135,12 +141,12 @@ def play(options: argparse.Namespace) -> None:
     rules = board_flags.rules_or_standard(options)
     players = [board_flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]
     solver, seed = board_flags.load_solver(options, rules), seed_of(options)
-    with Progress("games", total=count) as bar:
+    # The file is opened first, so that a wrong folder costs no games.
+    with output_file(output) as file, Progress("games", total=count) as bar:
         games = play_many(solver, count, rules, players, seed, options.workers, bar.advance)
-    if is_gcg:
-        save_document(output, str(games[0]))
-    elif output is not None:
-        with output_file(output) as file:
+        if is_gcg:
+            file.write(str(games[0]).encode())
+        elif output is not None:
             require("pyarrow.parquet", "arrow").write_table(games.to_arrow(), file)
     _print_results(games, names, seed, options.format)
 
@@ -156,7 +162,7 @@ def _print_results(games: Games, names: list[str], seed: int, form: str) -> None
         results = {"mean_scores": means, "wins": [share, 1 - share], "margin": margin}
         print_json({"games": len(games), "seed": seed, "players": names, **results})
         return
-    shares = [f"{own:.1%} ± {margin:.1%}" for own in (share, 1 - share)]
+    shares = [f"{own:.1%}" + f" ± {margin:.1%}" * (len(games) > 1) for own in (share, 1 - share)]
     print_table(
         {"Player": names, ">Mean score": [f"{mean:.1f}" for mean in means], ">Wins": shares}
     )

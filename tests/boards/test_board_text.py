@@ -36,8 +36,11 @@ def lines(form, gap="", empty="."):
         f"   {' '.join(LETTERS)}\n   {'-' * 30}\n" + lines("{0:2}|{1}|\n", " ") + "-" * 30,
         lines("{0:2} {1} {0}\n", " "),
         lines("{0}. {1}\n", " "),
+        "+---+\n" + lines("|{1}|\n") + "└───┘",
+        lines("{0:2}|{1} | a remark\n", " ", " ").replace("| ", "|=", 1),
+        lines("{1}\n", ",", "") + ",,,\n",
     ],
-    ids=range(15),
+    ids=range(18),
 )
 def test_boards_as_people_write_them(text):
     assert fp.Board.parse(text) == BOARD
@@ -77,6 +80,26 @@ def test_bundled_rules_are_named_in_text(name):
     board = fp.Board(rules=name)
     assert fp.Board.parse(str(board)).rules == fp.Board.parse(board.to_cgp()).rules == board.rules
     assert board.rules.premiums == tuple(map("".join, zip(*board.rules.premiums, strict=True)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"# rules: wordfeud, tile set: french",,\n' + lines("{1}\n", ",", ""),
+        f"#\xa0rules:\xa0wordfeud\n# tile_set: french\n{CGP}",
+        f"{CGP} ld french; bdn wordfeud;",
+    ],
+    ids=range(3),
+)
+def test_rules_are_found_wherever_they_are_named(text):
+    assert fp.Board.parse(text).rules == fp.Rules.named("wordfeud", tile_set="french")
+
+
+def test_what_a_command_does_not_use_is_named(command):
+    cgp = f"{CGP} AB/ 0/0 0 ld french;"
+    assert "--tile-set" in command("board", "moves", "-", "--rules", "standard", stdin=cgp).err
+    assert "--seen" in command("board", "replies", "-", stdin=cgp).err
+    assert "more blanks" in command("board", "check", "empty", "8D Windy").err
 
 
 def test_custom_rules_are_never_lost():

@@ -91,7 +91,7 @@ def test_the_table_of_turns():
         GCG,
         GCG.replace("\n", "\r\n").replace(" ", "  ").replace("Ann  O", "Ann O"),
         GCG.replace("8D", "8d").replace(".RATZ +24 24", "(E)RATZ +24 24 ERATZ"),
-        GCG.replace(".RATZ", "ERATZ").replace(">bob: (", "#note a\n\n>b: c\nd\n>bob: ("),
+        GCG.replace(".RATZ", "ERATZ").replace(">bob: (", "#note a\n\n>ann: c\n#1 d\ne\n>bob: ("),
         "#lexicon CSW21\n#tile-distribution english\n#incomplete\n" + GCG + "#rack1 A\n",
     ],
     ids=range(5),
@@ -114,6 +114,9 @@ def test_players_who_share_a_nickname_and_more_than_two():
 
 
 def test_latin_1_needs_no_pragma(tmp_path):
+    (tmp_path / "a.gcg").write_text("#character-encoding ISO-8859-2\n>a: Ą - +0 0", "iso-8859-2")
+    with pytest.raises(fp.InputError, match="UTF-8"):
+        fp.Game.from_file(tmp_path / "a.gcg")
     (tmp_path / "a.gcg").write_text(GCG.replace("ann", "zoë"), "latin-1")
     assert fp.Game.from_file(tmp_path / "a.gcg").players == ("zoë", "bob")
 
@@ -122,6 +125,8 @@ def test_what_cannot_be_believed_gets_a_warning():
     with pytest.warns(fp.PuzzleWarning, match="line 3.* scores 24"):
         turn = fp.Game.parse(GCG.replace("+24", "+25", 1)).turns[0]
     assert (turn.score, turn.move.score) == (25, 24)
+    with pytest.warns(fp.PuzzleWarning, match="line 5.*another player"):
+        fp.Game.parse(GCG.replace(">bob: AEIRTZ? --", ">ann: --"))
     with pytest.warns(fp.PuzzleWarning, match="line 3.*rack is unknown"):
         assert fp.Game.parse(GCG.replace("EHINOSU", "EINOSU")).turns[0].rack is None
 
@@ -133,12 +138,13 @@ def test_what_cannot_be_believed_gets_a_warning():
         ("+24 24", "", "line 3.*no event"),
         (">bob: AEIRTZ? H8", "bob: AEIRTZ? H8", "line 4"),
         (">bob: AEIRTZ? H8", ">eve: AEIRTZ? H8", "line 4: 'eve' is none"),
+        (">bob: AEIRTZ? H8", "#note\n>eve: AEIRTZ? H8", "line 5: 'eve' is none"),
         ("EHINOSU", "EHIŃOSU", "line 3.*--tile-set"),
         ("- +0 0", "-- +0 0", "line 7.*no move to withdraw"),
         ("#player1", "#board-layout custom\n#player1", "rules="),
         (">bob: (EGOP) +14 27\n", ">bob: - +0 0\n" * 2_000, "limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_line_is_named(old, new, message):
     with pytest.raises(fp.InputError, match=message):
@@ -169,7 +175,8 @@ def test_the_commands(command, tmp_path):
     review = json.loads(command("board", "review", "-", "--format", "json", stdin=GCG).out)
     assert [player["judged"] for player in review["players"]] == [2, 3]
     play = "board", "play", "--seed", 1, "--vocabulary", "common"
-    assert "±" in command(*play, "-o", tmp_path / "a.gcg").out
+    assert "±" in command(*play, "--games", 3).out
+    assert not command(*play, "-o", tmp_path / "a.gcg").status
     assert fp.Game.from_file(tmp_path / "a.gcg") == SOLVER.self_play(1, seed=1)[0]
     results = json.loads(
         command(*play, "--games", 9, "--players", "score,equity", "--format", "json").out

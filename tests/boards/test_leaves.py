@@ -42,6 +42,7 @@ def test_ranks_count_the_multisets_by_size_and_then_from_their_last_tile(kinds):
     "text",
     [
         "?,25.5\nERS,17.25\nLEAVE,-7\n",
+        "?,25.5\n,\nERS,17.25\nLEAVE,-7\n# a; b\n",
         "leave,value\r\nsre, 17.25\r\n\r\n_,25.5\r\nAEELV,-7\r\nERS,17.25",
         '\ufeff"LEAVE";"-7"\n"?";"25,5"\n"ERS";"17,25"\n',
         "# mine\n?\t25.5\t\nERS\t+17.25\t\nLEAVE\t−7\t\n",

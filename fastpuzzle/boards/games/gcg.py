@@ -20,6 +20,8 @@ MAX_PLAYERS = 9
 _PLAYER = re.compile(r"(?mi)^[ \t]*+#player([1-9])[ \t]++(\S++)[ \t]*+(.*)")
 _EVENT = re.compile(r">\s*+([^:]{1,200}):(.*)")
 _SCORE, _TOTAL = re.compile(r"\+?-?[0-9]{1,15}"), re.compile(r"[-+]?[0-9]{1,15}")
+_SCORES = re.compile(r"\s[-+][0-9-]++\s++-?[0-9]")
+_OTHER_ENCODING = re.compile(r"(?i)iso-8859-(?!1$|15$)[0-9]+|(?:windows-|cp)125[^2]")
 _SQUARE = re.compile(r"[A-Za-z][0-9]{1,3}|[0-9]{1,3}[A-Za-z]")
 _FIXED_ACTIONS = {
     "-": "pass",
@@ -45,26 +47,34 @@ def read_game(
 ) -> Record:
     """Without `rules`, they are those that the text names, with any other `tile_set`."""
     with placed(source):
-        board, tiles = (_pragma(text, name) for name in ("board-layout", "tile-distribution"))
+        board, tiles = (pragma(text, name) for name in ("board-layout", "tile-distribution"))
         rules = rules or rules_named_in_text(board, tile_set or tiles, 0)
+    encoding = pragma(text, "character-encoding") or ""
+    if source and _OTHER_ENCODING.fullmatch(encoding) and not text.isascii():
+        raise InputError(
+            f"{source} is in {quoted(encoding)}. Save it as UTF-8, without that pragma."
+        )
     named = {number: (nickname, name.strip()) for number, nickname, name in _PLAYER.findall(text)}
     reader, is_in_note = _Reader(rules, [named[number] for number in sorted(named)]), False
     for number, line in numbered_lines(text):
         event, place = _EVENT.fullmatch(line := line.strip()), at_line(source, number)
-        if line.startswith("#"):
+        # A note may run on over lines that start like anything else, but they do not end in scores.
+        if line.startswith("#") and (line[1:2].isalpha() or not is_in_note):
             is_in_note = line.lower().startswith(("#note", "#description", "#comment"))
-        elif event and (not is_in_note or reader.may_be_player(event[1].strip())):
+        elif is_in_note and not (line.startswith(">") and _SCORES.search(line)):
+            continue
+        elif event:
             is_in_note = False
             with placed(place):
                 reader.add(event[1].strip(), event[2].split(), place)
-        elif line and not is_in_note:
+        elif line:
             raise InputError(f"{place}: {quoted(line)} is no event, and no pragma with #. {_FORM}")
     if not reader.players:
         raise InputError(f"{source or 'The text'} has no players and no events. {_FORM}")
     return Record(tuple(reader.players), tuple(reader.events), reader.board)
 
 
-def _pragma(text: str, name: str) -> str | None:
+def pragma(text: str, name: str) -> str | None:
     found = re.search(rf"(?mi)^[ \t]*+#{name}[ \t]++(\S+)", text)
     return found[1] if found else None
 
@@ -75,15 +85,14 @@ class _Reader:
         self._rules, self._faces, self._are_all_named = rules, faces_of(rules), len(players) > 1
         self._before_last_move: Board | None = None
         self._totals: dict[int, int] = {}
-        self._last_mover = -1
-
-    def may_be_player(self, nickname: str) -> bool:
-        return not self._are_all_named or bool(self._called(nickname))
+        self._last_mover = self._last_to_lay = -1
 
     def _called(self, nickname: str) -> list[int]:
         exact = [at for at, player in enumerate(self.players) if player[0] == nickname]
         loose = (
-            at for at, names in enumerate(self.players) if nickname.lower() in map(str.lower, names)
+            at
+            for at, names in enumerate(self.players)
+            if nickname.lower() in map(str.lower, [*names, " ".join(names)])
         )
         return exact or list(loose)
 
@@ -101,6 +110,9 @@ class _Reader:
                 raise InputError("there is no move to withdraw.")
             self.board, self._before_last_move = self._before_last_move, None
         player = self._whose(nickname, kind, total - score)
+        if kind == "withdrawn" and player != self._last_to_lay:
+            warn(f"{place}: this takes back the last move, which was another player's.")
+        self._last_to_lay = player if kind == "move" else self._last_to_lay
         self._totals[player] = total
         held = self._faces.rack_text(rack) if rack else None
         self.events.append(Event(player, kind, held, move, score, board, action, total))
@@ -118,6 +130,8 @@ class _Reader:
     ) -> tuple[Move, str, list[int] | None]:
         """The move, its text in the usual form, and the rack if that can be believed."""
         rules, laying, leave = self._rules, None, None
+        if action.startswith("-"):
+            self._read_rack(action[1:])  # for its advice
         if not (kinds := read_exchange(action, rules)):
             laying = read_move(action, rules, cells_of(self.board), literal=True)
             kinds = laying.kinds

@@ -66,10 +66,13 @@ def _read_csv(path: decoding.FilePath, tile_set: TileSet) -> Iterator[Chunk]:
     for first, text in decoding.read_chunks(path, flag=""):
         is_first = not delimiter
         lines = io.StringIO(text).readlines()
-        signs = (sign for line in reversed(lines) for sign in "\t;," if sign in line)
+        signs = (
+            sign for line in reversed(lines) if line[0] != "#" for sign in "\t;," if sign in line
+        )
         delimiter = delimiter or next(signs, ",")
         reader = CsvReader([lines], delimiter, stray_quotes=True)
-        cells = reader.take_plain(2)
+        is_plain = "#" not in text and f"\n{delimiter}\n" not in "\n" + text
+        cells = reader.take_plain(2) if is_plain else []
         numbers = list(range(first, first + len(cells) // 2))
         for record in reader:
             if "".join(record).strip() and not record[0].startswith("#"):
@@ -125,7 +128,7 @@ def check_name(path: str, tile_set: TileSet) -> None:
 
 
 def write_leaves(file: BinaryIO, path: str, tile_set: TileSet, values: NDArray[np.float32]) -> None:
-    ranks = np.flatnonzero(values)
+    ranks = np.flatnonzero(values) if values.any() else np.ones(1, np.int64)
     leaves = multisets_of(tile_set).with_ranks(ranks, _LONGEST_LEAVE)
     # In files the blank comes first.
     blank = len(tile_set.counts)

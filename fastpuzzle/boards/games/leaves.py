@@ -159,10 +159,16 @@ def table_for(leaves: Leaves | None, rules: Rules) -> LeaveTable | None:
     return leaves._table()  # noqa: SLF001
 
 
-def no_leaves() -> InputError:
+def no_leaves(leaves: Leaves | None, rules: Rules) -> InputError:
+    if leaves is not None and leaves._tile_set == rules.tile_set:  # noqa: SLF001
+        return InputError(
+            f"The leaves are for racks of {leaves._rack_size}, but these hold {rules.rack_size}. "  # noqa: SLF001
+            "Those from a file are for racks of seven at least. Pickle others, or train them anew."
+        )
     return InputError(
         "Equity needs leave values for these tiles and this size of rack. Make some with "
-        "Leaves.train (fastpuzzle board train), and pass them as leaves= (--leaves)."
+        "Leaves.train (fastpuzzle board train), and pass them as leaves= (--leaves). "
+        "Or go by score (--by score, --players score,score)."
     )
 
 

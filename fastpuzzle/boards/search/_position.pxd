@@ -22,6 +22,10 @@ cdef class CodedRules:
     cdef int check_boards(self, const uint8_t[::1] cells, Py_ssize_t count) except -1
     cdef int check_leaves(self, LeaveTable leaves) except -1
 
+    cdef inline int64_t left_in_bag(self, int64_t on_board) noexcept nogil:
+        """The bag is taken to hold all that is neither on the board nor on two full racks."""
+        return max(self.total_tiles - on_board - 2 * self.rack_size, 0)
+
 
 # Each mask has a bit for each square. The arrays are set only where one of those is.
 cdef struct Line:
@@ -65,7 +69,7 @@ cdef class Position:
         return self.rules.height if down else self.rules.width
 
     cdef inline int64_t in_bag(self) noexcept nogil:
-        return max(self.rules.total_tiles - self.tiles - 2 * self.rules.rack_size, 0)
+        return self.rules.left_in_bag(self.tiles)
 
     cdef inline bint is_listed(self, int down, int line, int start, int end) noexcept nogil:
         """For a slot of one empty square: a tile that makes a word across is listed only so."""

@@ -48,8 +48,7 @@ cdef class CodedRules:
         self.word_factors = lines[1].tolist()
 
     cpdef int64_t in_bag(self, int64_t on_board) noexcept:
-        """The bag is taken to hold all that is neither on the board nor on two full racks."""
-        return max(self.total_tiles - on_board - 2 * self.rack_size, 0)
+        return self.left_in_bag(on_board)
 
     cdef int check_boards(self, const uint8_t[::1] cells, Py_ssize_t count) except -1:
         cdef Py_ssize_t i

@@ -39,6 +39,7 @@ cdef class SlotSearch:
     cdef int waiting_count
     cdef Waiting waiting[MAX_SLOTS]
     cdef int16_t queues[QUEUES]  # by bound
+    # The highest among the parts of each size, whatever their blanks
     cdef int64_t top_values[SIZES]
     cdef int64_t top_leaves[SIZES]  # rounded up
 
