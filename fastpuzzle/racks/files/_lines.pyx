@@ -111,32 +111,36 @@ cdef class LineBuffer:
     def lines(self, list starts not None, bytes before, bytes line_end):
         """The lines, with the fields that were added. They last until the next call."""
         cdef Affix prefix = affix_of(before), ending = affix_of(line_end)
-        cdef Py_ssize_t line, size, used = 0
-        cdef const char* start
+        cdef Py_ssize_t line, used = 0
         cdef const Field* field
         cdef uint8_t* out
         cdef int i, field_count = self.field_count
         references, self.references, self.field_count = self.references, [], 0
         if not field_count or len(starts) != self.line_count:
             raise ValueError("each line needs a start")
+        starts = starts.copy()  # keeps each text alive
+        cdef size_t[::1] texts = np.empty(len(starts), np.uintp)
+        cdef Py_ssize_t[::1] sizes = np.empty(len(starts), np.intp)
         for line in range(self.line_count):
-            start = PyUnicode_AsUTF8AndSize(starts[line], &size)
-            self.reserve(used, size + self.room_for_fields(line, field_count))
-            out = put(&self.buffer[used], &prefix)
-            memcpy(out, start, size)
-            out += size
-            for i in range(field_count):
-                field = &self.fields[i]
-                out = put(out, &field.before)
-                if field.ids:
-                    out = self.put_words(out, field, line)
-                else:
-                    out = put_number(out, field.numbers[line])
-            used = put(out, &ending) - &self.buffer[0]
+            texts[line] = <size_t>PyUnicode_AsUTF8AndSize(starts[line], &sizes[line])
+        with nogil:
+            for line in range(self.line_count):
+                self.reserve(used, sizes[line] + self.room_for_fields(line, field_count))
+                out = put(&self.buffer[used], &prefix)
+                memcpy(out, <const char*>texts[line], sizes[line])
+                out += sizes[line]
+                for i in range(field_count):
+                    field = &self.fields[i]
+                    out = put(out, &field.before)
+                    if field.ids:
+                        out = self.put_words(out, field, line)
+                    else:
+                        out = put_number(out, field.numbers[line])
+                used = put(out, &ending) - &self.buffer[0]
         references.clear()
         return memoryview(self.buffer.base)[:used]
 
-    cdef inline Py_ssize_t room_for_fields(self, Py_ssize_t line, int count) noexcept:
+    cdef inline Py_ssize_t room_for_fields(self, Py_ssize_t line, int count) noexcept nogil:
         cdef Py_ssize_t words = 1 + count
         cdef int i
         for i in range(count):
@@ -144,17 +148,22 @@ cdef class LineBuffer:
                 words += self.fields[i].offsets[line + 1] - self.fields[i].offsets[line]
         return words * (LONGEST_WORD + 4 * WIDE)
 
-    cdef inline int reserve(self, Py_ssize_t used, Py_ssize_t room) except -1:
+    cdef inline int reserve(self, Py_ssize_t used, Py_ssize_t room) except -1 nogil:
         if used + room > self.buffer.shape[0]:
-            # Pages that are never written cost no memory.
-            grown = np.empty(2 * used + room, np.uint8)
-            grown[:used] = self.buffer.base[:used]
-            self.buffer = grown
+            with gil:
+                self.grow(used, room)
+        return 0
+
+    cdef int grow(self, Py_ssize_t used, Py_ssize_t room) except -1:
+        # Pages that are never written cost no memory.
+        grown = np.empty(2 * used + room, np.uint8)
+        grown[:used] = self.buffer.base[:used]
+        self.buffer = grown
         return 0
 
     cdef inline uint8_t* put_words(
         self, uint8_t* out, const Field* field, Py_ssize_t line
-    ) noexcept:
+    ) noexcept nogil:
         cdef const int32_t* word = field.ids + field.offsets[line]
         cdef const int32_t* end = field.ids + field.offsets[line + 1]
         cdef const uint32_t* starts = self.words.starts

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import BinaryIO, NamedTuple
@@ -176,7 +177,8 @@ class TableWriter(TextWriter):
         super().__init__(file, searcher, LineStyle(before=lambda _: delimiter, end=b"\r\n"))
         self._delimiter = delimiter
         self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
-        self._has_header = self._has_long_cell = False
+        self._has_header = False
+        self._first_long_cell = threading.Lock()  # Deputies share it, and it is never released.
 
     def write(self, records: RackRecords, answers: Answers) -> None:
         if not self._has_header:
@@ -204,8 +206,7 @@ class TableWriter(TextWriter):
         return self._escaped(list(map(json_text, values)))
 
     def _note_longest(self, length: int) -> None:
-        if length > _SPREADSHEET_CELL and not self._has_long_cell:
-            self._has_long_cell = True
+        if length > _SPREADSHEET_CELL and self._first_long_cell.acquire(blocking=False):
             warn(
                 f"A cell has more than {_SPREADSHEET_CELL:,} characters. The file is whole, but a "
                 "spreadsheet will cut or split that cell."

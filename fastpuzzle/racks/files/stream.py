@@ -11,7 +11,7 @@ from fastpuzzle.racks._many_racks import IdBuffer
 from fastpuzzle.racks.batch_search import BatchSearch
 from fastpuzzle.racks.files.cells import as_strings
 from fastpuzzle.racks.files.records import Answers, RackRecords
-from fastpuzzle.racks.files.writer import Writer
+from fastpuzzle.racks.files.writer import TextWriter, Writer
 from fastpuzzle.racks.filters import Filters
 from fastpuzzle.racks.results import Matches, Play
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
@@ -20,6 +20,7 @@ from fastpuzzle.runtime import threads
 from fastpuzzle.tiles.batch import BadRacks, Batch, as_batch
 
 _MOST_WORDS_AT_ONCE = 1 << 23
+_PARTS_FOR_A_THREAD = 4  # as one part, since less time then goes under the GIL
 _PLAYS_AT_ONCE = 1 << 16
 _PLAYS_IN_A_ROW = 2_000  # a guess, for a rack
 
@@ -43,6 +44,7 @@ class Stream:
         self._searcher, self._question = searcher, question
         self._writer, self._workers = writer, workers
         self._found = IdBuffer()
+        self._deputies: list[tuple[TextWriter, IdBuffer]] = []
 
     def run(self, source: Iterable[RackRecords], size: int, errors: str) -> Iterator[int]:
         """Write every answer, and yield after each write how many racks it held.
@@ -56,42 +58,67 @@ class Stream:
                 size = max(size - records.size, 0)
                 later = batch.size * size // records.size if records.size else 0
                 batch = batch._replace(place=records.place, first=done, later=later)
-                for part, answers in self._answers(records, batch, bad):
-                    self._writer.write(part, answers)
-                    yield len(part.racks)
+                yield from self._answer(records, batch, bad)
                 done += batch.size
                 self._writer.file.flush()
 
-    def _answers(
-        self, records: RackRecords, batch: Batch, bad: BadRacks
-    ) -> Iterator[tuple[RackRecords, Answers]]:
-        searcher, workers = self._searcher, self._workers
-        filters, scoring, counted, ordered, top, row = self._question
+    def _answer(self, records: RackRecords, batch: Batch, bad: BadRacks) -> Iterator[int]:
+        searcher, workers, write = self._searcher, self._workers, self._writer.write
+        filters, scoring, counted, _, top, row = self._question
         # The first pass raises at, or notes, the bad racks.
-        quiet = BadRacks("ignore")
         if scoring and not top:
-            best = searcher.best(batch, filters, workers, bad, scoring)
+            best, quiet = searcher.best(batch, filters, workers, bad, scoring), BadRacks("ignore")
             counts = searcher.count(batch, filters, workers, quiet) if counted else None
-            yield records, Answers(counts=counts, best=best)
+            write(records, Answers(counts=counts, best=best))
+            yield batch.size
             return
         counts = searcher.count(batch, filters, workers, bad)
         if counted:
-            yield records, Answers(counts=counts)
-            return
-        if scoring:
+            write(records, Answers(counts=counts))
+            yield batch.size
+        elif scoring:
             most = np.minimum(counts if row is None else counts + _PLAYS_IN_A_ROW, top)
             for part in map(records.part, _parts(most + 1, _PLAYS_AT_ONCE)):
-                plays = [self._plays(rack, scoring) for rack in as_strings(part.racks)]
-                yield part, Answers(plays=plays)
-            return
-        for at in _parts(counts, self._writer.words_at_once * threads.thread_count(workers)):
+                write(
+                    part, Answers(plays=[self._plays(r, scoring) for r in as_strings(part.racks)])
+                )
+                yield len(part.racks)
+        else:
+            yield from self._write_words(records, batch, counts)
+
+    def _write_words(
+        self, records: RackRecords, batch: Batch, counts: NDArray[np.int64]
+    ) -> Iterator[int]:
+        """With text, each thread both finds a part's words and spells them out."""
+        writer, count = self._writer, threads.thread_count(self._workers)
+        search, ordered = self._searcher.filtered(self._question.filters), self._question.ordered
+
+        def write(at: slice, writer: Writer, found: IdBuffer, workers: int = 1) -> int:
             part = records.part(at)
             racks = as_batch(part.racks)._replace(later=batch.later + batch.size - at.stop)
-            self._found.clear()
-            run = BatchSearch(searcher.filtered(filters), racks, workers, quiet)
-            offsets = run.search_into(self._found, ordered, int(counts[at].sum()), NO_LIMIT)
-            ids = self._found.array[: self._found.size]
-            yield part, Answers(words=Matches(searcher.lexicon, ids, offsets))
+            found.clear()
+            run = BatchSearch(search, racks, workers, BadRacks("ignore"))
+            offsets = run.search_into(found, ordered, int(counts[at].sum()), NO_LIMIT)
+            matches = Matches(self._searcher.lexicon, found.array[: found.size], offsets)
+            writer.write(part, Answers(words=matches))
+            return racks.size
+
+        if count == 1 or not isinstance(writer, TextWriter):
+            for at in _parts(counts, writer.words_at_once * count):
+                yield write(at, writer, self._found, count)
+            return
+        parts = list(_parts(counts, _PARTS_FOR_A_THREAD * writer.words_at_once))
+        if not self._deputies:
+            yield write(parts.pop(0), writer, self._found)
+        while len(self._deputies) < min(count, max(len(parts), 1)):
+            self._deputies.append((writer.deputy(), IdBuffer()))
+        with threads.pool(min(count, len(parts))) as run:
+            for first in range(0, len(parts), count):
+                wave = list(zip(parts[first : first + count], self._deputies, strict=False))
+                sizes = run(lambda task: write(task[0], *task[1]), wave)
+                for _, (deputy, _) in wave:
+                    writer.take_over(deputy)
+                yield sum(sizes)
 
     def _plays(self, rack: str, scoring: Scoring) -> list[Play]:
         filters, _, _, _, top, row = self._question

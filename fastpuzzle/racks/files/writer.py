@@ -1,7 +1,8 @@
 """What the writers of racks and their answers share."""
 
+import copy
 from collections.abc import Callable
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Self, cast
 
 from fastpuzzle.racks.files._lines import LineBuffer
 from fastpuzzle.racks.files.records import Answers, RackRecords
@@ -37,10 +38,27 @@ class LineStyle(NamedTuple):
     word: tuple[bytes, bytes, bytes, bytes] = b"", b"", b"", b""
 
 
+class _Waiting(list[bytes]):
+    """Stands for a file, and holds what is written without copying it."""
+
+    write = list.append
+
+
 class TextWriter(Writer):
     def __init__(self, file: BinaryIO, searcher: Searcher, style: LineStyle) -> None:
         super().__init__(file, searcher)
         self.buffer, self._style = LineBuffer(searcher.packed), style
+
+    def deputy(self) -> Self:
+        """One for another thread, once the header is out. What it writes waits for `take_over`."""
+        deputy = copy.copy(self)
+        deputy.buffer, deputy.file = LineBuffer(self.searcher.packed), cast(BinaryIO, _Waiting())
+        return deputy
+
+    def take_over(self, deputy: Self) -> None:
+        waiting = cast(_Waiting, deputy.file)
+        self.file.writelines(waiting)
+        waiting.clear()
 
     def write_plays(self, starts: list[str], plays: list[list[Play]], cells: Cells) -> None:
         """A line for each play, and one for a rack that has none."""

@@ -355,3 +355,10 @@ def test_the_formula_guard_agrees_with_a_plain_one(cell):
     guarded = {at for at in starts if is_formula(cell[at:]) or (not at and cell[0] in "\t\r")}
     expected = "".join("'" * (at in guarded) + sign for at, sign in enumerate(cell))
     assert delimited._BEFORE_FORMULA.sub(delimited._guarded, cell) == expected
+
+
+@pytest.mark.parametrize("form", ["text", "csv", "jsonl"])
+def test_threads_write_the_same_file(racks, form):
+    text = "id,rack\n" + "".join(f"{n},{rack}\n" for n, rack in enumerate(["tea", "a?", "z"] * 9))
+    flags = "-i", "-", "--column", "rack", "--format", form
+    assert racks(*flags, "--workers", 3, stdin=text) == racks(*flags, stdin=text)
