@@ -85,7 +85,7 @@ def test_count(measure, index, blanks):
 def test_counting_long_racks(measure, index, size):
     batch = fp.TileSet.named("english").draw(10_000, size=size, seed=0)
     counts = measure("long racks", f"count, {size} tiles", len(batch), lambda: index.count(batch))
-    assert counts[:5].tolist() == [len(peer("NumPy count vectors")(rack)) for rack in batch[:5]]
+    assert counts[:5].tolist() == [len(index.words(rack)) for rack in batch[:5]]
 
 
 def test_one_play(measure, index):
