@@ -18,10 +18,18 @@ cdef struct Rules:
 cdef class Scorer:
     cdef CodedWords words
     cdef int32_t values[TILE_CODES]
+    cdef const int32_t[::1] tier_array
+    cdef const int32_t* tiers  # NULL, or by word: a higher one wins whatever the rank
 
     cdef uint64_t best_scanned(
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules
     ) noexcept nogil
+
+    cdef inline bint beats(self, uint64_t rank, uint64_t other) noexcept nogil:
+        cdef int32_t lead = 0
+        if self.tiers != NULL and other != 0:
+            lead = self.tiers[word_of(rank)] - self.tiers[word_of(other)]
+        return lead > 0 if lead else rank > other
 
 
 # A play's rank packs, from the top: its score and length, in the order that matters, and its id

@@ -2,7 +2,7 @@
 
 The scan goes through a shelf from the longest words down, and stops when no shorter word could win.
 A word's score needs no letters: the planes that the rack chose say which of its tiles the word
-uses.
+uses. By frequency, each word has a tier that counts first, and the whole shelf is scanned.
 """
 
 cimport cython
@@ -11,6 +11,8 @@ from fastpuzzle._core cimport BUNDLE_WORDS, choose_bundles, choose_planes
 from fastpuzzle.runtime._bits cimport lowest_bit
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_TILE_VALUE
 from fastpuzzle.simd._steps cimport BUNDLE_LANES, LENGTH_PLANES, SECTION_BUNDLES, SLACK, Sum, steps
+
+import numpy as np
 
 cdef enum:
     BUNDLES_AT_ONCE = 8
@@ -25,10 +27,15 @@ cdef struct ScoringTiles:
 
 @cython.final
 cdef class Scorer:
-    def __init__(self, CodedWords words not None, list values not None):
+    def __init__(self, CodedWords words not None, list values not None, tiers=None):
         if len(values) > MAX_LETTERS or not all([0 <= v <= MAX_TILE_VALUE for v in values]):
             raise ValueError("not the values of tiles")
         self.words = words
+        if tiers is not None:
+            if len(tiers) != words.count or np.any(tiers < 0):
+                raise ValueError("each word needs a tier")
+            self.tier_array = np.append(tiers, 0).astype(np.int32)
+            self.tiers = &self.tier_array[0]
         for tile, value in enumerate(values):
             self.values[tile] = value
 
@@ -42,7 +49,7 @@ cdef class Scorer:
         cdef Sum addends
         cdef ScoringTiles tiles
         cdef Py_ssize_t section, first, lane
-        cdef int count, done, some, longest, i
+        cdef int count, done, some, longest, most, i
         choose_planes(planes, rack, &addends)
         list_scoring(self, rack, &addends, &tiles)
         for section in range(planes.sections):
@@ -51,7 +58,8 @@ cdef class Scorer:
             while done < count:
                 longest = self.words.sizes[planes.ids[64 * first + bundles[done] * BUNDLE_WORDS]]
                 longest = min(longest, rack.size)
-                if rank_of(tiles.total[min(longest, tiles.size)], longest, 0, rules) <= best:
+                most = tiles.total[min(longest, tiles.size)]
+                if not self.tiers and rank_of(most, longest, 0, rules) <= best:
                     return best
                 some = min(count - done, <int>BUNDLES_AT_ONCE)
                 steps.match(&addends, first, bundles + done, some, matched)
@@ -93,18 +101,22 @@ cdef inline uint64_t improve(
     cdef int32_t word, score
     cdef int i, bit
     # A word can only win with each tile whose loss alone would put it behind.
-    for i in range(tiles.size):
+    for i in range(0 if scorer.tiers else tiles.size):
         if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, rules) > best:
             break
         matched &= tiles.planes[i][lane]
     while matched:
         bit, score = lowest_bit(matched), 0
         matched &= matched - 1
+        word = planes.ids[64 * lane + bit]
+        if scorer.tiers != NULL and best != 0 and scorer.tiers[word] < scorer.tiers[word_of(best)]:
+            continue
         for i in range(tiles.size):
             score += tiles.values[i] * (tiles.planes[i][lane] >> bit & 1)
-        word = planes.ids[64 * lane + bit]
-        if rank_of(score, longest, word, rules) > best:
+        if scorer.beats(rank_of(score, longest, word, rules), best):
             rank = rank_of(score, scorer.words.sizes[word], word, rules)
-            if rank > best and (word_filter is None or word_filter.keep(&word, 1, rack_size)):
+            if scorer.beats(rank, best) and (
+                word_filter is None or word_filter.keep(&word, 1, rack_size)
+            ):
                 best = rank
     return best

@@ -44,7 +44,7 @@ class BatchSearch:
         """Three arrays: each rack's best word, its score and its length."""
         plays = np.empty((3, self._batch.size), np.int32)
         need = Need("best", scoring=scoring)
-        self._each_chunk(need, lambda chunk, at: chunk.best(scorer, *scoring, plays[:, at]))
+        self._each_chunk(need, lambda chunk, at: chunk.best(scorer, *scoring[:2], plays[:, at]))
         return plays
 
     def search(self, ordered: bool, most: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:

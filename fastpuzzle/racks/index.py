@@ -17,7 +17,7 @@ from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
 from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
-from fastpuzzle.words.lexicon import Lexicon, is_turkic, lexicon_or_english
+from fastpuzzle.words.lexicon import Lexicon, exact_form, lexicon_or_english
 
 if TYPE_CHECKING:
     from fastpuzzle.racks.analysis.census import Census
@@ -105,7 +105,7 @@ class RackIndex(Stored):
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         lexicon, keywords = inputs
-        key = lexicon, is_turkic(lexicon), keywords
+        key = exact_form(lexicon), keywords
         index: Self = _unpickled.get(key, lambda: cls(lexicon, **keywords))
         return index
 
@@ -127,7 +127,7 @@ class RackIndex(Stored):
 
         Args:
             calls: Any of "words", "search", "count" and "best", which is by score with no bonus.
-                None means all.
+                With no names, all four.
             size: The tiles in a rack.
 
         Returns:
@@ -143,7 +143,7 @@ class RackIndex(Stored):
 
         Args:
             rack: Its tiles, such as "retain?".
-            word: A word in any case, as a player typed it. It is never taken for a pattern.
+            word: A word in any case, as the list or the tiles spell it. It is never a pattern.
             bingo_bonus: Points for laying seven tiles or more.
 
         Returns:
@@ -312,7 +312,7 @@ class RackIndex(Stored):
         self,
         racks: RackSource,
         *,
-        by: Literal["score", "length"] = "score",
+        by: Literal["score", "length", "frequency"] = "score",
         bingo_bonus: int = 0,
         workers: int = 1,
         errors: Literal["raise", "ignore"] = "raise",
@@ -327,7 +327,8 @@ class RackIndex(Stored):
         """Find the best play of each of many racks.
 
         Args:
-            by: "score" or "length". Ties go to the other measure, then to the earlier word.
+            by: "score" or "length", with ties to the other measure and then to the earlier word;
+                or "frequency", for the commonest word, with ties as by length.
             bingo_bonus: Points for laying seven tiles or more.
 
         Returns:

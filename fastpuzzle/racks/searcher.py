@@ -22,13 +22,13 @@ from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.caching import Lazy, cached_check
-from fastpuzzle.text.letters import upper
+from fastpuzzle.text.letters import normalize, upper
 from fastpuzzle.tiles.alphabet import Alphabet
 from fastpuzzle.tiles.batch import BadRacks, Batch
 from fastpuzzle.tiles.notation import BLANK, in_a_rack
 from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words._packed import PackedWords
-from fastpuzzle.words.lexicon import Lexicon, id_of, is_turkic, packed_words
+from fastpuzzle.words.lexicon import Lexicon, id_of, is_turkic, packed_words, required_frequencies
 
 NO_LIMIT = 2**60
 _CACHED_FILTERS = 8
@@ -50,14 +50,18 @@ class Searcher:
         self.alphabet = Alphabet(lexicon, tile_set, blank_chars, ignore_accents)
         words = self.alphabet.words
         every_word = WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None)
-        self._scorer = Lazy(partial(_new_scorer, self.alphabet))
+        plain = Lazy(partial(_new_scorer, self.alphabet, None))
+        self._scorer = partial(
+            _scorer_for, plain, Lazy(partial(_new_scorer, self.alphabet, lexicon))
+        )
         self.max_memory, budget = max_memory, Budget(len(lexicon), max_memory)
         self._cache = cache = TableCache(words, self._scorer, every_word, budget)
         new_search = partial(_new_search, self.packed, self.alphabet, cache)
         self.filtered = lru_cache(_CACHED_FILTERS)(new_search)
         self.row = lru_cache(_CACHED_ROWS)(partial(read_row, notation=self.alphabet.notation))
         self.scoring = cached_check(partial(_scoring, self.alphabet.has_values))
-        self._player = Lazy(partial(_new_player, self.alphabet, self._scorer))
+        self._player = Lazy(partial(_new_player, self.alphabet, plain))
+        self._has_accents = not self.packed.text.isascii()
         self._unfiltered = self.filtered(checked_filters()).finder
 
     def prepare(self, calls: Collection[str], size: int) -> None:
@@ -70,14 +74,27 @@ class Searcher:
         }
         wanted = [options.one_of("A call", call, needs) for call in calls] or list(needs)
         self._cache.prepare(size, [need for call in wanted for need in needs[call]])
-        self._scorer()
+        self._player()
 
     def play(self, rack: str, word: str, bonus: int) -> Play | None:
         is_plain = word.isascii() and not ("I" in word and is_turkic(self.lexicon))
         word_id = self.packed.find(word.lower().encode()) if is_plain else -1
         if word_id < 0 and not (is_plain and word.isalpha()):
             word_id = id_of(self.lexicon, word)
+        if word_id < 0 and self._has_accents and word.strip().isalpha():
+            word_id = self._with_same_tiles(rack, word.strip())
         return self._player().play(self._unfiltered, rack, word_id, bonus)
+
+    def _with_same_tiles(self, rack: str, word: str) -> int:
+        """The id of the rack's first word that is laid like this one, as été is like ETE; or -1."""
+        notation = self.alphabet.notation
+
+        def as_laid(text: str) -> str:
+            return "".join(map(notation.played, normalize(text, notation.turkic)))
+
+        wanted = as_laid(word)
+        alike = (other for other in self._unfiltered.words(rack) if as_laid(other) == wanted)
+        return id_of(self.lexicon, next(alike, ""))
 
     def plays(
         self, rack: str, filters: Filters, row: str | None, bonus: int, top: int
@@ -107,23 +124,30 @@ class Searcher:
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, scoring: Scoring
     ) -> BestPlays:
         run = BatchSearch(self.filtered(filters), batch, workers, bad)
-        return BestPlays(self.lexicon, *frozen(run.best(self._scorer(), scoring)))
+        return BestPlays(self.lexicon, *frozen(run.best(self._scorer(scoring), scoring)))
 
 
 def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
-    by_length = options.one_of("by", by, ("score", "length")) == "length"
+    by_length = options.one_of("by", by, ("score", "length", "frequency")) != "score"
     bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
     if not has_values and not by_length:
         raise InputError(
             "Scores need tile values, and the word list has letters beyond a to z. "
             "Pass tile_set= (--tile-set) or ignore_accents=True (--ignore-accents), "
-            'or ask for the best by="length".'
+            'or, for the best word, by="length".'
         )
-    return Scoring(bonus if has_values else 0, by_length)
+    return Scoring(bonus if has_values else 0, by_length, by == "frequency")
 
 
-def _new_scorer(alphabet: Alphabet) -> Scorer:
-    return Scorer(alphabet.words, alphabet.values())
+def _scorer_for(plain: Lazy[Scorer], by_frequency: Lazy[Scorer], scoring: Scoring) -> Scorer:
+    return by_frequency() if scoring.by_frequency else plain()
+
+
+def _new_scorer(alphabet: Alphabet, counted: Lexicon | None) -> Scorer:
+    if counted is None:
+        return Scorer(alphabet.words, alphabet.values())
+    _, tiers = np.unique(required_frequencies(counted), return_inverse=True)
+    return Scorer(alphabet.words, alphabet.values(), tiers)
 
 
 def _new_player(alphabet: Alphabet, scorer: Lazy[Scorer]) -> "Player[Play]":

@@ -262,4 +262,5 @@ def test_one_play_in_other_tiles():
     index = fp.RackIndex(["Chacón"], tile_set="spanish")
     assert index.tile_set == fp.TileSet.named("spanish") and fp.RackIndex([]).tile_set is None
     assert index.play("[ch]ocan", " CHACÓN").score == 11 and not index.play("chocan", "chacón")
+    assert index.play("[ch]ocan", "CHACON").word == "chacón"
     assert fp.RackIndex(["ılık", "kır", "kir"], tile_set="turkish").play("k?r", "KIR").word == "kır"

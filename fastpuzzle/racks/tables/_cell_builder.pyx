@@ -87,6 +87,7 @@ cdef class Builder:
     cdef Py_ssize_t cell_count, node_count, bucket_count, entry_count, listing_count
     cdef object column_memory
     cdef Rules rules
+    cdef Scorer scorer
     cdef int32_t values[NO_LETTER + 1]
 
     def __init__(
@@ -153,12 +154,16 @@ cdef class Builder:
         for i in range(MAX_LETTERS):
             if self.table.letter_of[i] != NO_LETTER:
                 self.values[self.table.letter_of[i]] = scorer.values[i]
-        self.rules, self.entry_count = Rules(bingo_bonus, by_length), 1
+        self.rules, self.entry_count, self.scorer = Rules(bingo_bonus, by_length), 1, scorer
         self.ranks = np.zeros(self.cells.shape[0], np.uint64)
         with nogil:
             self.enter_words(RANKING)
         # A rank takes 64 bits, so a cell holds its position among them all.
         ranks, order = np.unique(self.ranks[:self.entry_count], return_inverse=True)
+        if scorer.tiers:
+            tiers = np.asarray(scorer.tier_array)[~ranks.astype(np.uint32).view(np.int32)]
+            by_tier = np.argsort(tiers, kind="stable")  # No play, with the id -1, stays first.
+            ranks, order = ranks[by_tier], np.argsort(by_tier)[order]
         cdef const Py_ssize_t[::1] positions = order
         self.ranks = ranks
         self.table.ranks = &self.ranks[0]
@@ -256,9 +261,10 @@ cdef class Builder:
             if not cell[0]:
                 cell[0] = self.entry_count
                 self.entry_count += 1
-            self.ranks[cell[0]] = max(
-                self.ranks[cell[0]], rank_of(score, way.length, way.word, self.rules)
-            )
+            if self.scorer.beats(
+                rank_of(score, way.length, way.word, self.rules), self.ranks[cell[0]]
+            ):
+                self.ranks[cell[0]] = rank_of(score, way.length, way.word, self.rules)
         else:
             way.covered[0] = letters[first] if first >= 0 else NO_LETTER
             way.covered[1] = letters[second] if second >= 0 else NO_LETTER

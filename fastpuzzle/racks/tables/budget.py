@@ -19,7 +19,7 @@ class Entry:
     def __init__(self, size: int) -> None:
         self.size, self.last_used, self.was_evicted = size, 0, False
         self.is_pinned = False
-        """Whether `prepare` has settled it, so that it is neither evicted nor planned again."""
+        """Whether it is settled, and so neither evicted nor planned again."""
         self.clear()
 
     def clear(self) -> None:
@@ -37,6 +37,7 @@ class Budget:
 
     def __init__(self, words: int, limit: int | None = None) -> None:
         self.limit = max(LEAST_BYTES, BYTES_PER_WORD * words) if limit is None else limit
+        self.is_given = limit is not None
         self.building = BuildLock()
         self._allowance, self._batch_allowance = _STARTING_SHARE * self.limit, 0.0
         # Weak, so that the tables of an evicted filter go with it.
@@ -70,6 +71,10 @@ class Budget:
         ):
             if excess <= 0:
                 break
-            oldest.clear()
-            oldest.was_evicted = True
-            excess -= self._sizes.pop(oldest)
+            excess -= self.evict(oldest)
+
+    def evict(self, entry: Entry) -> int:
+        """Returns the bytes that it took."""
+        entry.clear()
+        entry.was_evicted = True
+        return self._sizes.pop(entry)

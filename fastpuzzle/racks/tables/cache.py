@@ -35,6 +35,8 @@ _MAX_KINDS = 12  # Each way of scoring is a kind of entry. Past this many, those
 class Scoring(NamedTuple):
     bingo_bonus: int
     by_length: bool
+    by_frequency: bool = False
+    """Before length and score."""
 
 
 class Need(NamedTuple):
@@ -56,8 +58,13 @@ class TableCache:
     """
 
     def __init__(
-        self, words: CodedWords, scorer: Callable[[], Scorer], passing: WordFilter, budget: Budget
+        self,
+        words: CodedWords,
+        scorer: Callable[[Scoring], Scorer],
+        passing: WordFilter,
+        budget: Budget,
     ) -> None:
+        self.is_unfiltered = True
         self._words, self._scorer, self._filter, self.budget = words, scorer, passing, budget
         # What single calls read, by shape.
         self.shelves, self.sorted_lists = [Entry(0)] * SHAPES, [Entry(0)] * SHAPES
@@ -66,7 +73,9 @@ class TableCache:
 
     def only(self, passing: WordFilter) -> "TableCache":
         """A new cache, of the words that pass a filter, within the same budget."""
-        return TableCache(self._words, self._scorer, passing, self.budget)
+        cache = TableCache(self._words, self._scorer, passing, self.budget)
+        cache.is_unfiltered = False
+        return cache
 
     def routes(self, shapes: Mapping[int, int], need: Need, ahead: float) -> dict[int, Route]:
         """The route for each shape of a chunk. About `ahead` chunks like it are still to come."""
@@ -86,16 +95,25 @@ class TableCache:
         shapes = [size * BLANK_KINDS + blanks for blanks in range(min(size, TABLE_BLANKS) + 1)]
         jobs = [(shape, need) for need in needs for shape in shapes]
         with self.budget.building:
-            for shape in shapes:
+            # Nulls and the last racks of a game are shorter.
+            for shape in range((size + 1) * BLANK_KINDS):
                 self._pin_shelf(shape, is_clustered=False)
             if any(not need.ordered for _, need in jobs):
                 self._pin_shelf(shapes[0], is_clustered=True)
             entries = ((self._table_entry(shape, need), shape, need) for shape, need in jobs)
             tables = {e: (shape, need) for e, shape, need in entries if e and not e.is_pinned}
-            for done, (entry, (shape, need)) in enumerate(tables.items()):
-                room = int(_PINNED_SHARE * self.budget.limit) - self.budget.pinned_bytes
-                most_bytes, entry.is_pinned = room // (len(tables) - done), True
-                self._review(entry, shape % BLANK_KINDS, need, _PREPARED_RACKS, most_bytes)
+            for done, (entry, job) in enumerate(tables.items()):
+                self._pin_table(entry, *job, share=len(tables) - done)
+            for entry, job in tables.items():
+                if entry.route is None:  # Its share was too small, but others may have left room.
+                    self._pin_table(entry, *job, share=1)
+
+    def _pin_table(self, entry: Entry, shape: int, need: Need, share: int) -> None:
+        most_bytes = (int(_PINNED_SHARE * self.budget.limit) - self.budget.pinned_bytes) // share
+        if entry.route is not None and entry.route.nbytes > most_bytes:
+            self.budget.evict(entry)
+        self._review(entry, shape % BLANK_KINDS, need, _PREPARED_RACKS, most_bytes)
+        entry.is_pinned = True
 
     def _pin_shelf(self, shape: int, is_clustered: bool) -> None:
         if is_clustered:
@@ -141,6 +159,8 @@ class TableCache:
                 if (shelf := entry.route) is None:
                     ids = self._filter.select(entry.size)
                     shelf = Shelf(self._words, clustered(self._words, ids) if is_clustered else ids)
+                    # Without these a call has no route, so a tight budget would only rebuild them.
+                    entry.is_pinned |= self.is_unfiltered and self.budget.is_given
                     self.budget.store(entry, shelf)
         return shelf
 
@@ -188,7 +208,7 @@ class TableCache:
             try:
                 builder = Builder(words, ids, planner.letters, plan.common, size, blanks, room)
                 if need.scoring:
-                    table = builder.best_plays(self._scorer(), *need.scoring)
+                    table = builder.best_plays(self._scorer(need.scoring), *need.scoring[:2])
                 else:
                     table = builder.lists() if need.content == "lists" else builder.counts()
             except TooLarge:

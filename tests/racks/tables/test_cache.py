@@ -146,6 +146,21 @@ def test_a_prepared_index_builds_nothing_more(monkeypatch, max_memory):
         )
 
 
+def test_a_tight_budget_rebuilds_no_shelf(monkeypatch):
+    index, racks = fp.RackIndex(COMMON, max_memory=1), ["retain?", "cat", "retainers?"]
+    expected = list(map(index.words, racks))
+    monkeypatch.delattr(budget.Budget, "store")
+    assert list(map(index.words, racks)) == expected
+
+
+def test_preparing_a_used_index_keeps_to_its_share():
+    index = fp.RackIndex(COMMON, max_memory=8_000_000)
+    racks = fp.TileSet.named("english").draw(300_000, seed=0)
+    index.count(racks), index.best(racks), index.search(racks[:50_000], ordered=False)
+    index.prepare()
+    assert cache_of(index).budget.pinned_bytes <= 6_000_000
+
+
 def test_preparing_some_calls():
     index = fp.RackIndex(COMMON)
     index.prepare("count", size=5)
