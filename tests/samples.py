@@ -32,8 +32,13 @@ def of_release_1_2():
         fp.Board(rules=rules).after("2B O[ch]O"),
         solver.self_play(2, rules=rules, seed=1),
     )
+    counted = fp.Lexicon(["qué", "fue"]).with_frequencies({"qué": 3, "fue": 1})
+    cryptograms = fp.CryptogramSolver(counted, ignore_accents=True)
     return {
         "RackIndex": fp.RackIndex(["ocho"], tile_set=tiles, max_memory=10**6),
+        "Lexicon": counted,
+        "CryptogramSolver": cryptograms,
+        "Decryption": cryptograms.solve("xyz"),
         "Rules": rules,
         "Board": board,
         "Leaves": leaves,

@@ -76,6 +76,9 @@ def test_the_formats_of_release_1_2_open():
     saved, fresh = pickle.loads((DATA / "format-3.pickle").read_bytes()), samples.of_release_1_2()
     assert all(type(thing) is getattr(fp, name) for name, thing in saved.items())
     assert saved.pop("RackIndex")._inputs() == fresh["RackIndex"]._inputs()
+    assert saved["Lexicon"].frequencies.tolist() == [0.25, 0.75]
+    assert saved.pop("CryptogramSolver").solve("xyz").text == "que"
+    assert saved["Decryption"].doubtful == ("x",)
     [move] = saved.pop("BoardSolver").moves(saved["Board"], "a?o", top=1)
     assert move._inputs() == saved["Move"]._inputs() == fresh["Move"]._inputs()
     for name in "BestMoves", "Games":

@@ -27,7 +27,7 @@ from sphinx_model import MODELS, Phrases, read_model
 
 from fastpuzzle import Lexicon
 from fastpuzzle.cipher.cryptogram._scores import ANY_OTHER
-from fastpuzzle.cipher.cryptogram.model import NATS_PER_UNIT
+from fastpuzzle.words.frequencies import NATS_PER_UNIT
 
 DATA = Path(__file__).parent.parent / "fastpuzzle" / "data"
 PAIRS_KEPT = 1_780_000

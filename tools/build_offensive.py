@@ -5,6 +5,9 @@
 The package's list is made for chat filters. Its words for people, bodies, drugs and rudeness are
 taken out here, slurs that it lacks are added, and each word gets its inflections. These choices are
 model-labelled. A word stays in the game if its usual meaning is harmless.
+
+The default codewords are filled from the common list less these words. Leaving out another common
+word would change what every seed gives, so that belongs in tools/unprintable.txt.
 """
 
 import gzip
@@ -37,7 +40,12 @@ niggerdom niggerhead niggerism nookie octoroon ofay paki peckerwood piccaninny p
 pikey pisshead polack poof poofter pooftah poove quadroon raghead redskin sambo sheeny sheenie
 shitbag shitface shitfaced shithole shithouse shitkicker shitless shitlist shitload shitstorm
 shvartze schvartze smartass spaz spazz squaw towelhead trannie tranny whoredom whoremaster
-whoremonger whoreson wigger wog yid"""
+whoremonger whoreson wigger wog yid
+bint boche bogtrotter buckra catamite chinkie cholo coonass crip dikey dikier dikiest dogan ginzo
+gippo gippy goy goyim goyish gypster halfbreed haole kanaka libber lubra moffie mong munt nance
+nancy nitchie papism papist papistic papistical papistry polak pommie pommy poncey poovery popery
+popish poufter pouftah quintroon retardate shegetz shicksa shiksa shikse shikseh shkotzim shylock
+skimo sodomite squarehead yiddo zambo"""
 # Inflections that are other words, or whose usual meaning is harmless.
 INNOCENT = """clitter clitters crapy crappie crappies hunkier pusser pussers pusses sheenier
 sheeniest faggoted faggoting faggotings fagotings aboes assed asser assy assish bastardy chinked
@@ -46,7 +54,8 @@ crapes craped craping cumer cummer cummers dicker dickers dicky dickier dickiest
 fagoted fagoter fagoters fagoting japed japer japers japes japing japped japping mickey micky
 retarder retarders retarding spiced spicer spicers spices spicier spiciest spicily spiciness
 spicing spicy spiked spiker spikers spikes spikier spikiest spikily spikiness spiking spiky titer
-titers titter titters tited woped"""
+titers titter titters tited woped
+cripes monger mongers munter munters munting muntings"""
 ENDINGS = "ed ing ings er ers y ier iest ily iness ish"
 
 

@@ -23,7 +23,7 @@ from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
-from fastpuzzle.words.lexicon import Lexicon, is_turkic, lexicon_or_english
+from fastpuzzle.words.lexicon import Lexicon, exact_form, lexicon_or_english
 
 _CACHED_RULES = 2
 _NO_LIMIT = 2**60
@@ -57,7 +57,7 @@ class BoardSolver(Stored):
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         lexicon, leaves = inputs
-        key = lexicon, is_turkic(lexicon), leaves
+        key = exact_form(lexicon), leaves
         solver: Self = _unpickled.get(key, lambda: cls(lexicon, leaves=leaves))
         return solver
 

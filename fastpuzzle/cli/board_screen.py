@@ -1,14 +1,13 @@
 """A board for a terminal: in colour, with its premiums and a move, or else as plain text."""
 
-import os
 import string
-import sys
 
 from fastpuzzle.boards.board import Board, cells_of
 from fastpuzzle.boards.drawing import premium_label
 from fastpuzzle.boards.move import Move
 from fastpuzzle.boards.rules import faces_of
 from fastpuzzle.boards.search._packed import EMPTY
+from fastpuzzle.cli.output import shows_colour
 
 # Of the 256 usual colours. Text and ground are both set, to suit a dark terminal and a light one.
 _GROUNDS = {".": 255, "d": 195, "t": 153, "q": 111, "D": 224, "T": 217, "Q": 210}
@@ -16,7 +15,7 @@ _TILE, _NEW_TILE, _LABEL = "1;38;5;16;48;5;222", "1;38;5;231;48;5;28", "38;5;242
 
 
 def board_for_screen(board: Board, move: Move | None) -> str:
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    if not shows_colour():
         return str(board)
     before, cells = cells_of(board), cells_of(board.after(move) if move else board)
     texts = [

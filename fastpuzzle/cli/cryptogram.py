@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import fastpuzzle
 from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command, split_hint
-from fastpuzzle.cli.output import print_json, say
+from fastpuzzle.cli.output import print_json, say, shows_colour
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
     from fastpuzzle.cipher.cryptogram.analysis import Analysis
+    from fastpuzzle.cipher.cryptogram.decryption import Decryption
 
 MAX_FILE = 1 << 24
 _FEW_SIGNS = 25
 _LINES_TO_TRY_APART = 3
+_SAMPLE_BYTES = 10_000
+_WORDS_NAMED = 6
+_WORD = re.compile(r"[\w'’]+")
 _SIGNS = {"cased": "letters, with capitals as other signs", "all": "all but white space"}
 _EXAMPLES = """examples:
   fastpuzzle cryptogram 'Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo.'
@@ -44,6 +49,7 @@ def add_to(commands: Commands) -> None:
         choices=["letters", "cased", "all", "numbers"],
         help="what the signs are (default: told from the text)",
     )
+    add("--ignore-accents", action="store_true", help="take é for e and ß for ss")
     add("--top", type=int, metavar="N", help="show the N likeliest readings, with their scores")
     add_answer_arguments(parser)
     add_word_list_arguments(parser)
@@ -58,8 +64,13 @@ def run(options: argparse.Namespace) -> None:
     text, watch = _text_of(options).strip(), watch_for(options.timeout)
     hints = [split_hint(flag, "X=E") for flag in options.hint]
     top, spaces = 1 if options.top is None else options.top, False if options.no_spaces else None
-    request = Request(top, hints, options.crib, spaces, options.symbols).checked()
-    model = model_of(fastpuzzle.CryptogramSolver(load_lexicon(options)))
+    request = Request(
+        top, hints, options.crib, spaces, options.symbols, options.ignore_accents
+    ).checked()
+    lexicon = load_lexicon(options)
+    model = model_of(fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents))
+    if options.frequency_column is None and _has_numbers(options.dictionary):
+        say("The word list has numbers. If they are counts, pass --frequency-column.")
     lines = puzzle_lines(text)
     if options.each_line and lines:
         for number, line in lines:
@@ -74,6 +85,32 @@ def run(options: argparse.Namespace) -> None:
             apart = [analyse(model, line, request._replace(top=1), watch) for line in longer]
             if len(apart) > 1 and reads_better_apart(whole, apart):
                 warn("The lines read well only apart. If each is a puzzle, pass --each-line.")
+
+
+def _has_numbers(path: str | None) -> bool:
+    from fastpuzzle.text.unpacking import read_bytes
+
+    if path is None or not os.path.isfile(path):
+        return False
+    lines = next(read_bytes(path, path), b"")[:_SAMPLE_BYTES].splitlines()
+    return 2 * sum(bool(re.search(b"[0-9]", line)) for line in lines) > len(lines)
+
+
+def _rival_words(analysis: Analysis) -> list[str]:
+    """Such as "kiss, or miss"."""
+    words, others = _WORD.findall(analysis.readings[0].text), dict[str, list[str]]()
+    for rival in map(_WORD.findall, analysis.rivals()):
+        for word, other in zip(words, rival, strict=True) if len(words) == len(rival) else ():
+            if other != word and other not in others.setdefault(word, []):
+                others[word].append(other)
+    return [", or ".join([word, *rivals[:2]]) for word, rivals in others.items()]
+
+
+def _for_screen(reading: Decryption) -> str:
+    """On a terminal, the letters that are only guesses are underlined."""
+    text = "\n".join(map(printable, reading.text.expandtabs().split("\n")))
+    guessed = {reading.key[sign] for sign in reading.doubtful} if shows_colour() else set()
+    return "".join(f"\x1b[4m{c}\x1b[24m" if c.lower() in guessed else c for c in text)
 
 
 def _text_of(options: argparse.Namespace) -> str:
@@ -106,9 +143,12 @@ def _report(analysis: Analysis, options: argparse.Namespace, place: str) -> None
     if analysis.timed_out:
         warn(place + OUT_OF_TIME)
     elif analysis.is_doubtful:
+        verdict = "is unlikely to be language" if analysis.is_gibberish else "may be partly wrong"
         unknown = quoted(" ".join(readings[0].unknown))
         lacking = f" The word list lacks {unknown}." if readings[0].unknown else ""
-        warn(f"{place}This reading is unlikely to be language.{lacking} Try --hint or --crib.")
+        warn(f"{place}This reading {verdict}.{lacking} Try --hint or --crib.")
+    if readings[0].doubtful and not analysis.is_gibberish and (rivals := _rival_words(analysis)):
+        say(f"{place}In doubt: {'; '.join(rivals[:_WORDS_NAMED])}.")
     if analysis.signs < _FEW_SIGNS and not analysis.simple_key:
         warn(
             f"{place}A text of under {_FEW_SIGNS} letters has many readings. "
@@ -116,11 +156,17 @@ def _report(analysis: Analysis, options: argparse.Namespace, place: str) -> None
         )
     if options.format == "json":
         objects = [
-            {"text": r.text, "key": r.key, "score": round(r.score, 2), "unknown": r.unknown}
+            {
+                "text": r.text,
+                "key": r.key,
+                "score": round(r.score, 2),
+                "unknown": r.unknown,
+                "doubtful": r.doubtful,
+            }
             for r in readings
         ]
         print_json(objects[0] if options.top is None else objects[0] | {"readings": objects})
         return
     for reading in readings:
-        lines = "\n".join(map(printable, reading.text.expandtabs().split("\n")))
+        lines = _for_screen(reading)
         print(lines if options.top is None else f"{reading.score:8.1f}  {lines}")

@@ -21,6 +21,11 @@ def say(message: str) -> None:
         print(f"fastpuzzle: {printable(message)}", file=sys.stderr)
 
 
+def shows_colour() -> bool:
+    is_wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return is_wanted and sys.stdout.isatty()
+
+
 def print_json(value: object) -> None:
     print(printable_json(value))
 

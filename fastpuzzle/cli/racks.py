@@ -29,7 +29,11 @@ def add_to(commands: Commands) -> None:
     add("--blank-chars", default="?_*", metavar="SIGNS", help="what stands for a blank")
     add("--count", action="store_true", help="count each rack's words, rather than list them")
     add("--best", action="store_true", help="give each rack's best word and its score")
-    add("--by", choices=["score", "length"], help="what makes a word best (default: score)")
+    add(
+        "--by",
+        choices=["score", "length", "frequency"],
+        help="what makes a word best (default: score)",
+    )
     add("--scores", action="store_true", help="a line for each play: spelling, score, leave, start")
     add("--top", type=int, metavar="N", help="only the N best plays")
     add("--row", metavar="ROW", help="play through a line of a board, such as ..a..t...")

@@ -5,16 +5,23 @@ from __future__ import annotations
 import argparse
 
 import fastpuzzle
+from fastpuzzle.errors import InputError
 
 
 def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("word list")
     add = group.add_mutually_exclusive_group().add_argument
     add("-d", "--dictionary", metavar="FILE", help="a list, table or JSON (default: English)")
-    add("--vocabulary", choices=["full", "standard", "common"], help="the bundled list's size")
+    add(
+        "--vocabulary",
+        choices=["full", "standard", "common", "family"],
+        help="the bundled list's size",
+    )
     add = group.add_argument
     add("--no-capitalized", action="store_true", help="skip entries like Paris, but not PARIS")
     add("--word-column", metavar="COLUMN", help="of a table: a heading, a number from 1, or all")
+    add("--frequency-column", metavar="COLUMN", help="the one with each word's count")
+    add("--commonest", type=int, metavar="N", help="keep only the N most frequent words")
     add("--no-offensive", action="store_true", help="leave out English slurs and obscenities")
     add("--exclude", action="append", default=[], metavar="FILE", help="leave out a list's words")
     add("--join-phrases", action="store_true", help="read hot tub as hottub")
@@ -26,7 +33,7 @@ def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
     from fastpuzzle.words.lexicon import offensive_words
 
     lexicon = _named_list(options)
-    if options.no_offensive or options.exclude:
+    if options.no_offensive or options.exclude or options.commonest is not None:
         lexicon = fastpuzzle.Lexicon.english() if lexicon is None else lexicon
         for path in options.exclude:
             lexicon -= fastpuzzle.Lexicon.from_file(
@@ -34,17 +41,25 @@ def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
             )
         if options.no_offensive:
             lexicon -= offensive_words()
+        if options.commonest is not None:
+            lexicon = lexicon.commonest(options.commonest)
     return lexicon
 
 
 def _named_list(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
     if options.dictionary is not None:
-        column = options.word_column
         return fastpuzzle.Lexicon.from_file(
             options.dictionary,
             encoding=options.encoding,
             capitalized=not options.no_capitalized,
-            column=int(column) if column and column.isdecimal() and len(column) < 10 else column,
+            column=_column(options.word_column),
+            frequency_column=_column(options.frequency_column),
             join_phrases=options.join_phrases,
         )
+    if options.frequency_column is not None:
+        raise InputError("--frequency-column needs -d. The bundled lists have their frequencies.")
     return fastpuzzle.Lexicon.english(options.vocabulary) if options.vocabulary else None
+
+
+def _column(flag: str | None) -> str | int | None:
+    return int(flag) if flag and flag.isdecimal() and len(flag) < 10 else flag

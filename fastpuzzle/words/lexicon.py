@@ -2,24 +2,35 @@
 
 import operator
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self, SupportsIndex, overload
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.errors import counted
+from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
-from fastpuzzle.runtime.caching import RecentCache
+from fastpuzzle.runtime.arrays import frozen
+from fastpuzzle.runtime.caching import Lazy, RecentCache
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
 from fastpuzzle.words.entries import as_chunks, joined_phrases, pack
-from fastpuzzle.words.files.reader import read_entries
+from fastpuzzle.words.files.reader import read_entries, without_marks
+from fastpuzzle.words.frequencies import (
+    as_shares,
+    bundled_words,
+    carried_over,
+    checked_count,
+    english_counts,
+)
 
-VOCABULARIES = ("full", "standard", "common")
+VOCABULARIES = ("full", "standard", "common", "family")
+_ENGLISH = "english"
+_AnyLexicon = TypeVar("_AnyLexicon", bound="Lexicon")
 _BATCH = 1 << 16
 _unpickled: RecentCache[tuple[PackedWords, bool]] = RecentCache()
 
@@ -27,7 +38,8 @@ _unpickled: RecentCache[tuple[PackedWords, bool]] = RecentCache()
 class Lexicon(Stored, Sequence[str]):
     """Distinct lower-case words in code-point order. A word's position is its id.
 
-    `-`, `&` and `|` with any iterable of words give a new Lexicon.
+    `-`, `&` and `|` with any iterable of words give a new Lexicon, which keeps the left
+    side's frequencies. Those play no part in `==`.
 
     Args:
         words: Any iterable of str, or an Arrow, polars or pandas column. Entries with anything
@@ -40,16 +52,21 @@ class Lexicon(Stored, Sequence[str]):
     ['act', 'cat']
     """
 
-    __slots__ = ("_packed", "_turkic")
-    _stored_as = "Lexicon", 2
+    __slots__ = ("_english_shares", "_packed", "_shares", "_turkic")
+    _stored_as = "Lexicon", 3
 
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
         if isinstance(words, Lexicon):
-            self._packed, self._turkic = packed_words(words), is_turkic(words)
+            self._set(packed_words(words), is_turkic(words), exact_form(words)[-1])
         else:
-            self._packed, self._turkic = pack(as_chunks(words), "")
+            self._set(*pack(as_chunks(words), ""), None)
+
+    def _set(self, packed: PackedWords, turkic: bool, shares: bytes | str | None) -> None:
+        """`shares` is the frequencies' bytes, or _ENGLISH for the model's, which load late."""
+        self._packed, self._turkic, self._shares = packed, turkic, shares
+        self._english_shares = Lazy(lambda: as_shares(english_counts(packed)) or b"")
 
     @classmethod
     def from_file(
@@ -60,6 +77,8 @@ class Lexicon(Stored, Sequence[str]):
         capitalized: bool = True,
         column: str | int | None = None,
         join_phrases: bool = False,
+        frequency_column: str | int | None = None,
+        offensive: bool = True,
     ) -> Self:
         """Read a word list.
 
@@ -70,6 +89,8 @@ class Lexicon(Stored, Sequence[str]):
             column: The words' column: a heading, a number from 1, or "all". By default it is the
                 one headed "word", or else the first that holds words.
             join_phrases: True keeps "hot tub" and "o'clock" as "hottub" and "oclock".
+            frequency_column: The column with each word's count: a heading, or a number from 1.
+            offensive: False leaves out English slurs and obscenities, as best it can.
 
         Returns:
             A Lexicon of the file's words.
@@ -80,23 +101,37 @@ class Lexicon(Stored, Sequence[str]):
         """
         if column is not None and not isinstance(column, str):
             column = options.whole_number("column", column, 1)
-        chunks = read_entries(path, encoding, column, options.flag("join_phrases", join_phrases))
-        if not options.flag("capitalized", capitalized):
-            chunks = map(drop_capitalized, chunks)
-        if join_phrases:
-            chunks = map(joined_phrases, chunks)
-        return cls._of(*pack(chunks, decoding.name_of(path)))
+        tally = None
+        steps: list[Callable[[str], str]] = [without_marks]
+        if frequency_column is not None:
+            from fastpuzzle.words.files.counts import Tally
+
+            if not isinstance(frequency_column, str):
+                frequency_column = options.whole_number("frequency_column", frequency_column, 1)
+            tally = Tally(frequency_column)
+        steps += [drop_capitalized] * (not options.flag("capitalized", capitalized))
+        steps += [joined_phrases] * options.flag("join_phrases", join_phrases)
+
+        def cleaned(texts: Iterable[str]) -> Iterable[str]:
+            return reduce(lambda some, step: map(step, some), steps, texts)
+
+        chunks = read_entries(path, encoding, column, join_phrases, tally)
+        words = cls._of(*pack(cleaned(chunks), decoding.name_of(path)))
+        if tally:
+            words = with_counts(words, cleaned(tally.entries), tally.counts)
+        return words if options.flag("offensive", offensive) else words - offensive_words()
 
     @classmethod
     def english(cls, vocabulary: str = "full", *, offensive: bool = True) -> Self:
         """The bundled English list, from SCOWL.
 
         Args:
-            vocabulary: "full", or the smaller "standard" or "common".
+            vocabulary: "full", or the smaller "standard" or "common"; or "family", which has only
+                familiar words that are fit to print.
             offensive: False leaves out slurs and obscenities, as best it can.
 
         Returns:
-            A Lexicon of words in a to z.
+            A Lexicon of words in a to z, with frequencies.
 
         Raises:
             InputError: There is no such vocabulary.
@@ -104,23 +139,75 @@ class Lexicon(Stored, Sequence[str]):
         >>> "colour" in Lexicon.english("common")
         True
         """
-        words = cls._of(_bundled(options.one_of("vocabulary", vocabulary, VOCABULARIES)))
+        words = cls._of(
+            bundled_words(options.one_of("vocabulary", vocabulary, VOCABULARIES)), False, _ENGLISH
+        )
         return words if options.flag("offensive", offensive) else words - offensive_words()
 
     @classmethod
-    def _of(cls, packed: PackedWords, turkic: bool = False) -> Self:
+    def _of(
+        cls, packed: PackedWords, turkic: bool = False, shares: bytes | str | None = None
+    ) -> Self:
         lexicon = cls.__new__(cls)
-        lexicon._packed, lexicon._turkic = packed, turkic  # noqa: SLF001
+        lexicon._set(packed, turkic, shares)  # noqa: SLF001
         return lexicon
 
-    def _inputs(self) -> tuple[bytes, bool]:
-        return self._packed.text, self._turkic
+    def _inputs(self) -> tuple[bytes, bool, bytes | str | None]:
+        return self._packed.text, self._turkic, self._shares
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         packed, seems_turkic = _unpickled.get(inputs[0], lambda: pack([inputs[0].decode()], ""))
-        # Format 1 has only the text.
-        return cls._of(packed, inputs[1] if len(inputs) > 1 else seems_turkic)
+        # Format 1 has only the text, and format 2 no frequencies.
+        return cls._of(packed, *(inputs[1:] or [seems_turkic]))
+
+    @property
+    def frequencies(self) -> NDArray[np.float64] | None:
+        """Each word's share of all use, by id, or None if no word has a count above 0."""
+        shares = self._english_shares() if isinstance(self._shares, str) else self._shares
+        return frozen(np.frombuffer(shares, "<f8")) if shares else None
+
+    def with_frequencies(self, source: "Mapping[str, float] | Lexicon") -> Self:
+        """Give the words other frequencies.
+
+        Args:
+            source: A count for each word, or another Lexicon. A word that it lacks gets 0, and the
+                counts of entries that are one word, such as "Sale" and "sale", are added.
+
+        Returns:
+            A new Lexicon of the same words.
+
+        Raises:
+            InputError: A count is negative or not finite.
+
+        >>> Lexicon(["a", "b"]).with_frequencies({"A": 3, "b": 1}).frequencies.tolist()
+        [0.75, 0.25]
+        """
+        if isinstance(source, Lexicon):
+            return self._of(self._packed, self._turkic, _shares_from(source, self._packed))
+        pairs = options.mapping("source", source).items()
+        entries = [options.instance("A word", word, str) for word, _ in pairs]
+        return with_counts(self, entries, [checked_count(*pair) for pair in pairs])
+
+    def commonest(self, n: int) -> Self:
+        """Keep the most frequent words.
+
+        Args:
+            n: How many. Ties go to the earlier word.
+
+        Returns:
+            A new Lexicon, with frequencies.
+
+        Raises:
+            InputError: The list has no frequencies.
+
+        >>> list(Lexicon.english().commonest(2))
+        ['the', 'to']
+        """
+        order = np.argsort(-required_frequencies(self), kind="stable")
+        marked = np.zeros(len(self), bool)
+        marked[order[: options.whole_number("n", n)]] = True
+        return self._only(marked)
 
     def __len__(self) -> int:
         return len(self._packed)
@@ -192,7 +279,8 @@ class Lexicon(Stored, Sequence[str]):
     def __or__(self, words: Iterable[str]) -> Self:
         """A new lexicon with some more words."""
         text = self._packed.text + self._pack(words).text
-        return self._of(*pack([text.decode()], "", self._turkic))
+        packed, turkic = pack([text.decode()], "", self._turkic)
+        return self._of(packed, turkic, _shares_from(self, packed))
 
     def _pack(self, words: Iterable[str]) -> PackedWords:
         if isinstance(words, str | bytes | os.PathLike):
@@ -203,7 +291,10 @@ class Lexicon(Stored, Sequence[str]):
 
     def _only(self, marked: NDArray[np.bool_]) -> Self:
         text = self._packed.reordered(np.flatnonzero(marked).astype(np.int32))
-        return self._of(PackedWords(text), self._turkic)
+        shares = self._shares
+        if isinstance(shares, bytes):
+            shares = as_shares(np.frombuffer(shares, "<f8")[marked])
+        return self._of(PackedWords(text), self._turkic, shares)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Lexicon):
@@ -221,6 +312,33 @@ class Lexicon(Stored, Sequence[str]):
 def packed_words(lexicon: Lexicon) -> PackedWords:
     """The words in the form that the rest of the package works on."""
     return lexicon._packed  # noqa: SLF001
+
+
+def exact_form(lexicon: Lexicon) -> tuple[bytes, bool, bytes | str | None]:
+    """All that a cache must compare, since `==` looks only at the words."""
+    return lexicon._inputs()  # noqa: SLF001
+
+
+def with_counts(lexicon: _AnyLexicon, entries: Iterable[str], counts: list[float]) -> _AnyLexicon:
+    """The lexicon with the frequencies that some entries' counts add up to."""
+    ids = np.fromiter((id_of(lexicon, entry) for entry in entries), np.int64, len(counts))
+    totals = np.bincount(ids + 1, counts, len(lexicon) + 1)[1:].astype(np.float64)
+    return lexicon._of(packed_words(lexicon), is_turkic(lexicon), as_shares(totals))  # noqa: SLF001
+
+
+def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:
+    if (frequencies := lexicon.frequencies) is None:
+        raise InputError(
+            "The word list has no frequencies. Name their column with frequency_column= "
+            "(--frequency-column), or use with_frequencies."
+        )
+    return frequencies
+
+
+def _shares_from(source: Lexicon, target: PackedWords) -> bytes | None:
+    if (shares := source.frequencies) is None:
+        return None
+    return as_shares(carried_over(packed_words(source), shares, target))
 
 
 def id_of(lexicon: Lexicon, word: str) -> int:
@@ -251,15 +369,7 @@ def lexicon_or_english(lexicon: Lexicon | None) -> Lexicon:
 
 def offensive_words() -> list[str]:
     """See tools/build_offensive.py."""
-    return _bundled("offensive").text.decode().split()
-
-
-def _bundled(vocabulary: str) -> PackedWords:
-    import gzip
-    import pkgutil
-
-    zipped = pkgutil.get_data("fastpuzzle.data", f"english-{vocabulary}.txt.gz")
-    return PackedWords(gzip.decompress(zipped or b""))
+    return bundled_words("offensive").text.decode().split()
 
 
 def _forms(word: str) -> list[str]:

@@ -367,3 +367,40 @@ def test_json_holds_no_control_character(command):
 def test_past_the_timeout_few_long_readings_are_written_out(solver):
     with pytest.warns(fp.PuzzleWarning, match="time ran out"):
         assert len(solver.rank(encrypt(PLAIN + " ") * 1000, top=1000, timeout=0)) == 1
+
+
+SPANISH = {"que": 900, "fue": 20, "él": 300, "el": 500, "sol": 50, "sale": 30, "añejo": 0}
+
+
+@pytest.mark.parametrize("spaces", [True, False])
+def test_a_lists_frequencies_choose_the_reading(spaces):
+    for counts, first in (SPANISH, "que"), (SPANISH | {"fue": 9_000}, "fue"):
+        solver = fp.CryptogramSolver(
+            fp.Lexicon(counts).with_frequencies(counts), ignore_accents=True
+        )
+        text = f"{first} el sol sale anejo"
+        reading = pickle.loads(pickle.dumps(solver)).solve(encrypt(text), spaces=spaces)
+        assert (reading.text, reading.unknown) == (text, ())
+
+
+def test_ignored_accents_in_the_text_and_the_hints():
+    solver = fp.CryptogramSolver(fp.Lexicon(["straße", "été"]), ignore_accents=True)
+    assert solver.solve("ABCDAAÉ ebe", hints={"e": "é"}, crib="straße").text == "STRASSE ete"
+
+
+def test_doubt(solver, command, tmp_path, monkeypatch):
+    counts = {"kiss": 2, "miss": 1, "sister": 1}
+    tied = fp.CryptogramSolver(fp.Lexicon(counts).with_frequencies(counts)).solve("abcc cbcdef")
+    assert pickle.loads(pickle.dumps(tied)).doubtful == ("a",)
+    assert solver.solve(encrypt(PLAIN)).doubtful == ()
+    (tmp_path / "words").write_text("kiss 2\nmiss 1\nsister 1\n")
+    flags = "cryptogram", "abcc cbcdef", "-d", tmp_path / "words"
+    assert "--frequency-column" in command(*flags).err
+    monkeypatch.setattr("fastpuzzle.cli.cryptogram.shows_colour", lambda: True)
+    done = command(*flags, "--frequency-column", 2)
+    assert "kiss, or miss" in done.err and done.out == "\x1b[4mk\x1b[24miss sister\n"
+
+
+def test_a_reading_with_names_is_not_called_gibberish(command):
+    done = command("cryptogram", encrypt("Brandleton and Wintersdell were at the station all day"))
+    assert "partly wrong" in done.err

@@ -61,7 +61,7 @@ def test_too_many_words(monkeypatch):
 
 
 def test_bundled_lists():
-    full, standard, common = (set(fp.Lexicon.english(size)) for size in lexicon.VOCABULARIES)
+    full, standard, common = (set(fp.Lexicon.english(size)) for size in lexicon.VOCABULARIES[:3])
     assert common < standard < full
     assert {"colour", "color", "qi", "as", "us"} <= full
     assert not {"ks", "ps", "kb", "a", "london"} & full

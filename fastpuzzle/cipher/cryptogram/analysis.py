@@ -2,7 +2,9 @@
 
 import math
 import unicodedata
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from itertools import compress
+from typing import Any, NamedTuple, TypeVar
 
 from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT, Ciphertext
 from fastpuzzle.cipher.cryptogram.clues import crib_keys, letter_hints, without_clues
@@ -22,13 +24,20 @@ from fastpuzzle.cipher.cryptogram.search.unspaced import UnspacedSearch
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch
+from fastpuzzle.text.letters import without_accents
+
+T = TypeVar("T")
 
 MAX_TOP = 1_000
-# A reading is unlikely to be language below this score for each letter, with spaces and without,
+# A reading is in doubt below this score for each letter, with spaces and without,
 # or with this share of its letters in unlisted words.
 _POOR_SCORE = {True: -2.6, False: -2.3}
 _UNKNOWN_SHARE = 0.35
 _UNKNOWN_WORDS = 0.15
+# And past these it is unlikely to be language at all.
+_GIBBERISH_SCORE, _GIBBERISH_SHARE = {True: -2.9, False: -2.3}, 0.5
+_CLOSE = 2.5  # in nats: a rival within this casts doubt on the signs that it reads otherwise
+_RIVALS_COMPARED, _RIVALS_NAMED = 30, 8
 _SOUND_SCORE = -2.2
 _CHARACTERS_IN_OVERTIME = 50_000  # of readings, which are written out even after the timeout
 _TIE = 0.05  # for each letter: the margin by which another form must beat the first
@@ -40,15 +49,17 @@ class Request(NamedTuple):
     crib: str | None
     spaces: bool | None
     symbols: str | None
+    ignore_accents: bool = False
 
     def checked(self) -> "Request":
-        top, hints, crib, spaces, symbols = self
+        top, hints, crib, spaces, symbols, ignore_accents = self
         return Request(
             options.whole_number("top", top, 1, MAX_TOP),
             hints,
             None if crib is None else options.instance("crib", crib, str),
             None if spaces is None else options.flag("spaces", spaces),
             None if symbols is None else options.one_of("symbols", symbols, SYMBOLS),
+            ignore_accents,
         )
 
 
@@ -64,6 +75,9 @@ class Analysis(NamedTuple):
     is_doubtful: bool
     simple_key: str | None
     timed_out: bool
+    is_gibberish: bool
+    rivals: Callable[[], list[str]]
+    """Gives the texts of the best reading's close rivals."""
 
     @property
     def is_sound(self) -> bool:
@@ -93,6 +107,9 @@ def analyse(model: Model, text: str, request: Request, watch: Watch) -> Analysis
         raise InputError(f"The text is past the limit of {MAX_TEXT:,} characters.")
     text, clues = without_clues(unicodedata.normalize("NFC", text))
     request = request._replace(hints=request.hints + clues)
+    if request.ignore_accents:
+        hints = [(_plain(sign), _plain(letter)) for sign, letter in request.hints]
+        text, request = _plain(text), request._replace(hints=hints, crib=_plain(request.crib))
     text = text if request.symbols == "numbers" else closed_up(text)
     given = request.symbols, request.spaces, len(model.plain_letters)
     likely = likely_forms(text, *given)
@@ -118,6 +135,10 @@ def analyse(model: Model, text: str, request: Request, watch: Watch) -> Analysis
     return best
 
 
+def _plain(text: T) -> T | str:
+    return without_accents(unicodedata.normalize("NFC", text)) if isinstance(text, str) else text
+
+
 def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) -> Analysis:
     form = transcript.form
     hints = letter_hints(request.hints, transcript, model)
@@ -128,26 +149,46 @@ def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) 
     search = (SpacedSearch if form.spaces else UnspacedSearch)(model, cipher, starts, watch)
     search.run(request.top)
     readings: list[Decryption] = []
-    for values, score in search.ranked()[: request.top]:
+    ranked = search.ranked()
+    for values, score in ranked[: request.top]:
         if len(readings) * len(transcript.text) > _CHARACTERS_IN_OVERTIME and search.is_late():
             break
         text, unknown = search.describe(values)
         text = transcript.title + text
         key = transcript.with_signs(cipher.key(values))
-        readings.append(Decryption(text, tuple(key.items()), score, tuple(dict.fromkeys(unknown))))
+        rivals = _close_rivals(ranked, values, score)
+        differs = (any(rival[at] != values[at] for rival in rivals) for at in range(len(values)))
+        unsure = transcript.with_signs(dict(compress(cipher.key(values).items(), differs)))
+        doubtful = tuple(sign for sign, letter in unsure.items() if letter != " ")
+        unlisted = tuple(dict.fromkeys(unknown))
+        readings.append(Decryption(text, tuple(key.items()), score, unlisted, doubtful))
     values, score = search.leader()
     signs, letters, key = sum(map(len, cipher.words)), model.plain_letters, cipher.key(values)
     is_poor = model.lexicon is None and score < _POOR_SCORE[form.spaces]
-    is_doubtful = is_poor or sum(map(len, readings[0].unknown)) > _UNKNOWN_SHARE * signs
+    unknown_share = sum(map(len, readings[0].unknown)) / signs
+    is_doubtful = is_poor or unknown_share > _UNKNOWN_SHARE
     simple = (
         name
         for name, plain in simple_keys(letters)
         if key.items() <= dict(zip(letters, plain, strict=True)).items()
     )
     key_cost = math.log(math.perm(len(letters), min(len(key), len(letters))))
-    return Analysis(
-        readings, form, signs, score, key_cost, is_doubtful, next(simple, None), search.timed_out
+    # Under the English model, names are unknown words that still score like language.
+    is_gibberish = (
+        unknown_share > _GIBBERISH_SHARE if model.lexicon else score < _GIBBERISH_SCORE[form.spaces]
     )
+
+    def rival_texts() -> list[str]:
+        closest = _close_rivals(ranked, *ranked[0])[:_RIVALS_NAMED]
+        return [transcript.title + search.describe(rival)[0] for rival in closest]
+
+    figures = signs, score, key_cost, is_doubtful, next(simple, None), search.timed_out
+    return Analysis(readings, form, *figures, is_gibberish, rival_texts)
+
+
+def _close_rivals(ranked: list[tuple[bytes, float]], key: bytes, score: float) -> list[bytes]:
+    others = ranked[:_RIVALS_COMPARED]
+    return [rival for rival, its in others if rival != key and its >= score - _CLOSE]
 
 
 def reads_better_apart(whole: Analysis, lines: list[Analysis]) -> bool:

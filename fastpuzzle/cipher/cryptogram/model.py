@@ -1,29 +1,30 @@
-"""What a cryptogram's readings are judged by: the bundled English model, or a plain word list."""
+"""What a cryptogram's readings are judged by: the bundled English model, or a word list."""
 
-import io
 import math
-import pkgutil
 import string
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle import data
 from fastpuzzle.cipher._patterns import PatternIndex
 from fastpuzzle.cipher.cryptogram._scores import Scores
 from fastpuzzle.cipher.cryptogram._trie import WordTrie, count_running_trigrams
 from fastpuzzle.runtime.caching import Lazy
+from fastpuzzle.text.letters import without_accents, without_finals
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words._packed import PackedWords
 from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
-from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words
-
-NATS_PER_UNIT = 0.25
-"""The model file holds its scores as bytes."""
+from fastpuzzle.words.frequencies import NATS_PER_UNIT, carried_over, model_words
+from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words, with_counts
 
 _MADE_UP_WORDS = 300_000
 _SCRAMBLE = 0x9E3779B97F4A7C15
 _SMOOTHING = 20
+_UNSEEN_SHARE = 0.01
+_SHORT_SHARES = 0.02, 0.0003  # of "a" or "I", and of a contraction, in an English list without them
 _ENGLISH_LETTERS = string.ascii_lowercase + "'"
 _SHORT_ENGLISH = """a i i'm i'd i'll i've you're you'd you'll you've he's he'd he'll she's she'd
 she'll it's it'll we're we'd we'll we've they're they'd they'll they've that's there's here's what's
@@ -86,13 +87,11 @@ def _running_trigrams(
 
 def english_model() -> Model:
     """See tools/build_model.py for the file."""
-    data = pkgutil.get_data("fastpuzzle.data", "english-model.npz") or b""
-    with np.load(io.BytesIO(data)) as arrays:
+    with np.load(data.FOLDER / "english-model.npz") as arrays:
         phrases = [
             (_summed(arrays[name]), arrays[f"{name}_bonus"]) for name in ("pairs", "triples")
         ]
-        packed = PackedWords(packed_words(Lexicon.english()).text + arrays["extra"].tobytes())
-        costs = arrays["costs"]
+    packed, costs = model_words()
     order = np.argsort(costs, kind="stable").astype(np.int32)
     words = (costs[order] * -NATS_PER_UNIT).astype(np.float32)
     return Model(packed.reordered(order), _ENGLISH_LETTERS, words, phrases)
@@ -102,14 +101,45 @@ def _summed(gaps: NDArray[np.uint8]) -> NDArray[np.uint16]:
     return np.cumsum(gaps[:, 0].astype(np.uint16) << 8 | gaps[:, 1], axis=1, dtype=np.uint16)
 
 
-def uniform_model(lexicon: Lexicon) -> Model:
-    """A lexicon's words, all equally likely. An a-z list gains the English that such lists omit."""
-    packed = plainly_spelt(packed_words(lexicon))
-    letters = choose_letters(packed, {})
+def model_from(lexicon: Lexicon, ignore_accents: bool) -> Model:
+    """A lexicon's words, by their frequencies if it has any.
+
+    An a-z list gains the English that such lists omit.
+    """
+    lexicon = _without_accents(lexicon) if ignore_accents else lexicon
+    packed, shares = plainly_spelt(packed_words(lexicon)), lexicon.frequencies
+    if shares is not None and packed is not packed_words(lexicon):
+        shares = _respelt(lexicon, without_finals).frequencies
+    letters = choose_letters(packed, {}, can_fold=not ignore_accents)
     extra = []
     if letters.isascii():
         letters = _ENGLISH_LETTERS
         extra = [word for word in _SHORT_ENGLISH.split() if word not in lexicon]
-    text = "".join(word + "\n" for word in ["", *extra]).encode() + packed.text
-    size = 1 + len(extra) + len(packed)
-    return Model(text, letters, np.full(size, -math.log(size), np.float32), [], lexicon)
+    if shares is None:
+        text = "".join(word + "\n" for word in ["", *extra]).encode() + packed.text
+        size = 1 + len(extra) + len(packed)
+        return Model(text, letters, np.full(size, -math.log(size), np.float32), [], lexicon)
+    # A word of frequency 0 is rarer than any other, and all such words together are still rare.
+    unseen = min(
+        shares[shares > 0].min() / 2, _UNSEEN_SHARE / (len(extra) + (shares == 0).sum() + 1)
+    )
+    is_english = "the" in lexicon and shares[lexicon.index("the")] > _SHORT_SHARES[0]
+    guessed = [_SHORT_SHARES[len(word) > 1] if is_english else unseen for word in extra]
+    joined = PackedWords("".join(word + "\n" for word in ["", *extra]).encode() + packed.text)
+    chances = np.maximum(carried_over(packed, shares, joined), unseen)
+    chances[[joined.find(word.encode()) for word in extra]] = guessed
+    chances[0] = 1
+    order = np.argsort(-chances, kind="stable").astype(np.int32)
+    scores = np.log(chances[order]).astype(np.float32)
+    return Model(joined.reordered(order), letters, scores, [], lexicon)
+
+
+def _without_accents(lexicon: Lexicon) -> Lexicon:
+    return lexicon if packed_words(lexicon).text.isascii() else _respelt(lexicon, without_accents)
+
+
+def _respelt(lexicon: Lexicon, respell: Callable[[str], str]) -> Lexicon:
+    """The frequencies of words that become one are added."""
+    words = respell(packed_words(lexicon).text.decode()).split()
+    respelt, shares = Lexicon(words), lexicon.frequencies
+    return respelt if shares is None else with_counts(respelt, words, shares.tolist())

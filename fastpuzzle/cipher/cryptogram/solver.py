@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from fastpuzzle.cipher.cryptogram.analysis import Analysis, Request, analyse
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
 from fastpuzzle.cipher.cryptogram.forms import Symbols
-from fastpuzzle.cipher.cryptogram.model import Model, english_model, uniform_model
+from fastpuzzle.cipher.cryptogram.model import Model, english_model, model_from
 from fastpuzzle.cipher.hints import hint_pairs
 from fastpuzzle.errors import counted, placed, warn
 from fastpuzzle.runtime import options, threads
@@ -23,22 +23,28 @@ class CryptogramSolver(Stored):
     """Reads texts in which each sign stands for a letter, with or without spaces.
 
     Args:
-        lexicon: Words to take as equally likely. By default, readings are ranked by the bundled
-            English model, which loads on first use.
+        lexicon: The words, which count by their frequencies if it has any. By default, readings are
+            ranked by the bundled English model, which loads on first use.
+        ignore_accents: Take é for e and ß for ss, in the words and in the text.
 
     >>> CryptogramSolver().solve("Ju't b mpoh xbz up uif upq pg uijt npvoubjo.").text
     "It's a long way to the top of this mountain."
     """
 
-    __slots__ = ("__weakref__", "_lexicon", "_model")
-    _stored_as = "CryptogramSolver", 1
+    __slots__ = ("__weakref__", "_ignore_accents", "_lexicon", "_model")
+    _stored_as = "CryptogramSolver", 2
 
-    def __init__(self, lexicon: Lexicon | None = None) -> None:
+    def __init__(self, lexicon: Lexicon | None = None, *, ignore_accents: bool = False) -> None:
+        self._ignore_accents = ignore = options.flag("ignore_accents", ignore_accents)
         self._lexicon = None if lexicon is None else lexicon_or_english(lexicon)
-        self._model = _ENGLISH if lexicon is None else Lazy(partial(uniform_model, lexicon))
+        self._model = _ENGLISH if lexicon is None else Lazy(partial(model_from, lexicon, ignore))
 
     def _inputs(self) -> tuple[Any, ...]:
-        return (self._lexicon,)
+        return self._lexicon, self._ignore_accents
+
+    @classmethod
+    def _from_inputs(cls, *inputs: Any) -> Self:
+        return cls(inputs[0], ignore_accents=any(inputs[1:]))  # Format 1 has only the lexicon.
 
     def solve(
         self,
@@ -103,7 +109,9 @@ class CryptogramSolver(Stored):
             InputError: A text has no signs or is past a limit, or a hint or the crib cannot hold.
         """
         watch = options.watch_for(timeout)
-        request = Request(top, list(hint_pairs(hints)), crib, spaces, symbols).checked()
+        request = Request(
+            top, list(hint_pairs(hints)), crib, spaces, symbols, self._ignore_accents
+        ).checked()
         analysis = analyse(self._model(), options.instance("text", text, str), request, watch)
         if analysis.timed_out:
             warn(OUT_OF_TIME)
@@ -136,7 +144,7 @@ class CryptogramSolver(Stored):
             InputError: A text has no signs or is past a limit, or a hint or the crib cannot hold.
         """
         watch = options.watch_for(timeout)
-        request = Request(1, [], None, spaces, symbols).checked()
+        request = Request(1, [], None, spaces, symbols, self._ignore_accents).checked()
         if isinstance(texts, str):
             raise TypeError("texts must be many texts, not one str. For one, call solve.")
         batch = [options.instance("each text", text, str) for text in texts]

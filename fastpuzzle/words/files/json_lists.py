@@ -15,6 +15,7 @@ from fastpuzzle.words.files.columns import (
     choose_column,
     is_word,
 )
+from fastpuzzle.words.files.counts import Tally
 from fastpuzzle.words.files.tables import warn_of_doubt
 
 _SAMPLE_RECORDS = 2_000
@@ -27,24 +28,26 @@ _LABELS = (
 _SHORTEST_LIST = 10  # of words, as against the definitions of one
 
 
-def json_entries(text: str, wanted: Column, source: str) -> Iterable[str]:
+def json_entries(text: str, wanted: Column, source: str, tally: Tally | None) -> Iterable[str]:
     """The items of an array or the keys of an object. An array of records is a table."""
     value = _parse(text)
     if isinstance(value, dict):
         key = _wrapping_key(value, wanted)
         if key is None:
-            return _from_object(value, wanted, source)
+            return _counted_keys(value, tally) if tally else _from_object(value, wanted, source)
         value, wanted = value[key], None if str(wanted).lower() == key.lower() else wanted
     if isinstance(value, dict) and all(map(str.isdecimal, value)):
         value = list(value.values())  # as pandas writes a column
-    if isinstance(value, dict) or all(isinstance(item, str) for item in value):
+    if tally and isinstance(value, dict):
+        return _counted_keys(value, tally)
+    if not tally and (isinstance(value, dict) or all(isinstance(item, str) for item in value)):
         return _strings(value)
     if all(isinstance(item, dict) for item in value):
         headings = list(dict.fromkeys(chain.from_iterable(value[:_SAMPLE_RECORDS])))
         records = [_cells(map(item.get, headings)) for item in value]
-        return _from_table([headings, *records], 1, wanted, source)
+        return _from_table([headings, *records], 1, wanted, source, tally)
     records = [_cells(item if isinstance(item, list) else [item]) for item in value]
-    return _from_table(records, 0, wanted, source)
+    return _from_table(records, 0, wanted, source, tally)
 
 
 def _parse(text: str) -> Any:
@@ -105,15 +108,30 @@ def _from_object(value: dict[str, Any], wanted: Column, source: str) -> Iterable
     return chain(keys, *inside) if wanted in (2, "all") else keys
 
 
-def _from_table(records: list[Record], headers: int, wanted: Column, source: str) -> Iterable[str]:
+def _counted_keys(value: dict[str, Any], tally: Tally) -> list[str]:
+    if tally.column != 2:
+        raise InputError("the counts in a JSON object are its values, which are column 2.")
+    for word, count in value.items():
+        tally.add(*_cells([word, count]))
+    return tally.entries
+
+
+def _from_table(
+    records: list[Record], headers: int, wanted: Column, source: str, tally: Tally | None
+) -> Iterable[str]:
     position, header, doubtful = choose_column(records[:_SAMPLE_RECORDS], wanted, True)
     body = records[headers if header is None else header + 1 :]
-    if position is None:
+    if position is None and not tally:
         return chain.from_iterable(body)
     if header is None and headers and wanted is None:
         position, _, doubtful = choose_column(body[:_SAMPLE_RECORDS], None, True)
     if doubtful:
         warn_of_doubt(source, f"column {(position or 0) + 1}", body[0])
+    if tally:
+        count_at, named_in = tally.locate(records)
+        for record in body if named_in is None else records[named_in + 1 :]:
+            tally.add(cell_at(record, position or 0), cell_at(record, count_at))
+        return tally.entries
     return (cell_at(record, position or 0) for record in body)
 
 

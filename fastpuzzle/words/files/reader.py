@@ -4,10 +4,14 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from fastpuzzle.errors import InputError, placed
 from fastpuzzle.text import decoding
 from fastpuzzle.words.files.columns import MARKS, WORD_HEADINGS, Column
+
+if TYPE_CHECKING:
+    from fastpuzzle.words.files.counts import Tally
 
 MAX_JSON = 1 << 27
 _SORTED_START = 10  # entries in order, which show that a "word" above them is a heading
@@ -25,22 +29,24 @@ _HUNSPELL = re.compile(r"(?s)\d+[^\S\n]*\n.*?[^\W\d]/\w")  # "2", and then "cat/
 _SEVERAL_CELLS = re.compile(r"[\t,;|: \xa0]")
 
 
+def without_marks(chunk: str) -> str:
+    return _MARKED.sub(r"\1", chunk) if any(mark in chunk for mark in MARKS + "·") else chunk
+
+
 def read_entries(
-    path: decoding.FilePath, encoding: str | None, column: Column, phrases: bool
+    path: decoding.FilePath,
+    encoding: str | None,
+    column: Column,
+    phrases: bool,
+    tally: "Tally | None",
 ) -> Iterator[str]:
-    """Chunks of text with one entry on each line that is not empty."""
-    for chunk in _marked_entries(path, encoding, column, phrases):
-        yield _MARKED.sub(r"\1", chunk) if any(mark in chunk for mark in MARKS + "·") else chunk
-
-
-def _marked_entries(
-    path: decoding.FilePath, encoding: str | None, column: Column, phrases: bool
-) -> Iterator[str]:
+    """Chunks of text with one entry on each line that is not empty. Counts go to any `tally`."""
     source = decoding.name_of(path)
     read = (text for _, text in decoding.read_chunks(path, encoding, longest_json_line=MAX_JSON))
     chunks = (_COMMENT.sub("", text) if "#" in text else text for text in read)
-    sample = ""
+    sample, first_line = "", 1
     while len(sample) < _SAMPLE_SIZE and (chunk := next(chunks, None)) is not None:
+        first_line += 0 if sample else len(chunk) - len(chunk.lstrip("\n"))
         sample = (sample + chunk).lstrip("\n")
     if _HUNSPELL.match(sample):
         raise InputError(
@@ -52,8 +58,8 @@ def _marked_entries(
 
         text = decoding.join_chunks(chain([sample], read), source, MAX_JSON)
         with placed(source):
-            return _as_chunks(json_entries(text, column, source))
-    if column is None and _OPENS_AN_ARRAY.search(sample[:_CODE_OPENING]):
+            return _as_chunks(json_entries(text, column, source, tally))
+    if column is None and not tally and _OPENS_AN_ARRAY.search(sample[:_CODE_OPENING]):
         from fastpuzzle.words.files.source_code import array_in
 
         # An array is looked for only at the file's start, so that a long table can stream.
@@ -61,14 +67,14 @@ def _marked_entries(
             sample = decoding.join_chunks(chain([sample], chunks), source, MAX_JSON)
             if (strings := array_in(sample, source, is_whole=True)) is not None:
                 return _as_chunks(strings)
-    if column is not None or _SEVERAL_CELLS.search(sample):
+    if column is not None or tally or _SEVERAL_CELLS.search(sample):
         from fastpuzzle.words.files.tables import SPACES, WordTable, find_separator
 
-        separator = find_separator(sample, phrases) or (SPACES if column else None)
+        separator = find_separator(sample, phrases) or (SPACES if column or tally else None)
         if separator:
             with placed(source):
                 table = WordTable(sample, separator, column, phrases, source)
-            return _as_chunks(table.entries(chain([sample], chunks)))
+            return _as_chunks(table.entries(chain([sample], chunks), tally, first_line))
     first, _, rest = sample.partition("\n")
     if _is_heading(first, rest, os.fsdecode(path).lower().endswith((".csv", ".tsv"))):
         sample = rest

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 
-from fastpuzzle.errors import InputError, counted, quoted, warn
+from fastpuzzle.errors import InputError, at_line, counted, placed, quoted, warn
 from fastpuzzle.text.csv_records import CsvReader
 from fastpuzzle.words.files.columns import (
     HEADER_RECORDS,
@@ -24,6 +24,7 @@ from fastpuzzle.words.files.columns import (
     number_columns,
     word_columns,
 )
+from fastpuzzle.words.files.counts import Tally
 
 SPACES, DASH = " ", " - "
 _DELIMITERS = "\t,;|:"
@@ -103,6 +104,8 @@ class WordTable:
     ) -> None:
         self._separator, self._source = separator, source
         records = _sample_records(sample, separator)
+        self._sample, self._line = records, 0
+        self._usual_width = sorted(map(len, records))[len(records) // 2] if records else 0
         self._choice = choose_column(records, wanted, separator != SPACES)
         position, header, doubtful = self._choice
         body = records if header is None else records[header + 1 :]
@@ -148,24 +151,57 @@ class WordTable:
         self._keeps_phrases = separator == SPACES and ends and bool(self._numbers or not wanted)
         self._run_ons: Counter[str] = Counter()
 
-    def entries(self, chunks: Iterable[str]) -> Iterator[str]:
+    def entries(self, chunks: Iterable[str], tally: Tally | None, first_line: int) -> Iterator[str]:
+        """With a `tally`, each entry's count goes there."""
         lines: Iterable[str] = chain.from_iterable(map(io.StringIO, chunks))
+        if tally:
+            self._line, count_at = first_line - 1, self._locate(tally)
+            lines = map(self._counted, lines)
         if self._skips_indented:
             lines = filter(self._is_no_run_on, lines)
         records = _records(lines, self._separator)
         for position, record in enumerate(islice(records, self._titles)):
             if position != self._choice.header:
                 self._skip(record, "a title")
-        records = self._without_total(records)
-        if self._choice.position is None:
+        if tally:
+            # The total is found one record ahead, so each takes its line's number along.
+            records = ([*record, str(self._line)] for record in records)
+            for *record, line in self._without_total(records):
+                yield self._tallied(record, count_at, tally, int(line))
+        elif self._choice.position is None:
+            records = self._without_total(records)
             yield from (cell for record in records for cell in record if not is_number(cell))
         else:
-            yield from map(self._entry, records)
+            yield from map(self._entry, self._without_total(records))
         for example, count in self._run_ons.items():
             warn(
                 f"{self._source}: skipped {counted(count, 'line')} that seemed to continue a "
                 f"definition, such as {quoted(example)}."
             )
+
+    def _locate(self, tally: Tally) -> int:
+        with placed(self._source):
+            if self._choice.position is None:
+                raise InputError('frequencies need one column of words, not "all".')
+            position, header = tally.locate(self._sample)
+        if header is not None:
+            self._choice, self._titles = self._choice._replace(header=header), header + 1
+        return position
+
+    def _counted(self, line: str) -> str:
+        self._line += 1
+        return line
+
+    def _tallied(self, record: Record, count_at: int, tally: Tally, line: int) -> str:
+        if self._separator == SPACES and count_at > (self._choice.position or 0):
+            count_at += max(len(record) - self._usual_width, 0)  # the rest of "New York 9"
+        cell = cell_at(record, count_at)
+        if entry := self._entry(record):
+            try:
+                tally.add(entry, cell)
+            except InputError as error:
+                raise InputError(f"{at_line(self._source, line)}: {error}") from None
+        return entry
 
     def _entry(self, record: Record) -> str:
         position = self._choice.position or 0

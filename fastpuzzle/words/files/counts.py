@@ -1,0 +1,55 @@
+"""Collects the counts that stand beside a file's words."""
+
+import re
+from collections.abc import Sequence
+
+from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.words.files.columns import HEADER_RECORDS, Record
+
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})++(?:\.[0-9]+)?")  # "1,234,567"
+_SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[ \xa0\u202f'](?=[0-9]{3})")  # the gap of "1 234"
+
+
+class Tally:
+    """`column` is a heading, or a number from 1."""
+
+    def __init__(self, column: str | int) -> None:
+        self.column, self.entries, self.counts = column, list[str](), list[float]()
+        self._commas: dict[bool, str] = {}  # an example of each use, by whether it parts thousands
+
+    def locate(self, records: Sequence[Record]) -> tuple[int, int | None]:
+        """The column's position, and that of the record with its heading."""
+        if isinstance(self.column, int):
+            if all(len(record) < self.column for record in records):
+                raise InputError(f"there is no column {self.column} for the frequencies.")
+            return self.column - 1, None
+        for header, record in enumerate(records[:HEADER_RECORDS]):
+            if self.column.lower() in (names := [cell.lower() for cell in record]):
+                return names.index(self.column.lower()), header
+        start = quoted(", ".join(records[0] if records else []))
+        raise InputError(
+            f"no column is headed {quoted(self.column)}. The file starts with {start}."
+        )
+
+    def add(self, entry: str, cell: str) -> None:
+        text = _SPACED_THOUSANDS.sub("", cell.removesuffix("%"))
+        if "," in text:
+            parts_thousands = bool(_THOUSANDS.fullmatch(text))
+            text = text.replace(",", "" if parts_thousands else ".")
+            self._commas[parts_thousands] = cell
+            if len(self._commas) > 1:
+                raise InputError(
+                    f"the counts {' and '.join(map(quoted, self._commas.values()))} may use the "
+                    "comma in different ways. Write decimals with a point."
+                )
+        try:
+            count = float(text)
+        except ValueError:
+            count = -1
+        if not 0 <= count < 1e300:
+            raise InputError(
+                f"the count of {quoted(entry)} must be a finite number of 0 or more, "
+                f"not {quoted(cell)}."
+            )
+        self.entries.append(entry)
+        self.counts.append(count)

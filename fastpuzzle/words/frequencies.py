@@ -1,0 +1,56 @@
+"""How often words are used: shares from counts, and those of the bundled model."""
+
+import numbers
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle import data
+from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.runtime.caching import Lazy
+from fastpuzzle.words._packed import PackedWords
+
+NATS_PER_UNIT = 0.25
+"""The model file holds its scores as bytes."""
+
+
+def checked_count(word: str, count: object) -> float:
+    if isinstance(count, bool) or not isinstance(count, numbers.Real):
+        raise TypeError(f"the count of {quoted(word)} must be a number, not {type(count).__name__}")
+    if count < 0 or not count < 1e300:
+        raise InputError(f"the count of {quoted(word)} must be 0 or more, and finite.")
+    return float(count)
+
+
+def as_shares(counts: NDArray[np.float64]) -> bytes | None:
+    """The bytes of float64 shares that add up to 1, or None if no count is above 0."""
+    return (counts / counts.sum()).astype("<f8").tobytes() if counts.any() else None
+
+
+def carried_over(
+    source: PackedWords, counts: NDArray[np.float64], target: PackedWords
+) -> NDArray[np.float64]:
+    """The counts of one list's words in another, with 0 for those that it alone has."""
+    carried = np.zeros(len(target))
+    carried[target.shared_with(source)] = counts[source.shared_with(target)]
+    return carried
+
+
+def bundled_words(vocabulary: str) -> PackedWords:
+    import gzip
+
+    return PackedWords(gzip.decompress((data.FOLDER / f"english-{vocabulary}.txt.gz").read_bytes()))
+
+
+def _read_model() -> tuple[PackedWords, NDArray[np.uint8]]:
+    with np.load(data.FOLDER / "english-model.npz") as arrays:
+        return PackedWords(bundled_words("full").text + arrays["extra"].tobytes()), arrays["costs"]
+
+
+model_words = Lazy(_read_model)
+"""The bundled model's words, and minus the log of each one's chance. See tools/build_model.py."""
+
+
+def english_counts(words: PackedWords) -> NDArray[np.float64]:
+    known, costs = model_words()
+    return carried_over(known, np.exp(np.arange(256) * -NATS_PER_UNIT)[costs], words)
