@@ -19,7 +19,8 @@ _FEW_CAPITALS = 3
 _GROUPS_SHARE = 0.6
 _SPREAD = 0.9  # the share of single signs that shows a space after each
 _SIGNS_TO_TRY = 3
-_SPACE_SHARE = 0.11  # the least, of a text's characters
+_ONE_DOUBLED_IN = 15  # as after a sentence
+_SPACE_SHARE = 0.13  # the least, of a text's characters
 _STAND_INS = 0x4E00  # the first of a run of letters that have no case
 
 FLAG = re.compile(r"\{[^{}]{1,200}\}")
@@ -169,7 +170,8 @@ def _space_signs(text: str) -> Iterator[str]:
     for sign, count in Counter(lower.replace("\n", "")).most_common(_SIGNS_TO_TRY):
         longest = max(map(len, re.split(f"[{re.escape(sign)}\n]", lower)))
         is_frequent = count >= max(_SPACE_SHARE * len(text), _FEWEST_GROUPS)
-        if is_frequent and not sign.isspace() and longest <= _LONGEST_WORD:
+        is_single = lower.count(2 * sign) <= count // _ONE_DOUBLED_IN
+        if is_frequent and is_single and not sign.isspace() and longest <= _LONGEST_WORD * 2 // 3:
             yield sign
 
 
