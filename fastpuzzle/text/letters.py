@@ -8,7 +8,8 @@ HEBREW_FINALS = dict(zip("ךםןףץ", "כמנפצ", strict=True))
 """The plain form of each letter that is written otherwise at the end of a word."""
 
 _NON_JOINER = "\u200c"  # In Persian it only changes how two letters are drawn.
-_TWO_LETTERS = {"ß": "ss", "ẞ": "SS", "œ": "oe", "Œ": "OE"}
+# The mark of й is no accent: Russian drops that of ё, but never this one.
+_PLAIN = {"ß": "ss", "ẞ": "SS", "œ": "oe", "Œ": "OE", "й": "й", "Й": "Й"}
 _FINAL_SIGMA = re.compile(r"(?<=[^\W\d_])σ(?![^\W\d_])")  # the end of "οδοσ"
 _WITHOUT_FINALS = str.maketrans(HEBREW_FINALS)
 _SMALL_BUT_I = str.maketrans({c: c.lower() for c in string.ascii_uppercase if c != "I"})
@@ -58,7 +59,7 @@ def without_marks(letter: str) -> str:
 
 def without_accents(text: str) -> str:
     """Each letter as its plain one, in the same case, with ß as ss."""
-    plain = {ord(c): _TWO_LETTERS.get(c) or without_marks(c) for c in set(text) if not c.isascii()}
+    plain = {ord(c): _PLAIN.get(c) or without_marks(c) for c in set(text) if not c.isascii()}
     return text.translate(plain)
 
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.errors import InputError, quoted, warn
 from fastpuzzle.words.files.columns import HEADER_RECORDS, Record
 
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})++(?:\.[0-9]+)?")  # "1,234,567"
+_DOTTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")  # German for thousands
 _SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[ \xa0\u202f'](?=[0-9]{3})")  # the gap of "1 234"
 
 
@@ -16,6 +17,7 @@ class Tally:
     def __init__(self, column: str | int) -> None:
         self.column, self.entries, self.counts = column, list[str](), list[float]()
         self._commas: dict[bool, str] = {}  # an example of each use, by whether it parts thousands
+        self._points: dict[str, str] = {}  # an example of "45.000", "950" and any other form
 
     def locate(self, records: Sequence[Record]) -> tuple[int, int | None]:
         """The column's position, and that of the record with its heading."""
@@ -33,6 +35,8 @@ class Tally:
 
     def add(self, entry: str, cell: str) -> None:
         text = _SPACED_THOUSANDS.sub("", cell.removesuffix("%"))
+        form = "dotted" if _DOTTED.fullmatch(text) else "whole" if text.isdigit() else "other"
+        self._points.setdefault(form, cell)
         if "," in text:
             parts_thousands = bool(_THOUSANDS.fullmatch(text))
             text = text.replace(",", "" if parts_thousands else ".")
@@ -53,3 +57,10 @@ class Tally:
             )
         self.entries.append(entry)
         self.counts.append(count)
+
+    def warn_of_points(self, source: str) -> None:
+        if self._points.keys() == {"dotted", "whole"}:
+            warn(
+                f"{source}: took {quoted(self._points['dotted'])} for a decimal. "
+                "If the point parts thousands, remove it."
+            )

@@ -150,17 +150,20 @@ class WordTable:
         ends = sum(is_number(cell_at(record, after) or "0") for record in body) > MOST * len(body)
         self._keeps_phrases = separator == SPACES and ends and bool(self._numbers or not wanted)
         self._run_ons: Counter[str] = Counter()
+        self._has_counts = False
 
     def entries(self, chunks: Iterable[str], tally: Tally | None, first_line: int) -> Iterator[str]:
         """With a `tally`, each entry's count goes there."""
         lines: Iterable[str] = chain.from_iterable(map(io.StringIO, chunks))
         if tally:
             self._line, count_at = first_line - 1, self._locate(tally)
-            lines = map(self._counted, lines)
+            lines, self._has_counts = map(self._counted, lines), True
         if self._skips_indented:
             lines = filter(self._is_no_run_on, lines)
         records = _records(lines, self._separator)
         for position, record in enumerate(islice(records, self._titles)):
+            if tally and cell_at(record, count_at).lower() in ("nan", "inf"):
+                self._tallied(record, count_at, tally, self._line)
             if position != self._choice.header:
                 self._skip(record, "a title")
         if tally:
@@ -168,6 +171,7 @@ class WordTable:
             records = ([*record, str(self._line)] for record in records)
             for *record, line in self._without_total(records):
                 yield self._tallied(record, count_at, tally, int(line))
+            tally.warn_of_points(self._source)
         elif self._choice.position is None:
             records = self._without_total(records)
             yield from (cell for record in records for cell in record if not is_number(cell))
@@ -196,7 +200,8 @@ class WordTable:
         if self._separator == SPACES and count_at > (self._choice.position or 0):
             count_at += max(len(record) - self._usual_width, 0)  # the rest of "New York 9"
         cell = cell_at(record, count_at)
-        if entry := self._entry(record):
+        entry = self._entry(record)
+        if any(map(str.isalpha, entry)):  # a line for a quotation mark may have lost its first cell
             try:
                 tally.add(entry, cell)
             except InputError as error:
@@ -223,7 +228,10 @@ class WordTable:
             return ""
         if self._keeps_phrases and not is_number(cell_at(record, position + 1) or "0"):
             return " ".join(takewhile(lambda cell: not is_number(cell), record[position:]))
-        return record[position].replace("\n", " ").strip("'")
+        entry = record[position].replace("\n", " ")
+        # In a corpus's counts, 's and l' are parts of words, and must not count for s and l.
+        is_clitic = self._has_counts and entry.startswith("'") != entry.endswith("'")
+        return entry if is_clitic else entry.strip("'")
 
     def _is_no_run_on(self, line: str) -> bool:
         # Inside a quoted cell, such a line may hold the closing quote.
