@@ -4,6 +4,7 @@
 
 It has SCOWL's American spellings without their variants, so that a word has one spelling. Of those
 it keeps the frequent ones, less the offensive words and those in unprintable.txt and odd-forms.txt.
+The unprintable words are bundled too, as the default codewords must avoid them.
 """
 
 import gzip
@@ -19,7 +20,9 @@ LARGEST_SIZE = 40
 # A word that the model has never heard gets a little less than this.
 LEAST_FREQUENCY = math.exp(-16.3)
 # Inflections that are other words, or whose usual meaning is harmless.
-INNOCENT = {"groping", "pricked", "pricking", "crippling"}
+INNOCENT = {"pricked", "pricking", "crippling"}
+# Everyday words that the rules would lose.
+KEPT = "aloe app apps elms hares oar oars online ripen seashell tech tints toucan yew"
 
 
 def words_in(name: str) -> list[str]:
@@ -29,7 +32,7 @@ def words_in(name: str) -> list[str]:
 def inflections(word: str) -> set[str]:
     if word.endswith("y"):
         return {word, word + "s", *(word[:-1] + end for end in ("ies", "ied", "ier", "iest"))}
-    stems = word.removesuffix("e"), word + word[-1]
+    stems = word, word.removesuffix("e"), word + word[-1]
     return {
         word,
         word + "s",
@@ -50,10 +53,12 @@ def main() -> None:
     )
     unprintable = set().union(*map(inflections, words_in("unprintable.txt"))) - INNOCENT
     family = Lexicon.english("standard", offensive=False) & spelt & frequent
+    family |= full & KEPT.split()
     print("Left out:", *family & unprintable)
     family -= [*unprintable, *words_in("odd-forms.txt")]
-    text = "".join(word + "\n" for word in family)
-    (DATA / "english-family.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    for name, words in ("family", family), ("unprintable", full & unprintable):
+        text = "".join(word + "\n" for word in words)
+        (DATA / f"english-{name}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
     print(f"family: {len(family):,} words")
 
 

@@ -202,7 +202,7 @@ class Lexicon(Stored, Sequence[str]):
             InputError: The list has no frequencies.
 
         >>> list(Lexicon.english().commonest(2))
-        ['the', 'to']
+        ['and', 'the']
         """
         order = np.argsort(-required_frequencies(self), kind="stable")
         marked = np.zeros(len(self), bool)
@@ -370,6 +370,11 @@ def lexicon_or_english(lexicon: Lexicon | None) -> Lexicon:
 def offensive_words() -> list[str]:
     """See tools/build_offensive.py."""
     return bundled_words("offensive").text.decode().split()
+
+
+def unprintable_words() -> list[str]:
+    """Sexual words, and others that the family list leaves out. See tools/build_family.py."""
+    return bundled_words("unprintable").text.decode().split()
 
 
 def _forms(word: str) -> list[str]:

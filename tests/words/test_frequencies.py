@@ -134,3 +134,31 @@ def test_the_flags(command):
         command("racks", "-i", "-", "--best", "--by", "frequency", stdin="hate").out
         == "hate\tthe\t6\n"
     )
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped")
+def test_punctuation_and_parts_of_words_are_not_counted(load):
+    lexicon = load("cat 3\n\" 5\n's 90\nl' 80\nact 1\n", 2)
+    assert shares_of(lexicon) == {"act": 0.25, "cat": 0.75}
+
+
+def test_a_bad_count_on_the_first_line_is_no_title(load):
+    with pytest.raises(fp.InputError, match="the count of"):
+        load("you NaN\ncat 3\nact 1\n", 2)
+
+
+def test_points_that_may_part_thousands_get_a_warning(load):
+    with pytest.warns(UserWarning, match="for a decimal"):
+        load("der 900.000\nhund 950\n", 2)
+
+
+@pytest.mark.parametrize(
+    "kept, dropped", [("disk", "disc"), ("adviser", "advisor"), ("oar", "peeing")]
+)
+def test_the_family_list(kept, dropped):
+    assert kept in fp.Lexicon.english("family") and dropped not in fp.Lexicon.english("family")
+
+
+def test_short_i_is_no_accent():
+    solver = fp.CryptogramSolver(fp.Lexicon(["мой", "ёж"]), ignore_accents=True)
+    assert solver.solve("абв гд").text == "мой еж"

@@ -1,0 +1,16 @@
+"""A word list in other spellings. The frequencies of words that become one are added."""
+
+from collections.abc import Callable
+
+from fastpuzzle.text.letters import without_accents
+from fastpuzzle.words.lexicon import Lexicon, packed_words, with_counts
+
+
+def respelt(lexicon: Lexicon, respell: Callable[[str], str]) -> Lexicon:
+    words = respell(packed_words(lexicon).text.decode()).split()
+    new, shares = Lexicon(words), lexicon.frequencies
+    return new if shares is None else with_counts(new, words, shares.tolist())
+
+
+def unaccented(lexicon: Lexicon) -> Lexicon:
+    return lexicon if packed_words(lexicon).text.isascii() else respelt(lexicon, without_accents)
