@@ -6,7 +6,7 @@ import argparse
 import math
 from typing import TYPE_CHECKING, Any
 
-from fastpuzzle.cli import board_flags
+from fastpuzzle.cli.board import flags
 from fastpuzzle.cli.flags import Commands, add_command, is_a_path, seed_of
 from fastpuzzle.cli.output import print_json, print_table, say
 from fastpuzzle.cli.word_list import load_lexicon
@@ -30,7 +30,7 @@ def add_to(actions: Commands) -> None:
     summary = "compare each turn of a recorded game with the best move"
     parser = add_command(actions, "review", review, summary, _EXAMPLES)
     parser.add_argument("file", metavar="GAME", help="in GCG; - is standard input")
-    board_flags.add_game_arguments(parser, leaves=True)
+    flags.add_game_arguments(parser, leaves=True)
 
     parser = add_command(actions, "play", play, "let two players play many games", _EXAMPLES)
     add = parser.add_argument
@@ -39,14 +39,14 @@ def add_to(actions: Commands) -> None:
     add("--players", default="equity,equity", metavar="A,B", help=players)
     add("--seed", type=int, metavar="N", help="the same seed gives the same games")
     add("-o", "--output", metavar="FILE", help="save every turn as .parquet, or one game as .gcg")
-    board_flags.add_game_arguments(parser, leaves=True, workers=True)
+    flags.add_game_arguments(parser, leaves=True, workers=True)
 
     summary = "work out leave values for a word list and rules"
     parser = add_command(actions, "train", train, summary, _EXAMPLES)
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="FILE", help=".csv, .csv.gz or .klv2")
     add("--seed", type=int, metavar="N", help="the same seed gives the same values")
-    board_flags.add_game_arguments(parser, workers=True, json=False)
+    flags.add_game_arguments(parser, workers=True, json=False)
 
 
 def review(options: argparse.Namespace) -> None:
@@ -55,9 +55,9 @@ def review(options: argparse.Namespace) -> None:
     from fastpuzzle.boards.solver import finder_of
     from fastpuzzle.text.decoding import name_of
 
-    text, rules = read_gcg_file(options.file), board_flags.given_rules(options)
+    text, rules = read_gcg_file(options.file), flags.given_rules(options)
     game = game_of(gcg.read_game(text, name_of(options.file), *rules))
-    solver = board_flags.load_solver(options, game.board.rules)
+    solver = flags.load_solver(options, game.board.rules)
     if (named := gcg.pragma(text, "lexicon")) and options.dictionary is None:
         say(
             f"The game names the list {quoted(named)}, but this review has the bundled one. See -d."
@@ -110,7 +110,7 @@ def _verdict_columns(game: Game, verdicts: list[Verdict]) -> dict[str, list[str]
 
 
 def _as_json(verdict: Verdict) -> dict[str, Any]:
-    turn, as_json = verdict.turn, board_flags.move_as_json
+    turn, as_json = verdict.turn, flags.move_as_json
     return {
         "player": turn.player,
         "kind": turn.kind,
@@ -138,9 +138,9 @@ def play(options: argparse.Namespace) -> None:
         if not output.lower().endswith(".parquet"):
             raise InputError(f"{quoted(output)} must end in .parquet or .gcg.")
         require("pyarrow.parquet", "arrow")
-    rules = board_flags.rules_or_standard(options)
-    players = [board_flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]
-    solver, seed = board_flags.load_solver(options, rules), seed_of(options)
+    rules = flags.rules_or_standard(options)
+    players = [flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]
+    solver, seed = flags.load_solver(options, rules), seed_of(options)
     # The file is opened first, so that a wrong folder costs no games.
     with output_file(output) as file, Progress("games", total=count) as bar:
         games = play_many(solver, count, rules, players, seed, options.workers, bar.advance)
@@ -178,7 +178,7 @@ def train(options: argparse.Namespace) -> None:
     from fastpuzzle.runtime.threads import thread_count
     from fastpuzzle.words.lexicon import lexicon_or_english
 
-    rules, workers = board_flags.rules_or_standard(options), thread_count(options.workers)
+    rules, workers = flags.rules_or_standard(options), thread_count(options.workers)
     leave_files.check_name(options.output, rules.tile_set)
     lexicon, chance = lexicon_or_english(load_lexicon(options)), seeded(seed_of(options))
     # The file is opened first, so that a wrong folder costs no training.

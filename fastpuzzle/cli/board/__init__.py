@@ -6,7 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli import board_flags, board_games
+from fastpuzzle.cli.board import flags, games
 from fastpuzzle.cli.flags import Commands, add_command
 from fastpuzzle.cli.output import print_json, print_table, save_document, save_svg, say
 from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted, warn
@@ -39,7 +39,7 @@ def add_to(commands: Commands) -> None:
     add("--through", metavar="SQUARE", help="only moves whose main word covers it, such as H8")
     add("--exchanges", action="store_true", help="list exchanges too")
     add("--svg", metavar="OUT", help="draw the board with the first move to this file")
-    board_flags.add_game_arguments(parser, leaves=True)
+    flags.add_game_arguments(parser, leaves=True)
 
     parser = add_command(
         actions, "check", check, "score a move, or say why it is illegal", _EXAMPLES
@@ -53,7 +53,7 @@ def add_to(commands: Commands) -> None:
         help="such as '8D WINDY'; put an exchange last, as -- -QV",
     )
     add("--rack", metavar="RACK", help="the tiles that it must come from (default: a CGP line's)")
-    board_flags.add_game_arguments(parser, leaves=True)
+    flags.add_game_arguments(parser, leaves=True)
 
     summary = "work out the exact odds of the next player's top score"
     parser = add_command(actions, "replies", replies, summary, _EXAMPLES)
@@ -63,8 +63,8 @@ def add_to(commands: Commands) -> None:
     add("--seen", default="", metavar="TILES", help="tiles that they cannot have, such as your own")
     add("--keep", default="", metavar="TILES", help="tiles that they are known to have")
     add("--svg", metavar="OUT", help="draw the histogram to this file")
-    board_flags.add_game_arguments(parser, workers=True)
-    board_games.add_to(actions)
+    flags.add_game_arguments(parser, workers=True)
+    games.add_to(actions)
 
 
 def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
@@ -75,9 +75,9 @@ def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
     from fastpuzzle.text.decoding import name_of, read_text
 
     if options.file == "empty":
-        return fastpuzzle.Board(rules=board_flags.rules_or_standard(options)), None
+        return fastpuzzle.Board(rules=flags.rules_or_standard(options)), None
     text = read_text(options.file, MAX_TEXT)
-    given, tile_set = board_flags.given_rules(options)
+    given, tile_set = flags.given_rules(options)
     rules, cells, rack, tiles = read_board(text, name_of(options.file), given, tile_set)
     if (
         given
@@ -93,7 +93,7 @@ def moves(options: argparse.Namespace) -> None:
     board, own_rack = _position(options)
     if (rack := own_rack if options.rack is None else options.rack) is None:
         raise InputError("Give a rack after the board, such as 'retain?'.")
-    found = board_flags.load_solver(options, board.rules).moves(
+    found = flags.load_solver(options, board.rules).moves(
         board,
         rack,
         top=options.top,
@@ -105,7 +105,7 @@ def moves(options: argparse.Namespace) -> None:
         title = f"{found[0]}, {counted(found[0].score, 'point')}" if found else None
         save_document(options.svg, board.to_svg(title=title, move=found[0] if found else None))
     if options.format == "json":
-        print_json({"moves": list(map(board_flags.move_as_json, found))})
+        print_json({"moves": list(map(flags.move_as_json, found))})
     else:
         _print_moves(board, found)
     if options.top and not found:
@@ -115,10 +115,10 @@ def moves(options: argparse.Namespace) -> None:
 def check(options: argparse.Namespace) -> None:
     board, own_rack = _position(options)
     rack = own_rack if options.rack is None else options.rack
-    solver = board_flags.load_solver(options, board.rules)
+    solver = flags.load_solver(options, board.rules)
     move = solver.check(board, " ".join(options.move), rack=rack)
     if options.format == "json":
-        print_json(board_flags.move_as_json(move))
+        print_json(flags.move_as_json(move))
     else:
         _print_moves(board, [move])
 
@@ -131,7 +131,7 @@ def replies(options: argparse.Namespace) -> None:
     if rack and not (options.seen or options.keep):
         say(f"The rack {quoted(rack)} is not used. Pass yours as --seen, or theirs as --keep.")
     board = board if options.after is None else board.after(options.after)
-    odds = board_flags.load_solver(options, board.rules).replies(
+    odds = flags.load_solver(options, board.rules).replies(
         board, seen=options.seen, keep=options.keep, workers=options.workers
     )
     save_svg(options.svg, odds)
@@ -148,7 +148,7 @@ def replies(options: argparse.Namespace) -> None:
 
 
 def _print_moves(board: Board, found: list[Move]) -> None:
-    from fastpuzzle.cli.board_screen import board_for_screen
+    from fastpuzzle.cli.board.screen import board_for_screen
 
     print(board_for_screen(board, found[0] if found else None))
     columns = {
