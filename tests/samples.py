@@ -39,6 +39,7 @@ def of_release_1_2():
         "Lexicon": counted,
         "CryptogramSolver": cryptograms,
         "Decryption": cryptograms.solve("xyz"),
+        "Codeword": fp.Codeword.from_letters(["cat"], lexicon=fp.Lexicon(["cat"]), hints=1, seed=1),
         "Rules": rules,
         "Board": board,
         "Leaves": leaves,

@@ -24,6 +24,7 @@ COMMANDS = [
     (["board", "play", "--games", "2", "--seed", "1"], "", "Mean score"),
     (["board", "review", "-"], ">ann: DINNVWY 8D WINDY +32 32", "Total loss"),
     (["make", "codeword", "--seed", "1"], "", "layout: grid"),
+    (["make", "codeword", "--style", "newspaper", "--seed", "1"], "", "layout: grid"),
     (["cipher", str(ROOT / "tests/data/contest.in")], "", "A\nD\nO\n"),
     (["codeword", "-"], "1 2 2 3 3 4 4 5 4 6", "BOOKKEEPER"),
     (["cryptogram", "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."], "", "mountain"),

@@ -5,8 +5,8 @@ from fastpuzzle.text import svg
 
 GAP = 40
 
-left = svg.picture_of(fp.Codeword.generate(9, seed=1))
-right = svg.picture_of(fp.BlockPuzzle.generate(8, seed=1).solve())
+left = svg.picture_of(fp.Codeword.generate(style="newspaper", seed=1))
+right = svg.picture_of(fp.BlockPuzzle.generate(10, seed=1).solve())
 shapes = [*left.shapes, svg.moved(left.width + GAP, 0, right.shapes)]
 width, height = left.width + GAP + right.width, max(left.height, right.height)
 print(svg.document(left._replace(width=width, height=height, shapes=shapes)))

@@ -42,6 +42,24 @@ def draw(
     return svg.Picture("Rotating blocks", side, side + len(lines) * _LINE, shapes)
 
 
+def with_empty_grid(puzzle: svg.Picture, side: int, across: int) -> svg.Picture:
+    """A puzzle above a grid to write its answer in, which has `across` blocks in a row."""
+    cell = _CELL * 0.8
+    block = cell * side / across
+    shapes = [
+        svg.square(at % side * cell, at // side * cell, cell, svg.PAPER, 0.5)
+        for at in range(side**2)
+    ]
+    shapes += [
+        svg.square(at % across * block, at // across * block, block, "none", 2)
+        for at in range(across**2)
+    ]
+    below = svg.moved((puzzle.width - side * cell) / 2, puzzle.height + _GAP / 2, shapes)
+    return puzzle._replace(
+        height=puzzle.height + side * cell + _GAP, shapes=[*puzzle.shapes, below]
+    )
+
+
 def _badge(x: float, y: float, turn: int) -> Iterator[str]:
     """A dark disc with an arrow for a quarter turn, and a light one with "180°" for a half turn."""
     fill = svg.PAPER if turn == 2 else svg.ACCENT

@@ -51,6 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options.run(options)
         if sys.stdout is not None:
             sys.stdout.flush()
+        if hasattr(options, "new_seed"):
+            say(f"To make this again, pass --seed {options.new_seed}.")
     except KeyboardInterrupt:
         return 130
     except (PuzzleError, ImportError) as error:

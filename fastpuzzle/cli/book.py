@@ -16,7 +16,7 @@ h1 { font-size: 20pt; margin: 0 0 4mm; text-align: center; overflow-wrap: anywhe
 h2 { font-size: 13pt; margin: 0 0 2mm }
 p { font-size: 10.5pt; line-height: 1.35; margin: 0 0 3mm; overflow-wrap: anywhere }
 section { break-inside: avoid; padding-bottom: 7mm }
-svg { display: block; margin: auto; max-width: 100%; max-height: 190mm; height: auto }
+svg { display: block; margin: auto; max-width: 100%; max-height: 205mm; height: auto }
 .answers { break-before: page; padding-top: 2mm }
 .answers section.picture { display: inline-block; box-sizing: border-box; width: 49%;
   padding-right: 3mm; vertical-align: top }
@@ -34,6 +34,7 @@ class Page(NamedTuple):
     answer: svg.Picture | str
     files: dict[str, str]
     """Any other forms, by their endings."""
+    grade: str | None = None
 
 
 def compose(title: str, pages: Sequence[Page]) -> str:
@@ -42,10 +43,13 @@ def compose(title: str, pages: Sequence[Page]) -> str:
     lines += [f"<title>{heading}</title>", f"<style>{_STYLE}</style>", "<body>"]
     for number, page in enumerate(pages, 1):
         lines += ["<section>", *([f"<h1>{heading}</h1>"] if number == 1 else [])]
-        lines += [f"<h2>{page.name} {number}</h2>", f"<p>{_escaped(page.rules)}</p>"]
+        lines.append(f"<h2>{page.name} {number}{f' ({page.grade})' if page.grade else ''}</h2>")
+        if number == 1 or page.name != pages[number - 2].name:
+            lines.append(f"<p>{_escaped(page.rules)}</p>")
         lines += [svg.document(page.picture), "</section>"]
     lines += ['<div class="answers">', "<h1>Answers</h1>"]
-    for number, (name, *_, answer, _) in enumerate(pages, 1):
+    for number, page in enumerate(pages, 1):
+        name, answer = page.name, page.answer
         if isinstance(answer, str):
             lines += ["<section>", f"<h2>{name} {number}</h2>", f"<p>{_escaped(answer)}</p>"]
         else:

@@ -89,9 +89,8 @@ def add_seed_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def seed_of(options: argparse.Namespace) -> int:
-    """The seed that was given, or a new one, which is reported."""
+    """The seed that was given, or a new one, which is reported once the command succeeds."""
     if options.seed is not None:
         return int(options.seed)
-    seed = int.from_bytes(os.urandom(4)) % 1_000_000_000
-    say(f"To make this again, pass --seed {seed}.")
+    options.new_seed = seed = int.from_bytes(os.urandom(4)) % 1_000_000_000
     return seed

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli import blocks
+from fastpuzzle.cli import blocks, make_book
 from fastpuzzle.cli.flags import (
     Commands,
     add_command,
@@ -16,36 +16,32 @@ from fastpuzzle.cli.flags import (
     add_timeout_argument,
     seed_of,
 )
-from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
-from fastpuzzle.errors import InputError, quoted, warn
-from fastpuzzle.text.escaping import printable
+from fastpuzzle.cli.word_list import add_word_list_arguments
+from fastpuzzle.errors import InputError
 from fastpuzzle.text.writing import output_file
 
 if TYPE_CHECKING:
     from fastpuzzle.cli.book import Page
 
-MAX_COUNT = 1_000
-MAX_QUOTATION = 400  # characters, which fit a page
-MAX_TITLE = 100
-_EXAMPLES = """examples:
-  fastpuzzle make codeword --count 20 --grade easy --title 'Codewords for May' -o book.html
-  fastpuzzle make codeword --seed 1 -o puzzle.ipuz
-  fastpuzzle make cryptogram -i quotes.txt -o book.html
-  fastpuzzle make blocks --size 6 -o puzzle.svg
-
+_FORMS = """
 The ending of -o picks the form. .html is a book to print, with the answers at its end.
-.txt and .svg, and for codewords .ipuz and .jpz, hold one puzzle."""
-_CODEWORD_RULES = (
-    "Each number stands for a different letter, the same all through the grid. "
-    "Find them all, so that every run of squares is a word."
-)
-_CRYPTOGRAM_RULES = "Each letter stands for another, the same all through, and never for itself."
-_BLOCK_RULES = "A block can be turned by a quarter or a half turn, but stays in its place."
+.txt and .svg hold one puzzle{}.
+Puzzle k of a run has the seed + k, so runs with near seeds share puzzles. Those of
+`fastpuzzle make book` do not."""
+_EXAMPLES = {
+    "codeword": """  fastpuzzle make codeword --style newspaper --grade easy --count 20 -o book.html
+  fastpuzzle make codeword --include holly sleigh tinsel --seed 1 -o puzzle.ipuz""",
+    "cryptogram": "  fastpuzzle make cryptogram -i quotes.txt --starters 1 -o book.html",
+    "blocks": "  fastpuzzle make blocks --size 6 -o puzzle.svg",
+    "book": "  fastpuzzle make book --codewords 9 --cryptograms quotes.txt --blocks 2 -o book.html",
+}
 
 
 def add_to(commands: Commands) -> None:
     summary = "make puzzles to print or to share"
-    parser = add_command(commands, "make", None, summary, _EXAMPLES)
+    parser = add_command(
+        commands, "make", None, summary, "\n".join(["examples:", *_EXAMPLES.values()])
+    )
     kinds = parser.add_subparsers(title="kinds", metavar="KIND", required=True)
 
     codeword = _add_kind(kinds, "codeword", "make codewords with one key each", _codewords)
@@ -53,22 +49,33 @@ def add_to(commands: Commands) -> None:
     add("--size", type=int, default=13, metavar="N", help="the side: odd, 9 to 21 (default: 13)")
     add("--hints", type=int, default=3, metavar="N", help="starter letters (default: 3)")
     add("--grade", choices=["easy", "medium", "hard"], help="default: any")
+    add("--style", choices=["newspaper"], help="familiar words, no plurals and few short words")
+    add("--include", nargs="+", action="extend", default=[], metavar="WORD", help="theme words")
+    add("--ignore-accents", action="store_true", help="take é for e and ß for ss")
     add_seed_argument(codeword)
     add_word_list_arguments(codeword)
 
     cryptogram = _add_kind(kinds, "cryptogram", "encipher quotations", _cryptograms)
     cryptogram.add_argument("text", nargs="*", metavar="TEXT", help="one quotation")
     cryptogram.add_argument("-i", "--input", metavar="FILE", help="a quotation on each line")
+    cryptogram.add_argument("--starters", type=int, default=0, metavar="N", help="letters to give")
     add_seed_argument(cryptogram)
 
     blocks.add_generator_arguments(_add_kind(kinds, "blocks", "make block puzzles", _blocks))
+    make_book.add_to(kinds)
 
 
 def _add_kind(kinds: Commands, name: str, summary: str, pages: object) -> argparse.ArgumentParser:
-    parser = add_command(kinds, name, run, summary, _EXAMPLES)
+    forms = _FORMS.format(", as do .ipuz and .jpz" if name == "codeword" else "")
+    parser = add_command(kinds, name, run, summary, f"examples:\n{_EXAMPLES[name]}\n{forms}")
     parser.set_defaults(pages=pages, kind=name)
     add = parser.add_argument
-    add("--count", type=int, metavar="N", help="how many (default: 1, or every quotation)")
+    add(
+        "--count",
+        type=int,
+        metavar="N",
+        help=f"how many (default: {'all' if name == 'cryptogram' else 1})",
+    )
     add("--title", metavar="TEXT", help="of the book or the puzzle")
     add("-o", "--output", metavar="FILE", help="default: text on standard output")
     add_timeout_argument(parser)
@@ -83,7 +90,7 @@ def run(options: argparse.Namespace) -> None:
     ending = _checked_ending(options)
     pages: list[Page] = []
     with Progress("puzzles", total=options.count) as progress:
-        for page in options.pages(options):
+        for page in options.pages(options, lambda: progress.advance(0)):
             if pages and ending not in ("html", "htm", ""):
                 raise InputError(f"A .{ending} file holds one puzzle. Use .html, or --count 1.")
             pages.append(page)
@@ -100,10 +107,11 @@ def run(options: argparse.Namespace) -> None:
 
 def _checked_ending(options: argparse.Namespace) -> str:
     """That of the output, or nothing for a stream."""
+    from fastpuzzle.cli.pages import MAX_COUNT, check_title
+
     if options.count is not None and not 1 <= options.count <= MAX_COUNT:
         raise InputError(f"--count must be from 1 to the limit of {MAX_COUNT:,}.")
-    if len(options.title or "") > MAX_TITLE:
-        raise InputError(f"--title is past the limit of {MAX_TITLE} characters.")
+    check_title(options.title)
     ending: str = os.path.splitext(options.output or "")[1][1:].lower()
     endings = ["html", "txt", "svg", *(["ipuz", "jpz"] if options.kind == "codeword" else [])]
     if ending not in ["", "htm", *endings]:
@@ -118,80 +126,41 @@ def _seeds(options: argparse.Namespace, usual_count: int = 1) -> range:
     return range(first, first + (options.count or usual_count))
 
 
-def _codewords(options: argparse.Namespace) -> Iterator[Page]:
-    from fastpuzzle.cli.book import Page
-    from fastpuzzle.text.svg import picture_of
+def _codewords(options: argparse.Namespace, on_try: Callable[[], None]) -> Iterator[Page]:
+    from fastpuzzle.cipher.codeword.setting import generator
+    from fastpuzzle.cli import pages
+    from fastpuzzle.runtime.options import seeded, watch_for
 
-    # Leaving words out should not also bring in the rare ones.
-    if options.exclude and not (options.dictionary or options.vocabulary):
-        options.vocabulary, options.no_offensive = "common", True
-    is_default = not (options.dictionary or options.vocabulary)
-    lexicon = None if is_default else load_lexicon(options)
-    solver = fastpuzzle.CodewordSolver(lexicon)
-    wanted = {"lexicon": lexicon, "hints": options.hints, "grade": options.grade}
+    lexicon = pages.lexicon_for_setting(
+        options, "family" if options.style or options.include else "common"
+    )
+    source = generator.source_for(lexicon, options.style, options.include, options.ignore_accents)
+    solver, wanted = (
+        fastpuzzle.CodewordSolver(source.solving.lexicon),
+        (options.hints, options.grade),
+    )
     for seed in _seeds(options):
-        puzzle = fastpuzzle.Codeword.generate(
-            options.size, seed=seed, timeout=options.timeout, **wanted
-        )
-        solution = solver.solve(puzzle)
-        rules = _CODEWORD_RULES + (" The shaded letters are given." if puzzle.hints else "")
-        rules += f" Grade: {options.grade}." if options.grade else ""
-        files = {
-            "ipuz": solution.to_ipuz(title=options.title),
-            "jpz": solution.to_jpz(title=options.title),
-        }
-        yield Page("Codeword", rules, str(puzzle), picture_of(puzzle), picture_of(solution), files)
+        watch = watch_for(options.timeout)
+        setting = generator.generate(source, options.size, *wanted, seeded(seed), watch, on_try)
+        yield pages.codeword_page(setting, solver, options.grade, options.title)
 
 
-def _cryptograms(options: argparse.Namespace) -> Iterator[Page]:
-    from fastpuzzle.cipher.cryptogram.drawing import draw
-    from fastpuzzle.cli.book import Page
-
-    quotations, solver = _quotations(options), fastpuzzle.CryptogramSolver()
-    for plain, seed in zip(quotations, _seeds(options, len(quotations)), strict=False):
-        text = fastpuzzle.encipher(plain, seed=seed)
-        try:
-            reading = solver.solve(
-                text, spaces=True, symbols="letters", timeout=options.timeout
-            ).text
-        except InputError:
-            reading = ""
-        if reading != plain:
-            other = f"reads it as {quoted(reading)}" if reading else "cannot read it"
-            warn(f"{quoted(plain)} may be unfair: the solver {other}.")
-        yield Page("Cryptogram", _CRYPTOGRAM_RULES, printable(text), draw(text), plain, {})
-
-
-def _quotations(options: argparse.Namespace) -> list[str]:
-    from unicodedata import normalize
-
-    from fastpuzzle.text.decoding import read_text
+def _cryptograms(options: argparse.Namespace, _: object) -> Iterator[Page]:
+    from fastpuzzle.cli import pages
+    from fastpuzzle.runtime.options import whole_number
 
     if bool(options.text) == (options.input is not None):
         raise InputError("Give either the text, in quotes, or -i FILE.")
-    lines = (
-        [" ".join(options.text)] if options.text else read_text(options.input, 1 << 24).split("\n")
-    )
-    quotations = [
-        normalize("NFC", " ".join(line.split())) for line in lines if any(map(str.isalpha, line))
-    ]
-    if not 0 < (options.count or len(quotations)) <= min(len(quotations), MAX_COUNT):
-        raise InputError(
-            f"There are {len(quotations):,} quotations. Pick 1 to {MAX_COUNT:,} with --count."
-        )
-    for quotation in quotations[: options.count]:
-        if len(quotation) > MAX_QUOTATION:
-            raise InputError(
-                f"{quoted(quotation)} is past the limit of {MAX_QUOTATION} characters."
-            )
-    return quotations
+    if options.text:
+        quotations = pages.checked_quotations([" ".join(options.text)], options.count)
+    else:
+        quotations = pages.read_quotations(options.input, options.count)
+    starters = whole_number("--starters", options.starters)
+    for plain, seed in zip(quotations, _seeds(options, len(quotations)), strict=True):
+        yield pages.cryptogram_page(plain, seed, starters, options.timeout)
 
 
-def _blocks(options: argparse.Namespace) -> Iterator[Page]:
-    from fastpuzzle.cli.book import Page
-    from fastpuzzle.text.svg import picture_of
+def _blocks(options: argparse.Namespace, _: object) -> Iterator[Page]:
+    from fastpuzzle.cli import pages
 
-    for seed in _seeds(options):
-        puzzle = blocks.generated(options, seed)
-        pictures = picture_of(puzzle), picture_of(puzzle.solve())
-        yield Page("Block puzzle", _BLOCK_RULES, blocks.with_question(puzzle), *pictures, {})
+    return (pages.block_page(blocks.generated(options, seed)) for seed in _seeds(options))

@@ -13,7 +13,7 @@ from fastpuzzle.text import svg
 from fastpuzzle.text.escaping import printable, printable_json
 from fastpuzzle.text.writing import check_ending, output_file, standard_output
 
-_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves"
+_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves", "cryptograms"
 
 
 def say(message: str) -> None:

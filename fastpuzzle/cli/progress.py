@@ -39,6 +39,7 @@ class Progress:
                 unit=f" {self._unit}",
                 unit_scale=True,
                 leave=False,
+                miniters=0,  # so that a count of 0 still moves the clock
             )
 
     def __enter__(self) -> Self:

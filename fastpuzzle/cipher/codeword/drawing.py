@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle
 from fastpuzzle.cipher.codeword.grid import word_squares
 from fastpuzzle.text import svg
+from fastpuzzle.text.letters import upper, without_marks
 
 _CELL = 40
 _MARGIN = 10
@@ -46,17 +47,22 @@ def draw(puzzle: EncodedPuzzle, key: Mapping[int, str], unknown: Collection[int]
         x = (width - across * _CELL) / 2 + at % across * _CELL
         shapes += cell(x, top + at // across * _CELL, number, False)
     top += -(-len(numbers) // across) * _CELL
-    if len(key) < len(numbers) and "".join(key.values()).isascii():
-        shapes += _alphabet(top + _ALPHABET_HEIGHT * 0.7, width, key.values())
+    alphabet = string.ascii_uppercase
+    if not puzzle.alphabet.isascii():
+        alphabet = upper(
+            "".join(sorted(puzzle.alphabet, key=without_marks)), "ı" in puzzle.alphabet
+        )
+    if len(key) < len(numbers) <= len(alphabet) and set(alphabet).issuperset(key.values()):
+        shapes += _strip(alphabet, top + _ALPHABET_HEIGHT * 0.7, width, key.values())
         top += _ALPHABET_HEIGHT
     return svg.Picture("Codeword", width, top + _MARGIN, shapes)
 
 
-def _alphabet(y: float, width: float, used: Collection[str]) -> Iterator[str]:
-    pitch = min(width - 2 * _MARGIN, _KEY_COLUMNS * _CELL) / len(string.ascii_uppercase)
+def _strip(alphabet: str, y: float, width: float, used: Collection[str]) -> Iterator[str]:
+    pitch = min(width - 2 * _MARGIN, _KEY_COLUMNS * _CELL) / len(alphabet)
     size = round(pitch * 0.8, 1)
-    for at, letter in enumerate(string.ascii_uppercase):
-        x = width / 2 + (at - 12.5) * pitch
+    for at, letter in enumerate(alphabet):
+        x = width / 2 + (at - (len(alphabet) - 1) / 2) * pitch
         yield svg.text(x, y, size, letter)
         if letter in used:
             yield svg.line(x - size / 2, y + size / 2, x + size / 2, y - size / 2, 2)

@@ -16,7 +16,7 @@ from fastpuzzle.text.letters import as_written
 class EncodedPuzzle:
     """`numbering` gives each number a symbol, and `symbols` has the words as strings of those."""
 
-    __slots__ = ("grid", "hints", "numbering", "symbols")
+    __slots__ = ("alphabet", "grid", "hints", "numbering", "symbols")
 
     def __init__(self, words: Iterable[Iterable[int]], hints: Mapping[int, str] | None) -> None:
         self.numbering = Numbering()
@@ -24,6 +24,8 @@ class EncodedPuzzle:
         if not self.symbols:
             raise InputError("The puzzle has no words.")
         self.grid: Rows | None = None
+        self.alphabet = ""
+        """The letters that a setter chose from, if those are known."""
         self.hints = checked_hints(hints)
         for number in self.hints:
             self.numbering.add(number)

@@ -103,7 +103,7 @@ class Explainer:
         agreed = [n for n in word.open_numbers if word.letters[n].bit_count() == 1]
         if not agreed or word.fitting > _MOST_WORDS_IN_MIND:
             return None
-        examples = [self._capitals(self._finder.spelt(word_id)) for word_id in word.examples]
+        examples = list(map(self._capitals, self._familiar_first(word.examples)))
         which = f"Only {_listed(examples)} fit {self._shown(word)}, and they"
         if word.fitting > _WORDS_TO_NAME:
             which, level = f"The {word.fitting} words that fit {self._shown(word)} all", MEDIUM
@@ -133,6 +133,12 @@ class Explainer:
         else:
             reason += f"trying each shows that {self._answer(word)} lets the others be finished."
         return _Deduction(HARD, word.open_numbers, word.position, reason)
+
+    def _familiar_first(self, ids: list[int]) -> list[str]:
+        words, lexicon = list(map(self._finder.spelt, ids)), self._finder.lexicon
+        if (shares := lexicon.frequencies) is None:
+            return words
+        return sorted(words, key=lambda word: -shares[lexicon.index(word)])
 
     def _capitals(self, text: str) -> str:
         return upper(text, self._finder.turkic)

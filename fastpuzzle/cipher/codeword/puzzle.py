@@ -40,7 +40,7 @@ class Codeword(Value, svg.Titled):
     """
 
     __slots__ = ("_encoded",)
-    _stored_as = "Codeword", 1
+    _stored_as = "Codeword", 2
 
     def __init__(self, words: Iterable[Iterable[int]], *, hints: Hints = None) -> None:
         self._encoded = EncodedPuzzle(words, hints)
@@ -134,6 +134,9 @@ class Codeword(Value, svg.Titled):
         lexicon: Lexicon | None = None,
         hints: int = 3,
         grade: str | None = None,
+        style: str | None = None,
+        include: Iterable[str] = (),
+        ignore_accents: bool = False,
         seed: int | None = None,
         timeout: float | None = None,
     ) -> "Codeword":
@@ -142,9 +145,14 @@ class Codeword(Value, svg.Titled):
         Args:
             size: The side of the grid: odd, from 9 to 21.
             lexicon: The words to fill it with. By default they are the common English ones, less
-                the offensive, and from size 11 up they use all 26 letters.
+                offensive and sexual ones, and from size 11 up they use all 26 letters.
             hints: How many starter letters to give.
             grade: "easy", "medium" or "hard", as `CodewordSolver.explain` judges it.
+            style: "newspaper" takes the family list, prefers commoner words, has no plurals and
+                few short words, and grades by those familiar words.
+            include: Theme words, listed or not, which imply that style. As many as fit are
+                placed, and at least three.
+            ignore_accents: Take é for e and ß for ss, in the lexicon and the theme.
             seed: The same seed gives the same puzzle, on every platform.
             timeout: The most seconds to search.
 
@@ -161,8 +169,9 @@ class Codeword(Value, svg.Titled):
         from fastpuzzle.cipher.codeword.setting import generator
 
         watch = options.watch_for(timeout)
-        grid, given = generator.generate(size, lexicon, hints, grade, seed, watch)
-        return Codeword.from_grid(grid, hints=given)
+        source = generator.source_for(lexicon, style, include, ignore_accents)
+        setting = generator.generate(source, size, hints, grade, options.seeded(seed), watch)
+        return codeword_of(*setting[1:])
 
     @classmethod
     def from_letters(
@@ -189,8 +198,7 @@ class Codeword(Value, svg.Titled):
         """
         from fastpuzzle.cipher.codeword.setting import generator
 
-        grid, given = generator.from_letters(rows, lexicon, hints, seed)
-        return Codeword.from_grid(grid, hints=given)
+        return codeword_of(*generator.from_letters(rows, lexicon, hints, seed)[1:])
 
     @classmethod
     def _from_text(cls, text: str, source: str, layout: Layout, hints: Hints) -> Self:
@@ -213,15 +221,18 @@ class Codeword(Value, svg.Titled):
 
     def _inputs(self) -> tuple[Any, ...]:
         layout = "grid" if self.grid else "words"
-        return layout, self.grid or self.words, tuple(sorted(self._encoded.hints.items()))
+        hints = tuple(sorted(self._encoded.hints.items()))
+        return layout, self.grid or self.words, hints, self._encoded.alphabet
 
     def _identity(self) -> tuple[Any, ...]:
         return *self._inputs()[:2], frozenset(self.hints.items())
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        layout, rows, hints = inputs
-        return (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
+        layout, rows, hints, *alphabet = inputs
+        puzzle: Self = (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
+        encoded(puzzle).alphabet = "".join(alphabet)  # Format 1 has none.
+        return puzzle
 
     def _draw(self) -> svg.Picture:
         capitals = {number: upper(letter) for number, letter in self._encoded.hints.items()}
@@ -245,6 +256,12 @@ class Codeword(Value, svg.Titled):
             f"<Codeword: {shape}{counted(len(words), 'word')}, "
             f"{counted(len(numbers), 'number')}, {counted(len(self.hints), 'hint')}>"
         )
+
+
+def codeword_of(grid: Rows, hints: dict[int, str], alphabet: str) -> Codeword:
+    puzzle = Codeword.from_grid(grid, hints=hints)
+    encoded(puzzle).alphabet = alphabet
+    return puzzle
 
 
 def encoded(puzzle: Codeword) -> EncodedPuzzle:

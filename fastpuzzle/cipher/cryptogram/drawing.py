@@ -1,6 +1,7 @@
 """Draws a cryptogram to print, with a line above each letter to write on."""
 
 import textwrap
+from collections.abc import Mapping
 
 from fastpuzzle.text import svg
 
@@ -10,7 +11,8 @@ _LINE = 54
 _MARGIN = 10
 
 
-def draw(text: str) -> svg.Picture:
+def draw(text: str, given: Mapping[str, str]) -> svg.Picture:
+    """`given` has the plain capitals of some cipher capitals."""
     lines = textwrap.wrap(text.upper(), _COLUMNS)
     shapes = []
     for row, line in enumerate(lines):
@@ -19,7 +21,9 @@ def draw(text: str) -> svg.Picture:
             if sign.isalpha():
                 shapes.append(svg.line(x - 0.4 * _PITCH, y, x + 0.4 * _PITCH, y))
             if sign != " ":
-                shapes.append(svg.text(x, y + (11 if sign.isalpha() else -7), 15, sign))
+                shapes.append(svg.text(x, y + 11, 15, sign))
+            if sign in given:
+                shapes.append(svg.text(x, y - 10, 17, given[sign], bold=True))
     return svg.Picture(
         "Cryptogram", 2 * _MARGIN + _COLUMNS * _PITCH, len(lines) * _LINE + _MARGIN, shapes
     )

@@ -2,7 +2,6 @@
 
 import math
 import string
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,12 +12,13 @@ from fastpuzzle.cipher._patterns import PatternIndex
 from fastpuzzle.cipher.cryptogram._scores import Scores
 from fastpuzzle.cipher.cryptogram._trie import WordTrie, count_running_trigrams
 from fastpuzzle.runtime.caching import Lazy
-from fastpuzzle.text.letters import without_accents, without_finals
+from fastpuzzle.text.letters import without_finals
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words._packed import PackedWords
 from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
 from fastpuzzle.words.frequencies import NATS_PER_UNIT, carried_over, model_words
-from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words, with_counts
+from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words
+from fastpuzzle.words.respelling import respelt, unaccented
 
 _MADE_UP_WORDS = 300_000
 _SCRAMBLE = 0x9E3779B97F4A7C15
@@ -106,10 +106,10 @@ def model_from(lexicon: Lexicon, ignore_accents: bool) -> Model:
 
     An a-z list gains the English that such lists omit.
     """
-    lexicon = _without_accents(lexicon) if ignore_accents else lexicon
+    lexicon = unaccented(lexicon) if ignore_accents else lexicon
     packed, shares = plainly_spelt(packed_words(lexicon)), lexicon.frequencies
     if shares is not None and packed is not packed_words(lexicon):
-        shares = _respelt(lexicon, without_finals).frequencies
+        shares = respelt(lexicon, without_finals).frequencies
     letters = choose_letters(packed, {}, can_fold=not ignore_accents)
     extra = []
     if letters.isascii():
@@ -132,14 +132,3 @@ def model_from(lexicon: Lexicon, ignore_accents: bool) -> Model:
     order = np.argsort(-chances, kind="stable").astype(np.int32)
     scores = np.log(chances[order]).astype(np.float32)
     return Model(joined.reordered(order), letters, scores, [], lexicon)
-
-
-def _without_accents(lexicon: Lexicon) -> Lexicon:
-    return lexicon if packed_words(lexicon).text.isascii() else _respelt(lexicon, without_accents)
-
-
-def _respelt(lexicon: Lexicon, respell: Callable[[str], str]) -> Lexicon:
-    """The frequencies of words that become one are added."""
-    words = respell(packed_words(lexicon).text.decode()).split()
-    respelt, shares = Lexicon(words), lexicon.frequencies
-    return respelt if shares is None else with_counts(respelt, words, shares.tolist())

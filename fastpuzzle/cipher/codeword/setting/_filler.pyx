@@ -91,7 +91,10 @@ cdef class WordBank:
 
 @cython.final
 cdef class Filler:
-    """`slots` has each word's first square, the step to its next, and its length."""
+    """`slots` has each word's first square, the step to its next, and its length.
+
+    With `favours_first`, the bank's earlier words are the likelier.
+    """
 
     cdef WordBank bank
     cdef Watch watch
@@ -102,12 +105,15 @@ cdef class Filler:
     cdef uint64_t random
     cdef Py_ssize_t steps_left
     cdef int size
-    cdef bint needs_every_letter
+    cdef bint needs_every_letter, favours_first
 
-    def __init__(self, WordBank bank not None, list slots not None, uint64_t seed):
+    def __init__(
+        self, WordBank bank not None, list slots not None, uint64_t seed, bint favours_first=False
+    ):
         if len(slots) > MAX_SLOTS:
             raise ValueError("too many slots")
         self.bank, self.size, self.random = bank, len(slots), seed
+        self.favours_first = favours_first
         cdef int at, first, step, length
         for at, (first, step, length) in enumerate(slots):
             if not (0 < length <= MAX_SIZE and 0 < step <= MAX_SIZE) or not (
@@ -117,15 +123,26 @@ cdef class Filler:
             self.slots[at] = Slot(first, step, length)
         self.candidates = np.empty((self.size + 1, bank.most_lanes), np.uint64)
 
-    def fill(self, bint needs_every_letter, Py_ssize_t steps, Watch watch not None):
-        """The code of each square, with 255 for a black one, or None if the steps run out."""
+    def fill(
+        self, bint needs_every_letter, Py_ssize_t steps, Watch watch not None,
+        bytes given not None=b"",
+    ):
+        """The code of each square, with 255 for a black one, or None if the steps run out.
+
+        `given` has the codes that some squares start with, in the same form.
+        """
+        cdef uint64_t letters = 0
         cdef int square
         cdef bint is_filled
         for square in range(MAX_SIZE * MAX_SIZE):
-            self.squares[square] = EMPTY
+            self.squares[square] = given[square] if square < len(given) else EMPTY
+            if self.squares[square] < self.bank.alphabet:
+                letters |= 1ULL << self.squares[square]
+            elif self.squares[square] != EMPTY:
+                raise ValueError("not a letter's code")
         self.needs_every_letter, self.steps_left, self.watch = needs_every_letter, steps, watch
         with nogil:
-            is_filled = self.extend(0, 0)
+            is_filled = self.extend(0, letters)
         return self.squares[:MAX_SIZE * MAX_SIZE] if is_filled else None
 
     cdef int extend(self, int depth, uint64_t letters) except -1 nogil:
@@ -219,7 +236,9 @@ cdef class Filler:
             count += count_bits(some[lane] & among[lane])
         if not count:
             return -1
-        count, lane = random_below(&self.random, count), 0
+        # Short words are few, and would recur from puzzle to puzzle if some were favoured.
+        lane = random_below(&self.random, count) if self.favours_first and length > 5 else count
+        count, lane = min(<Py_ssize_t>random_below(&self.random, count), lane), 0
         while count >= count_bits(some[lane] & among[lane]):
             count -= count_bits(some[lane] & among[lane])
             lane += 1

@@ -4,22 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle
 from fastpuzzle.cipher.codeword.explaining import Explainer
 from fastpuzzle.cipher.codeword.explanation import GRADES
-from fastpuzzle.cipher.codeword.grid import Rows, grid_words, word_squares
+from fastpuzzle.cipher.codeword.grid import Rows, grid_words
 from fastpuzzle.cipher.codeword.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import MAX_SIZE, Filler, WordBank
-from fastpuzzle.cipher.codeword.setting.lattice import make_pattern
+from fastpuzzle.cipher.codeword.setting.lattice import make_pattern, slots_of
+from fastpuzzle.cipher.codeword.setting.newspaper import MAX_THEME, Newspaper, newspaper, words_of
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_SIDE
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.text.letters import is_letter, normalize, without_finals
-from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
+from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english, unprintable_words
+from fastpuzzle.words.respelling import unaccented
 
 Chance: TypeAlias = Callable[[], float]
 GridAndHints: TypeAlias = tuple[Rows, dict[int, str]]
@@ -27,7 +29,6 @@ GridAndHints: TypeAlias = tuple[Rows, dict[int, str]]
 MIN_SIZE = 9
 _SMALLEST_WITH_EVERY_LETTER = 11
 _PATTERNS_TO_TRY = 4_000
-_FILLS_TO_TRY = 300
 _STEPS_FOR_A_WORD = 12
 _HINT_SETS_TO_TRY = 6
 _RIVALS = 30
@@ -36,45 +37,98 @@ _MOST_UNLISTED = 3
 _FAVOUR = {"easy": 4, "medium": 1, None: 2, "hard": -1}
 
 
+class Setting(NamedTuple):
+    rows: list[str]
+    """The answer, with # for black."""
+    grid: Rows
+    hints: dict[int, str]
+    alphabet: str
+
+
 class _Stock:
-    """The words that fill a grid, and those against which its key must be the only one."""
+    """The words that fill a grid in the usual style, and those that judge its key and its grade."""
+
+    most_fills = 300
 
     def __init__(self, filling: Lexicon, solving: Lexicon | None = None) -> None:
-        self.filling = KeyFinder(filling)
-        self.solving = self.filling if solving is None else KeyFinder(solving)
-        self.bank = WordBank(self.filling.words, len(self.filling.letters))
+        self._filling, self._is_default = KeyFinder(filling), solving is not None
+        self.solving = self.grading = self._filling if solving is None else KeyFinder(solving)
+        self.letters = self._filling.letters
+        self._bank = WordBank(self._filling.words, len(self.letters))
+        self.unprintable = set(unprintable_words()) if self._is_default else set()
+
+    def fills(self, size: int, chance: Chance, watch: Watch) -> Iterator[list[str]]:
+        """Filled grids, with # for black."""
+        # A length with very few words would only make dead ends.
+        plenty = max(self._bank.counts) / 100
+        lengths = [n for n, count in enumerate(self._bank.counts) if n > 2 and count > plenty]
+        letters = dict(enumerate(self.letters)) | {255: "#"}
+        every_letter = self._is_default and size >= _SMALLEST_WITH_EVERY_LETTER
+        for _ in range(_PATTERNS_TO_TRY):
+            watch.check()
+            if pattern := make_pattern(size, lengths, chance):
+                slots = slots_of(pattern)
+                filler = Filler(self._bank, slots, int(chance() * 2**53))
+                if codes := filler.fill(every_letter, _STEPS_FOR_A_WORD * len(slots), watch):
+                    text = "".join(map(letters.__getitem__, codes))
+                    yield [text[at : at + size] for at in range(0, size * size, size)]
 
 
+# Any change to these words would change what every seed gives.
 _ENGLISH = Lazy(lambda: _Stock(Lexicon.english("common", offensive=False), Lexicon.english()))
 
 
+def source_for(
+    lexicon: Lexicon | None, style: str | None, include: Iterable[str], ignore_accents: bool
+) -> _Stock | Newspaper:
+    if isinstance(include, str):
+        raise TypeError("include must be many words, not one str. Put it in a list.")
+    theme = list(islice(include, MAX_THEME + 1))
+    if options.flag("ignore_accents", ignore_accents) and lexicon is not None:
+        lexicon = unaccented(lexicon_or_english(lexicon))
+    if (style is not None and options.one_of("style", style, ["newspaper"])) or theme:
+        own = None if lexicon is None else lexicon_or_english(lexicon)
+        return newspaper(own, theme, ignore_accents)
+    return _ENGLISH() if lexicon is None else _Stock(lexicon_or_english(lexicon))
+
+
 def generate(
+    source: _Stock | Newspaper,
     size: int,
-    lexicon: Lexicon | None,
     hints: int,
     grade: str | None,
-    seed: int | None,
+    chance: Chance,
     watch: Watch,
-) -> GridAndHints:
+    on_try: Callable[[], None] | None = None,
+) -> Setting:
+    """`on_try` is a progress callback, for each grid that is filled."""
     size = options.whole_number("size", size, MIN_SIZE, MAX_SIZE)
     if size % 2 == 0:
         raise InputError("size must be odd, so that words can run along every other line.")
     grade = None if grade is None else options.one_of("grade", grade, GRADES)
-    stock = _ENGLISH() if lexicon is None else _Stock(lexicon_or_english(lexicon))
-    chance = options.seeded(seed)
-    hints = options.whole_number("hints", hints, 0, max(len(stock.filling.letters) - 1, 0))
-    every_letter = lexicon is None and size >= _SMALLEST_WITH_EVERY_LETTER
-    filled = 0
-    for rows in islice(_fills(stock, size, every_letter, chance, watch), _FILLS_TO_TRY):
+    hints = options.whole_number("hints", hints, 0, max(len(source.letters) - 1, 0))
+    unprintable, filled = source.unprintable if isinstance(source, _Stock) else set(), 0
+    for rows in islice(source.fills(size, chance, watch), source.most_fills):
         filled += 1
+        if on_try:
+            on_try()
         for grid, given in _with_one_key(
-            rows, stock.solving, hints, _FAVOUR[grade], 0, chance, watch
+            rows, source.solving, hints, _FAVOUR[grade], 0, chance, watch
         ):
             puzzle = _encoded(grid, given)
-            if grade is None or Explainer(stock.solving, puzzle, 0, watch).explain().grade == grade:
-                return grid, given
+            if (
+                grade is None
+                or Explainer(source.grading, puzzle, 0, watch).explain().grade == grade
+            ):
+                # This comes last, so that only the seeds that ended in such a grid are changed.
+                if unprintable.isdisjoint(words_of(rows)):
+                    return Setting(rows, grid, given, source.letters)
+                break
     if not filled:
-        raise InputError(f"Found no way to fill a grid of side {size}. Use a larger word list.")
+        raise InputError(
+            f"Found no way to fill a grid of side {size}. "
+            "Use a larger word list, or other theme words."
+        )
     raise InputError(
         f"Found no {grade or 'such'} puzzle with {counted(hints, 'hint')} and one key. "
         "Ask for another number of hints (--hints)."
@@ -83,13 +137,11 @@ def generate(
 
 def from_letters(
     rows: Iterable[str], lexicon: Lexicon | None, hints: int, seed: int | None
-) -> GridAndHints:
+) -> Setting:
     finder = _ENGLISH().solving if lexicon is None else KeyFinder(lexicon_or_english(lexicon))
     lines = _checked_rows(rows, finder.turkic)
     hints = options.whole_number("hints", hints, 0, len(set("".join(lines)) - {"#"}))
-    shape = [[letter != "#" for letter in line] for line in lines]
-    words = {"".join(lines[r][c] for r, c in squares) for squares in word_squares(shape)}
-    unlisted = sorted(word for word in words if word not in finder.lexicon)
+    unlisted = sorted(word for word in set(words_of(lines)) if word not in finder.lexicon)
     if len(unlisted) > _MOST_UNLISTED:
         raise InputError(
             f"The word list lacks {len(unlisted):,} of the words: {quoted(', '.join(unlisted))}. "
@@ -105,7 +157,7 @@ def from_letters(
         raise InputError(
             f"With {counted(hints, 'hint')} the grid has more than one key. Give more."
         )
-    return puzzle
+    return Setting(lines, *puzzle, "".join(sorted(set("".join(lines)) - {"#"})))
 
 
 def _checked_rows(rows: Iterable[str], turkic: bool) -> list[str]:
@@ -128,27 +180,6 @@ def _checked_rows(rows: Iterable[str], turkic: bool) -> list[str]:
     if len(set("".join(lines)) - {"#"}) > MAX_LETTERS:
         raise InputError(f"The grid is past the limit of {MAX_LETTERS} different letters.")
     return lines
-
-
-def _fills(
-    stock: _Stock, size: int, every_letter: bool, chance: Chance, watch: Watch
-) -> Iterator[list[str]]:
-    """Filled grids, with # for black."""
-    # A length with very few words would only make dead ends.
-    plenty = max(stock.bank.counts) / 100
-    lengths = [
-        length for length, count in enumerate(stock.bank.counts) if length > 2 and count > plenty
-    ]
-    letters = dict(enumerate(stock.filling.letters)) | {255: "#"}
-    for _ in range(_PATTERNS_TO_TRY):
-        watch.check()
-        if pattern := make_pattern(size, lengths, chance):
-            firsts = ([r * size + c for r, c in squares] for squares in word_squares(pattern))
-            slots = [(squares[0], squares[1] - squares[0], len(squares)) for squares in firsts]
-            filler = Filler(stock.bank, slots, int(chance() * 2**53))
-            if codes := filler.fill(every_letter, _STEPS_FOR_A_WORD * len(slots), watch):
-                text = "".join(map(letters.__getitem__, codes))
-                yield [text[at : at + size] for at in range(0, size * size, size)]
 
 
 def _with_one_key(

@@ -1,0 +1,110 @@
+"""`fastpuzzle make book`: codewords, cryptograms and block puzzles in one book."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
+from typing import TYPE_CHECKING
+
+import fastpuzzle
+from fastpuzzle.cli.flags import (
+    Commands,
+    add_command,
+    add_seed_argument,
+    add_timeout_argument,
+    seed_of,
+)
+from fastpuzzle.cli.output import save_document
+from fastpuzzle.cli.word_list import add_word_list_arguments
+from fastpuzzle.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from fastpuzzle.cli.book import Page
+
+MAX_CODEWORDS = 100  # More would run out of long words with a Q, an X or a Z.
+_USUAL_CODEWORDS = 6
+_SIZE = 13
+_HINTS = {"easy": 3, "medium": 3, "hard": 2}  # With three, few fills stay hard.
+_EXAMPLES = """examples:
+  fastpuzzle make book --codewords 9 --grade easy,medium,hard --title 'May' -o book.html
+  fastpuzzle make book --include holly sleigh tinsel --cryptograms quotes.txt --starters 1 \\
+      --blocks 2 --save-words words.txt -o book.html
+
+The codewords have the newspaper style. No two share a grid, or a word of five letters or more."""
+
+
+def add_to(kinds: Commands) -> None:
+    summary = "make one book to print, with several kinds of puzzle and their answers"
+    parser = add_command(kinds, "book", run, summary, _EXAMPLES)
+    add = parser.add_argument
+    add("--codewords", type=int, metavar="N", help="how many (default: 6, without other kinds)")
+    add("--grade", default="easy,medium,hard", metavar="A,B", help="taken in turn (default: all)")
+    add("--include", nargs="+", action="extend", default=[], metavar="WORD", help="theme words")
+    add("--ignore-accents", action="store_true", help="take é for e in the codewords")
+    add("--cryptograms", metavar="QUOTES", help="a file with a quotation on each line")
+    add("--starters", type=int, default=0, metavar="N", help="letters given in each cryptogram")
+    add("--blocks", type=int, default=0, metavar="N", help="how many block puzzles")
+    add("--title", default="Puzzles", metavar="TEXT", help="of the book")
+    add("--save-words", metavar="FILE", help="for proofreading: a line for each codeword's words")
+    add("-o", "--output", required=True, metavar="FILE", help="the book, as .html")
+    add_seed_argument(parser)
+    add_timeout_argument(parser)
+    add_word_list_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from fastpuzzle.cli import book, pages
+    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.runtime.options import seeded, whole_number
+
+    if not options.output.lower().endswith((".html", ".htm")):
+        raise InputError(f"{quoted(options.output)} must end in .html.")
+    pages.check_title(options.title)
+    quotations = [] if options.cryptograms is None else pages.read_quotations(options.cryptograms)
+    blocks = whole_number("--blocks", options.blocks, 0, pages.MAX_COUNT)
+    usual = 0 if quotations or blocks else _USUAL_CODEWORDS
+    count = usual if options.codewords is None else options.codewords
+    total = whole_number("--codewords", count, 0, MAX_CODEWORDS) + len(quotations) + blocks
+    whole_number("The number of puzzles", total, 1, pages.MAX_COUNT)
+    starters, chance = whole_number("--starters", options.starters), seeded(seed_of(options))
+
+    def new_seed() -> int:
+        return int(chance() * 2**53)
+
+    with Progress("puzzles", total=total) as bar:
+        made, words = [], []
+        for page, answers in islice(_codewords(options, new_seed, lambda: bar.advance(0)), count):
+            made.append(page)
+            words.append(" ".join(answers) + "\n")
+            bar.advance(1)
+        for plain in quotations:
+            made.append(pages.cryptogram_page(plain, new_seed(), starters, options.timeout))
+            bar.advance(1)
+        for _ in range(blocks):
+            puzzle = fastpuzzle.BlockPuzzle.generate(seed=new_seed(), timeout=options.timeout)
+            made.append(pages.block_page(puzzle))
+            bar.advance(1)
+    save_document(options.output, book.compose(options.title, made))
+    if options.save_words is not None:
+        save_document(options.save_words, "".join(words))
+
+
+def _codewords(
+    options: argparse.Namespace, new_seed: Callable[[], int], on_try: Callable[[], None]
+) -> Iterator[tuple[Page, list[str]]]:
+    from fastpuzzle.cipher.codeword.explanation import GRADES
+    from fastpuzzle.cipher.codeword.setting import generator, newspaper
+    from fastpuzzle.cli import pages
+    from fastpuzzle.runtime.options import one_of, seeded, watch_for
+
+    grades = [one_of("--grade", grade.strip(), GRADES) for grade in options.grade.split(",")]
+    lexicon = pages.lexicon_for_setting(options, "family")
+    paper = generator.source_for(lexicon, "newspaper", options.include, options.ignore_accents)
+    assert isinstance(paper, newspaper.Newspaper)
+    solver = fastpuzzle.CodewordSolver(paper.solving.lexicon)
+    for grade in cycle(grades):
+        chance, watch = seeded(new_seed()), watch_for(options.timeout)
+        setting = generator.generate(paper, _SIZE, _HINTS[grade], grade, chance, watch, on_try)
+        yield pages.codeword_page(setting, solver, grade, None), newspaper.words_of(setting.rows)
+        paper.avoid(setting.rows)

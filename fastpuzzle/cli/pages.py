@@ -1,0 +1,109 @@
+"""Each kind of puzzle as a page: its rules, its picture and its answer."""
+
+import argparse
+import unicodedata
+from collections import Counter
+
+import fastpuzzle
+from fastpuzzle.blocks.drawing import with_empty_grid
+from fastpuzzle.cipher.codeword.puzzle import codeword_of
+from fastpuzzle.cipher.codeword.setting.generator import Setting
+from fastpuzzle.cipher.cryptogram.drawing import draw
+from fastpuzzle.cli.blocks import with_question
+from fastpuzzle.cli.book import Page
+from fastpuzzle.cli.word_list import load_lexicon
+from fastpuzzle.errors import InputError, quoted, warn
+from fastpuzzle.text.decoding import read_text
+from fastpuzzle.text.escaping import printable
+from fastpuzzle.text.letters import without_accents
+from fastpuzzle.text.svg import picture_of
+
+MAX_COUNT = 1_000
+MAX_QUOTATION = 400  # characters, which fit a page
+MAX_TITLE = 100
+_CODEWORD_RULES = (
+    "Each number stands for a different letter, the same all through the grid. "
+    "Find them all, so that every run of squares is a word."
+)
+_CRYPTOGRAM_RULES = "Each letter stands for another, the same all through, and never for itself."
+_BLOCK_RULES = (
+    "A block can be turned by a quarter or a half turn, but stays in its place. "
+    "Write your answer in the empty grid."
+)
+
+
+def check_title(title: str | None) -> None:
+    if len(title or "") > MAX_TITLE:
+        raise InputError(f"--title is past the limit of {MAX_TITLE} characters.")
+
+
+def lexicon_for_setting(options: argparse.Namespace, usual: str) -> fastpuzzle.Lexicon | None:
+    """None for the default words. Leaving some of those out does not bring in the rare ones."""
+    if not (options.dictionary or options.vocabulary):
+        if not options.exclude and options.commonest is None:
+            return None
+        options.vocabulary, options.no_offensive = usual, True
+    return load_lexicon(options)
+
+
+def codeword_page(
+    setting: Setting, solver: fastpuzzle.CodewordSolver, grade: str | None, title: str | None
+) -> Page:
+    puzzle = codeword_of(setting.grid, setting.hints, setting.alphabet)
+    solution = solver.solve(puzzle)
+    rules = _CODEWORD_RULES + (" The shaded letters are given." if puzzle.hints else "")
+    files = {"ipuz": solution.to_ipuz(title=title), "jpz": solution.to_jpz(title=title)}
+    pictures = picture_of(puzzle), picture_of(solution)
+    return Page("Codeword", rules, str(puzzle), *pictures, files, grade)
+
+
+def cryptogram_page(plain: str, seed: int, starters: int, timeout: float | None) -> Page:
+    # An accent would become a sign of its own, which no solver could guess.
+    letters = "".join(bare if (bare := without_accents(c)).isascii() else c for c in plain)
+    text = fastpuzzle.encipher(letters, seed=seed)
+    pairs = ((a.upper(), b.upper()) for a, b in zip(text, letters, strict=True) if a.isalpha())
+    # The starters are letters of middling use, which help without giving it all away.
+    by_use = [pair for pair, _ in Counter(pairs).most_common()]
+    given = dict(by_use[len(by_use) // 4 :][:starters])
+    try:
+        solver = fastpuzzle.CryptogramSolver()
+        reading = solver.solve(
+            text, hints=given, spaces=True, symbols="letters", timeout=timeout
+        ).text
+    except InputError:
+        reading = ""
+    if reading != letters:
+        other = f"reads it as {quoted(reading)}" if reading else "cannot read it"
+        warn(f"{quoted(plain)} may be unfair: the solver {other}.")
+    clues = "\nClues: " * bool(given) + ", ".join(map("=".join, given.items()))
+    return Page(
+        "Cryptogram", _CRYPTOGRAM_RULES, printable(text) + clues, draw(text, given), plain, {}
+    )
+
+
+def read_quotations(path: str, count: int | None = None) -> list[str]:
+    return checked_quotations(read_text(path, 1 << 24).split("\n"), count)
+
+
+def checked_quotations(lines: list[str], count: int | None) -> list[str]:
+    texts = (" ".join(line.split()) for line in lines if any(map(str.isalpha, line)))
+    quotations = [unicodedata.normalize("NFC", text) for text in texts]
+    if not 0 < (count or len(quotations)) <= min(len(quotations), MAX_COUNT):
+        raise InputError(
+            f"There are {len(quotations):,} quotations. Give 1 to {MAX_COUNT:,}, and no fewer than "
+            "any --count."
+        )
+    for quotation in quotations[:count]:
+        if len(quotation) > MAX_QUOTATION:
+            raise InputError(
+                f"{quoted(quotation)} is past the limit of {MAX_QUOTATION} characters."
+            )
+    return quotations[:count]
+
+
+def block_page(puzzle: fastpuzzle.BlockPuzzle) -> Page:
+    answer = puzzle.solve()
+    picture = with_empty_grid(picture_of(puzzle), len(puzzle.grid), len(answer.turns))
+    return Page(
+        "Block puzzle", _BLOCK_RULES, with_question(puzzle), picture, picture_of(answer), {}
+    )

@@ -1,0 +1,78 @@
+import pickle
+import re
+import string
+from itertools import combinations
+
+import pytest
+
+import fastpuzzle as fp
+from fastpuzzle.cli import main
+
+SOLVER, FAMILY = fp.CodewordSolver(), fp.Lexicon.english("family")
+THEME = ["Sleigh", "tinsel", "holly", "yulelog", "carol", "candle"]
+
+
+def test_a_default_fill_with_an_unprintable_word_is_dropped():
+    assert "rapist" not in SOLVER.solve(fp.Codeword.generate(seed=31)).words
+
+
+@pytest.mark.parametrize("size", [9, 13, 15])
+def test_the_style(size):
+    puzzle = fp.Codeword.generate(size, style="newspaper", seed=size)
+    words = SOLVER.solve(puzzle).words
+    assert puzzle == fp.Codeword.generate(size, style="newspaper", seed=size)
+    assert SOLVER.count(puzzle, limit=2) == 1
+    assert len(set(words)) == len(words) and all(word in FAMILY for word in words)
+    assert sum(len(word) == 3 for word in words) <= len(words) / 10
+    assert not [word for word in words if re.search("[^s]s$", word) and word[:-1] in FAMILY]
+    assert size == 9 or set("".join(words)) == set(string.ascii_lowercase)
+
+
+@pytest.mark.parametrize("grade, hints", [("easy", 3), ("medium", 3), ("hard", 2)])
+def test_the_grade_is_by_familiar_words(grade, hints):
+    puzzle = fp.Codeword.generate(style="newspaper", grade=grade, hints=hints, seed=1)
+    assert fp.CodewordSolver(FAMILY).explain(puzzle).grade == grade
+
+
+@pytest.mark.parametrize("theme", [THEME, ["yulelog"]])
+def test_a_theme(theme):
+    puzzle = fp.Codeword.generate(include=theme, seed=1)
+    solver = fp.CodewordSolver(fp.Lexicon.english() | theme)
+    placed = set(solver.solve(puzzle).words) & set(map(str.lower, theme))
+    assert solver.count(puzzle, limit=2) == 1 and len(placed) >= min(3, len(theme))
+
+
+@pytest.mark.parametrize(
+    "options, error, message",
+    [
+        ({"include": "holly"}, TypeError, "list"),
+        ({"include": ["ox", "a" * 14, "holly"]}, fp.InputError, "3 to 13 letters"),
+        ({"include": ["café"]}, fp.InputError, "ignore_accents"),
+        ({"style": "tabloid"}, fp.InputError, "newspaper"),
+    ],
+)
+def test_refusals(options, error, message):
+    with pytest.raises(error, match=message):
+        fp.Codeword.generate(seed=1, **options)
+
+
+def test_only_the_usual_letters_are_used_and_shown():
+    french = fp.Lexicon([word.replace("ea", "éa") for word in FAMILY] + ["pôrto"])
+    puzzle = fp.Codeword.generate(lexicon=french, style="newspaper", seed=1)
+    for drawn in puzzle, pickle.loads(pickle.dumps(puzzle)):
+        assert ">É<" in drawn.to_svg() and "Ô" not in drawn.to_svg()
+    plain = fp.Codeword.generate(lexicon=french, style="newspaper", ignore_accents=True, seed=1)
+    assert "É" not in plain.to_svg()
+
+
+def test_a_mixed_book(tmp_path):
+    quotes, words, book = (tmp_path / name for name in ("quotes.txt", "words.txt", "book.html"))
+    quotes.write_text("Nobody at the station could tell us when the last train would leave.\n")
+    flags = ["--codewords", 4, "--grade", "easy,medium", "--cryptograms", quotes, "--starters", 1]
+    flags += ["--blocks", 1, "--title", "<i>", "--seed", 1, "--save-words", words, "-o", book]
+    assert main(["make", "book", *map(str, flags)]) == 0
+    answers = [set(line.split()) for line in words.read_text().splitlines()]
+    assert len(answers) == 4
+    assert all(len(word) < 5 for a, b in combinations(answers, 2) for word in a & b)
+    html = book.read_text("utf-8")
+    assert "<i>" not in html and "medium" in html.lower()
