@@ -59,6 +59,13 @@ def word_list(data):
     assert set(fp.RackIndex(lexicon).words("?" * 64)) <= set(lexicon)
 
 
+def word_counts(data):
+    with _file(data) as path:
+        lexicon = fp.Lexicon.from_file(path, frequency_column=[2, 1, "count"][len(data) % 3])
+    assert lexicon.frequencies is None or np.isclose(lexicon.frequencies.sum(), 1)
+    fp.CryptogramSolver(lexicon).solve("ab a", timeout=0.05)
+
+
 def racks(data):
     lines = data.replace(b"\0", b"\1").split(b"\n")
     texts = list(map(_text, lines))
@@ -208,6 +215,12 @@ SEEDS = {
         b'{"cat": ["pet"], "act": 1}',
         b"const W = [\n 'cat', // a\n \"act\"\n];",
         b"cat - a pet\nact% - to do\nhot tub - a bath\n",
+    ],
+    word_counts: [
+        b'word;count\ncat;1,5\n"act";2e3\nl\';7\n',
+        b"cat 1,234\nact 0\n",
+        b'{"cat": 3, "act": 0.25}',
+        b'[{"word": "cat", "count": 1}] ',
     ],
     racks: ["tea?\nA,T\n[ch]oo_\naño\nİß".encode(), b"[ll]aa "],
     rack_table: [
