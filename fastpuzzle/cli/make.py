@@ -56,7 +56,9 @@ def add_to(commands: Commands) -> None:
     add_word_list_arguments(codeword)
 
     cryptogram = _add_kind(kinds, "cryptogram", "encipher quotations", _cryptograms)
-    cryptogram.add_argument("text", nargs="*", metavar="TEXT", help="one quotation")
+    cryptogram.add_argument(
+        "text", nargs="*", metavar="TEXT", help="one quotation; - is standard input"
+    )
     cryptogram.add_argument("-i", "--input", metavar="FILE", help="a quotation on each line")
     cryptogram.add_argument("--starters", type=int, default=0, metavar="N", help="letters to give")
     add_seed_argument(cryptogram)
@@ -134,7 +136,9 @@ def _codewords(options: argparse.Namespace, on_try: Callable[[], None]) -> Itera
     lexicon = pages.lexicon_for_setting(
         options, "family" if options.style or options.include else "common"
     )
-    source = generator.source_for(lexicon, options.style, options.include, options.ignore_accents)
+    source = generator.source_for(
+        lexicon, options.style, options.include, options.ignore_accents, not options.dictionary
+    )
     solver, wanted = (
         fastpuzzle.CodewordSolver(source.solving.lexicon),
         (options.hints, options.grade),

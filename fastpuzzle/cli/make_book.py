@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
@@ -15,9 +16,9 @@ from fastpuzzle.cli.flags import (
     add_timeout_argument,
     seed_of,
 )
-from fastpuzzle.cli.output import save_document
 from fastpuzzle.cli.word_list import add_word_list_arguments
 from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.text.writing import output_file
 
 if TYPE_CHECKING:
     from fastpuzzle.cli.book import Page
@@ -38,8 +39,13 @@ def add_to(kinds: Commands) -> None:
     summary = "make one book to print, with several kinds of puzzle and their answers"
     parser = add_command(kinds, "book", run, summary, _EXAMPLES)
     add = parser.add_argument
-    add("--codewords", type=int, metavar="N", help="how many (default: 6, without other kinds)")
-    add("--grade", default="easy,medium,hard", metavar="A,B", help="taken in turn (default: all)")
+    add(
+        "--codewords",
+        type=int,
+        metavar="N",
+        help="how many (default: 6, or 0 if you ask only for other kinds)",
+    )
+    add("--grade", metavar="A,B", help="taken in turn (default: easy,medium,hard)")
     add("--include", nargs="+", action="extend", default=[], metavar="WORD", help="theme words")
     add("--ignore-accents", action="store_true", help="take é for e in the codewords")
     add("--cryptograms", metavar="QUOTES", help="a file with a quotation on each line")
@@ -63,20 +69,23 @@ def run(options: argparse.Namespace) -> None:
     pages.check_title(options.title)
     quotations = [] if options.cryptograms is None else pages.read_quotations(options.cryptograms)
     blocks = whole_number("--blocks", options.blocks, 0, pages.MAX_COUNT)
-    usual = 0 if quotations or blocks else _USUAL_CODEWORDS
-    count = usual if options.codewords is None else options.codewords
-    total = whole_number("--codewords", count, 0, MAX_CODEWORDS) + len(quotations) + blocks
+    count = whole_number("--codewords", _count(options), 0, MAX_CODEWORDS)
+    total = count + len(quotations) + blocks
     whole_number("The number of puzzles", total, 1, pages.MAX_COUNT)
     starters, chance = whole_number("--starters", options.starters), seeded(seed_of(options))
 
     def new_seed() -> int:
         return int(chance() * 2**53)
 
-    with Progress("puzzles", total=total) as bar:
-        made, words = [], []
+    # The files are opened first, so that a wrong folder costs no puzzles.
+    with ExitStack() as stack:
+        file = stack.enter_context(output_file(options.output))
+        proofs = options.save_words and stack.enter_context(output_file(options.save_words))
+        bar, made = stack.enter_context(Progress("puzzles", total=total)), []
         for page, answers in islice(_codewords(options, new_seed, lambda: bar.advance(0)), count):
             made.append(page)
-            words.append(" ".join(answers) + "\n")
+            if proofs:
+                proofs.write(" ".join(answers).encode() + b"\n")
             bar.advance(1)
         for plain in quotations:
             made.append(pages.cryptogram_page(plain, new_seed(), starters, options.timeout))
@@ -85,26 +94,38 @@ def run(options: argparse.Namespace) -> None:
             puzzle = fastpuzzle.BlockPuzzle.generate(seed=new_seed(), timeout=options.timeout)
             made.append(pages.block_page(puzzle))
             bar.advance(1)
-    save_document(options.output, book.compose(options.title, made))
-    if options.save_words is not None:
-        save_document(options.save_words, "".join(words))
+        file.write(book.compose(options.title, made).encode())
+
+
+def _count(options: argparse.Namespace) -> int:
+    asks_for_codewords = options.grade is not None or options.include or options.save_words
+    if options.codewords == 0 and asks_for_codewords:
+        raise InputError("--grade, --include and --save-words need codewords.")
+    if options.starters and options.cryptograms is None:
+        raise InputError("--starters goes with --cryptograms.")
+    if options.codewords is not None:
+        return int(options.codewords)
+    asks_for_others = options.cryptograms is not None or options.blocks
+    return 0 if asks_for_others and not asks_for_codewords else _USUAL_CODEWORDS
 
 
 def _codewords(
     options: argparse.Namespace, new_seed: Callable[[], int], on_try: Callable[[], None]
 ) -> Iterator[tuple[Page, list[str]]]:
     from fastpuzzle.cipher.codeword.explanation import GRADES
-    from fastpuzzle.cipher.codeword.setting import generator, newspaper
+    from fastpuzzle.cipher.codeword.setting import generator
+    from fastpuzzle.cipher.codeword.setting.lattice import words_of
+    from fastpuzzle.cipher.codeword.setting.newspaper import newspaper
     from fastpuzzle.cli import pages
     from fastpuzzle.runtime.options import one_of, seeded, watch_for
 
-    grades = [one_of("--grade", grade.strip(), GRADES) for grade in options.grade.split(",")]
+    named = GRADES if options.grade is None else options.grade.split(",")
+    grades = [one_of("--grade", grade.strip(), GRADES) for grade in named]
     lexicon = pages.lexicon_for_setting(options, "family")
-    paper = generator.source_for(lexicon, "newspaper", options.include, options.ignore_accents)
-    assert isinstance(paper, newspaper.Newspaper)
+    paper = newspaper(lexicon, options.include, options.ignore_accents, not options.dictionary)
     solver = fastpuzzle.CodewordSolver(paper.solving.lexicon)
     for grade in cycle(grades):
         chance, watch = seeded(new_seed()), watch_for(options.timeout)
         setting = generator.generate(paper, _SIZE, _HINTS[grade], grade, chance, watch, on_try)
-        yield pages.codeword_page(setting, solver, grade, None), newspaper.words_of(setting.rows)
+        yield pages.codeword_page(setting, solver, grade, None), words_of(setting.rows)
         paper.avoid(setting.rows)

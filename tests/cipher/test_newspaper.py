@@ -7,6 +7,7 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle.cli import main
+from fastpuzzle.words.lexicon import unprintable_words
 
 SOLVER, FAMILY = fp.CodewordSolver(), fp.Lexicon.english("family")
 THEME = ["Sleigh", "tinsel", "holly", "yulelog", "carol", "candle"]
@@ -76,3 +77,46 @@ def test_a_mixed_book(tmp_path):
     assert all(len(word) < 5 for a, b in combinations(answers, 2) for word in a & b)
     html = book.read_text("utf-8")
     assert "<i>" not in html and "medium" in html.lower()
+
+
+def test_a_theme_brings_codewords_into_a_book_of_other_kinds(command, tmp_path):
+    words, book = tmp_path / "words.txt", tmp_path / "book.html"
+    flags = "--include", "holly", "--blocks", 1, "--grade", "easy", "--seed", 1
+    assert command("make", "book", *flags, "--save-words", words, "-o", book).status == 0
+    assert [line.count("holly") for line in words.read_text().splitlines()] == [1] * 6
+
+
+@pytest.mark.parametrize(
+    "flags, message",
+    [
+        ("--codewords 0 --blocks 1 --include holly", "need codewords"),
+        ("--starters 1", "--cryptograms"),
+        ("--grade tough --blocks 1", "tough"),
+        ("--save-words book.html", "two outputs"),
+        ("--save-words quotes.txt --cryptograms quotes.txt", "is an input"),
+        ("--save-words no/words.txt", "no/words.txt"),
+    ],
+)
+def test_a_book_that_is_refused_leaves_no_file(command, tmp_path, monkeypatch, flags, message):
+    monkeypatch.chdir(tmp_path)
+    (quotes := tmp_path / "quotes.txt").write_text("Nobody could tell us.\n")
+    done = command("make", "book", *flags.split(), "-o", "book.html")
+    assert done.status == 2 and message in done.err
+    assert list(tmp_path.iterdir()) == [quotes] and quotes.read_text().startswith("Nobody")
+
+
+@pytest.mark.parametrize("flags", ["--commonest 9000", "--vocabulary standard"])
+def test_a_part_of_the_bundled_list_is_judged_by_the_whole(command, flags):
+    line = f"make codeword --style newspaper --hints 0 --size 11 {flags} --seed"
+    for seed in range(6):
+        puzzle = fp.Codeword.parse(command(*line.split(), seed).out)
+        assert SOLVER.count(puzzle, limit=2) == 1 and len(SOLVER.solve(puzzle).key) == 26
+
+
+def test_leaving_out_a_word_lets_in_no_unprintable_one(command, tmp_path):
+    (tmp_path / "out.txt").write_text("qua\n")
+    flags = "--exclude", tmp_path / "out.txt", "--seed", 0, "--count", 60
+    texts = command("make", "codeword", *flags).out.split("\n\n")
+    solver = fp.CodewordSolver(fp.Lexicon.english("common", offensive=False) - ["qua"])
+    words = {w for text in texts for w in solver.solve(fp.Codeword.parse(text)).words}
+    assert len(texts) == 60 and words.isdisjoint(unprintable_words())

@@ -11,25 +11,23 @@ from fastpuzzle.cipher.codeword.explaining import Explainer
 from fastpuzzle.cipher.codeword.explanation import GRADES
 from fastpuzzle.cipher.codeword.grid import Rows, grid_words
 from fastpuzzle.cipher.codeword.keys import KeyFinder
-from fastpuzzle.cipher.codeword.setting._filler import MAX_SIZE, Filler, WordBank
-from fastpuzzle.cipher.codeword.setting.lattice import make_pattern, slots_of
-from fastpuzzle.cipher.codeword.setting.newspaper import MAX_THEME, Newspaper, newspaper, words_of
+from fastpuzzle.cipher.codeword.setting._filler import MAX_SIZE
+from fastpuzzle.cipher.codeword.setting.lattice import words_of
+from fastpuzzle.cipher.codeword.setting.newspaper import MAX_THEME, Newspaper, newspaper
+from fastpuzzle.cipher.codeword.setting.stock import Stock
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_SIDE
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.text.letters import is_letter, normalize, without_finals
-from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english, unprintable_words
+from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english, offensive_words, unprintable_words
 from fastpuzzle.words.respelling import unaccented
 
 Chance: TypeAlias = Callable[[], float]
 GridAndHints: TypeAlias = tuple[Rows, dict[int, str]]
 
 MIN_SIZE = 9
-_SMALLEST_WITH_EVERY_LETTER = 11
-_PATTERNS_TO_TRY = 4_000
-_STEPS_FOR_A_WORD = 12
 _HINT_SETS_TO_TRY = 6
 _RIVALS = 30
 _MOST_UNLISTED = 3
@@ -45,55 +43,39 @@ class Setting(NamedTuple):
     alphabet: str
 
 
-class _Stock:
-    """The words that fill a grid in the usual style, and those that judge its key and its grade."""
-
-    most_fills = 300
-
-    def __init__(self, filling: Lexicon, solving: Lexicon | None = None) -> None:
-        self._filling, self._is_default = KeyFinder(filling), solving is not None
-        self.solving = self.grading = self._filling if solving is None else KeyFinder(solving)
-        self.letters = self._filling.letters
-        self._bank = WordBank(self._filling.words, len(self.letters))
-        self.unprintable = set(unprintable_words()) if self._is_default else set()
-
-    def fills(self, size: int, chance: Chance, watch: Watch) -> Iterator[list[str]]:
-        """Filled grids, with # for black."""
-        # A length with very few words would only make dead ends.
-        plenty = max(self._bank.counts) / 100
-        lengths = [n for n, count in enumerate(self._bank.counts) if n > 2 and count > plenty]
-        letters = dict(enumerate(self.letters)) | {255: "#"}
-        every_letter = self._is_default and size >= _SMALLEST_WITH_EVERY_LETTER
-        for _ in range(_PATTERNS_TO_TRY):
-            watch.check()
-            if pattern := make_pattern(size, lengths, chance):
-                slots = slots_of(pattern)
-                filler = Filler(self._bank, slots, int(chance() * 2**53))
-                if codes := filler.fill(every_letter, _STEPS_FOR_A_WORD * len(slots), watch):
-                    text = "".join(map(letters.__getitem__, codes))
-                    yield [text[at : at + size] for at in range(0, size * size, size)]
-
-
 # Any change to these words would change what every seed gives.
-_ENGLISH = Lazy(lambda: _Stock(Lexicon.english("common", offensive=False), Lexicon.english()))
+_ENGLISH = Lazy(
+    lambda: Stock(
+        Lexicon.english("common", offensive=False),
+        Lexicon.english(),
+        frozenset(unprintable_words()),
+    )
+)
 
 
 def source_for(
-    lexicon: Lexicon | None, style: str | None, include: Iterable[str], ignore_accents: bool
-) -> _Stock | Newspaper:
+    lexicon: Lexicon | None,
+    style: str | None,
+    include: Iterable[str],
+    ignore_accents: bool,
+    is_bundled: bool = False,
+) -> Stock | Newspaper:
+    """`is_bundled` says that the lexicon is a part of the bundled English list."""
     if isinstance(include, str):
         raise TypeError("include must be many words, not one str. Put it in a list.")
     theme = list(islice(include, MAX_THEME + 1))
-    if options.flag("ignore_accents", ignore_accents) and lexicon is not None:
-        lexicon = unaccented(lexicon_or_english(lexicon))
+    options.flag("ignore_accents", ignore_accents)
+    lexicon = None if lexicon is None else lexicon_or_english(lexicon)
     if (style is not None and options.one_of("style", style, ["newspaper"])) or theme:
-        own = None if lexicon is None else lexicon_or_english(lexicon)
-        return newspaper(own, theme, ignore_accents)
-    return _ENGLISH() if lexicon is None else _Stock(lexicon_or_english(lexicon))
+        return newspaper(lexicon, theme, ignore_accents, is_bundled)
+    if lexicon is None:
+        return _ENGLISH()
+    unprintable = frozenset(unprintable_words() + offensive_words() if is_bundled else ())
+    return Stock(unaccented(lexicon) if ignore_accents else lexicon, None, unprintable)
 
 
 def generate(
-    source: _Stock | Newspaper,
+    source: Stock | Newspaper,
     size: int,
     hints: int,
     grade: str | None,
@@ -107,7 +89,7 @@ def generate(
         raise InputError("size must be odd, so that words can run along every other line.")
     grade = None if grade is None else options.one_of("grade", grade, GRADES)
     hints = options.whole_number("hints", hints, 0, max(len(source.letters) - 1, 0))
-    unprintable, filled = source.unprintable if isinstance(source, _Stock) else set(), 0
+    filled = 0
     for rows in islice(source.fills(size, chance, watch), source.most_fills):
         filled += 1
         if on_try:
@@ -121,7 +103,7 @@ def generate(
                 or Explainer(source.grading, puzzle, 0, watch).explain().grade == grade
             ):
                 # This comes last, so that only the seeds that ended in such a grid are changed.
-                if unprintable.isdisjoint(words_of(rows)):
+                if source.unprintable.isdisjoint(words_of(rows)):
                     return Setting(rows, grid, given, source.letters)
                 break
     if not filled:

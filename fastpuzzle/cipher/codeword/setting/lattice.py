@@ -117,6 +117,14 @@ def slots_of(pattern: Pattern) -> list[tuple[int, int, int]]:
     return [(squares[0], squares[1] - squares[0], len(squares)) for squares in words]
 
 
+def pattern_of(rows: list[str]) -> Pattern:
+    return [[int(letter != "#") for letter in row] for row in rows]
+
+
+def words_of(rows: list[str]) -> list[str]:
+    return ["".join(rows[r][c] for r, c in squares) for squares in word_squares(pattern_of(rows))]
+
+
 def _is_connected(
     words: list[list[tuple[int, int]]], holders: dict[tuple[int, int], list[int]]
 ) -> bool:

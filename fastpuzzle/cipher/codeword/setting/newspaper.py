@@ -7,10 +7,21 @@ from itertools import islice
 
 import numpy as np
 
-from fastpuzzle.cipher.codeword.grid import word_squares
 from fastpuzzle.cipher.codeword.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import MAX_SIZE, Filler, WordBank
-from fastpuzzle.cipher.codeword.setting.lattice import NEWSPAPER, Pattern, make_pattern, slots_of
+from fastpuzzle.cipher.codeword.setting.lattice import (
+    NEWSPAPER,
+    make_pattern,
+    pattern_of,
+    slots_of,
+    words_of,
+)
+from fastpuzzle.cipher.codeword.setting.stock import (
+    NO_LETTER,
+    SMALLEST_WITH_EVERY_LETTER,
+    plentiful_lengths,
+    rows_of,
+)
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch
@@ -19,20 +30,18 @@ from fastpuzzle.text.letters import normalize, without_accents, without_finals
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words.coding import letter_table
 from fastpuzzle.words.entries import joined_phrases
-from fastpuzzle.words.lexicon import Lexicon
+from fastpuzzle.words.lexicon import Lexicon, offensive_words, unprintable_words
+from fastpuzzle.words.respelling import unaccented
 
 MAX_THEME = 1_000
-LONG_WORD = 5
-"""No two codewords of a book share a word of so many letters."""
+_LONG_WORD = 5  # No two codewords of a book share a word of so many letters.
 _USUAL_LETTER = 0.01  # the least share of the words that have it, unless it is one of a to z
 _FEWEST_THEME_WORDS = 3
-_SMALLEST_WITH_EVERY_LETTER = 11
 _PATTERNS_TO_TRY = 20_000
 _FILLS_FOR_A_PATTERN = 30  # A good pattern takes longer to find than to fill.
 _THEME_ROUNDS, _PATTERNS_IN_A_ROUND, _THEME_WORDS_TO_TRY = 100, 10, 60
 _STEPS_FOR_A_WORD = 30
-_NO_LETTER = 255
-_EMPTY = bytes([_NO_LETTER]) * MAX_SIZE**2
+_EMPTY = bytes([NO_LETTER]) * MAX_SIZE**2
 
 Slot = tuple[int, int, int]
 
@@ -41,6 +50,7 @@ class Newspaper:
     """`solving` judges whether a key is the only one, and `grading` has the familiar words."""
 
     most_fills = 2_000  # With fewer words to confuse, few fills make a hard puzzle.
+    unprintable: frozenset[str] = frozenset()  # They are never among the familiar words.
 
     def __init__(self, familiar: Lexicon, every: Lexicon, needs_every_letter: bool) -> None:
         self.solving = KeyFinder(every)
@@ -80,29 +90,26 @@ class Newspaper:
 
     def avoid(self, rows: list[str]) -> None:
         """Give the later puzzles of a book other patterns and other long words."""
-        used = {word for word in words_of(rows) if len(word) >= LONG_WORD}
+        used = {word for word in words_of(rows) if len(word) >= _LONG_WORD}
         self._words = [word for word in self._words if word not in used]
-        self._used_patterns |= {str(_pattern_of(rows))}
+        self._used_patterns |= {str(pattern_of(rows))}
         self._bank = self._new_bank()
 
     def fills(self, size: int, chance: Callable[[], float], watch: Watch) -> Iterator[list[str]]:
         """Filled grids, with # for black."""
-        plenty = max(self._bank.counts) / 100
-        lengths = {n for n, count in enumerate(self._bank.counts) if n > 2 and count > plenty}
+        lengths = plentiful_lengths(self._bank)
         theme = [word for word in self.theme if 2 < len(word) <= size]
         fewest = min(_FEWEST_THEME_WORDS, len(self.theme))
         if len(theme) < fewest:
             raise InputError(
                 f"{fewest} theme words must have 3 to {size} letters, to fit the grid."
             )
-        needs_every_letter = self._needs_every_letter and size >= _SMALLEST_WITH_EVERY_LETTER
-        letters = dict(enumerate(self.letters)) | {_NO_LETTER: "#"}
+        needs_every_letter = self._needs_every_letter and size >= SMALLEST_WITH_EVERY_LETTER
 
         def fill(squares: bytes, slots: list[Slot]) -> list[str]:
             filler = Filler(self._bank, slots, int(chance() * 2**53), self._is_by_frequency)
             codes = filler.fill(needs_every_letter, _STEPS_FOR_A_WORD * len(slots), watch, squares)
-            text = "".join(map(letters.__getitem__, codes or b""))
-            rows = [text[at : at + size] for at in range(0, size * size, size)]
+            rows = rows_of(codes or b"", self.letters, size)
             return rows if codes and max(Counter(words_of(rows)).values()) == 1 else []
 
         layouts = self._layouts(size, lengths, set(map(len, theme)), chance, watch)
@@ -146,7 +153,7 @@ class Newspaper:
                 first, step, length = slot
                 at, trial = slice(first, first + step * length, step), bytearray(squares)
                 if length != len(word) or any(
-                    old not in (_NO_LETTER, new) for old, new in zip(trial[at], codes, strict=True)
+                    old not in (NO_LETTER, new) for old, new in zip(trial[at], codes, strict=True)
                 ):
                     continue
                 trial[at], rest = codes, [other for other in open_slots if other != slot]
@@ -159,8 +166,18 @@ class Newspaper:
 _ENGLISH = Lazy(lambda: Newspaper(Lexicon.english("family"), Lexicon.english(), True))
 
 
-def newspaper(lexicon: Lexicon | None, include: Iterable[str], ignore_accents: bool) -> Newspaper:
-    paper = _ENGLISH() if lexicon is None else Newspaper(lexicon, lexicon, False)
+def newspaper(
+    lexicon: Lexicon | None, include: Iterable[str], ignore_accents: bool, is_bundled: bool
+) -> Newspaper:
+    """`is_bundled` says that the lexicon is a part of the bundled English list."""
+    if lexicon is None:
+        paper = _ENGLISH()
+    elif is_bundled:
+        printable = lexicon - unprintable_words() - offensive_words()
+        paper = Newspaper(printable, Lexicon.english(), True)
+    else:
+        lexicon = unaccented(lexicon) if ignore_accents else lexicon
+        paper = Newspaper(lexicon, lexicon, False)
     theme: dict[str, None] = {}
     for given in include:
         word = without_finals(
@@ -170,14 +187,6 @@ def newspaper(lexicon: Lexicon | None, include: Iterable[str], ignore_accents: b
         if len(theme) > MAX_THEME:
             raise InputError(f"The theme is past the limit of {MAX_THEME:,} words.")
     return paper.with_theme(list(theme)) if theme else copy(paper)
-
-
-def words_of(rows: list[str]) -> list[str]:
-    return ["".join(rows[r][c] for r, c in squares) for squares in word_squares(_pattern_of(rows))]
-
-
-def _pattern_of(rows: list[str]) -> Pattern:
-    return [[int(letter != "#") for letter in row] for row in rows]
 
 
 def _is_s_form(word: str, known: Collection[str]) -> bool:
