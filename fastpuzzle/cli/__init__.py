@@ -23,7 +23,8 @@ from fastpuzzle.cli import (
     make,
     racks,
 )
-from fastpuzzle.cli.output import check_outputs, say
+from fastpuzzle.cli.flags import check_files
+from fastpuzzle.cli.output import say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
 _COMMANDS = (racks, census, anagrams, board, cipher, codeword, cryptogram, blocks, make)
@@ -41,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options = _parser().parse_args(_with_a_flag_per_hint(arguments))
-        check_outputs(options)
+        check_files(options)
         # Importing NumPy here is a fifth faster than from deep in a chain of imports.
         import numpy  # noqa: F401
 
@@ -133,7 +134,7 @@ class _ShowVersion(argparse.Action):
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fastpuzzle",
-        description="Fast solvers for tile racks, ciphers and rotating blocks.",
+        description="Fast solvers for tile racks and boards, ciphers and rotating blocks.",
         epilog=_EXIT_CODES,
     )
     parser.add_argument(

@@ -17,7 +17,7 @@ def add_to(commands: Commands) -> None:
     summary = "find the sets of words that use each letter of a phrase once"
     parser = add_command(commands, "anagrams", run, summary, _EXAMPLES)
     add = parser.add_argument
-    add("text", nargs="+", metavar="TEXT", help="all but its letters are ignored")
+    add("text", nargs="+", metavar="TEXT", help="only its letters count; - is standard input")
     add("--max-words", type=int, metavar="N", help="the most words in an anagram")
     add("--include", action="append", default=[], metavar="WORD", help="a word that each must hold")
     add_length_arguments(parser)
@@ -28,9 +28,12 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from fastpuzzle.text.decoding import MAX_LINE, read_text
+
+    text = " ".join(options.text) if options.text else read_text("-", MAX_LINE)
     limit = checked_limit(options.limit) or (None if options.count else USUAL_LIMIT)
     anagrams = load_index(options).anagrams(
-        " ".join(options.text),
+        text,
         max_words=options.max_words,
         min_length=options.min_length,
         max_length=options.max_length,

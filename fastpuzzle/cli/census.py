@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from fastpuzzle.cli import racks
-from fastpuzzle.cli.flags import Commands, add_command
+from fastpuzzle.cli.flags import Commands, add_command, add_format_argument
 from fastpuzzle.cli.output import print_json, save_svg
 from fastpuzzle.errors import counted
 
@@ -22,7 +22,7 @@ def add_to(commands: Commands) -> None:
     add("--keep", default="", metavar="TILES", help="tiles that are already on the rack")
     add("--seen", default="", metavar="TILES", help="other tiles that are out of the bag")
     add("--svg", metavar="OUT", help="draw the histogram to this file")
-    add("--format", choices=["text", "json"], default="text", help="default: text")
+    add_format_argument(parser)
     racks.add_game_arguments(parser, "default: english")
 
 

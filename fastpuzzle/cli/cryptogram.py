@@ -117,8 +117,6 @@ def _text_of(options: argparse.Namespace) -> str:
     from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT
     from fastpuzzle.text.decoding import read_text
 
-    if options.text == ["-"] and options.input is None:
-        options.text, options.input = [], "-"
     if bool(options.text) == (options.input is not None):
         raise InputError("Give either the text, in quotes, or -i FILE.")
     if len(options.text) == 1 and "." in options.text[0] and os.path.isfile(options.text[0]):

@@ -1,15 +1,20 @@
-"""Adds a command, and the flags that every solver takes."""
+"""Adds a command and the flags that commands share, and checks the files that they name."""
 
 from __future__ import annotations
 
 import argparse
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Protocol
 
 import fastpuzzle
 from fastpuzzle.cli.output import say
 from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.text.writing import check_ending, standard_output
+
+_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves", "cryptograms"
+_OUTPUTS = "output", "svg", "save_words"
 
 
 class Commands(Protocol):
@@ -58,8 +63,18 @@ def add_command(
 
 
 def add_answer_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    add_format_argument(parser)
     add_timeout_argument(parser)
+
+
+def add_format_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+
+
+def add_workers_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores"
+    )
 
 
 def add_timeout_argument(parser: argparse.ArgumentParser) -> None:
@@ -84,8 +99,10 @@ def split_hint(hint: str, example: str, flag: str = "--hint") -> tuple[str, str]
     return symbol.strip(), letter
 
 
-def add_seed_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
+def add_seed_argument(parser: argparse.ArgumentParser, made: str = "puzzle") -> None:
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help=f"the same seed gives the same {made}"
+    )
 
 
 def seed_of(options: argparse.Namespace) -> int:
@@ -94,3 +111,31 @@ def seed_of(options: argparse.Namespace) -> int:
         return int(options.seed)
     options.new_seed = seed = int.from_bytes(os.urandom(4)) % 1_000_000_000
     return seed
+
+
+def check_files(options: argparse.Namespace) -> None:
+    """Refuse, before any work is done, files that are closed, misnamed or used twice.
+
+    A lone - in place of racks or text stands for `-i -`.
+    """
+    given = vars(options)
+    for name in "racks", "text":
+        if given.get(name) == ["-"] and given.get("input") is None:
+            given[name], given["input"] = [], "-"
+    inputs = [*filter(None, map(given.get, _INPUTS)), *given.get("exclude", [])]
+    outputs = list(filter(None, map(given.get, _OUTPUTS)))
+    if inputs.count("-") > 1:
+        raise InputError("Two inputs cannot both come from standard input. Put one in a file.")
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise InputError(f"{outputs[0]} cannot take two outputs.")
+    if not given.get("output"):
+        standard_output()
+    if given.get("svg"):
+        check_ending(options.svg, ["svg", "xml", "htm", "html"], "Call the picture .svg.")
+    for output in filter(os.path.isfile, outputs):
+        for path in [*inputs, *given.get("racks", [])[:1]]:
+            with suppress(OSError):
+                is_same = os.path.samestat(os.stat(0 if path == "-" else path), os.stat(output))
+                is_inside = os.path.realpath(output).startswith(os.path.realpath(path) + os.sep)
+                if is_same or (is_inside and path == given.get("input")):
+                    raise InputError(f"{output} is an input, so it cannot be the output too.")

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
-from fastpuzzle.errors import InputError
 from fastpuzzle.text import svg
 from fastpuzzle.text.escaping import printable, printable_json
-from fastpuzzle.text.writing import check_ending, output_file, standard_output
-
-_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves", "cryptograms"
+from fastpuzzle.text.writing import output_file
 
 
 def say(message: str) -> None:
@@ -49,25 +44,3 @@ def save_svg(path: str | None, thing: svg.Drawn) -> None:
 def save_document(path: str, text: str) -> None:
     with output_file(path) as file:
         file.write(text.encode())
-
-
-def check_outputs(options: argparse.Namespace) -> None:
-    """Refuse, before any work is done, an output that is closed, misnamed or also an input."""
-    given = vars(options)
-    if not given.get("output"):
-        standard_output()
-    if given.get("svg"):
-        check_ending(options.svg, ["svg", "xml", "htm", "html"], "Call the picture .svg.")
-    output = given.get("output") or given.get("svg")
-    if not output or not os.path.isfile(output):
-        return
-    named = [given.get(name) for name in _INPUTS]
-    named += given.get("exclude", [])
-    for path in filter(None, [*named, *given.get("racks", [])[:1]]):
-        with suppress(OSError):
-            is_same = os.path.samestat(os.stat(0 if path == "-" else path), os.stat(output))
-            folder = os.path.join(os.path.realpath(path), "")
-            if is_same or (
-                path == given.get("input") and os.path.realpath(output).startswith(folder)
-            ):
-                raise InputError(f"{output} is an input, so it cannot be the output too.")

@@ -6,7 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.flags import Commands, Group, add_command, load_tile_set
+from fastpuzzle.cli.flags import Commands, Group, add_command, add_workers_argument, load_tile_set
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
 
@@ -47,7 +47,7 @@ def add_to(commands: Commands) -> None:
     add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
     add("--column", metavar="NAME", help="the racks' column in a table (default: rack)")
     add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
-    add("--format", choices=_FORMATS, help="default: by the ending of -o, else text")
+    add("--format", choices=_FORMATS, type=_format, help="default: by the ending of -o, else text")
     add(
         "--errors",
         choices=["raise", "ignore"],
@@ -56,10 +56,15 @@ def add_to(commands: Commands) -> None:
     )
 
 
+def _format(name: str) -> str:
+    """The other commands take json, and here each rack's answer is a line of it."""
+    return "jsonl" if name == "json" else name
+
+
 def add_tile_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:
     add = parser.add_argument
     help_text = f"a name such as spanish or words-with-friends, or a TOML file ({default_tiles})"
-    add("--tile-set", metavar="NAME", help=help_text)
+    add("--tile-set", metavar="NAME|FILE", help=help_text)
     add("--ignore-accents", action="store_true", help="play é as e, unless it is a tile")
     add_word_list_arguments(parser)
 
@@ -73,7 +78,7 @@ def add_length_arguments(group: Group) -> None:
 def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:
     add = parser.add_argument
     add("--bingo-bonus", type=int, metavar="N", help="points for 7 tiles or more (default: 0)")
-    add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
+    add_workers_argument(parser)
     add("--max-memory", type=int, metavar="BYTES", help="for tables (default: about 120000000)")
     add_tile_arguments(parser, default_tiles)
     filters = parser.add_argument_group("filters")
@@ -111,12 +116,8 @@ def filters_of(options: argparse.Namespace) -> Filters:
 
 
 def _check_usage(options: argparse.Namespace) -> None:
-    if options.racks == ["-"] and options.input is None:
-        options.racks, options.input = [], "-"
     if bool(options.racks) == (options.input is not None):
         raise InputError("Give either racks, as in `fastpuzzle racks 'retain?'`, or -i FILE.")
-    if options.input == options.dictionary == "-":
-        raise InputError("The racks and the word list cannot both come from standard input.")
     options.scores |= options.top is not None or options.row is not None
     if options.scores and (options.best or options.count):
         raise InputError("--scores, --top and --row list plays, so leave out --best and --count.")

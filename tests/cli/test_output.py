@@ -81,6 +81,33 @@ def test_flags_are_not_dropped_silently(command, flags, message):
     assert message in command("racks", "qi", *flags.split()).err
 
 
+@pytest.mark.parametrize(
+    "line, text",
+    [
+        ("racks --count", "tea"),
+        ("anagrams --max-words 1", "silent"),
+        ("cryptogram", "Uifsf jt b mpoh spbe."),
+        ("make cryptogram --seed 1", "There is a long road."),
+    ],
+)
+def test_a_dash_is_standard_input(command, line, text):
+    piped, typed = command(*line.split(), "-", stdin=text + "\n"), command(*line.split(), text)
+    assert piped.status == 0 and piped.out.split()[-1] == typed.out.split()[-1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["racks -", "anagrams -", "codeword -", "cryptogram -i -", "board moves - tea"],
+)
+def test_standard_input_serves_one_file(command, line):
+    done = command(*line.split(), "-d", "-", stdin="tea\n")
+    assert done.status == 2 and "both" in done.err
+
+
+def test_racks_take_the_json_of_the_other_commands(command):
+    assert command("racks", "qi", "--format", "json") == command("racks", "qi", "--format", "jsonl")
+
+
 def test_the_version_stands_alone_on_standard_output(command):
     done = command("--version")
     assert (done.status, done.out) == (0, fp.__version__ + "\n")
@@ -93,6 +120,6 @@ def test_a_closed_pipe_as_windows_reports_it(command, monkeypatch, is_windows, s
         raise OSError(errno.EINVAL, "Invalid argument")
 
     monkeypatch.setattr(cli, "_IS_WINDOWS", is_windows)
-    monkeypatch.setattr(cli, "check_outputs", fail)
+    monkeypatch.setattr(cli, "check_files", fail)
     done = command("racks", "tea")
     assert (done.status, bool(done.err)) == (status, not is_windows)

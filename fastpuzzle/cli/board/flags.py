@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 import fastpuzzle
-from fastpuzzle.cli.flags import is_a_path, load_tile_set
+from fastpuzzle.cli.flags import add_format_argument, add_workers_argument, is_a_path, load_tile_set
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError
 
@@ -15,11 +15,10 @@ _RULES_HELP = "standard, super, words-with-friends, wordfeud or a TOML file"
 def add_game_arguments(
     parser: argparse.ArgumentParser, leaves: bool = False, workers: bool = False, json: bool = True
 ) -> None:
-    add = parser.add_argument
     if json:
-        add("--format", choices=["text", "json"], default="text", help="default: text")
+        add_format_argument(parser)
     if workers:
-        add("--workers", type=int, default=1, metavar="N", help="threads; -1 is all cores")
+        add_workers_argument(parser)
     add = parser.add_argument_group("game").add_argument
     add("--rules", metavar="NAME|FILE", help=_RULES_HELP)
     add("--tile-set", metavar="NAME|FILE", help="other tiles than the rules' own, such as polish")

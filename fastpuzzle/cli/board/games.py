@@ -7,7 +7,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from fastpuzzle.cli.board import flags
-from fastpuzzle.cli.flags import Commands, add_command, is_a_path, seed_of
+from fastpuzzle.cli.flags import Commands, add_command, add_seed_argument, is_a_path, seed_of
 from fastpuzzle.cli.output import print_json, print_table, say
 from fastpuzzle.cli.word_list import load_lexicon
 from fastpuzzle.errors import InputError, counted, quoted
@@ -37,7 +37,7 @@ def add_to(actions: Commands) -> None:
     add("--games", type=int, metavar="N", help="how many (default: 1,000, or one for GCG)")
     players = "each is score, equity or a file of leaves (default: equity,equity)"
     add("--players", default="equity,equity", metavar="A,B", help=players)
-    add("--seed", type=int, metavar="N", help="the same seed gives the same games")
+    add_seed_argument(parser, "games")
     add("-o", "--output", metavar="FILE", help="save every turn as .parquet, or one game as .gcg")
     flags.add_game_arguments(parser, leaves=True, workers=True)
 
@@ -45,7 +45,7 @@ def add_to(actions: Commands) -> None:
     parser = add_command(actions, "train", train, summary, _EXAMPLES)
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="FILE", help=".csv, .csv.gz or .klv2")
-    add("--seed", type=int, metavar="N", help="the same seed gives the same values")
+    add_seed_argument(parser, "values")
     flags.add_game_arguments(parser, workers=True, json=False)
 
 
