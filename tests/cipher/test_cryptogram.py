@@ -404,3 +404,12 @@ def test_doubt(solver, command, tmp_path, monkeypatch):
 def test_a_reading_with_names_is_not_called_gibberish(command):
     done = command("cryptogram", encrypt("Brandleton and Wintersdell were at the station all day"))
     assert "partly wrong" in done.err
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-spaces"]])
+def test_gibberish_is_named_under_a_list_with_frequencies(command, flags):
+    rng = random.Random(0)
+    noise = " ".join("".join(rng.choices(string.ascii_lowercase, k=n % 3 + 2)) for n in range(30))
+    flags = ["cryptogram", "--vocabulary", "full", *flags]
+    assert "unlikely" in command(*flags, noise).err
+    assert "unlikely" not in command(*flags, encrypt(PLAIN)).err

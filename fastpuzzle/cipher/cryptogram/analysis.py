@@ -36,6 +36,7 @@ _UNKNOWN_SHARE = 0.35
 _UNKNOWN_WORDS = 0.15
 # And past these it is unlikely to be language at all.
 _GIBBERISH_SCORE, _GIBBERISH_SHARE = {True: -2.9, False: -2.3}, 0.5
+_GIBBERISH_GAP = 1.0  # below the typical score, under a lexicon with frequencies
 _CLOSE = 2.5  # in nats: a rival within this casts doubt on the signs that it reads otherwise
 _RIVALS_COMPARED, _RIVALS_NAMED = 30, 8
 _SOUND_SCORE = -2.2
@@ -164,7 +165,8 @@ def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) 
         readings.append(Decryption(text, tuple(key.items()), score, unlisted, doubtful))
     values, score = search.leader()
     signs, letters, key = sum(map(len, cipher.words)), model.plain_letters, cipher.key(values)
-    is_poor = model.lexicon is None and score < _POOR_SCORE[form.spaces]
+    is_untypical = score < model.typical_score - _GIBBERISH_GAP
+    is_poor = is_untypical if model.lexicon else score < _POOR_SCORE[form.spaces]
     unknown_share = sum(map(len, readings[0].unknown)) / signs
     is_doubtful = is_poor or unknown_share > _UNKNOWN_SHARE
     simple = (
@@ -174,7 +176,7 @@ def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) 
     )
     key_cost = math.log(math.perm(len(letters), min(len(key), len(letters))))
     # Under the English model, names are unknown words that still score like language.
-    is_gibberish = (
+    is_gibberish = is_untypical or (
         unknown_share > _GIBBERISH_SHARE if model.lexicon else score < _GIBBERISH_SCORE[form.spaces]
     )
 

@@ -45,6 +45,7 @@ class Model:
         words: NDArray[np.float32],
         phrases: list[tuple[NDArray[np.uint16], NDArray[np.int8]]],
         lexicon: Lexicon | None = None,
+        has_frequencies: bool = False,
     ) -> None:
         self.lexicon, self.turkic = lexicon, lexicon is not None and is_turkic(lexicon)
         self.letters = letters
@@ -52,6 +53,11 @@ class Model:
         coded = CodedWords(text, letter_table(self.codes))
         self.index = PatternIndex(coded, len(letters))
         self.scores = Scores(coded, len(letters), words, phrases, NATS_PER_UNIT)
+        self.typical_score = -math.inf
+        """For each letter of a text in the language, if a lexicon's frequencies tell that."""
+        if has_frequencies:
+            shares = np.exp(words, dtype=np.float64)
+            self.typical_score = float(shares @ words / (shares @ coded.lengths))
         self.plain_letters = letters.removesuffix("'")
         self.trie = Lazy(partial(WordTrie, coded, words, len(self.plain_letters)))
         self.trigrams = Lazy(partial(_running_trigrams, coded, words, len(self.plain_letters)))
@@ -131,4 +137,4 @@ def model_from(lexicon: Lexicon, ignore_accents: bool) -> Model:
     chances[0] = 1
     order = np.argsort(-chances, kind="stable").astype(np.int32)
     scores = np.log(chances[order]).astype(np.float32)
-    return Model(joined.reordered(order), letters, scores, [], lexicon)
+    return Model(joined.reordered(order), letters, scores, [], lexicon, True)
