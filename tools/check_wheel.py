@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MAX_BYTES = 12_000_000
+SMALL_RULES = 'rack_size = 3\npremiums = [".....", ".....", "....."]'
 COMMANDS = [
     (["racks", "retain?"], "", "retains"),
     (["racks", "--tile-set", "english", "--best", "-i", "-"], "piza?", "15"),
@@ -23,8 +24,12 @@ COMMANDS = [
     (["board", "replies", "empty", "--keep", "retain"], "", "Chance of a bingo"),
     (["board", "play", "--games", "2", "--seed", "1"], "", "Mean score"),
     (["board", "review", "-"], ">ann: DINNVWY 8D WINDY +32 32", "Total loss"),
+    (["board", "train", "--rules", "small.toml", "-o", "-"], "", "?,"),
     (["make", "codeword", "--seed", "1"], "", "layout: grid"),
     (["make", "codeword", "--style", "newspaper", "--seed", "1"], "", "layout: grid"),
+    (["make", "cryptogram", "-", "--starters", "1"], "There is a long road.", "Clues"),
+    (["make", "blocks", "--size", "4"], "", "| A |"),
+    (["make", "book", "--codewords", "1", "-o", "book.html", "--save-words", "-"], "", "q"),
     (["cipher", str(ROOT / "tests/data/contest.in")], "", "A\nD\nO\n"),
     (["codeword", "-"], "1 2 2 3 3 4 4 5 4 6", "BOOKKEEPER"),
     (["cryptogram", "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."], "", "mountain"),
@@ -52,6 +57,7 @@ def try_out(source: str, folder: Path) -> None:
     venv.create(folder, with_pip=True)
     scripts = folder / ("Scripts" if os.name == "nt" else "bin")
     subprocess.run([scripts / "python", "-m", "pip", "install", "--quiet", source], check=True)
+    (folder / "small.toml").write_text(SMALL_RULES)
     for arguments, text, expected in COMMANDS:
         command = [scripts / "fastpuzzle", *arguments]
         output = subprocess.check_output(command, input=text, encoding="utf-8", cwd=folder)

@@ -16,12 +16,28 @@ import plain_racks
 import pytest
 
 import fastpuzzle as fp
+from fastpuzzle.blocks.solving import turned
 from fastpuzzle.racks.tables import budget
 
 RACKS = plain_racks.draw(6_000) + plain_racks.draw(6_000, 1, seed=1)
 PUZZLE = fp.Codeword([[1, 2, 2, 3], [3, 4, 1], [5, 2, 1, 3, 4]])
 QUOTATION = "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."
 COMMON = fp.Lexicon.english("common")
+
+
+OPENED = fp.Board().after("8D WINDY")
+
+
+def by_parities():
+    """Guessing gives up on so many turned blocks."""
+    turns = np.random.default_rng(0).integers(4, size=(14, 14)).astype(np.int8)
+    return fp.BlockPuzzle(turned(np.add.outer(range(28), range(28)) % 28, turns)).solve().rotated
+
+
+def trained(workers):
+    tiles = fp.TileSet({"a": (9, 1), "e": (9, 1), "t": (9, 2)}, blanks=1)
+    rules = fp.Rules(["." * 5] * 5, tile_set=tiles, rack_size=3)
+    return fp.Leaves.train(fp.Lexicon(["at", "tea", "eat"]), rules=rules, seed=1, workers=workers)
 
 
 def everything(index, codewords, cryptograms, boards, workers=1):
@@ -37,6 +53,11 @@ def everything(index, codewords, cryptograms, boards, workers=1):
         cryptograms.solve(QUOTATION[:12], spaces=False),
         index.plays("tea?", row="..s."),
         list(index.anagrams("dormitory")),
+        boards.best(OPENED, RACKS, by="equity", workers=workers).scores.tolist(),
+        boards.moves(OPENED, "retai??", top=3),
+        fp.Codeword.generate(9, seed=1),
+        by_parities(),
+        trained(workers),
     ]
 
 
