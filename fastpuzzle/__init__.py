@@ -1,10 +1,10 @@
-"""Fast solvers for tile racks, ciphers and rotating blocks.
+"""Fast solvers for tile racks and boards, ciphers and rotating blocks.
 
 __init__.pyi lists the public names. They load on first use, so that the command line starts
 without NumPy.
 """
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 with open(f"{__path__[0]}/__init__.pyi") as _stub:
     _MODULES = {line.split()[-1]: line.split()[1] for line in _stub if line.startswith("from ")}

@@ -244,7 +244,7 @@ def play_many(
     if isinstance(players, str) or len(players) != 2:
         raise InputError('There must be two players, such as ("equity", "score").')
     finder, count = finder_of(solver, rules), options.whole_number("games", games, 0, MAX_GAMES)
-    tables = [_ranking(finder, "A player", player) for player in players]
+    tables = [_players_ranking(finder, player) for player in players]
     chance, thread_count = options.seeded(seed), threads.thread_count(workers)
     played = play_games(
         finder.searches, rules.tile_set, tables, count, chance, thread_count, on_progress
@@ -252,16 +252,20 @@ def play_many(
     return Games(finder, *played)
 
 
-def _ranking(finder: MoveFinder, name: str, by: Leaves | str) -> LeaveTable | None:
+def _ranking(finder: MoveFinder, name: str, by: str) -> LeaveTable | None:
     """The values to rank moves by, or None for their scores."""
-    if isinstance(by, Leaves) and name != "by":
-        table = table_for(by, finder.rules)
-    elif options.one_of(name, by, ("score", "equity")) == "score":
+    if options.one_of(name, by, ("score", "equity")) == "score":
         return None
-    else:
-        table = finder.table
-    if table is None:
-        raise no_leaves(by if isinstance(by, Leaves) else finder.leaves, finder.rules)
+    if finder.table is None:
+        raise no_leaves(finder.leaves, finder.rules)
+    return finder.table
+
+
+def _players_ranking(finder: MoveFinder, player: Leaves | str) -> LeaveTable | None:
+    if not isinstance(player, Leaves):
+        return _ranking(finder, "A player", player)
+    if (table := table_for(player, finder.rules)) is None:
+        raise no_leaves(player, finder.rules)
     return table
 
 

@@ -9,7 +9,7 @@ from fastpuzzle.words._coded cimport CodedWords
 cdef enum:
     BINGO = 7
 
-cdef struct Rules:
+cdef struct Ranking:
     int32_t bingo_bonus
     bint by_length
 
@@ -22,7 +22,7 @@ cdef class Scorer:
     cdef const int32_t* tiers  # NULL, or by word: a higher one wins whatever the rank
 
     cdef uint64_t best_scanned(
-        self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules
+        self, const Planes* planes, const Rack* rack, WordFilter word_filter, Ranking ranking
     ) noexcept nogil
 
     cdef inline bint beats(self, uint64_t rank, uint64_t other) noexcept nogil:
@@ -36,10 +36,10 @@ cdef class Scorer:
 # reversed. The highest rank is the best play, and 0 is none.
 
 cdef inline uint64_t rank_of(
-    uint64_t score, uint64_t length, int32_t word, Rules rules
+    uint64_t score, uint64_t length, int32_t word, Ranking ranking
 ) noexcept nogil:
-    score += rules.bingo_bonus if length >= BINGO else 0
-    cdef uint64_t merit = length << 24 | score if rules.by_length else score << 8 | length
+    score += ranking.bingo_bonus if length >= BINGO else 0
+    cdef uint64_t merit = length << 24 | score if ranking.by_length else score << 8 | length
     return merit << 32 | <uint32_t>~word
 
 
@@ -47,9 +47,9 @@ cdef inline int32_t word_of(uint64_t rank) noexcept nogil:
     return ~<uint32_t>rank
 
 
-cdef inline int32_t score_of(uint64_t rank, Rules rules) noexcept nogil:
-    return rank >> 32 & 0xFFFFFF if rules.by_length else rank >> 40
+cdef inline int32_t score_of(uint64_t rank, Ranking ranking) noexcept nogil:
+    return rank >> 32 & 0xFFFFFF if ranking.by_length else rank >> 40
 
 
-cdef inline int32_t length_of(uint64_t rank, Rules rules) noexcept nogil:
-    return rank >> 56 if rules.by_length else rank >> 32 & 0xFF
+cdef inline int32_t length_of(uint64_t rank, Ranking ranking) noexcept nogil:
+    return rank >> 56 if ranking.by_length else rank >> 32 & 0xFF

@@ -40,7 +40,7 @@ cdef class Scorer:
             self.values[tile] = value
 
     cdef uint64_t best_scanned(
-        self, const Planes* planes, const Rack* rack, WordFilter word_filter, Rules rules
+        self, const Planes* planes, const Rack* rack, WordFilter word_filter, Ranking ranking
     ) noexcept nogil:
         """The shelf must have its longest words first."""
         cdef uint64_t matched[BUNDLES_AT_ONCE * BUNDLE_LANES]
@@ -59,7 +59,7 @@ cdef class Scorer:
                 longest = self.words.sizes[planes.ids[64 * first + bundles[done] * BUNDLE_WORDS]]
                 longest = min(longest, rack.size)
                 most = tiles.total[min(longest, tiles.size)]
-                if not self.tiers and rank_of(most, longest, 0, rules) <= best:
+                if not self.tiers and rank_of(most, longest, 0, ranking) <= best:
                     return best
                 some = min(count - done, <int>BUNDLES_AT_ONCE)
                 steps.match(&addends, first, bundles + done, some, matched)
@@ -68,7 +68,7 @@ cdef class Scorer:
                         lane = bundles[done + i // BUNDLE_LANES] * BUNDLE_LANES + i % BUNDLE_LANES
                         best = improve(
                             self, best, matched[i], planes, first + lane, longest, &tiles,
-                            word_filter, rack.size, rules,
+                            word_filter, rack.size, ranking,
                         )
                 done += some
         return best
@@ -94,7 +94,7 @@ cdef void list_scoring(
 
 cdef inline uint64_t improve(
     Scorer scorer, uint64_t best, uint64_t matched, const Planes* planes, Py_ssize_t lane,
-    int longest, const ScoringTiles* tiles, WordFilter word_filter, int rack_size, Rules rules,
+    int longest, const ScoringTiles* tiles, WordFilter word_filter, int rack_size, Ranking ranking,
 ) noexcept nogil:
     """The better of `best` and the matched words of one lane, none longer than `longest`."""
     cdef uint64_t rank
@@ -102,7 +102,7 @@ cdef inline uint64_t improve(
     cdef int i, bit
     # A word can only win with each tile whose loss alone would put it behind.
     for i in range(0 if scorer.tiers else tiles.size):
-        if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, rules) > best:
+        if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, ranking) > best:
             break
         matched &= tiles.planes[i][lane]
     while matched:
@@ -113,8 +113,8 @@ cdef inline uint64_t improve(
             continue
         for i in range(tiles.size):
             score += tiles.values[i] * (tiles.planes[i][lane] >> bit & 1)
-        if scorer.beats(rank_of(score, longest, word, rules), best):
-            rank = rank_of(score, scorer.words.sizes[word], word, rules)
+        if scorer.beats(rank_of(score, longest, word, ranking), best):
+            rank = rank_of(score, scorer.words.sizes[word], word, ranking)
             if scorer.beats(rank, best) and (
                 word_filter is None or word_filter.keep(&word, 1, rack_size)
             ):

@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from fastpuzzle._core cimport Planes, scan
-from fastpuzzle.racks._best_play cimport Rules, Scorer, length_of, score_of, word_of
+from fastpuzzle.racks._best_play cimport Ranking, Scorer, length_of, score_of, word_of
 from fastpuzzle.racks._filter cimport WordFilter
 from fastpuzzle.racks._word_lookup cimport Lookup, find_lists, list_words, read_route, scan_cost
 from fastpuzzle.racks.tables._cells cimport RACKS_AT_ONCE, Table, find_cells
@@ -146,10 +146,10 @@ cdef class Chunk:
     def best(self, Scorer scorer not None, int bingo_bonus, bint by_length, int32_t[:, :] plays):
         """Write each rack's best word, its score and its length into `plays[0]` to `plays[2]`.
 
-        The tables must hold best plays by the same rules, and the shelves be clustered.
+        The tables must hold best plays by the same ranking, and the shelves be clustered.
         """
         self.check_size(plays.shape[1] if plays.shape[0] == 3 else -1)
-        cdef Rules rules = Rules(bingo_bonus, by_length)
+        cdef Ranking ranking = Ranking(bingo_bonus, by_length)
         cdef const uint64_t* tabled[RACKS_AT_ONCE]
         cdef Lookup* lookup = self.lookup
         cdef Py_ssize_t first = 0, rack, i
@@ -171,13 +171,13 @@ cdef class Chunk:
                         rank = tabled[rack][0]
                     else:
                         rank = scorer.best_scanned(
-                            lookup.planes[rack], &lookup.racks[rack], self.word_filter, rules
+                            lookup.planes[rack], &lookup.racks[rack], self.word_filter, ranking
                         )
                         # At worst a scan scores every word of the shelf.
                         self.watch.spend(lookup.planes[rack].words // 4 + 100)
                     plays[0, first + rack] = word_of(rank)
-                    plays[1, first + rack] = score_of(rank, rules)
-                    plays[2, first + rack] = length_of(rank, rules)
+                    plays[1, first + rack] = score_of(rank, ranking)
+                    plays[2, first + rack] = length_of(rank, ranking)
                 first += lookup.size
 
     cdef int check_size(self, Py_ssize_t results) except -1:

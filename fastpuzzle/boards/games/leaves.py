@@ -95,7 +95,7 @@ class Leaves(Stored):
         seed: int | None = None,
         workers: int = 1,
     ) -> Self:
-        """Work out leave values from self-play. For English that takes about half a minute.
+        """Work out leave values from self-play. For English that takes up to a minute.
 
         Args:
             lexicon: The words; by default the bundled English list.

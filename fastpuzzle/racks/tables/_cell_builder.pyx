@@ -17,7 +17,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from fastpuzzle.racks._best_play cimport Rules, Scorer, rank_of
+from fastpuzzle.racks._best_play cimport Ranking, Scorer, rank_of
 from fastpuzzle.racks.tables._cells cimport (
     MAX_COMMON, MAX_TAGGED, NO_LETTER, TABLE_BLANKS, TABLE_TILES, CellTable, Node, Table,
 )
@@ -86,7 +86,7 @@ cdef class Builder:
     cdef uint64_t[::1] nodes, ranks, listings
     cdef Py_ssize_t cell_count, node_count, bucket_count, entry_count, listing_count
     cdef object column_memory
-    cdef Rules rules
+    cdef Ranking ranking
     cdef Scorer scorer
     cdef int32_t values[NO_LETTER + 1]
 
@@ -154,7 +154,7 @@ cdef class Builder:
         for i in range(MAX_LETTERS):
             if self.table.letter_of[i] != NO_LETTER:
                 self.values[self.table.letter_of[i]] = scorer.values[i]
-        self.rules, self.entry_count, self.scorer = Rules(bingo_bonus, by_length), 1, scorer
+        self.ranking, self.entry_count, self.scorer = Ranking(bingo_bonus, by_length), 1, scorer
         self.ranks = np.zeros(self.cells.shape[0], np.uint64)
         with nogil:
             self.enter_words(RANKING)
@@ -262,9 +262,9 @@ cdef class Builder:
                 cell[0] = self.entry_count
                 self.entry_count += 1
             if self.scorer.beats(
-                rank_of(score, way.length, way.word, self.rules), self.ranks[cell[0]]
+                rank_of(score, way.length, way.word, self.ranking), self.ranks[cell[0]]
             ):
-                self.ranks[cell[0]] = rank_of(score, way.length, way.word, self.rules)
+                self.ranks[cell[0]] = rank_of(score, way.length, way.word, self.ranking)
         else:
             way.covered[0] = letters[first] if first >= 0 else NO_LETTER
             way.covered[1] = letters[second] if second >= 0 else NO_LETTER

@@ -75,14 +75,19 @@ def word_columns(records: Sequence[Record]) -> list[int]:
     return plain or full or found
 
 
+def find_heading(records: Sequence[Record], heading: str) -> tuple[int, int]:
+    """The position of its column, and that of its record."""
+    for header, record in enumerate(records[:HEADER_RECORDS]):
+        if heading.lower() in (names := [cell.lower() for cell in record]):
+            return names.index(heading.lower()), header
+    start = quoted(", ".join(records[0] if records else []))
+    raise InputError(f"no column is headed {quoted(heading)}. The file starts with {start}.")
+
+
 def choose_column(records: Sequence[Record], wanted: Column, has_delimiter: bool) -> Choice:
     """Without a delimiter, a title looks much like a header, so a header needs more proof."""
     if isinstance(wanted, str) and wanted != "all":
-        for header, record in enumerate(records[:HEADER_RECORDS]):
-            if wanted.lower() in (names := [cell.lower() for cell in record]):
-                return Choice(names.index(wanted.lower()), header)
-        start = quoted(", ".join(records[0] if records else []))
-        raise InputError(f"no column is headed {quoted(wanted)}. The file starts with {start}.")
+        return Choice(*find_heading(records, wanted))
     headed = _find_header(records, has_delimiter)
     if wanted is not None:
         position = wanted - 1 if isinstance(wanted, int) else None

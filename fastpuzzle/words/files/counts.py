@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fastpuzzle.errors import InputError, quoted, warn
-from fastpuzzle.words.files.columns import HEADER_RECORDS, Record
+from fastpuzzle.words.files.columns import Record, find_heading
 
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})++(?:\.[0-9]+)?")  # "1,234,567"
 _DOTTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")  # German for thousands
@@ -25,13 +25,7 @@ class Tally:
             if all(len(record) < self.column for record in records):
                 raise InputError(f"there is no column {self.column} for the frequencies.")
             return self.column - 1, None
-        for header, record in enumerate(records[:HEADER_RECORDS]):
-            if self.column.lower() in (names := [cell.lower() for cell in record]):
-                return names.index(self.column.lower()), header
-        start = quoted(", ".join(records[0] if records else []))
-        raise InputError(
-            f"no column is headed {quoted(self.column)}. The file starts with {start}."
-        )
+        return find_heading(records, self.column)
 
     def add(self, entry: str, cell: str) -> None:
         text = _SPACED_THOUSANDS.sub("", cell.removesuffix("%"))
