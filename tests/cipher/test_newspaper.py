@@ -49,6 +49,7 @@ def test_a_theme(theme):
         ({"include": "holly"}, TypeError, "list"),
         ({"include": ["ox", "a" * 14, "holly"]}, fp.InputError, "3 to 13 letters"),
         ({"include": ["café"]}, fp.InputError, "ignore_accents"),
+        ({"include": ["holly"] * 1_000 + ["ivy"]}, fp.InputError, "limit"),
         ({"style": "tabloid"}, fp.InputError, "newspaper"),
     ],
 )

@@ -42,8 +42,7 @@ def read_leaves(
     is_klv = os.fsdecode(path).lower().removesuffix(".gz").endswith((".klv", ".klv2"))
     values, count = np.zeros(0, np.float32), 0
     for leaves, given in [klv.read(path, tile_set)] if is_klv else _read_csv(path, tile_set):
-        if (count := count + len(given)) > MAX_RANKS:
-            raise InputError(f"{source} is past the limit of {MAX_RANKS:,} leaves.")
+        count += len(given)
         rack_size = max(rack_size, int((leaves != NO_TILE).any(axis=0).sum()) + 1)
         if len(values) < multisets.up_to(rack_size - 1):
             with placed(source):
@@ -64,6 +63,10 @@ def _read_csv(path: decoding.FilePath, tile_set: TileSet) -> Iterator[Chunk]:
     source, delimiter = decoding.name_of(path), ""
     parser = Alphabet(Lexicon([]), tile_set, USUAL_BLANKS, False).parser
     for first, text in decoding.read_chunks(path, flag=""):
+        if first > MAX_RANKS:
+            raise InputError(f"{source} is past the limit of {MAX_RANKS:,} lines.")
+        if text.isspace():
+            continue
         is_first = not delimiter
         lines = io.StringIO(text).readlines()
         signs = (

@@ -45,8 +45,8 @@ class _List:
 
 def is_bracketed(text: str) -> bool:
     """Whether most of the digits stand in brackets."""
-    if not re.search(r"[\[({]", text):
-        return False
+    if not 0 < (brackets := sum(map(text.count, "[({"))) <= MAX_TOKENS // 2:
+        return brackets > 0  # Too many are refused sooner than their digits are counted.
     inside = sum(len(re.sub(r"\D+", "", found)) for found in _INNERMOST.findall(text))
     return inside > len(re.sub(r"(?m)^ *[#;/].*|\D", "", text)) / 2
 

@@ -1,7 +1,7 @@
 """Fills grids as a newspaper would: with familiar words, few short ones, and perhaps a theme."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from copy import copy
 from itertools import islice
 
@@ -167,9 +167,11 @@ _ENGLISH = Lazy(lambda: Newspaper(Lexicon.english("family"), Lexicon.english(), 
 
 
 def newspaper(
-    lexicon: Lexicon | None, include: Iterable[str], ignore_accents: bool, is_bundled: bool
+    lexicon: Lexicon | None, include: list[str], ignore_accents: bool, is_bundled: bool
 ) -> Newspaper:
     """`is_bundled` says that the lexicon is a part of the bundled English list."""
+    if len(include) > MAX_THEME:
+        raise InputError(f"The theme is past the limit of {MAX_THEME:,} words.")
     if lexicon is None:
         paper = _ENGLISH()
     elif is_bundled:
@@ -184,8 +186,6 @@ def newspaper(
             normalize(options.instance("A theme word", given, str), paper.solving.turkic)
         )
         theme[joined_phrases(without_accents(word) if ignore_accents else word).strip()] = None
-        if len(theme) > MAX_THEME:
-            raise InputError(f"The theme is past the limit of {MAX_THEME:,} words.")
     return paper.with_theme(list(theme)) if theme else copy(paper)
 
 
