@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from test_move_search import random_game
 
 import fastpuzzle as fp
+from fastpuzzle.boards.games.leave_tables import zero_values
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
 GCG = """#player1 ann Ann Other
@@ -71,6 +72,15 @@ def test_a_game_depends_only_on_the_seed_and_its_number():
     assert pickle.loads(pickle.dumps(games))[-1] == games[39] == fp.Game.parse(str(games[39]))
     assert all(verdict.loss == 0 for verdict in SOLVER.review(games[0]))
     assert SOLVER.self_play(0).scores.shape == (0, 2)
+
+
+def test_a_pass_with_an_empty_bag_costs_twice_the_rack():
+    tiles = fp.TileSet({"a": (3, 1), "t": (3, 2)}, blanks=0)
+    rules = fp.Rules(["..."], tile_set=tiles, rack_size=3, bingo_bonus=0)
+    leaves = fp.Leaves(tiles, 3, zero_values(tiles, 3))
+    game = fp.Game.parse(">ann: ATT - +0 0", rules=rules)
+    (verdict,) = fp.BoardSolver(fp.Lexicon(["at"]), leaves=leaves).review(game)
+    assert verdict.loss == (3 - 2 * 2) - (-2 * 5)
 
 
 def test_the_table_of_turns():

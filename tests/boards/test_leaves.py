@@ -1,3 +1,4 @@
+import gzip
 import itertools
 import struct
 
@@ -164,6 +165,16 @@ def test_a_leave_is_worth_the_mean_of_the_racks_that_it_may_become():
         "".join, itertools.combinations_with_replacement(["", *spellings_of(TILES)], 2)
     ):
         assert leaves[keep] == pytest.approx(mean(keep) - mean(""), abs=1e-5)
+
+
+def test_empty_lines_count_towards_the_limit(load):
+    with pytest.raises(fp.InputError, match="limit of 25,000,000 lines"):
+        load(gzip.compress(b"\n" * 30_000_000, 1), "leaves.csv.gz")
+
+
+def test_a_kind_past_the_blank_is_refused():
+    with pytest.raises(ValueError, match="not racks"):
+        Multisets(3).ranks(np.array([[3]], np.uint8))
 
 
 def test_training_gives_the_same_values_on_each_route_and_with_any_workers(monkeypatch):

@@ -162,7 +162,12 @@ def test_a_board_for_each_rack(boards):
 def test_through(boards):
     board, rack = boards[3], "retain?"
     moves = SOLVER.moves(board, rack)
-    for square, row, column in ("H8", 7, 7), ("9G", 8, 6), ("A1", 0, 0):
+    for square, row, column in (
+        ("H8", 7, 7),
+        ("9G", 8, 6),
+        ("A1", 0, 0),
+        *((f"J{n}", n - 1, 9) for n in range(1, 16)),
+    ):
         covering = [
             move
             for move in moves
@@ -185,6 +190,30 @@ def test_the_highest_score_does_not_wrap(monkeypatch, sheet):
         == expected
         == solver.replies(board, keep="a" * 9).mean_score
     )
+
+
+def test_a_score_that_fits_32_bits_but_no_entry_of_the_sheet(monkeypatch):
+    force_route(monkeypatch, True)
+    rules = fp.Rules(["Q" * 5], tile_set=fp.TileSet({"a": (9, 10_000)}))
+    best = fp.BoardSolver(fp.Lexicon(["a" * 5])).best(fp.Board(rules=rules), ["a" * 5])
+    assert best.scores.tolist() == [50_000 * 4**5]
+
+
+def test_a_row_and_a_column_of_the_same_shape_have_their_own_words():
+    board = fp.Board(["AT.", "S..", "..."], rules=fp.Rules(["..."] * 3))
+    moves = fp.BoardSolver(fp.Lexicon(["ate", "ask"])).moves(board, "ek")
+    assert [move.word for move in moves] == ["ask", "ate"]
+
+
+def test_pruning_loses_no_move_where_all_bounds_share_a_queue(monkeypatch, boards):
+    tiles = fp.TileSet({t: (ENGLISH.counts[t], 300 * v) for t, v in ENGLISH.values.items()})
+    rules, racks = fp.Rules.named("standard", tile_set=tiles), ENGLISH.draw(100, keep="?", seed=3)
+    for board in boards[1:9]:
+        board, results = fp.Board(board.rows, rules=rules), []
+        for sheet in True, False:
+            force_route(monkeypatch, sheet)
+            results.append(list(SOLVER.best(board, racks)))
+        assert results[0] == results[1]
 
 
 def test_64_letters_and_a_rack_of_blanks():

@@ -34,6 +34,16 @@ def test_the_filler_finds_a_fill_just_when_there_is_one(words, seed):
         assert tuple("".join(finder.letters[code] for code in line) for line in lines) in fills
 
 
+def test_the_first_long_words_can_be_favoured():
+    bank = WordBank(KeyFinder(fp.Lexicon(["aaaaaa", "bbbbbb"])).words, 2)
+
+    def seconds_chosen(favours_first):
+        fillers = (Filler(bank, [(0, 1, 6)], seed, favours_first) for seed in range(1_000))
+        return sum(filler.fill(False, 9, Watch())[0] for filler in fillers)
+
+    assert 0 < seconds_chosen(True) < 0.6 * seconds_chosen(False)
+
+
 @pytest.mark.parametrize("size, grade", [(11, "easy"), (13, "medium"), (13, "hard"), (21, None)])
 def test_a_generated_puzzle_keeps_its_promises(size, grade):
     puzzle = fp.Codeword.generate(size, grade=grade, seed=size)

@@ -115,9 +115,11 @@ def test_the_commonest_word_on_each_route(each_rack_kernel, counts, racks):
     assert [word and (word, score) for word, score in found] == list(map(first, racks))
 
 
-def test_the_commonest_word_of_a_large_list(english):
+@pytest.mark.parametrize("copies", [1, 500], ids=["scanned", "from tables"])
+def test_the_commonest_word_of_a_large_list(copies):
+    english = fp.RackIndex()
     racks, shares = plain_racks.draw(200, 1), english.lexicon.frequencies
-    best = english.best(racks * 500, by="frequency").ids[:200]
+    best = english.best(racks * copies, by="frequency").ids[:200]
     found = english.search(racks)
     assert np.array_equal(shares[best], np.maximum.reduceat(shares[found.ids], found.offsets[:-1]))
 
