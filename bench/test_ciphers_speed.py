@@ -97,10 +97,11 @@ def test_cryptograms(measure, benchmark, name, gap, shortest, longest, count):
     assert name != "fastpuzzle" or right > 0.8 * count
 
 
-@pytest.mark.parametrize("grade", [None, "hard"])
-def test_setting(measure, grade):
+@pytest.mark.parametrize("options", [{}, {"grade": "hard"}, {"style": "newspaper"}], ids=str)
+def test_setting(measure, options):
     def make():
-        return [fp.Codeword.generate(grade=grade, seed=seed) for seed in range(10)]
+        return [fp.Codeword.generate(seed=seed, **options) for seed in range(10)]
 
-    puzzles, solver = measure("setting codewords", grade or "any", 10, make, 2), fp.CodewordSolver()
+    name, solver = " ".join(options.values()) or "any", fp.CodewordSolver()
+    puzzles = measure("setting codewords", name, 10, make, 2)
     assert all(solver.count(puzzle) == 1 for puzzle in puzzles)

@@ -1,5 +1,6 @@
 """What ten times the input costs each kernel, and how soon each one stops after Ctrl-C."""
 
+import io
 import json
 import random
 import signal
@@ -7,6 +8,7 @@ import tempfile
 import threading
 import time
 import tracemalloc
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -79,10 +81,10 @@ def explaining(scale):
     return lambda: solver.explain(puzzle).steps
 
 
-def reading(read, make_text):
+def reading(read, make_content, ending=""):
     def prepare(scale):
-        path = Path(FOLDER.name, f"{scale}")
-        path.write_text(make_text(scale))
+        path, content = Path(FOLDER.name, f"{scale}{ending}"), make_content(scale)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
         return lambda: read(path)
 
     return prepare
@@ -95,6 +97,69 @@ def exchanged(form):
         return getattr(solution, f"to_{form}")()
 
     return reading(fp.Codeword.from_file, make_text)
+
+
+def zipped_words(scale):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("words.txt", "\n".join(made_up_words(100_000 * scale)))
+    return content.getvalue()
+
+
+def tile_file(scale):
+    return "[tiles]\n" + "".join(f'"{chr(0x4E00 + n)}" = [2, 1]\n' for n in range(6 * scale))
+
+
+def side_of(scale):
+    return round(7 * scale**0.5) | 1
+
+
+def rules_file(scale):
+    return f"premiums = {['d' * side_of(scale)] * side_of(scale)}"
+
+
+def board_text(joined):
+    def prepare(scale):
+        side = side_of(scale)
+        text, rules = joined(["A" * side] * side), fp.Rules(["." * side] * side)
+        return lambda: fp.Board.parse(text, rules=rules).rows
+
+    return prepare
+
+
+def move_text(scale):
+    board = fp.Board(["A" * (2 * scale - 1) + "." * (26 - 2 * scale)], rules=fp.Rules(["." * 25]))
+    return lambda: board.after("1A " + "A" * 2 * scale).rows
+
+
+def game_record(scale):
+    return ">ann: DINNVWY 8D WINDY +32 32\n>ann: DINNVWY -- -32 0\n" * 100 * scale
+
+
+def leave_file(ending):
+    def prepare(scale):
+        leaves, path = fp.Leaves.english(), Path(FOLDER.name, f"leaves{ending}")
+        kept = TILES.all_racks(size=6)[0][: 50_000 * scale].tolist()
+        text = "".join(f"{leave},{leaves[leave]}\n" for leave in kept)
+        reading(fp.Leaves.from_file, lambda _: text, ".csv")(scale)().save(path)
+        return lambda: fp.Leaves.from_file(path)["AAAAAA"]
+
+    return prepare
+
+
+def through_a_row(scale):
+    index, row = fp.RackIndex(), "..a..." * scale
+    return lambda: index.plays("retains", row=row)
+
+
+def on_boards(method):
+    def prepare(scale):
+        solver, board = fp.BoardSolver(), fp.Board().after("8D WINDY")
+        racks = TILES.draw(200_000 * scale, seed=0)
+        if method == "best":
+            return lambda: len(solver.best(board, racks, by="equity"))
+        return lambda: len(solver.self_play(100 * scale, seed=0))
+
+    return prepare
 
 
 def blocks(method, block):
@@ -118,6 +183,21 @@ WORKLOADS = {
     "cells, ipuz": exchanged("ipuz"),
     "cells, JPZ": exchanged("jpz"),
     "words, JSON": reading(fp.Lexicon.from_file, lambda n: json.dumps(made_up_words(100_000 * n))),
+    "words, zipped": reading(fp.Lexicon.from_file, zipped_words, ".zip"),
+    "cells, bracketed": reading(
+        fp.Codeword.from_file, lambda n: str([[1, 2, 3, 4, 5], [6, 7]] * 50 * n)
+    ),
+    "tiles, in a file": reading(fp.TileSet.from_file, tile_file),
+    "squares, in a row": through_a_row,
+    "squares, in a rules file": reading(fp.Rules.from_file, rules_file),
+    "squares, in a grid": board_text("\n".join),
+    "squares, in CGP": board_text(lambda rows: "/".join(rows) + " / 0/0 0"),
+    "tiles, in a move": move_text,
+    "turns, in GCG": reading(fp.Game.from_file, game_record),
+    "leaves, in CSV": leave_file(".csv"),
+    "leaves, in KLV": leave_file(".klv2"),
+    "racks, on a board": on_boards("best"),
+    "games, played": on_boards("self_play"),
     "cryptogram words": cryptogram,
     "cryptogram letters, spaced": long_cryptogram(" "),
     "cryptogram letters, unspaced": long_cryptogram(""),
@@ -150,7 +230,7 @@ def test_ten_times_the_input(report, name):
             job()
     report(
         "ten times the input",
-        f"{name:28} time x{took / small_time:5.1f} ({took:.3f} s)   "
+        f"{name:28} time x{took / small_time:5.1f} ({took:.3g} s)   "
         f"memory x{peak / small_peak:5.1f} ({peak / 2**20:.0f} MB)   "
         f"Ctrl-C {(time.perf_counter() - due) * 1e3:.0f} ms",
     )
