@@ -9,7 +9,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command, split_hint
+from fastpuzzle.cli.flags import (
+    Commands,
+    add_answer_arguments,
+    add_command,
+    check_text_or_file,
+    split_hint,
+)
 from fastpuzzle.cli.output import print_json, say, shows_colour
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
@@ -117,10 +123,7 @@ def _text_of(options: argparse.Namespace) -> str:
     from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT
     from fastpuzzle.text.decoding import read_text
 
-    if bool(options.text) == (options.input is not None):
-        raise InputError("Give either the text, in quotes, or -i FILE.")
-    if len(options.text) == 1 and "." in options.text[0] and os.path.isfile(options.text[0]):
-        raise InputError(f"To read the file {options.text[0]}, put -i before its name.")
+    check_text_or_file(options)
     if options.text:
         return " ".join(options.text)
     return read_text(options.input, MAX_FILE if options.each_line else MAX_TEXT)

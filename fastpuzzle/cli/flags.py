@@ -113,6 +113,13 @@ def seed_of(options: argparse.Namespace) -> int:
     return seed
 
 
+def check_text_or_file(options: argparse.Namespace) -> None:
+    if bool(options.text) == (options.input is not None):
+        raise InputError("Give either the text, in quotes, or -i FILE.")
+    if len(options.text) == 1 and "." in options.text[0] and os.path.isfile(options.text[0]):
+        raise InputError(f"To read the file {options.text[0]}, put -i before its name.")
+
+
 def check_files(options: argparse.Namespace) -> None:
     """Refuse, before any work is done, files that are closed, misnamed or used twice.
 

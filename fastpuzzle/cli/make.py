@@ -14,6 +14,7 @@ from fastpuzzle.cli.flags import (
     add_command,
     add_seed_argument,
     add_timeout_argument,
+    check_text_or_file,
     seed_of,
 )
 from fastpuzzle.cli.word_list import add_word_list_arguments
@@ -48,7 +49,11 @@ def add_to(commands: Commands) -> None:
     add = codeword.add_argument
     add("--size", type=int, default=13, metavar="N", help="the side: odd, 9 to 21 (default: 13)")
     add("--hints", type=int, default=3, metavar="N", help="starter letters (default: 3)")
-    add("--grade", choices=["easy", "medium", "hard"], help="default: any")
+    add(
+        "--grade",
+        choices=["easy", "medium", "hard"],
+        help="by familiar words, if the style is newspaper",
+    )
     add("--style", choices=["newspaper"], help="familiar words, no plurals and few short words")
     add("--include", nargs="+", action="extend", default=[], metavar="WORD", help="theme words")
     add("--ignore-accents", action="store_true", help="take é for e and ß for ss")
@@ -57,7 +62,7 @@ def add_to(commands: Commands) -> None:
 
     cryptogram = _add_kind(kinds, "cryptogram", "encipher quotations", _cryptograms)
     cryptogram.add_argument(
-        "text", nargs="*", metavar="TEXT", help="one quotation; - is standard input"
+        "text", nargs="*", metavar="TEXT", help="one quotation, or - for lines of standard input"
     )
     cryptogram.add_argument("-i", "--input", metavar="FILE", help="a quotation on each line")
     cryptogram.add_argument("--starters", type=int, default=0, metavar="N", help="letters to give")
@@ -133,9 +138,7 @@ def _codewords(options: argparse.Namespace, on_try: Callable[[], None]) -> Itera
     from fastpuzzle.cli import pages
     from fastpuzzle.runtime.options import seeded, watch_for
 
-    lexicon = pages.lexicon_for_setting(
-        options, "family" if options.style or options.include else "common"
-    )
+    lexicon = pages.lexicon_for_setting(options, bool(options.style or options.include))
     source = generator.source_for(
         lexicon, options.style, options.include, options.ignore_accents, not options.dictionary
     )
@@ -146,6 +149,7 @@ def _codewords(options: argparse.Namespace, on_try: Callable[[], None]) -> Itera
     for seed in _seeds(options):
         watch = watch_for(options.timeout)
         setting = generator.generate(source, options.size, *wanted, seeded(seed), watch, on_try)
+        pages.report_theme(source.theme, setting)
         yield pages.codeword_page(setting, solver, options.grade, options.title)
 
 
@@ -153,8 +157,7 @@ def _cryptograms(options: argparse.Namespace, _: object) -> Iterator[Page]:
     from fastpuzzle.cli import pages
     from fastpuzzle.runtime.options import whole_number
 
-    if bool(options.text) == (options.input is not None):
-        raise InputError("Give either the text, in quotes, or -i FILE.")
+    check_text_or_file(options)
     if options.text:
         quotations = pages.checked_quotations([" ".join(options.text)], options.count)
     else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 MAX_CODEWORDS = 100  # More would run out of long words with a Q, an X or a Z.
 _USUAL_CODEWORDS = 6
 _SIZE = 13
-_HINTS = {"easy": 3, "medium": 3, "hard": 2}  # With three, few fills stay hard.
+# The numbers of hints to try in turn. With three, few fills stay hard, and fewer with a theme.
+_HINTS = {"easy": (3, 4, 5), "medium": (3, 2, 2, 1), "hard": (2, 1, 1, 1, 1, 0, 0)}
 _EXAMPLES = """examples:
   fastpuzzle make book --codewords 9 --grade easy,medium,hard --title 'May' -o book.html
   fastpuzzle make book --include holly sleigh tinsel --cryptograms quotes.txt --starters 1 \\
@@ -121,11 +122,17 @@ def _codewords(
 
     named = GRADES if options.grade is None else options.grade.split(",")
     grades = [one_of("--grade", grade.strip(), GRADES) for grade in named]
-    lexicon = pages.lexicon_for_setting(options, "family")
+    lexicon = pages.lexicon_for_setting(options, True)
     paper = newspaper(lexicon, options.include, options.ignore_accents, not options.dictionary)
     solver = fastpuzzle.CodewordSolver(paper.solving.lexicon)
     for grade in cycle(grades):
         chance, watch = seeded(new_seed()), watch_for(options.timeout)
-        setting = generator.generate(paper, _SIZE, _HINTS[grade], grade, chance, watch, on_try)
+        for hints in _HINTS[grade]:
+            with suppress(generator.NoSuchPuzzle):
+                setting = generator.generate(paper, _SIZE, hints, grade, chance, watch, on_try)
+                break
+        else:
+            raise InputError(f"Found no {grade} codeword with these words. Change --grade.")
+        pages.report_theme(paper.theme, setting)
         yield pages.codeword_page(setting, solver, grade, None), words_of(setting.rows)
         paper.avoid(setting.rows)

@@ -3,14 +3,17 @@
 import argparse
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 
 import fastpuzzle
 from fastpuzzle.blocks.drawing import with_empty_grid
 from fastpuzzle.cipher.codeword.puzzle import codeword_of
 from fastpuzzle.cipher.codeword.setting.generator import Setting
+from fastpuzzle.cipher.codeword.setting.lattice import words_of
 from fastpuzzle.cipher.cryptogram.drawing import draw
 from fastpuzzle.cli.blocks import with_question
 from fastpuzzle.cli.book import Page
+from fastpuzzle.cli.output import say
 from fastpuzzle.cli.word_list import load_lexicon
 from fastpuzzle.errors import InputError, quoted, warn
 from fastpuzzle.text.decoding import read_text
@@ -37,13 +40,23 @@ def check_title(title: str | None) -> None:
         raise InputError(f"--title is past the limit of {MAX_TITLE} characters.")
 
 
-def lexicon_for_setting(options: argparse.Namespace, usual: str) -> fastpuzzle.Lexicon | None:
+def lexicon_for_setting(
+    options: argparse.Namespace, is_newspaper: bool
+) -> fastpuzzle.Lexicon | None:
     """None for the default words. Leaving some of those out does not bring in the rare ones."""
     if not (options.dictionary or options.vocabulary):
         if not options.exclude and options.commonest is None:
             return None
-        options.vocabulary, options.no_offensive = usual, True
+        options.vocabulary, options.no_offensive = "family" if is_newspaper else "common", True
+    if is_newspaper and options.dictionary and options.frequency_column is None:
+        say("Without --frequency-column, the list's rare words are as likely as its familiar ones.")
     return load_lexicon(options)
+
+
+def report_theme(theme: Sequence[str], setting: Setting) -> None:
+    placed = sorted(set(words_of(setting.rows)).intersection(theme))
+    if len(placed) < len(theme):
+        say(f"A grid has {len(placed)} of the {len(theme):,} theme words: {', '.join(placed)}.")
 
 
 def codeword_page(

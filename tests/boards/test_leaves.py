@@ -221,3 +221,10 @@ def test_the_command_trains_leaves_that_it_can_use(command, tmp_path, monkeypatc
     done = command("board", "moves", "empty", "at?", "--by", "equity", "--leaves", "l.klv2", *game)
     assert "Equity" in done.out
     assert "train" in command("board", "play", *game).err
+
+
+@pytest.mark.parametrize("leave, is_short", [("AE", True), ("AEINRT", False)])
+def test_the_command_notes_leaves_for_smaller_racks(command, tmp_path, leave, is_short):
+    (path := tmp_path / "leaves.csv").write_text(f"{leave},1\n")
+    done = command("board", "moves", "empty", "tea", "--leaves", path)
+    assert done.status == 0 and ("smaller racks" in done.err) == is_short

@@ -35,7 +35,7 @@ def test_the_filler_finds_a_fill_just_when_there_is_one(words, seed):
 
 
 def test_the_first_long_words_can_be_favoured():
-    bank = WordBank(KeyFinder(fp.Lexicon(["aaaaaa", "bbbbbb"])).words, 2)
+    bank = WordBank(KeyFinder(fp.Lexicon(["aaaaab", "baaaaa"])).words, 2)
 
     def seconds_chosen(favours_first):
         fillers = (Filler(bank, [(0, 1, 6)], seed, favours_first) for seed in range(1_000))

@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 
 import fastpuzzle as fp
+from fastpuzzle.cipher.codeword.setting import generator
 from fastpuzzle.cli import main
 from fastpuzzle.words.lexicon import unprintable_words
 
@@ -47,7 +48,8 @@ def test_a_theme(theme):
     "options, error, message",
     [
         ({"include": "holly"}, TypeError, "list"),
-        ({"include": ["ox", "a" * 14, "holly"]}, fp.InputError, "3 to 13 letters"),
+        ({"include": ["ox", "a" * 14, "holly"]}, fp.InputError, "3 to 13 letters: 'ox, a+'"),
+        ({"include": ["holly,ivy"]}, fp.InputError, "apart"),
         ({"include": ["café"]}, fp.InputError, "ignore_accents"),
         ({"include": ["holly"] * 1_000 + ["ivy"]}, fp.InputError, "limit"),
         ({"style": "tabloid"}, fp.InputError, "newspaper"),
@@ -112,6 +114,32 @@ def test_a_part_of_the_bundled_list_is_judged_by_the_whole(command, flags):
     for seed in range(6):
         puzzle = fp.Codeword.parse(command(*line.split(), seed).out)
         assert SOLVER.count(puzzle, limit=2) == 1 and len(SOLVER.solve(puzzle).key) == 26
+
+
+def test_a_book_takes_fewer_hints_where_a_grade_needs_that(command, tmp_path, monkeypatch):
+    generate, asked = generator.generate, []
+
+    def failing_once(source, size, hints, _grade, *others):
+        asked.append(hints)
+        if len(asked) == 1:
+            raise generator.NoSuchPuzzle
+        return generate(source, size, hints, None, *others)
+
+    monkeypatch.setattr(generator, "generate", failing_once)
+    flags = "--codewords", 1, "--grade", "hard", "--seed", 1, "--include", *THEME, "a" * 20
+    done = command("make", "book", *flags, "-o", tmp_path / "book.html")
+    assert (done.status, asked) == (0, [2, 1]) and "of the 7 theme words" in done.err
+
+
+def test_a_puzzle_without_accents_is_solved_without_them(command, tmp_path):
+    (words := tmp_path / "words.txt").write_text("bûche\n", "utf-8")
+    flags = "codeword", "-", "-d", words, "--ignore-accents"
+    assert "BUCHE" in command(*flags, stdin="1 2 3 4 5\n2=U").out
+
+
+def test_a_files_name_is_not_enciphered(command, tmp_path):
+    (quotes := tmp_path / "quotes.txt").write_text("Nobody could tell us.\n")
+    assert "put -i" in command("make", "cryptogram", quotes).err
 
 
 def test_leaving_out_a_word_lets_in_no_unprintable_one(command, tmp_path):

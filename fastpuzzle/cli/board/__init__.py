@@ -21,7 +21,11 @@ _EXAMPLES = """examples:
   fastpuzzle board check position.txt 'E3 JAVELIN' --rack aejnosv
   fastpuzzle board replies empty --after '8D WINDY' --seen nv
 
-8D runs across and D8 down. A small letter among capitals is a blank."""
+8D runs across and D8 down. A small letter among capitals is a blank.
+A grid has a line for each row, with a dot for an empty square. A rules file is like:
+  premiums = ["T.d.T", ".D.D.", "T.d.T"]
+  tile_set = "english"
+  rack_size = 5"""
 
 
 def add_to(commands: Commands) -> None:

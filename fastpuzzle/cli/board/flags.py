@@ -6,6 +6,7 @@ import argparse
 
 import fastpuzzle
 from fastpuzzle.cli.flags import add_format_argument, add_workers_argument, is_a_path, load_tile_set
+from fastpuzzle.cli.output import say
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError
 
@@ -53,10 +54,13 @@ def load_solver(options: argparse.Namespace, rules: fastpuzzle.Rules) -> fastpuz
 
 def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
     from fastpuzzle.boards.games.leave_files import read_leaves
+    from fastpuzzle.boards.games.leave_tables import multisets_of
 
     rack_size, values = read_leaves(path, rules.tile_set, rules.rack_size)
     if rack_size != rules.rack_size:
         raise InputError(f"{path} is for racks of {rack_size}, but these hold {rules.rack_size}.")
+    if not values[multisets_of(rules.tile_set).up_to(rack_size - 2) :].any():
+        say(f"{path} has no leave of {rack_size - 1} tiles. Is it for smaller racks?")
     return fastpuzzle.Leaves(rules.tile_set, rack_size, values)
 
 

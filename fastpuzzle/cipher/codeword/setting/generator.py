@@ -35,6 +35,10 @@ _MOST_UNLISTED = 3
 _FAVOUR = {"easy": 4, "medium": 1, None: 2, "hard": -1}
 
 
+class NoSuchPuzzle(InputError):
+    """Grids were filled, but none had one key and the grade with that many hints."""
+
+
 class Setting(NamedTuple):
     rows: list[str]
     """The answer, with # for black."""
@@ -111,7 +115,7 @@ def generate(
             f"Found no way to fill a grid of side {size}. "
             "Use a larger word list, or other theme words."
         )
-    raise InputError(
+    raise NoSuchPuzzle(
         f"Found no {grade or 'such'} puzzle with {counted(hints, 'hint')} and one key. "
         "Ask for another number of hints (--hints)."
     )

@@ -79,9 +79,11 @@ class Newspaper:
     def with_theme(self, theme: list[str]) -> "Newspaper":
         for word in theme:
             if odd := sorted(set(word).difference(self.letters)):
+                is_accented = without_accents(odd[0]) != odd[0]
+                advice = "Try ignore_accents=True (--ignore-accents)." * is_accented
                 raise InputError(
                     f"The theme word {quoted(word)} has {quoted(odd[0])}, which is not among the "
-                    "list's usual letters. Try ignore_accents=True (--ignore-accents)."
+                    f"list's usual letters. {advice or 'Give each word apart, in letters only.'}"
                 )
         themed = copy(self)
         themed.solving = KeyFinder(self.solving.lexicon | theme)
@@ -101,9 +103,8 @@ class Newspaper:
         theme = [word for word in self.theme if 2 < len(word) <= size]
         fewest = min(_FEWEST_THEME_WORDS, len(self.theme))
         if len(theme) < fewest:
-            raise InputError(
-                f"{fewest} theme words must have 3 to {size} letters, to fit the grid."
-            )
+            misfits = ", ".join(word for word in self.theme if word not in theme)
+            raise InputError(f"To fit, a theme word needs 3 to {size} letters: {quoted(misfits)}.")
         needs_every_letter = self._needs_every_letter and size >= SMALLEST_WITH_EVERY_LETTER
 
         def fill(squares: bytes, slots: list[Slot]) -> list[str]:

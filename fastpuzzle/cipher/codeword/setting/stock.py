@@ -21,6 +21,7 @@ class Stock:
     """
 
     most_fills = 300
+    theme: tuple[str, ...] = ()
 
     def __init__(
         self,
