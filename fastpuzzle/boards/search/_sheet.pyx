@@ -27,6 +27,8 @@ cdef enum:
     MAX_MOVES = 1 << 23
     MAX_PARTS = 1 << MAX_RACK_SIZE
     RACKS_AT_ONCE = 64
+    PENDING = 64
+    MOVES_AHEAD = 8
 
 
 class TooLarge(Exception):
@@ -36,6 +38,9 @@ class TooLarge(Exception):
 cdef union FloatBits:
     float value
     int32_t bits
+
+cdef struct Pending:
+    int32_t rank, entry
 
 # The tiles that a move lays, in the order of their codes
 cdef struct Laid:
@@ -56,6 +61,9 @@ cdef class Sheet:
     cdef uint64_t[::1] moves
     cdef Py_ssize_t count
     cdef int32_t[::1] entries
+    # A ring of entries that wait while their places are fetched
+    cdef Pending pending[PENDING]
+    cdef uint32_t pending_count
 
     def __init__(
         self, WordTable words not None, CodedRules rules not None, bytes cells not None, int blanks,
@@ -140,6 +148,11 @@ cdef class Sheet:
         cdef Laid laid
         for at in range(self.count):
             watch.spend(100)
+            if at + 2 * MOVES_AHEAD < self.count:
+                prefetch(
+                    &self.position.words.coded.starts[word_in(self.moves[at + 2 * MOVES_AHEAD])]
+                )
+                prefetch(self.position.words.tiles_of(word_in(self.moves[at + MOVES_AHEAD])))
             move = self.moves[at]
             if not at or move >> LENGTH_AT != slot.move >> LENGTH_AT:
                 self.position.slot_of(&slot, move)
@@ -147,11 +160,21 @@ cdef class Sheet:
             if score > INT32_MAX >> self.move_bits:
                 raise TooLarge
             self.enter(&laid, 0, 0, 0, score << self.move_bits | self.count - at)
+        for at in range(PENDING):
+            self.raise_soon(0, 0)
         return 0
+
+    cdef inline void raise_soon(self, int64_t rank, int32_t entry) noexcept nogil:
+        """Raise the oldest pending entry, and let this one take its place."""
+        cdef Pending* oldest = &self.pending[self.pending_count % PENDING]
+        prefetch(&self.entries[rank])
+        self.entries[oldest.rank] = max(self.entries[oldest.rank], oldest.entry)
+        oldest[0] = Pending(rank, entry)
+        self.pending_count += 1
 
     cdef inline int64_t describe(self, const Slot* slot, uint64_t move, Laid* laid) noexcept nogil:
         """Returns the score without blanks."""
-        cdef const uint8_t* word = self.position.words.tiles_of(field(move, WORD_AT, LENGTH_AT))
+        cdef const uint8_t* word = self.position.words.tiles_of(word_in(move))
         cdef uint8_t tiles[MAX_RACK_SIZE]
         cdef uint8_t in_order[MAX_RACK_SIZE]
         cdef int i, j, place, blanks, size = slot.empties, blank = self.multisets.kinds - 1
@@ -181,7 +204,7 @@ cdef class Sheet:
         """Enter a move, and then its forms with more blanks among the tiles from `first` on."""
         cdef int i
         rank += laid.ranks[blanks][first]
-        self.entries[rank] = max(self.entries[rank], entry)
+        self.raise_soon(rank, entry)
         if blanks + 1 < self.blanks:
             for i in range(first, laid.size):
                 self.enter(
@@ -189,8 +212,8 @@ cdef class Sheet:
                 )
         elif blanks < self.blanks:
             for i in range(first, laid.size):
-                raise_to(
-                    &self.entries[rank - laid.ranks[blanks][i] + laid.ranks[blanks + 1][i + 1]],
+                self.raise_soon(
+                    rank - laid.ranks[blanks][i] + laid.ranks[blanks + 1][i + 1],
                     entry - laid.points[i],
                 )
 
@@ -306,8 +329,8 @@ cdef inline int32_t rough_equities(
     return top
 
 
-cdef inline void raise_to(int32_t* entry, int32_t least) noexcept nogil:
-    entry[0] = max(entry[0], least)
+cdef inline int32_t word_in(uint64_t move) noexcept nogil:
+    return field(move, WORD_AT, LENGTH_AT)
 
 
 cdef inline int64_t first_rank(Multisets multisets, int size) noexcept nogil:
@@ -376,7 +399,7 @@ cdef uint64_t blanks_of(
     Position position, uint64_t move, const uint8_t* rack, uint32_t part
 ) noexcept nogil:
     """A packed move's blanks: a letter's own tiles go where they score most, and else last."""
-    cdef const uint8_t* word = position.words.tiles_of(field(move, WORD_AT, LENGTH_AT))
+    cdef const uint8_t* word = position.words.tiles_of(word_in(move))
     cdef uint8_t tiles[MAX_RACK_SIZE]
     cdef int64_t claims[MAX_RACK_SIZE]
     cdef uint64_t blanks = 0
