@@ -39,6 +39,12 @@ cdef union FloatBits:
     float value
     int32_t bits
 
+# A sorted rack, and the rank of each of its parts
+cdef struct Parts:
+    int count
+    uint8_t tiles[MAX_RACK_SIZE]
+    int32_t ranks[MAX_PARTS]
+
 cdef struct Pending:
     int32_t rank, entry
 
@@ -260,40 +266,56 @@ cdef class Sheet:
         Found* out,
     ) noexcept nogil:
         """A part is a bit for each tile of the sorted rack."""
-        cdef uint8_t tiles[MAX_RACK_SIZE]
+        cdef Parts both[2]
+        cdef const Parts* rack
         cdef uint8_t sizes[MAX_PARTS]
-        cdef int32_t ranks[MAX_PARTS]
         cdef int32_t entries[MAX_PARTS]
         cdef int32_t rough[MAX_PARTS]
         cdef float kept[MAX_PARTS]  # the value of each part's leave
         cdef const int32_t* sheet = &self.entries[0]
         cdef int32_t top
-        cdef int i, tile, part, parts, size
+        cdef int i, part, parts
         cdef Found move
-        sizes[0] = ranks[0] = entries[0] = kept[0] = 0
+        sizes[0] = entries[0] = kept[0] = 0
         for part in range(1, 1 << width):
             sizes[part] = sizes[part // 2] + part % 2
+        self.rank_parts(&both[0], racks, width, sizes, leaves)
         for i in range(count):
-            size = sort_rack(racks + i * width, width, tiles)
-            parts = 1 << size
-            for tile in range(size):
-                for part in range(1 << tile):
-                    ranks[(1 << tile) + part] = (
-                        ranks[part] + self.multisets.terms[sizes[part]][tiles[tile]]
-                    )
-            # This loop only loads, so that its cache misses overlap.
+            if i + 1 < count:
+                self.rank_parts(&both[1 - i % 2], racks + (i + 1) * width, width, sizes, leaves)
+            rack = &both[i % 2]
+            parts = rack.count
             for part in range(1, parts):
-                entries[part], kept[part] = sheet[ranks[part]], leaves[ranks[parts - 1 - part]]
+                entries[part] = sheet[rack.ranks[part]]
+                kept[part] = leaves[rack.ranks[parts - 1 - part]]
             top = rough_equities(entries, kept, parts, self.move_bits, rough)
             out[i] = Found(0, 0, 0)
             for part in range(1, parts):
                 if rough[part] == top and entries[part]:
-                    move = self.found(entries[part], tiles, part, kept[part])
+                    move = self.found(entries[part], rack.tiles, part, kept[part])
                     if not out[i].move or goes_before(&move, &out[i]):
                         out[i] = move
             for part in range(1, parts if exchanges else 0):
                 if kept[part] > out[i].equity or part == 1 and not out[i].move:
                     out[i] = Found(kept[part], 0, 0)
+
+    cdef inline void rank_parts(
+        self, Parts* parts, const uint8_t* rack, int width, const uint8_t* sizes,
+        const float* leaves,
+    ) noexcept nogil:
+        """Also starts to fetch what the larger parts will read, which is seldom in the cache."""
+        cdef int tile, part, size = sort_rack(rack, width, parts.tiles)
+        parts.count, parts.ranks[0] = 1 << size, 0
+        for tile in range(size):
+            for part in range(1 << tile):
+                parts.ranks[(1 << tile) + part] = (
+                    parts.ranks[part] + self.multisets.terms[sizes[part]][parts.tiles[tile]]
+                )
+        for tile in range(size):
+            for part in range(tile + 1):
+                prefetch(&self.entries[parts.ranks[parts.count - 1 - (1 << tile | 1 << part)]])
+                prefetch(&leaves[parts.ranks[parts.count - 1 - (1 << tile | 1 << part)]])
+        prefetch(&self.entries[parts.ranks[parts.count - 1]])
 
     cdef inline Found found(
         self, int32_t entry, const uint8_t* rack, uint32_t part, float leave
