@@ -166,7 +166,7 @@ cdef class Sheet:
             if score > INT32_MAX >> self.move_bits:
                 raise TooLarge
             self.enter(&laid, 0, 0, 0, score << self.move_bits | self.count - at)
-        for at in range(PENDING):
+        for _ in range(PENDING):
             self.raise_soon(0, 0)
         return 0
 
