@@ -1,7 +1,7 @@
 import pickle
 import re
 import string
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -28,6 +28,13 @@ def test_the_style(size):
     assert sum(len(word) == 3 for word in words) <= len(words) / 10
     assert not [word for word in words if re.search("[^s]s$", word) and word[:-1] in FAMILY]
     assert size == 9 or set("".join(words)) == set(string.ascii_lowercase)
+
+
+def test_no_word_starts_another():
+    for seed in range(15):
+        words = sorted(SOLVER.solve(fp.Codeword.generate(style="newspaper", seed=seed)).words)
+        assert not [b for a, b in pairwise(words) if len(a) > 4 and b.startswith(a)]
+        assert not {"edit", "edited"} <= set(words)
 
 
 @pytest.mark.parametrize("grade, hints", [("easy", 3), ("medium", 3), ("hard", 2)])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
-from itertools import islice
+from itertools import islice, permutations
 
 import numpy as np
 
@@ -35,6 +35,9 @@ from fastpuzzle.words.respelling import unaccented
 
 MAX_THEME = 1_000
 _LONG_WORD = 5  # No two codewords of a book share a word of so many letters.
+_RARE_LETTER, _RARE_ENDING = 0.03, 0.005  # as shares of the words
+_SHARE_WITH_OVERUSED = 0.35  # of the tries at a fill; with fewer, other words would recur instead
+_SHORTEST_STEM = 4
 _USUAL_LETTER = 0.01  # the least share of the words that have it, unless it is one of a to z
 _FEWEST_THEME_WORDS = 3
 _PATTERNS_TO_TRY = 20_000
@@ -69,12 +72,16 @@ class Newspaper:
         self._words = [listed[at] for at in order if not _is_s_form(listed[at], known)]
         self._is_by_frequency, self.theme = shares is not None, list[str]()
         self._used_patterns: frozenset[str] = frozenset()
-        self._bank = self._new_bank()
+        self._overused = _overused(self._words, uses)
+        self._build_banks()
 
-    def _new_bank(self) -> WordBank:
+    def _build_banks(self) -> None:
         table = letter_table({letter: code for code, letter in enumerate(self.letters)})
-        text = "".join(word + "\n" for word in self._words).encode()
-        return WordBank(CodedWords(text, table), len(self.letters))
+        fresh = (word for word in self._words if word not in self._overused)
+        texts = ("".join(word + "\n" for word in words).encode() for words in (self._words, fresh))
+        self._bank, self._fresh_bank = (
+            WordBank(CodedWords(text, table), len(self.letters)) for text in texts
+        )
 
     def with_theme(self, theme: list[str]) -> "Newspaper":
         for word in theme:
@@ -95,7 +102,7 @@ class Newspaper:
         used = {word for word in words_of(rows) if len(word) >= _LONG_WORD}
         self._words = [word for word in self._words if word not in used]
         self._used_patterns |= {str(pattern_of(rows))}
-        self._bank = self._new_bank()
+        self._build_banks()
 
     def fills(self, size: int, chance: Callable[[], float], watch: Watch) -> Iterator[list[str]]:
         """Filled grids, with # for black."""
@@ -108,10 +115,11 @@ class Newspaper:
         needs_every_letter = self._needs_every_letter and size >= SMALLEST_WITH_EVERY_LETTER
 
         def fill(squares: bytes, slots: list[Slot]) -> list[str]:
-            filler = Filler(self._bank, slots, int(chance() * 2**53), self._is_by_frequency)
+            bank = self._bank if theme or chance() < _SHARE_WITH_OVERUSED else self._fresh_bank
+            filler = Filler(bank, slots, int(chance() * 2**53), self._is_by_frequency)
             codes = filler.fill(needs_every_letter, _STEPS_FOR_A_WORD * len(slots), watch, squares)
             rows = rows_of(codes or b"", self.letters, size)
-            return rows if codes and max(Counter(words_of(rows)).values()) == 1 else []
+            return rows if codes and not _repeats(words_of(rows), theme) else []
 
         layouts = self._layouts(size, lengths, set(map(len, theme)), chance, watch)
         if not theme:
@@ -188,6 +196,28 @@ def newspaper(
         )
         theme[joined_phrases(without_accents(word) if ignore_accents else word).strip()] = None
     return paper.with_theme(list(theme)) if theme else copy(paper)
+
+
+def _overused(words: list[str], uses: Counter[str]) -> set[str]:
+    """Those that few others can replace, as BAYOU and QUAD, and so would recur too often."""
+    endings = Counter(word[-1] for word in words)
+    rare = {letter for letter, count in uses.items() if count < _RARE_LETTER * len(words)}
+    return {
+        word
+        for word in words
+        if endings[word[-1]] < _RARE_ENDING * len(words)
+        or (len(word) <= _LONG_WORD and not rare.isdisjoint(word))
+    }
+
+
+def _repeats(words: list[str], theme: list[str]) -> bool:
+    """Whether a word comes twice, or starts another as EDIT does EDITED. Theme words may."""
+    for word, other in permutations(words, 2):
+        stem = word.removesuffix("e")
+        is_start = len(stem) >= _SHORTEST_STEM and other.startswith(stem)
+        if word == other or (is_start and not (word in theme and other in theme)):
+            return True
+    return False
 
 
 def _is_s_form(word: str, known: Collection[str]) -> bool:
