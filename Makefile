@@ -42,11 +42,12 @@ fuzz: $(CHECKED)/built .venv/extra-fuzz
 arm: .venv/built
 	bash tools/test_arm.sh
 
+# It runs outside the checkout, where a test's subprocess would import the source instead.
 oldest:
 	$(PYTHON) -m venv --clear build/oldest
 	$(PYTHON) tools/requirements.py test --oldest > build/oldest/requirements.txt
 	build/oldest/bin/python -m pip install --quiet --requirement build/oldest/requirements.txt .
-	build/oldest/bin/pytest
+	cd build/oldest && bin/pytest "$(CURDIR)/tests"
 
 wheel: .venv/extra-wheel
 	$(BIN)/python tools/check_wheel.py
