@@ -5,7 +5,7 @@ from fastpuzzle.text import svg
 
 GAP = 40
 
-left = svg.picture_of(fp.Codeword.generate(style="newspaper", seed=1))
+left = svg.picture_of(fp.Codeword.generate(style="newspaper", seed=4))
 right = svg.picture_of(fp.BlockPuzzle.generate(10, seed=1).solve())
 shapes = [*left.shapes, svg.moved(left.width + GAP, 0, right.shapes)]
 width, height = left.width + GAP + right.width, max(left.height, right.height)
