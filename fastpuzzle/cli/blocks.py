@@ -36,7 +36,9 @@ def add_to(commands: Commands) -> None:
     add("--svg", metavar="OUT", help="draw the answer to this file")
     mode = solver.add_mutually_exclusive_group()
     mode.add_argument("--all", action="store_true", help="show every solution")
-    mode.add_argument("--count", action="store_true", help="only count the solutions")
+    mode.add_argument(
+        "--count", action="store_true", help="count the solutions, with any turns or --rotated"
+    )
     add_limit_argument(solver)
     add_answer_arguments(solver)
 
