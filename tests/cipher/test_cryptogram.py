@@ -413,3 +413,10 @@ def test_gibberish_is_named_under_a_list_with_frequencies(command, flags):
     flags = ["cryptogram", "--vocabulary", "full", *flags]
     assert "unlikely" in command(*flags, noise).err
     assert "unlikely" not in command(*flags, encrypt(PLAIN)).err
+
+
+def test_a_beam_that_dies_inside_a_long_word_is_passed_over():
+    lexicon = fp.Lexicon(["a", "at", "tea", "ocho", "año", "canción", "allá", "aaaaaaaaaa"])
+    text = "klmknmolkopqrsrslmuknmlkopquknmolkopqrsrslmuknmlkvopqrspk"
+    reading = fp.CryptogramSolver(lexicon).solve(text, spaces=False)
+    assert len(reading.text.replace(" ", "")) == len(text)

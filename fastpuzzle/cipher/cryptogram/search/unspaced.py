@@ -40,6 +40,8 @@ class UnspacedSearch(Search):
             beam = LetterBeam(model.trie(), model.scores, trigrams, width, unlisted, _MARGIN)
             beam.run(text[at:] + text[:at], self.starts, at == 0, self.watch)
             keys = list(map(self.add, beam.best(_KEYS_TO_SCORE + top)))
+            if not keys:  # Every state was inside a listed word that could not go on.
+                continue
             finds[self.improve(max(keys, key=self.judge.score))] += 1
             key, score = self.leader()
             if finds[key] >= (2 if score > _GOOD_SCORE else 4):
