@@ -41,7 +41,6 @@ def add_to(commands: Commands) -> None:
     mode("--explain", action="store_true", help="show every step, and a grade")
     mode("--check", action="append", metavar="20=W", help="only say whether guesses are right")
     mode("--word", metavar="SQUARES", help="list the words that fit one, such as 'S 20 4 E R'")
-    add("--ignore-accents", action="store_true", help="take the list's é for e and ß for ss")
     add_limit_argument(parser)
     add("--svg", metavar="OUT", help="draw the solved puzzle to this file")
     add_answer_arguments(parser)
@@ -51,17 +50,13 @@ def add_to(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cipher.codeword.keys import count_unknown, no_key
     from fastpuzzle.cipher.codeword.puzzle import encoded
-    from fastpuzzle.words.respelling import unaccented
 
     if (options.file is None) == (options.word is None):
         raise InputError("Give either the puzzle's file, or one word with --word.")
     wants_help = options.word is not None or options.nudge or options.explain or options.check
     if wants_help and options.svg:
         raise InputError("--svg draws the whole answer, so it goes only with solving.")
-    lexicon = load_lexicon(options)
-    if options.ignore_accents and lexicon is not None:
-        lexicon = unaccented(lexicon)
-    solver, hints = fastpuzzle.CodewordSolver(lexicon), _hints(options.hint)
+    solver, hints = fastpuzzle.CodewordSolver(load_lexicon(options)), _hints(options.hint)
     if options.word is not None:
         codeword_help.print_fits(solver, hints, options)
         return

@@ -47,18 +47,13 @@ def add_to(commands: Commands) -> None:
     add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
     add("--column", metavar="NAME", help="the racks' column in a table (default: rack)")
     add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
-    add("--format", choices=_FORMATS, type=_format, help="default: by the ending of -o, else text")
+    add("--format", choices=_FORMATS, help="default: by the ending of -o, else text")
     add(
         "--errors",
         choices=["raise", "ignore"],
         default="raise",
         help="stop at a bad rack (the default), or give it no words and go on",
     )
-
-
-def _format(name: str) -> str:
-    """The other commands take json, and here each rack's answer is a line of it."""
-    return "jsonl" if name == "json" else name
 
 
 def add_tile_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:

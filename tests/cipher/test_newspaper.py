@@ -138,12 +138,6 @@ def test_a_book_takes_fewer_hints_where_a_grade_needs_that(command, tmp_path, mo
     assert (done.status, asked) == (0, [2, 1]) and "of the 7 theme words" in done.err
 
 
-def test_a_puzzle_without_accents_is_solved_without_them(command, tmp_path):
-    (words := tmp_path / "words.txt").write_text("bûche\n", "utf-8")
-    flags = "codeword", "-", "-d", words, "--ignore-accents"
-    assert "BUCHE" in command(*flags, stdin="1 2 3 4 5\n2=U").out
-
-
 def test_a_files_name_is_not_enciphered(command, tmp_path):
     (quotes := tmp_path / "quotes.txt").write_text("Nobody could tell us.\n")
     assert "put -i" in command("make", "cryptogram", quotes).err

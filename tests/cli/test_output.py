@@ -104,10 +104,6 @@ def test_standard_input_serves_one_file(command, line):
     assert done.status == 2 and "both" in done.err
 
 
-def test_racks_take_the_json_of_the_other_commands(command):
-    assert command("racks", "qi", "--format", "json") == command("racks", "qi", "--format", "jsonl")
-
-
 def test_the_version_stands_alone_on_standard_output(command):
     done = command("--version")
     assert (done.status, done.out) == (0, fp.__version__ + "\n")
