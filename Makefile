@@ -42,7 +42,7 @@ fuzz: $(CHECKED)/built .venv/extra-fuzz
 arm: .venv/built
 	bash tools/test_arm.sh
 
-# It runs outside the checkout, where a test's subprocess would import the source instead.
+# From the top folder, a test's subprocess would import the source, not the installed package.
 oldest:
 	$(PYTHON) -m venv --clear build/oldest
 	$(PYTHON) tools/requirements.py test --oldest > build/oldest/requirements.txt

@@ -23,7 +23,7 @@ from fastpuzzle.cli import (
     make,
     racks,
 )
-from fastpuzzle.cli.flags import check_files
+from fastpuzzle.cli.file_checks import check_files
 from fastpuzzle.cli.output import say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 

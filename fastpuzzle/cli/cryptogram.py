@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import fastpuzzle
+from fastpuzzle.cli.file_checks import check_text_or_file
 from fastpuzzle.cli.flags import (
     Commands,
     add_answer_arguments,
     add_command,
-    check_text_or_file,
     split_hint,
 )
 from fastpuzzle.cli.output import print_json, say, shows_colour

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import fastpuzzle
 from fastpuzzle.cli import blocks, make_book
+from fastpuzzle.cli.file_checks import check_text_or_file
 from fastpuzzle.cli.flags import (
     Commands,
     add_command,
     add_seed_argument,
     add_timeout_argument,
-    check_text_or_file,
     seed_of,
 )
 from fastpuzzle.cli.word_list import add_word_list_arguments

@@ -45,8 +45,11 @@ class _List:
 
 def is_bracketed(text: str) -> bool:
     """Whether most of the digits stand in brackets."""
-    if not 0 < (brackets := sum(map(text.count, "[({"))) <= MAX_TOKENS // 2:
-        return brackets > 0  # Too many are refused sooner than their digits are counted.
+    brackets = sum(map(text.count, "[({"))
+    if not brackets:
+        return False
+    if brackets > MAX_TOKENS // 2:
+        return True  # The parser refuses so many sooner than their digits could be counted.
     inside = sum(len(re.sub(r"\D+", "", found)) for found in _INNERMOST.findall(text))
     return inside > len(re.sub(r"(?m)^ *[#;/].*|\D", "", text)) / 2
 

@@ -36,6 +36,7 @@ from fastpuzzle.words.respelling import unaccented
 MAX_THEME = 1_000
 _LONG_WORD = 5  # No two codewords of a book share a word of so many letters.
 _RARE_LETTER, _RARE_ENDING = 0.03, 0.005  # as shares of the words
+_LONGEST_OVERUSED = 5  # of the words with a rare letter
 _SHARE_WITH_OVERUSED = 0.35  # of the tries at a fill; with fewer, other words would recur instead
 _SHORTEST_STEM = 4
 _USUAL_LETTER = 0.01  # the least share of the words that have it, unless it is one of a to z
@@ -206,7 +207,7 @@ def _overused(words: list[str], uses: Counter[str]) -> set[str]:
         word
         for word in words
         if endings[word[-1]] < _RARE_ENDING * len(words)
-        or (len(word) <= _LONG_WORD and not rare.isdisjoint(word))
+        or (len(word) <= _LONGEST_OVERUSED and not rare.isdisjoint(word))
     }
 
 

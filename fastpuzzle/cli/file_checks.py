@@ -1,0 +1,46 @@
+"""Checks the files that a command names, before any work is done."""
+
+import argparse
+import os
+from contextlib import suppress
+
+from fastpuzzle.errors import InputError
+from fastpuzzle.text.writing import check_ending, standard_output
+
+_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves", "cryptograms"
+_OUTPUTS = "output", "svg", "save_words"
+
+
+def check_text_or_file(options: argparse.Namespace) -> None:
+    if bool(options.text) == (options.input is not None):
+        raise InputError("Give either the text, in quotes, or -i FILE.")
+    if len(options.text) == 1 and "." in options.text[0] and os.path.isfile(options.text[0]):
+        raise InputError(f"To read the file {options.text[0]}, put -i before its name.")
+
+
+def check_files(options: argparse.Namespace) -> None:
+    """Refuse files that are closed, misnamed or used twice.
+
+    A lone - in place of racks or text stands for `-i -`.
+    """
+    given = vars(options)
+    for name in "racks", "text":
+        if given.get(name) == ["-"] and given.get("input") is None:
+            given[name], given["input"] = [], "-"
+    inputs = [*filter(None, map(given.get, _INPUTS)), *given.get("exclude", [])]
+    outputs = list(filter(None, map(given.get, _OUTPUTS)))
+    if inputs.count("-") > 1:
+        raise InputError("Two inputs cannot both come from standard input. Put one in a file.")
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise InputError(f"{outputs[0]} cannot take two outputs.")
+    if not given.get("output"):
+        standard_output()
+    if given.get("svg"):
+        check_ending(options.svg, ["svg", "xml", "htm", "html"], "Call the picture .svg.")
+    for output in filter(os.path.isfile, outputs):
+        for path in [*inputs, *given.get("racks", [])[:1]]:
+            with suppress(OSError):
+                is_same = os.path.samestat(os.stat(0 if path == "-" else path), os.stat(output))
+                is_inside = os.path.realpath(output).startswith(os.path.realpath(path) + os.sep)
+                if is_same or (is_inside and path == given.get("input")):
+                    raise InputError(f"{output} is an input, so it cannot be the output too.")
