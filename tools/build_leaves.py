@@ -4,8 +4,8 @@ import numpy as np
 
 import fastpuzzle as fp
 from fastpuzzle import data
-from fastpuzzle.boards.games.leaves import BUNDLED_STEPS, values_of
+from fastpuzzle.boards.games.leaves import BUNDLED_STEPS
 
-values = values_of(fp.Leaves.train(seed=1, workers=-1))
+values = fp.Leaves.train(seed=1, workers=-1)._values
 steps = np.round(values * BUNDLED_STEPS).astype(np.int16)
 np.savez_compressed(data.FOLDER / "english-leaves.npz", values=steps)

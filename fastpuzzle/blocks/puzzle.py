@@ -260,22 +260,18 @@ class BlockSolution(Value, svg.Titled):
     @property
     def grid(self) -> Grid:
         """The finished rows of symbols."""
-        coded = coded_grid(self._puzzle)
+        coded = self._puzzle._coded
         return coded.spelt(solving.turned(coded.codes, self.turns))
 
     def _draw(self) -> svg.Picture:
-        svg.check_size(coded_grid(self._puzzle).codes.size)
-        return drawing.draw(self.grid, coded_grid(self._puzzle).block, self.turns)
+        svg.check_size(self._puzzle._coded.codes.size)
+        return drawing.draw(self.grid, self._puzzle._coded.block, self.turns)
 
     def __str__(self) -> str:
-        return boxed(self.grid, coded_grid(self._puzzle).block)
+        return boxed(self.grid, self._puzzle._coded.block)
 
     def __repr__(self) -> str:
         return f"<BlockSolution: {self.rotated:,} of {counted(len(self._turns), 'block')} turned>"
-
-
-def coded_grid(puzzle: BlockPuzzle) -> CodedGrid:
-    return puzzle._coded  # noqa: SLF001
 
 
 def _coded(rows: Rows, block: int, place: Place) -> CodedGrid:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from fastpuzzle.boards.finder import MoveFinder
 from fastpuzzle.boards.laying import Laying
 from fastpuzzle.boards.move import Move
-from fastpuzzle.boards.rules import coded, faces_of
 from fastpuzzle.boards.search._packed import BLANKS_AT, FOUND, LENGTH_AT, WORD_AT
 from fastpuzzle.boards.tiled_words import TiledWords
 from fastpuzzle.errors import counted
@@ -83,7 +82,7 @@ class BestMoves(Stored):
         return self._cached("tile_counts", lambda: self._field(0, BLANKS_AT))
 
     def _cells(self, rack: int) -> bytes:
-        area = coded(self._finder.rules).height * coded(self._finder.rules).width
+        area = self._finder.rules._coded.height * self._finder.rules._coded.width
         start = rack * area % len(self._boards)
         return self._boards[start : start + area]
 
@@ -106,7 +105,7 @@ class BestMoves(Stored):
         for at, rack in enumerate(firsts.tolist()):
             if move := int(moves[rack]):
                 laying = Laying.unpacked(finder.rules, self._cells(rack), finder.words, move)
-                texts = faces_of(finder.rules).written(laying.cells[s] for s in laying.main)
+                texts = finder.rules._faces.written(laying.cells[s] for s in laying.main)
                 squares[at], spellings[at] = laying.square, "".join(texts)
         taken, equities = pa.array(positions, mask=self.ids < 0), self.equities
         columns = {

@@ -8,7 +8,7 @@ from fastpuzzle.boards import board_text
 from fastpuzzle.boards.drawing import draw_board
 from fastpuzzle.boards.laying import Laying, read_exchange, read_move
 from fastpuzzle.boards.move import Move
-from fastpuzzle.boards.rules import Rules, as_rules, coded, faces_of, names_of
+from fastpuzzle.boards.rules import Rules, as_rules, names_of
 from fastpuzzle.boards.search._packed import EMPTY, MAX_BOARD_SIDE
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options
@@ -38,7 +38,7 @@ class Board(Value, svg.Drawn):
         self, rows: Iterable[str] | None = None, *, rules: Rules | str = "standard"
     ) -> None:
         self._rules = rules = as_rules(rules)
-        self._cells = bytes([EMPTY]) * coded(rules).height * coded(rules).width
+        self._cells = bytes([EMPTY]) * rules._coded.height * rules._coded.width
         if isinstance(rows, str):
             raise TypeError("rows must be many rows, not one str. For a text, use Board.parse")
         if rows is not None:
@@ -99,7 +99,7 @@ class Board(Value, svg.Drawn):
     @property
     def rows(self) -> tuple[str, ...]:
         """Each row's text, as the constructor takes it."""
-        squares = faces_of(self._rules).written(self._cells)
+        squares = self._rules._faces.written(self._cells)
         return tuple(map("".join, board_text.in_rows(squares, self._rules)))
 
     @property
@@ -110,7 +110,7 @@ class Board(Value, svg.Drawn):
     @property
     def tiles(self) -> str:
         """The tiles on the board as rack text, with ? for each blank."""
-        return faces_of(self._rules).rack_text(kinds_on(self))
+        return self._rules._faces.rack_text(kinds_on(self))
 
     def after(self, move: Move | str) -> "Board":
         """Lay a move, whatever its word.
@@ -177,12 +177,8 @@ def board_of(rules: Rules, cells: bytes) -> Board:
     return board
 
 
-def cells_of(board: Board) -> bytes:
-    return board._cells  # noqa: SLF001
-
-
 def kinds_on(board: Board) -> list[int]:
-    return [faces_of(board.rules).kind(cell) for cell in cells_of(board) if cell != EMPTY]
+    return [board.rules._faces.kind(cell) for cell in board._cells if cell != EMPTY]
 
 
 def move_text(move: Move | str) -> str:

@@ -12,8 +12,6 @@ from fastpuzzle.boards.faces import FACE
 from fastpuzzle.boards.rules import (
     Rules,
     changed,
-    coded,
-    faces_of,
     foreign_names,
     names_of,
     rules_named_in_text,
@@ -86,7 +84,7 @@ def split_row(row: str) -> list[str]:
 
 
 def read_rows(rows: Sequence[Row], rules: Rules, small_is_blank: bool, source: str = "") -> bytes:
-    height, width, faces = coded(rules).height, coded(rules).width, faces_of(rules)
+    height, width, faces = rules._coded.height, rules._coded.width, rules._faces
     cells: list[int] = []
     while len(rows) > height and not any(rows[-1].squares):  # A spreadsheet may add empty rows.
         rows = rows[:-1]
@@ -127,7 +125,7 @@ def _grid_rows(lines: list[tuple[int, str]], source: str, rules: Rules | None) -
     is_numbered = sum(bool(_ROW_NUMBER.match(line)) for _, line in lines) > len(lines) / 3
     signs = (sign for sign in ",;\t" if sum(sign in line for _, line in lines) > len(lines) / 2)
     delimiter, rows = next(signs, ""), list[Row]()
-    has_extra_lines = len(lines) not in ([coded(rules).height] if rules else [15, 21])
+    has_extra_lines = len(lines) not in ([rules._coded.height] if rules else [15, 21])
     for number, line in lines:
         place, label = at_line(source, number), _ROW_NUMBER.match(line)
         if not (delimiter or line.strip()):
@@ -182,12 +180,12 @@ def _cgp_row(row: str, number: int, source: str) -> Row:
 
 
 def in_rows(squares: list[str], rules: Rules) -> list[list[str]]:
-    width = coded(rules).width
+    width = rules._coded.width
     return [squares[start : start + width] for start in range(0, len(squares), width)]
 
 
 def as_grid(rules: Rules, cells: bytes) -> str:
-    rows = in_rows(faces_of(rules).unmistakable(cells), rules)
+    rows = in_rows(rules._faces.unmistakable(cells), rules)
     table = [list(string.ascii_uppercase[: len(rows[0])]), *rows]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = (" ".join(map(str.ljust, row, widths)).rstrip() for row in table)
@@ -201,5 +199,5 @@ def as_cgp(rules: Rules, cells: bytes) -> str:
         return "".join(str(len(list(run))) if is_empty else "".join(run) for is_empty, run in runs)
 
     board, tiles = foreign_names(rules)
-    rows = "/".join(map(counted_gaps, in_rows(faces_of(rules).written(cells), rules)))
+    rows = "/".join(map(counted_gaps, in_rows(rules._faces.written(cells), rules)))
     return f"{rows} / 0/0 0 bdn {board}; ld {tiles};"

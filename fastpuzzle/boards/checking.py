@@ -3,7 +3,7 @@
 from fastpuzzle.boards.finder import MoveFinder
 from fastpuzzle.boards.laying import Laying, in_bag, read_exchange, read_move, without
 from fastpuzzle.boards.move import Move, details_of_exchange, details_of_laying, known_move
-from fastpuzzle.boards.rules import faces_of, square_name
+from fastpuzzle.boards.rules import square_name
 from fastpuzzle.boards.search._packed import EMPTY
 from fastpuzzle.errors import InputError, counted, quoted, warn
 
@@ -31,7 +31,7 @@ def checked_move(
         raise InputError(f"{quoted(text)} makes {named}, which the word list lacks{advice}.")
     if (
         rack is None
-        and laying.kinds.count(faces_of(rules).blank) > rules.tile_set.blanks
+        and laying.kinds.count(rules._faces.blank) > rules.tile_set.blanks
         and not literal
     ):
         warn(f"{quoted(text)} lays more blanks than the game has. Write other tiles in capitals.")

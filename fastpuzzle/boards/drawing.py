@@ -7,8 +7,6 @@ from fastpuzzle.boards.rules import (
     LETTER_FACTORS,
     WORD_FACTORS,
     Rules,
-    coded,
-    faces_of,
     square_name,
 )
 from fastpuzzle.boards.search._packed import AS_BLANK, EMPTY
@@ -34,7 +32,7 @@ def premium_label(premium: str) -> str:
 
 
 def draw_board(rules: Rules, cells: bytes, new_tiles: Mapping[int, int]) -> svg.Picture:
-    height, width = coded(rules).height, coded(rules).width
+    height, width = rules._coded.height, rules._coded.width
     shapes = [svg.rectangle(_MARGIN, _MARGIN, width * _SIDE, height * _SIDE, _GRID)]
     for column, letter in enumerate(string.ascii_uppercase[:width]):
         shapes.append(svg.text(_MARGIN + (column + 0.5) * _SIDE, _MARGIN / 2, 12, letter))
@@ -56,7 +54,7 @@ def draw_board(rules: Rules, cells: bytes, new_tiles: Mapping[int, int]) -> svg.
 
 def _tile(rules: Rules, cell: int, is_new: bool) -> list[str]:
     """A blank has a ring and no value."""
-    faces, code, middle = faces_of(rules), cell % AS_BLANK, _SIDE / 2
+    faces, code, middle = rules._faces, cell % AS_BLANK, _SIDE / 2
     edge = 3 if is_new else 1
     shapes = [svg.square(edge / 2, edge / 2, _SIDE - edge, _NEW_TILE if is_new else _TILE, edge)]
     if cell & AS_BLANK:

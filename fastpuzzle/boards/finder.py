@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastpuzzle.boards.games.leaves import Leaves, table_for
 from fastpuzzle.boards.laying import Laying, in_bag, without
 from fastpuzzle.boards.move import Details, Move, details_of_exchange, details_of_laying
-from fastpuzzle.boards.rules import Rules, coded, faces_of
+from fastpuzzle.boards.rules import Rules
 from fastpuzzle.boards.search import routes
 from fastpuzzle.boards.search._multisets import LeaveTable
 from fastpuzzle.boards.search._packed import EXCHANGE_AT, NO_TILE, unpack
@@ -19,7 +19,6 @@ from fastpuzzle.runtime import options, threads
 from fastpuzzle.tiles._parse import Racks
 from fastpuzzle.tiles.batch import BadRacks, Batch
 from fastpuzzle.tiles.notation import BLANK
-from fastpuzzle.words.lexicon import packed_words
 
 
 class MoveFinder:
@@ -32,8 +31,8 @@ class MoveFinder:
             rules,
             leaves,
         )
-        self.searches = routes.Searches(words.table, coded(rules))
-        self._parser, self._blank = words.parser, faces_of(rules).blank
+        self.searches = routes.Searches(words.table, rules._coded)
+        self._parser, self._blank = words.parser, rules._faces.blank
         self._kinds = bytes.maketrans(bytes([BLANK]), bytes([self._blank]))
         self._rack_size = rules.rack_size
 
@@ -80,8 +79,8 @@ class MoveFinder:
     def word_for(self, codes: bytes) -> str:
         """As the list spells it or, if the list lacks it, as the tiles do."""
         if (word_id := self.words.id_of(codes)) >= 0:
-            return packed_words(self.lexicon).word(word_id)
-        return faces_of(self.rules).word_of(codes)
+            return self.lexicon._packed.word(word_id)
+        return self.rules._faces.word_of(codes)
 
     def moves(
         self,

@@ -9,8 +9,6 @@ from fastpuzzle.boards.rules import (
     LETTER_FACTORS,
     WORD_FACTORS,
     Rules,
-    coded,
-    faces_of,
     read_square,
     square_name,
 )
@@ -29,7 +27,7 @@ class Laying:
     """
 
     def __init__(self, rules: Rules, before: bytes, tiles: dict[int, int], across: bool) -> None:
-        self.rules, self.tiles, self.width = rules, tiles, coded(rules).width
+        self.rules, self.tiles, self.width = rules, tiles, rules._coded.width
         self.cells = bytearray(before)
         for square, cell in tiles.items():
             self.cells[square] = cell
@@ -42,7 +40,7 @@ class Laying:
     @classmethod
     def unpacked(cls, rules: Rules, before: bytes, words: WordTable, move: int) -> Self:
         down, row, column, _, word_id, blanks = unpack(move)
-        width, tiles = coded(rules).width, dict[int, int]()
+        width, tiles = rules._coded.width, dict[int, int]()
         for at, code in enumerate(words.tiles(word_id)):
             square = (row + at * down) * width + column + at * (1 - down)
             if before[square] == EMPTY:
@@ -72,7 +70,7 @@ class Laying:
     @property
     def kinds(self) -> list[int]:
         """Those of the tiles that it takes from a rack."""
-        return list(map(faces_of(self.rules).kind, self.tiles.values()))
+        return list(map(self.rules._faces.kind, self.tiles.values()))
 
     def codes(self, run: range) -> bytes:
         return bytes(self.cells[square] % AS_BLANK for square in run)
@@ -94,11 +92,11 @@ class Laying:
 
     def with_dots(self) -> str:
         """As GCG has it, with a dot for each tile that was there."""
-        texts = faces_of(self.rules).written(self.tiles.get(square, EMPTY) for square in self.main)
+        texts = self.rules._faces.written(self.tiles.get(square, EMPTY) for square in self.main)
         return f"{self.square} {''.join(texts)}"
 
     def __str__(self) -> str:
-        texts = faces_of(self.rules).unmistakable(self.cells[square] for square in self.main)
+        texts = self.rules._faces.unmistakable(self.cells[square] for square in self.main)
         pairs = zip(self.main, texts, strict=True)
         word = "".join(text if square in self.tiles else f"({text})" for square, text in pairs)
         return f"{self.square} {word.replace(')(', '')}"
@@ -115,7 +113,7 @@ def read_move(
             "8D WINDY runs across, and D8 WINDY down."
         )
     start, word = fields
-    height, width, faces = coded(rules).height, coded(rules).width, faces_of(rules)
+    height, width, faces = rules._coded.height, rules._coded.width, rules._faces
     (row, column), across = read_square(start, height, width), start[0].isdigit()
     shows_blanks = literal or word != word.lower() or "." in word or "?" in word
     typed = list(_typed_cells(word, rules, shows_blanks))
@@ -152,19 +150,19 @@ def read_exchange(text: str, rules: Rules) -> list[int]:
     """The kinds of the tiles in a text such as "-QUV". Any other move has none."""
     if not text.startswith("-"):
         return []
-    kinds = faces_of(rules).read_rack(text[1:].strip())
+    kinds = rules._faces.read_rack(text[1:].strip())
     if not 0 < len(kinds) <= rules.rack_size:
         raise InputError(f"An exchange names 1 to {rules.rack_size} tiles, as -QV does.")
     return kinds
 
 
 def in_bag(rules: Rules, cells: bytes) -> int:
-    return coded(rules).in_bag(len(cells) - cells.count(EMPTY))
+    return rules._coded.in_bag(len(cells) - cells.count(EMPTY))
 
 
 def _typed_cells(word: str, rules: Rules, small_is_blank: bool) -> Iterator[tuple[int, bool]]:
     """Each cell, EMPTY for a dot, and whether it is said to be on the board already."""
-    faces = faces_of(rules)
+    faces = rules._faces
     for position, piece in enumerate(re.split("[()]", word)):
         for text in faces.split_word(piece):
             for cell in [EMPTY] if text == "." else faces.read(text, small_is_blank):
@@ -180,7 +178,7 @@ def _add_blanks(
         return Laying(rules, before, tiles | {square: AS_BLANK}, across).score()
 
     lacking = Counter(tiles.values()) - Counter(rack)
-    if lacking.total() <= rack.count(faces_of(rules).blank):
+    if lacking.total() <= rack.count(rules._faces.blank):
         for square in sorted(tiles, key=score_with_blank, reverse=True):
             if lacking[tiles[square]] > 0:
                 lacking[tiles[square]] -= 1
@@ -189,7 +187,7 @@ def _add_blanks(
 
 def without(rack: Sequence[int], kinds: Sequence[int], rules: Rules) -> list[int]:
     """What is left of a rack, in order, or an error that names the tiles that it lacks."""
-    faces, held, taken = faces_of(rules), Counter(rack), Counter(kinds)
+    faces, held, taken = rules._faces, Counter(rack), Counter(kinds)
     if lacking := sorted((taken - held).elements()):
         advice = " Write a blank in lower case." if (held - taken)[faces.blank] else ""
         if faces.blank in lacking:

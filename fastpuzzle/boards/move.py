@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 from fastpuzzle.boards.laying import Laying
-from fastpuzzle.boards.rules import Rules, faces_of, square_name
+from fastpuzzle.boards.rules import Rules, square_name
 from fastpuzzle.stored import Value
 
 KEYS = "word spelling square row column across score tiles leave cross_words equity"
@@ -129,7 +129,7 @@ def details_of_laying(
     leave: Sequence[int] | None,
     equity: float | None,
 ) -> Details:
-    faces = faces_of(laying.rules)
+    faces = laying.rules._faces
     texts = zip(laying.tiles, faces.written(laying.tiles.values()), strict=True)
     return Details(
         str(laying),
@@ -147,7 +147,7 @@ def details_of_laying(
 def details_of_exchange(
     rules: Rules, kinds: Sequence[int], leave: Sequence[int] | None, equity: float | None
 ) -> Details:
-    faces = faces_of(rules)
+    faces = rules._faces
     left = None if leave is None else faces.rack_text(leave)
     return Details(
         f"-{faces.in_capitals(sorted(kinds))}", faces.rack_text(sorted(kinds)), left, equity

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.board import Board, cells_of, kinds_on
+from fastpuzzle.boards.board import Board, kinds_on
 from fastpuzzle.boards.search import routes
 from fastpuzzle.boards.search._packed import FOUND, NO_TILE
 from fastpuzzle.errors import InputError, counted
@@ -111,7 +111,7 @@ def count_replies(
 
     def histogram(goal: routes.Goal) -> Counter[int]:
         """A rack without a move counts under -1."""
-        route = routes.route_for(searches, cells_of(board), racks, goal, workers)
+        route = routes.route_for(searches, board._cells, racks, goal, workers)
 
         def count(at: slice) -> dict[int, int]:
             route(racks[at], found := np.empty(at.stop - at.start, FOUND))

@@ -170,14 +170,6 @@ class Rules(Value):
         return f"<Rules: {board}, {self._coded.height}x{self._coded.width}, {tiles} tiles>"
 
 
-def coded(rules: Rules) -> CodedRules:
-    return rules._coded  # noqa: SLF001
-
-
-def faces_of(rules: Rules) -> Faces:
-    return rules._faces  # noqa: SLF001
-
-
 def as_rules(rules: Rules | str) -> Rules:
     return Rules.named(rules) if isinstance(rules, str) else options.instance("rules", rules, Rules)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from fastpuzzle.boards.best_moves import BestMoves
-from fastpuzzle.boards.board import Board, cells_of, move_text
+from fastpuzzle.boards.board import Board, move_text
 from fastpuzzle.boards.checking import checked_move
 from fastpuzzle.boards.finder import MoveFinder
 from fastpuzzle.boards.games.game import Game
@@ -14,7 +14,7 @@ from fastpuzzle.boards.games.review import Verdict, judge
 from fastpuzzle.boards.games.self_play import MAX_GAMES, OnProgress, play_games
 from fastpuzzle.boards.move import Move
 from fastpuzzle.boards.replies import Replies, count_replies
-from fastpuzzle.boards.rules import Rules, as_rules, coded, read_square
+from fastpuzzle.boards.rules import Rules, as_rules, read_square
 from fastpuzzle.boards.search import routes
 from fastpuzzle.boards.search._multisets import LeaveTable
 from fastpuzzle.boards.tiled_words import TiledWords
@@ -23,7 +23,7 @@ from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
-from fastpuzzle.words.lexicon import Lexicon, exact_form, lexicon_or_english
+from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 _CACHED_RULES = 2
 _NO_LIMIT = 2**60
@@ -57,7 +57,7 @@ class BoardSolver(Stored):
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         lexicon, leaves = inputs
-        key = exact_form(lexicon), leaves
+        key = lexicon._inputs(), leaves
         solver: Self = _unpickled.get(key, lambda: cls(lexicon, leaves=leaves))
         return solver
 
@@ -103,12 +103,10 @@ class BoardSolver(Stored):
         most = 0 if top is None else min(options.whole_number("top", top), _NO_LIMIT)
         if through is not None:
             with placed("through (--through)"):
-                square = read_square(through, coded(rules).height, coded(rules).width)
+                square = read_square(through, rules._coded.height, rules._coded.width)
         exchanges = options.flag("exchanges", exchanges)
         return (
-            []
-            if top == 0
-            else finder.moves(cells_of(board), tiles, ranking, most, square, exchanges)
+            [] if top == 0 else finder.moves(board._cells, tiles, ranking, most, square, exchanges)
         )
 
     def check(self, board: Board, move: Move | str, *, rack: str | None = None) -> Move:
@@ -131,7 +129,7 @@ class BoardSolver(Stored):
         """
         finder = self._finder(options.instance("board", board, Board).rules)
         tiles, is_literal = None if rack is None else finder.read_rack(rack), isinstance(move, Move)
-        return checked_move(finder, cells_of(board), move_text(move), tiles, is_literal)
+        return checked_move(finder, board._cells, move_text(move), tiles, is_literal)
 
     def best(
         self,
@@ -229,7 +227,7 @@ class BoardSolver(Stored):
 
 
 def finder_of(solver: BoardSolver, rules: Rules) -> MoveFinder:
-    return solver._finder(rules)  # noqa: SLF001
+    return solver._finder(rules)
 
 
 def play_many(
@@ -272,7 +270,7 @@ def _players_ranking(finder: MoveFinder, player: Leaves | str) -> LeaveTable | N
 def _joined(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:
     """The rules and the cells of one board, or of one for each rack."""
     if isinstance(board, Board):
-        return board.rules, cells_of(board)
+        return board.rules, board._cells
     if isinstance(board, str) or not isinstance(board, Iterable):
         raise TypeError(f"board must be a Board or many, not {type(board).__name__}")
     boards = [options.instance("each board", one, Board) for one in board]
@@ -284,4 +282,4 @@ def _joined(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:
     rules, *others = {id(one.rules): one.rules for one in boards}.values() or [Board().rules]
     if any(other != rules for other in others):
         raise InputError("The boards of one call must have the same rules.")
-    return rules, b"".join(map(cells_of, boards))
+    return rules, b"".join(one._cells for one in boards)

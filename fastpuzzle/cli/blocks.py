@@ -69,10 +69,9 @@ def generated(options: argparse.Namespace, seed: int) -> fastpuzzle.BlockPuzzle:
 
 
 def with_question(puzzle: fastpuzzle.BlockPuzzle) -> str:
-    from fastpuzzle.blocks.puzzle import coded_grid
     from fastpuzzle.blocks.text import question
 
-    return f"{puzzle}\n# {question(coded_grid(puzzle).asked)}"
+    return f"{puzzle}\n# {question(puzzle._coded.asked)}"
 
 
 def generate(options: argparse.Namespace) -> None:
@@ -129,9 +128,8 @@ def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
 
 
 def _no_solution(puzzle: fastpuzzle.BlockPuzzle, rotated: int | None) -> fastpuzzle.NoSolutionError:
-    from fastpuzzle.blocks.puzzle import coded_grid
 
-    return coded_grid(puzzle).no_solution(rotated)
+    return puzzle._coded.no_solution(rotated)
 
 
 def _as_json(solution: fastpuzzle.BlockSolution) -> dict[str, object]:

@@ -29,11 +29,10 @@ def add_to(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
     from fastpuzzle.racks.analysis.census import KEYS, CensusTaker
-    from fastpuzzle.racks.index import searcher_of
 
     options.tile_set = options.tile_set or "english"
     taker = CensusTaker(
-        searcher_of(racks.load_index(options)), options.size, options.keep, options.seen
+        racks.load_index(options)._searcher, options.size, options.keep, options.seen
     )
     with Progress("racks", total=len(taker.racks)) as bar:
         filters = racks.filters_of(options)

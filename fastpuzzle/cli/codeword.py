@@ -49,7 +49,6 @@ def add_to(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cipher.codeword.keys import count_unknown, no_key
-    from fastpuzzle.cipher.codeword.puzzle import encoded
 
     if (options.file is None) == (options.word is None):
         raise InputError("Give either the puzzle's file, or one word with --word.")
@@ -69,7 +68,7 @@ def run(options: argparse.Namespace) -> None:
     solutions = solver.solutions(puzzle, max_unknown=options.max_unknown, timeout=options.timeout)
     first = next(solutions, None)
     better = (
-        options.max_unknown if first is None else count_unknown(encoded(puzzle), first.unknown) - 1
+        options.max_unknown if first is None else count_unknown(puzzle._encoded, first.unknown) - 1
     )
     codeword_help.doubt_hints(solver, puzzle, better)
     if first is None:

@@ -14,9 +14,8 @@ _VERDICTS = {True: "is right", False: "is wrong", None: "is possible, but so are
 
 
 def _capitals(solver: fastpuzzle.CodewordSolver, text: str) -> str:
-    from fastpuzzle.cipher.codeword.solver import finder_of
 
-    return upper(text, finder_of(solver).turkic)
+    return upper(text, solver._finder.turkic)
 
 
 def print_fits(
@@ -73,10 +72,8 @@ def doubt_hints(
 ) -> None:
     """Name each hint without which the list would lack at most `most_unknown` words."""
     from fastpuzzle.cipher.codeword.advice import doubtful_hints
-    from fastpuzzle.cipher.codeword.puzzle import encoded
-    from fastpuzzle.cipher.codeword.solver import finder_of
 
-    for number, unknown in doubtful_hints(finder_of(solver), encoded(puzzle), most_unknown).items():
+    for number, unknown in doubtful_hints(solver._finder, puzzle._encoded, most_unknown).items():
         gain = (
             f"the list lacks only {counted(unknown, 'word')}" if unknown else "every word is listed"
         )

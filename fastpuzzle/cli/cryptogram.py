@@ -64,7 +64,6 @@ def add_to(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cipher.cryptogram.analysis import Request, analyse, reads_better_apart
     from fastpuzzle.cipher.cryptogram.clues import puzzle_lines
-    from fastpuzzle.cipher.cryptogram.solver import model_of
     from fastpuzzle.runtime.options import watch_for
 
     text, watch = _text_of(options).strip(), watch_for(options.timeout)
@@ -74,7 +73,7 @@ def run(options: argparse.Namespace) -> None:
         top, hints, options.crib, spaces, options.symbols, options.ignore_accents
     ).checked()
     lexicon = load_lexicon(options)
-    model = model_of(fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents))
+    model = fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents)._model()
     if options.frequency_column is None and _has_numbers(options.dictionary):
         say("The word list has numbers. If they are counts, pass --frequency-column.")
     lines = puzzle_lines(text)

@@ -38,7 +38,7 @@ def print_table(columns: Mapping[str, Sequence[str]]) -> None:
 
 def save_svg(path: str | None, thing: svg.Drawn) -> None:
     if path is not None:
-        save_document(path, svg.document(svg.picture_of(thing)))
+        save_document(path, svg.document(thing._draw()))
 
 
 def save_document(path: str, text: str) -> None:

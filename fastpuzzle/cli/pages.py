@@ -19,7 +19,6 @@ from fastpuzzle.errors import InputError, quoted, warn
 from fastpuzzle.text.decoding import read_text
 from fastpuzzle.text.escaping import printable
 from fastpuzzle.text.letters import without_accents
-from fastpuzzle.text.svg import picture_of
 
 MAX_COUNT = 1_000
 MAX_QUOTATION = 400  # characters, which fit a page
@@ -66,7 +65,7 @@ def codeword_page(
     solution = solver.solve(puzzle)
     rules = _CODEWORD_RULES + (" The shaded letters are given." if puzzle.hints else "")
     files = {"ipuz": solution.to_ipuz(title=title), "jpz": solution.to_jpz(title=title)}
-    pictures = picture_of(puzzle), picture_of(solution)
+    pictures = puzzle._draw(), solution._draw()
     return Page("Codeword", rules, str(puzzle), *pictures, files, grade)
 
 
@@ -116,7 +115,5 @@ def checked_quotations(lines: list[str], count: int | None) -> list[str]:
 
 def block_page(puzzle: fastpuzzle.BlockPuzzle) -> Page:
     answer = puzzle.solve()
-    picture = with_empty_grid(picture_of(puzzle), len(puzzle.grid), len(answer.turns))
-    return Page(
-        "Block puzzle", _BLOCK_RULES, with_question(puzzle), picture, picture_of(answer), {}
-    )
+    picture = with_empty_grid(puzzle._draw(), len(puzzle.grid), len(answer.turns))
+    return Page("Block puzzle", _BLOCK_RULES, with_question(puzzle), picture, answer._draw(), {})

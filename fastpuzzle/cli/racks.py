@@ -128,7 +128,6 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
     from fastpuzzle.racks.files import formats, plain
     from fastpuzzle.racks.files.stream import Question, Stream
-    from fastpuzzle.racks.index import searcher_of
     from fastpuzzle.racks.searcher import NO_LIMIT
 
     _check_usage(options)
@@ -144,7 +143,7 @@ def run(options: argparse.Namespace) -> None:
             options.blank_chars,
             form,
         )
-    searcher = searcher_of(load_index(options))
+    searcher = load_index(options)._searcher
     scoring = None
     if options.best or options.scores:
         scoring = searcher.scoring(options.by or "score", options.bingo_bonus or 0)

@@ -17,7 +17,7 @@ from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
 from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
-from fastpuzzle.words.lexicon import Lexicon, exact_form, lexicon_or_english
+from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 if TYPE_CHECKING:
     from fastpuzzle.racks.analysis.census import Census
@@ -105,7 +105,7 @@ class RackIndex(Stored):
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         lexicon, keywords = inputs
-        key = exact_form(lexicon), keywords
+        key = lexicon._inputs(), keywords
         index: Self = _unpickled.get(key, lambda: cls(lexicon, **keywords))
         return index
 
@@ -432,7 +432,3 @@ class RackIndex(Stored):
     def __repr__(self) -> str:
         tiles = counted(len(self._searcher.alphabet.notation.tiles), "tile")
         return f"<RackIndex of {counted(len(self.lexicon), 'word')} over {tiles}>"
-
-
-def searcher_of(index: RackIndex) -> Searcher:
-    return index._searcher  # noqa: SLF001

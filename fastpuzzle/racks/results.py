@@ -12,7 +12,7 @@ from fastpuzzle.racks.analysis._plays import PlayFields
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored, Value
-from fastpuzzle.words.lexicon import Lexicon, packed_words, word_array
+from fastpuzzle.words.lexicon import Lexicon, word_array
 
 
 class Matches(Stored):
@@ -85,7 +85,7 @@ class Matches(Stored):
             raise IndexError(f"rack {rack} is outside a batch of {counted(len(self), 'rack')}")
         rack %= len(self)
         ids = self._ids[self._offsets[rack] : self._offsets[rack + 1]]
-        return packed_words(self._lexicon).take(ids)
+        return self._lexicon._packed.take(ids)
 
     def __iter__(self) -> Iterator[list[str]]:
         return map(self.__getitem__, range(len(self)))
@@ -133,7 +133,7 @@ class BestPlays(Stored):
         """The words as strings, which are made anew on each use."""
         found = self._ids >= 0
         words = np.full(len(self), None, object)
-        words[found] = np.array(packed_words(self._lexicon).take(self._ids[found]), object)
+        words[found] = np.array(self._lexicon._packed.take(self._ids[found]), object)
         return list(words.tolist())
 
     def to_arrow(self) -> Any:

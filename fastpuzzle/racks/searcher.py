@@ -28,7 +28,7 @@ from fastpuzzle.tiles.batch import BadRacks, Batch
 from fastpuzzle.tiles.notation import BLANK, in_a_rack
 from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words._packed import PackedWords
-from fastpuzzle.words.lexicon import Lexicon, id_of, is_turkic, packed_words, required_frequencies
+from fastpuzzle.words.lexicon import Lexicon, required_frequencies
 
 NO_LIMIT = 2**60
 _CACHED_FILTERS = 8
@@ -46,7 +46,7 @@ class Searcher:
         ignore_accents: bool,
         max_memory: int | None = None,
     ) -> None:
-        self.lexicon, self.packed = lexicon, packed_words(lexicon)
+        self.lexicon, self.packed = lexicon, lexicon._packed
         self.alphabet = Alphabet(lexicon, tile_set, blank_chars, ignore_accents)
         words = self.alphabet.words
         every_word = WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None)
@@ -77,10 +77,10 @@ class Searcher:
         self._player()
 
     def play(self, rack: str, word: str, bonus: int) -> Play | None:
-        is_plain = word.isascii() and not ("I" in word and is_turkic(self.lexicon))
+        is_plain = word.isascii() and not ("I" in word and self.lexicon._turkic)
         word_id = self.packed.find(word.lower().encode()) if is_plain else -1
         if word_id < 0 and not (is_plain and word.isalpha()):
-            word_id = id_of(self.lexicon, word)
+            word_id = self.lexicon._find(word)
         if word_id < 0 and self._has_accents and word.strip().isalpha():
             word_id = self._with_same_tiles(rack, word.strip())
         return self._player().play(self._unfiltered, rack, word_id, bonus)
@@ -94,7 +94,7 @@ class Searcher:
 
         wanted = as_laid(word)
         alike = (other for other in self._unfiltered.words(rack) if as_laid(other) == wanted)
-        return id_of(self.lexicon, next(alike, ""))
+        return self.lexicon._find(next(alike, ""))
 
     def plays(
         self, rack: str, filters: Filters, row: str | None, bonus: int, top: int

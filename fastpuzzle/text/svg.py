@@ -67,10 +67,6 @@ class Titled(Drawn):
         return document(self._draw(), title)
 
 
-def picture_of(thing: Drawn) -> Picture:
-    return thing._draw()  # noqa: SLF001
-
-
 def document(picture: Picture, title: str | None = None) -> str:
     width, top = picture.width, _TITLE_HEIGHT if title else 0
     heading = [text(width / 2, top * 0.6, fitting_size(title, width, 20), title)] if title else []

@@ -8,9 +8,9 @@ from fastpuzzle.errors import counted, warn
 from fastpuzzle.text.letters import normalize, upper
 from fastpuzzle.tiles._parse import CODES, RackParser
 from fastpuzzle.tiles.notation import BLANK, Notation, plain_letter
-from fastpuzzle.tiles.tile_set import TileSet, folds_of
+from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words.coding import choose_letters, letter_table
-from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words
+from fastpuzzle.words.lexicon import Lexicon
 
 _PARSED_CHARACTERS = 1 << 16
 _JAMO = range(0x1100, 0x1200)  # letters that join into one Korean syllable
@@ -22,14 +22,14 @@ class Alphabet:
     def __init__(
         self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str, ignore_accents: bool
     ) -> None:
-        packed = packed_words(lexicon)
+        packed = lexicon._packed
         self.tile_set, self.characters = tile_set, "".join(packed.characters())
         if tile_set:
-            tiles, fold = list(tile_set.counts), folds_of(tile_set)
+            tiles, fold = list(tile_set.counts), tile_set._fold
         else:
             plain = {c: plain_letter(normalize(c), ignore_accents) for c in self.characters}
             tiles, fold = list(choose_letters(packed, plain, can_fold=True)), None
-        self.notation = Notation(tiles, fold, blank_chars, ignore_accents, is_turkic(lexicon))
+        self.notation = Notation(tiles, fold, blank_chars, ignore_accents, lexicon._turkic)
         self.words = self.notation.code_words(packed.text, self.characters)
         if tile_set and len(left_out := np.flatnonzero(self.words.lengths == 0)):
             warn(

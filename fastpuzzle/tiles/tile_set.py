@@ -221,18 +221,13 @@ def as_tile_set(tile_set: TileSet | str) -> TileSet:
     return options.instance("tile_set", tile_set, TileSet)
 
 
-def folds_of(tile_set: TileSet) -> Mapping[str, str]:
-    """How each letter that has no tile is played."""
-    return tile_set._fold  # noqa: SLF001
-
-
 def spellings_of(tile_set: TileSet) -> list[str]:
     """How rack text writes each kind of tile. A kind is a position here, with the blank last."""
     return [*map(in_a_rack, tile_set.counts), "?"]
 
 
 def notation_of(tile_set: TileSet) -> Notation:
-    return Notation(list(tile_set.counts), folds_of(tile_set))
+    return Notation(list(tile_set.counts), tile_set._fold)
 
 
 def kinds_in(tile_set: TileSet, name: str, text: str) -> list[int]:

@@ -59,7 +59,7 @@ class Lexicon(Stored, Sequence[str]):
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
         if isinstance(words, Lexicon):
-            self._set(packed_words(words), is_turkic(words), exact_form(words)[-1])
+            self._set(words._packed, words._turkic, words._inputs()[-1])
         else:
             self._set(*pack(as_chunks(words), ""), None)
 
@@ -286,7 +286,7 @@ class Lexicon(Stored, Sequence[str]):
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("A Lexicon combines with many words. Put one in a list.")
         if isinstance(words, Lexicon):
-            return packed_words(words)
+            return words._packed
         return pack(as_chunks(words), "", self._turkic)[0]
 
     def _only(self, marked: NDArray[np.bool_]) -> Self:
@@ -309,21 +309,11 @@ class Lexicon(Stored, Sequence[str]):
         return f"<Lexicon of {counted(len(self), 'word')}{span}>"
 
 
-def packed_words(lexicon: Lexicon) -> PackedWords:
-    """The words in the form that the rest of the package works on."""
-    return lexicon._packed  # noqa: SLF001
-
-
-def exact_form(lexicon: Lexicon) -> tuple[bytes, bool, bytes | str | None]:
-    """All that a cache must compare, since `==` looks only at the words."""
-    return lexicon._inputs()  # noqa: SLF001
-
-
 def with_counts(lexicon: _AnyLexicon, entries: Iterable[str], counts: list[float]) -> _AnyLexicon:
     """The lexicon with the frequencies that some entries' counts add up to."""
-    ids = np.fromiter((id_of(lexicon, entry) for entry in entries), np.int64, len(counts))
+    ids = np.fromiter((lexicon._find(entry) for entry in entries), np.int64, len(counts))
     totals = np.bincount(ids + 1, counts, len(lexicon) + 1)[1:].astype(np.float64)
-    return lexicon._of(packed_words(lexicon), is_turkic(lexicon), as_shares(totals))  # noqa: SLF001
+    return lexicon._of(lexicon._packed, lexicon._turkic, as_shares(totals))  # noqa: SLF001
 
 
 def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:
@@ -338,17 +328,7 @@ def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:
 def _shares_from(source: Lexicon, target: PackedWords) -> bytes | None:
     if (shares := source.frequencies) is None:
         return None
-    return as_shares(carried_over(packed_words(source), shares, target))
-
-
-def id_of(lexicon: Lexicon, word: str) -> int:
-    """Its id, or -1."""
-    return lexicon._find(word)  # noqa: SLF001
-
-
-def is_turkic(lexicon: Lexicon) -> bool:
-    """Whether I is the capital of ı, and İ of i."""
-    return lexicon._turkic  # noqa: SLF001
+    return as_shares(carried_over(source._packed, shares, target))
 
 
 def as_listed(lexicon: Lexicon, normal: str) -> str:
@@ -388,7 +368,7 @@ def _forms(word: str) -> list[str]:
 
 def word_array(lexicon: Lexicon) -> Any:
     """The lexicon as an Arrow array, which is cached."""
-    packed = packed_words(lexicon)
+    packed = lexicon._packed
     if packed.arrow_copy is None:
         pa = require("pyarrow", "arrow")
         data = pa.py_buffer(packed.text.replace(b"\n", b""))

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.boards.games import training
-from fastpuzzle.boards.games.leaves import values_of
 from fastpuzzle.boards.search import routes
 from fastpuzzle.boards.search._multisets import Multisets
 from fastpuzzle.boards.search._packed import NO_TILE
@@ -208,7 +207,7 @@ def test_every_bundled_tile_set_is_within_the_limit():
 def test_the_bundled_leaves():
     leaves = fp.Leaves.english()
     assert leaves["?"] > 20 > leaves["s"] > 5 > -3 > leaves["q"] > leaves["vvww"]
-    assert np.count_nonzero(values_of(leaves)) > 900_000
+    assert np.count_nonzero(leaves._values) > 900_000
 
 
 def test_the_command_trains_leaves_that_it_can_use(command, tmp_path, monkeypatch):

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.racks.index import searcher_of
 from fastpuzzle.tiles.notation import Notation
 
 WORDS = ["at", "ate", "eat", "tea", "café", "straße", "οδος", "istanbul", "żółć", "col·la"]
@@ -68,12 +67,12 @@ def test_bad_racks(index, rack, message):
 def test_compiled_parser_agrees_with_the_python_one(text, blank_chars):
     index = fp.RackIndex(fp.Lexicon(WORDS), blank_chars=blank_chars)
     try:
-        codes = searcher_of(index).alphabet.notation.spell_out(text)
+        codes = index._searcher.alphabet.notation.spell_out(text)
     except fp.InputError:
         with pytest.raises(fp.InputError):
             index.words(text)
     else:
-        names = dict(enumerate(searcher_of(index).alphabet.notation.tiles)) | {64: "?", 65: "я"}
+        names = dict(enumerate(index._searcher.alphabet.notation.tiles)) | {64: "?", 65: "я"}
         plain = "".join(names[code] for code in codes)
         assert index.words(text) == fp.RackIndex(index.lexicon).words(plain)
 

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.racks.filters import checked_filters
-from fastpuzzle.racks.index import searcher_of
 
 
 def words(name, lexicon, rack):
@@ -61,12 +60,12 @@ def test_words_are_split_by_longest_match_from_the_left():
 def test_compiled_parser_agrees_on_brackets(text):
     index = fp.RackIndex(fp.Lexicon(["a"]), tile_set="spanish")
     try:
-        codes = searcher_of(index).alphabet.notation.spell_out(text)
+        codes = index._searcher.alphabet.notation.spell_out(text)
     except fp.InputError:
         with pytest.raises(fp.InputError):
             index.words(text)
     else:
-        assert searcher_of(index).filtered(checked_filters()).finder.tiles(text) == codes
+        assert index._searcher.filtered(checked_filters()).finder.tiles(text) == codes
 
 
 @pytest.mark.parametrize("name", ["french", "german", "spanish", "polish", "catalan", "dutch"])

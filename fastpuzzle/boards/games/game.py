@@ -4,7 +4,7 @@ from typing import Any
 
 from fastpuzzle.boards.board import Board
 from fastpuzzle.boards.games import gcg
-from fastpuzzle.boards.games.turn import Turn, event_of
+from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.rules import Rules, as_rules
 from fastpuzzle.errors import counted, quoted
 from fastpuzzle.stored import Value
@@ -76,7 +76,7 @@ class Game(Value):
     @property
     def scores(self) -> tuple[int, ...]:
         """Each player's last recorded total."""
-        totals = {turn.player: event_of(turn).total for turn in self._turns}
+        totals = {turn.player: turn._event.total for turn in self._turns}
         return tuple(totals.get(player, 0) for player in range(len(self._players)))
 
     @property
@@ -85,7 +85,7 @@ class Game(Value):
         return self._board
 
     def __str__(self) -> str:
-        return gcg.as_gcg(self._players, map(event_of, self._turns), self._board.rules)
+        return gcg.as_gcg(self._players, (turn._event for turn in self._turns), self._board.rules)
 
     def __repr__(self) -> str:
         results = map("{} {}".format, map(quoted, self.players), self.scores)

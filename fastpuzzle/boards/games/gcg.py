@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from fastpuzzle.boards.board import Board, board_of, cells_of
+from fastpuzzle.boards.board import Board, board_of
 from fastpuzzle.boards.games.turn import Event
 from fastpuzzle.boards.laying import read_exchange, read_move, without
 from fastpuzzle.boards.move import Move, details_of_exchange, details_of_laying, known_move
-from fastpuzzle.boards.rules import Rules, faces_of, foreign_names, rules_named_in_text
+from fastpuzzle.boards.rules import Rules, foreign_names, rules_named_in_text
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.decoding import numbered_lines
 from fastpuzzle.tiles.tile_set import TileSet
@@ -82,7 +82,7 @@ def pragma(text: str, name: str) -> str | None:
 class _Reader:
     def __init__(self, rules: Rules, players: list[Player]) -> None:
         self.players, self.events, self.board = players, list[Event](), Board(rules=rules)
-        self._rules, self._faces, self._are_all_named = rules, faces_of(rules), len(players) > 1
+        self._rules, self._faces, self._are_all_named = rules, rules._faces, len(players) > 1
         self._before_last_move: Board | None = None
         self._totals: dict[int, int] = {}
         self._last_mover = self._last_to_lay = -1
@@ -133,7 +133,7 @@ class _Reader:
         if action.startswith("-"):
             self._read_rack(action[1:])  # for its advice
         if not (kinds := read_exchange(action, rules)):
-            laying = read_move(action, rules, cells_of(self.board), literal=True)
+            laying = read_move(action, rules, self.board._cells, literal=True)
             kinds = laying.kinds
         if rack:
             with suppress(InputError):
@@ -187,7 +187,7 @@ def _kind_of(action: str) -> str:
 
 
 def as_gcg(players: Sequence[Player], events: Iterable[Event], rules: Rules) -> str:
-    faces, (board, tiles) = faces_of(rules), foreign_names(rules)
+    faces, (board, tiles) = rules._faces, foreign_names(rules)
     lines = ["#character-encoding UTF-8", f"#board-layout {board}", f"#tile-distribution {tiles}"]
     nicknames = ["_".join(nickname.split()) for nickname, _ in players]
     lines += [

@@ -145,10 +145,6 @@ class Leaves(Stored):
         return f"<Leaves: {values}, for racks of {self._rack_size}>"
 
 
-def values_of(leaves: Leaves) -> NDArray[np.float32]:
-    return leaves._values  # noqa: SLF001
-
-
 def table_for(leaves: Leaves | None, rules: Rules) -> LeaveTable | None:
     """The values for the kernels, if they suit the rules. None stands for the bundled leaves."""
     game = rules.tile_set, rules.rack_size

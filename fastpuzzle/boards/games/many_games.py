@@ -8,14 +8,13 @@ from typing import Any, Self, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.board import Board, board_of, cells_of
+from fastpuzzle.boards.board import Board, board_of
 from fastpuzzle.boards.finder import MoveFinder
 from fastpuzzle.boards.games._self_play import END, EXCHANGE, MOVE, PASS
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.turn import Event, Turn
 from fastpuzzle.boards.laying import Laying
 from fastpuzzle.boards.move import Move
-from fastpuzzle.boards.rules import faces_of
 from fastpuzzle.boards.search._packed import NO_TILE
 from fastpuzzle.boards.tiled_words import TiledWords
 from fastpuzzle.errors import counted
@@ -61,7 +60,7 @@ class Games(Stored):
     def _replay(self, number: int) -> Iterator[tuple[Any, bytes, Laying | None]]:
         """Each turn's record, the cells before it, and the tiles that it lays."""
         finder = self._finder
-        cells = cells_of(Board(rules=finder.rules))
+        cells = Board(rules=finder.rules)._cells
         for turn in self._turns[self._starts[number] : self._starts[number + 1]].tolist():
             move, _, _, kind, _, _ = turn
             laying = (
@@ -71,7 +70,7 @@ class Games(Stored):
             cells = bytes(laying.cells) if laying else cells
 
     def _game(self, number: int) -> Game:
-        finder, faces, rules = self._finder, faces_of(self._finder.rules), self._finder.rules
+        finder, faces, rules = self._finder, self._finder.rules._faces, self._finder.rules
         turns, totals, last = [], [0, 0], Board(rules=rules)
         for (packed, score, player, kind, rack, leave), cells, laying in self._replay(number):
             describe = partial(finder.describe, cells, rack.tobytes())
@@ -99,7 +98,7 @@ class Games(Stored):
             ImportError: pyarrow is not installed.
         """
         pa, turns = require("pyarrow", "arrow"), self._turns
-        spellings = faces_of(self._finder.rules).spellings
+        spellings = self._finder.rules._faces.spellings
         width = self._finder.rules.rack_size * max(map(len, spellings))
 
         def rack_texts(name: str, is_null: NDArray[np.bool_]) -> Any:

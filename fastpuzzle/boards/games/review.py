@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from fastpuzzle.boards.board import cells_of
 from fastpuzzle.boards.checking import unknown_words
 from fastpuzzle.boards.finder import MoveFinder
 from fastpuzzle.boards.games.turn import Turn
@@ -53,7 +52,7 @@ class Verdict(Value):
 
 def judge(finder: MoveFinder, turn: Turn) -> Verdict | None:
     """None for a turn that is no choice, or whose rack or tiles are not wholly known."""
-    rules, cells, move = finder.rules, cells_of(turn.board), turn.move
+    rules, cells, move = finder.rules, turn.board._cells, turn.move
     if turn.rack is None or not (move or turn.kind == "pass"):
         return None
     rack = finder.read_tiles(turn.rack)

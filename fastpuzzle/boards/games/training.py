@@ -15,7 +15,7 @@ from fastpuzzle.boards.games._self_play import MOVE
 from fastpuzzle.boards.games.leave_tables import table_of, zero_values
 from fastpuzzle.boards.games.self_play import OnProgress, play_games
 from fastpuzzle.boards.laying import Laying, in_bag
-from fastpuzzle.boards.rules import Rules, coded
+from fastpuzzle.boards.rules import Rules
 from fastpuzzle.boards.search import routes
 from fastpuzzle.boards.search._multisets import LeaveTable
 from fastpuzzle.boards.search._packed import EMPTY
@@ -41,12 +41,12 @@ def train(
     on_progress: OnProgress | None = None,
 ) -> NDArray[np.float32]:
     """Each leave's value, by its rank. The progress callback counts boards."""
-    if (ranks := coded(rules).multisets.up_to(rules.rack_size)) > routes.MAX_RANKS:
+    if (ranks := rules._coded.multisets.up_to(rules.rack_size)) > routes.MAX_RANKS:
         raise InputError(
             f"Training needs a place for each of {ranks:,} sets of tiles, past the limit of "
             f"{routes.MAX_RANKS:,}. Use smaller racks, or fewer kinds of tile."
         )
-    if coded(rules).in_bag(0) < rules.rack_size:
+    if rules._coded.in_bag(0) < rules.rack_size:
         raise InputError("Training needs tiles for three full racks at least.")
     trainer = _Trainer(lexicon, rules, min(workers, _MOST_THREADS), on_progress)
     values = zero_values(rules.tile_set, rules.rack_size)
@@ -61,7 +61,7 @@ class _Trainer:
         self, lexicon: Lexicon, rules: Rules, workers: int, on_progress: OnProgress | None
     ) -> None:
         self._rules, self._workers, self._on_progress = rules, workers, on_progress
-        self._searches = routes.Searches(TiledWords(lexicon, rules.tile_set).table, coded(rules))
+        self._searches = routes.Searches(TiledWords(lexicon, rules.tile_set).table, rules._coded)
         self._counts, _ = left_in_bag(rules.tile_set)
         self._racks, ways = distinct_racks(self._counts, rules.rack_size)
         self._ways = ways.astype(np.float32)
@@ -76,7 +76,7 @@ class _Trainer:
 
     def _early_boards(self, turns: NDArray[Any]) -> list[bytes]:
         rules = self._rules
-        boards = [bytes([EMPTY]) * coded(rules).height * coded(rules).width]
+        boards = [bytes([EMPTY]) * rules._coded.height * rules._coded.width]
         for move in turns["move"][turns["kind"] == MOVE].tolist():
             cells = bytes(Laying.unpacked(rules, boards[-1], self._searches.words, move).cells)
             if in_bag(rules, cells) < rules.rack_size:
@@ -104,7 +104,7 @@ class _Trainer:
         return worths
 
     def values(self, worths: NDArray[np.float32]) -> NDArray[np.float32]:
-        multisets, racks, ways = coded(self._rules).multisets, self._racks, self._ways
+        multisets, racks, ways = self._rules._coded.multisets, self._racks, self._ways
         values, drawable = zero_values(self._rules.tile_set, self._rules.rack_size), []
         for size in reversed(range(self._rules.rack_size)):
             # A rack counts for each tile that it could have drawn last, by its number of draws.

@@ -67,7 +67,3 @@ class Turn(Value):
 
     def __repr__(self) -> str:
         return f"<Turn of player {self.player}: {self.move or self.kind}, {self.score:+}>"
-
-
-def event_of(turn: Turn) -> Event:
-    return turn._event  # noqa: SLF001

@@ -11,13 +11,13 @@ from fastpuzzle.runtime._limits import MAX_LETTERS
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
-from fastpuzzle.words.lexicon import Lexicon, as_listed, is_turkic, packed_words
+from fastpuzzle.words.lexicon import Lexicon, as_listed
 
 
 class KeyFinder:
     def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.turkic = lexicon, is_turkic(lexicon)
-        self.packed = plainly_spelt(packed_words(lexicon))
+        self.lexicon, self.turkic = lexicon, lexicon._turkic
+        self.packed = plainly_spelt(lexicon._packed)
         self.letters = choose_letters(self.packed, {})
         self.codes = {letter: code for code, letter in enumerate(self.letters)}
         self.words = CodedWords(self.packed.text, letter_table(self.codes))
@@ -88,7 +88,7 @@ class KeyFinder:
                 key[min(set(numbers).difference(key))] = spare.pop()
         positions = tuple(i for i, word in enumerate(puzzle.symbols) if word in unknown)
         respelt = {}
-        for word in puzzle.words if self.packed is not packed_words(self.lexicon) else ():
+        for word in puzzle.words if self.packed is not self.lexicon._packed else ():
             plain = "".join(key.get(number, "?") for number in word)
             respelt[plain] = as_listed(self.lexicon, plain)
         return Key(key, positions, respelt)

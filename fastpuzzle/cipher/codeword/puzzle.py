@@ -231,7 +231,7 @@ class Codeword(Value, svg.Titled):
     def _from_inputs(cls, *inputs: Any) -> Self:
         layout, rows, hints, *alphabet = inputs
         puzzle: Self = (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
-        encoded(puzzle).alphabet = "".join(alphabet)  # Format 1 has none.
+        puzzle._encoded.alphabet = "".join(alphabet)  # Format 1 has none.
         return puzzle
 
     def _draw(self) -> svg.Picture:
@@ -260,9 +260,5 @@ class Codeword(Value, svg.Titled):
 
 def codeword_of(grid: Rows, hints: dict[int, str], alphabet: str) -> Codeword:
     puzzle = Codeword.from_grid(grid, hints=hints)
-    encoded(puzzle).alphabet = alphabet
+    puzzle._encoded.alphabet = alphabet
     return puzzle
-
-
-def encoded(puzzle: Codeword) -> EncodedPuzzle:
-    return puzzle._encoded  # noqa: SLF001

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fastpuzzle.cipher.codeword.puzzle import Codeword, encoded
+from fastpuzzle.cipher.codeword.puzzle import Codeword
 from fastpuzzle.cipher.codeword.solution import CodewordSolution, in_capitals
 
 
@@ -18,7 +18,7 @@ def as_json(puzzle: Codeword, solution: CodewordSolution) -> dict[str, object]:
 
 def as_text(puzzle: Codeword, solution: CodewordSolution) -> str:
     upper = partial(in_capitals, solution)
-    key, words, numbers = solution.key, solution.words, encoded(puzzle).numbers
+    key, words, numbers = solution.key, solution.words, puzzle._encoded.numbers
     lines = [" ".join(upper(row)) for row in _filled_grid(puzzle, solution)] or list(
         map(upper, words)
     )

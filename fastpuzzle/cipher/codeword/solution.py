@@ -5,7 +5,7 @@ from typing import Any
 from fastpuzzle.cipher.codeword.drawing import draw
 from fastpuzzle.cipher.codeword.encoded import Key
 from fastpuzzle.cipher.codeword.grid import Rows
-from fastpuzzle.cipher.codeword.puzzle import Codeword, encoded
+from fastpuzzle.cipher.codeword.puzzle import Codeword
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
 from fastpuzzle.stored import Value
@@ -90,13 +90,13 @@ class CodewordSolution(Value, svg.Titled):
         grid, capitals = self._puzzle.grid, self._capitals()
         if grid is None:
             raise InputError("ipuz and JPZ need a grid, and this puzzle is a list of words.")
-        for number in set(encoded(self._puzzle).numbers) - capitals.keys():
+        for number in set(self._puzzle._encoded.numbers) - capitals.keys():
             raise InputError(f"The number {number} has no letter yet. Give it one as a hint.")
         title = None if title is None else options.instance("title", title, str)
         return grid, capitals, self._puzzle.hints, title
 
     def _draw(self) -> svg.Picture:
-        return draw(encoded(self._puzzle), self._capitals(), self._unknown)
+        return draw(self._puzzle._encoded, self._capitals(), self._unknown)
 
     def _capitals(self) -> dict[int, str]:
         return {number: in_capitals(self, letter) for number, letter in self._key}
@@ -110,4 +110,4 @@ class CodewordSolution(Value, svg.Titled):
 
 def in_capitals(solution: CodewordSolution, text: str) -> str:
     """Text in the capitals of the solution's language."""
-    return upper(text, solution._turkic)  # noqa: SLF001
+    return upper(text, solution._turkic)

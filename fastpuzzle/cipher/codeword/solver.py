@@ -9,7 +9,7 @@ from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, Key
 from fastpuzzle.cipher.codeword.explaining import Explainer
 from fastpuzzle.cipher.codeword.explanation import Explanation
 from fastpuzzle.cipher.codeword.keys import KeyFinder
-from fastpuzzle.cipher.codeword.puzzle import Codeword, encoded
+from fastpuzzle.cipher.codeword.puzzle import Codeword
 from fastpuzzle.cipher.codeword.solution import CodewordSolution
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options, threads
@@ -148,7 +148,7 @@ class CodewordSolver(Stored):
         def solve_some(start: int) -> list[CodewordSolution | None]:
             own_watch = watch.for_this_thread()
             some = batch[start : start + step]
-            keys = (next(self._finder.keys(encoded(p), max_unknown, own_watch), None) for p in some)
+            keys = (next(self._finder.keys(p._encoded, max_unknown, own_watch), None) for p in some)
             return [key and self._solution(p, key) for p, key in zip(some, keys, strict=True)]
 
         with threads.pool(min(count, len(batch))) as run:
@@ -236,8 +236,4 @@ class CodewordSolver(Stored):
 
 def _checked(puzzle: Codeword, max_unknown: int) -> EncodedPuzzle:
     options.whole_number("max_unknown", max_unknown)
-    return encoded(options.instance("puzzle", puzzle, Codeword))
-
-
-def finder_of(solver: CodewordSolver) -> KeyFinder:
-    return solver._finder  # noqa: SLF001
+    return options.instance("puzzle", puzzle, Codeword)._encoded

@@ -17,7 +17,7 @@ from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words._packed import PackedWords
 from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
 from fastpuzzle.words.frequencies import NATS_PER_UNIT, carried_over, model_words
-from fastpuzzle.words.lexicon import Lexicon, is_turkic, packed_words
+from fastpuzzle.words.lexicon import Lexicon
 from fastpuzzle.words.respelling import respelt, unaccented
 
 _MADE_UP_WORDS = 300_000
@@ -47,7 +47,7 @@ class Model:
         lexicon: Lexicon | None = None,
         has_frequencies: bool = False,
     ) -> None:
-        self.lexicon, self.turkic = lexicon, lexicon is not None and is_turkic(lexicon)
+        self.lexicon, self.turkic = lexicon, lexicon is not None and lexicon._turkic
         self.letters = letters
         self.codes = {letter: code for code, letter in enumerate(letters)}
         coded = CodedWords(text, letter_table(self.codes))
@@ -113,8 +113,8 @@ def model_from(lexicon: Lexicon, ignore_accents: bool) -> Model:
     An a-z list gains the English that such lists omit.
     """
     lexicon = unaccented(lexicon) if ignore_accents else lexicon
-    packed, shares = plainly_spelt(packed_words(lexicon)), lexicon.frequencies
-    if shares is not None and packed is not packed_words(lexicon):
+    packed, shares = plainly_spelt(lexicon._packed), lexicon.frequencies
+    if shares is not None and packed is not lexicon._packed:
         shares = respelt(lexicon, without_finals).frequencies
     letters = choose_letters(packed, {}, can_fold=not ignore_accents)
     extra = []

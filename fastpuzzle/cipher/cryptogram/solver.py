@@ -7,7 +7,7 @@ from typing import Any, Self
 from fastpuzzle.cipher.cryptogram.analysis import Analysis, Request, analyse
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
 from fastpuzzle.cipher.cryptogram.forms import Symbols
-from fastpuzzle.cipher.cryptogram.model import Model, english_model, model_from
+from fastpuzzle.cipher.cryptogram.model import english_model, model_from
 from fastpuzzle.cipher.hints import hint_pairs
 from fastpuzzle.errors import counted, placed, warn
 from fastpuzzle.runtime import options, threads
@@ -164,7 +164,3 @@ class CryptogramSolver(Stored):
             "the English model" if self._lexicon is None else counted(len(self._lexicon), "word")
         )
         return f"<CryptogramSolver of {basis}>"
-
-
-def model_of(solver: CryptogramSolver) -> Model:
-    return solver._model()  # noqa: SLF001

@@ -2,10 +2,9 @@
 
 import string
 
-from fastpuzzle.boards.board import Board, cells_of
+from fastpuzzle.boards.board import Board
 from fastpuzzle.boards.drawing import premium_label
 from fastpuzzle.boards.move import Move
-from fastpuzzle.boards.rules import faces_of
 from fastpuzzle.boards.search._packed import EMPTY
 from fastpuzzle.cli.output import shows_colour
 
@@ -17,10 +16,8 @@ _TILE, _NEW_TILE, _LABEL = "1;38;5;16;48;5;222", "1;38;5;231;48;5;28", "38;5;242
 def board_for_screen(board: Board, move: Move | None) -> str:
     if not shows_colour():
         return str(board)
-    before, cells = cells_of(board), cells_of(board.after(move) if move else board)
-    texts = [
-        text.replace("[", "").replace("]", "") for text in faces_of(board.rules).written(cells)
-    ]
+    before, cells = board._cells, (board.after(move) if move else board)._cells
+    texts = [text.replace("[", "").replace("]", "") for text in board.rules._faces.written(cells)]
     width, columns = max(3, *map(len, texts)), len(board.rules.premiums[0])
     lines = ["   " + "".join(f"{letter:^{width}}" for letter in string.ascii_uppercase[:columns])]
     for row, premiums in enumerate(board.rules.premiums):

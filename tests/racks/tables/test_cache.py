@@ -8,7 +8,6 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle.racks.filters import checked_filters
-from fastpuzzle.racks.index import searcher_of
 from fastpuzzle.racks.tables import budget, cache, planning
 from fastpuzzle.racks.tables._cell_builder import TooLarge
 from fastpuzzle.racks.tables._cells import CellTable
@@ -19,7 +18,7 @@ COMMON = fp.Lexicon.english("common")
 
 
 def cache_of(index):
-    return searcher_of(index).filtered(checked_filters()).finder.cache
+    return index._searcher.filtered(checked_filters()).finder.cache
 
 
 def tables_of(index):

@@ -10,7 +10,7 @@ from fastpuzzle.errors import InputError, at_line, counted, placed, quoted
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_WORD_LENGTH
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import is_letter, normalize, without_finals
-from fastpuzzle.words.lexicon import Lexicon, is_turkic
+from fastpuzzle.words.lexicon import Lexicon
 
 MAX_CONTEST_TEXT = 1 << 27
 _LOST_BREAKS = "Has the input lost its line breaks?"
@@ -47,7 +47,7 @@ def read_contest(text: str, source: str) -> tuple[Codeword, Lexicon]:
         )
     lexicon = Lexicon(chain([keyword], lines.dictionary()))
     with placed(keyword_line):
-        hints = _keyword_hints(keyword, words[0], is_turkic(lexicon))
+        hints = _keyword_hints(keyword, words[0], lexicon._turkic)
     return Codeword(words, hints=hints), lexicon
 
 
