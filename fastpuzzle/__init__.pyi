@@ -1,16 +1,16 @@
 # The public names. __init__.py reads these imports, so keep each on one line.
 from fastpuzzle.blocks.puzzle import BlockPuzzle as BlockPuzzle
 from fastpuzzle.blocks.puzzle import BlockSolution as BlockSolution
-from fastpuzzle.boards.best_moves import BestMoves as BestMoves
-from fastpuzzle.boards.board import Board as Board
+from fastpuzzle.boards.analysis.review import Verdict as Verdict
 from fastpuzzle.boards.games.game import Game as Game
 from fastpuzzle.boards.games.leaves import Leaves as Leaves
 from fastpuzzle.boards.games.many_games import Games as Games
-from fastpuzzle.boards.games.review import Verdict as Verdict
 from fastpuzzle.boards.games.turn import Turn as Turn
-from fastpuzzle.boards.move import Move as Move
-from fastpuzzle.boards.replies import Replies as Replies
-from fastpuzzle.boards.rules import Rules as Rules
+from fastpuzzle.boards.model.board import Board as Board
+from fastpuzzle.boards.model.move import Move as Move
+from fastpuzzle.boards.model.rules import Rules as Rules
+from fastpuzzle.boards.search.best_moves import BestMoves as BestMoves
+from fastpuzzle.boards.search.replies import Replies as Replies
 from fastpuzzle.boards.solver import BoardSolver as BoardSolver
 from fastpuzzle.cipher.codeword.explanation import Explanation as Explanation
 from fastpuzzle.cipher.codeword.explanation import Step as Step

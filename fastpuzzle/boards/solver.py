@@ -3,21 +3,22 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from fastpuzzle.boards.best_moves import BestMoves
-from fastpuzzle.boards.board import Board, move_text
-from fastpuzzle.boards.checking import checked_move
-from fastpuzzle.boards.finder import MoveFinder
+from fastpuzzle.boards.analysis.review import Verdict, review_statically
 from fastpuzzle.boards.games.game import Game
-from fastpuzzle.boards.games.leaves import Leaves, no_leaves, table_for
+from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
-from fastpuzzle.boards.games.review import Verdict, judge
 from fastpuzzle.boards.games.self_play import MAX_GAMES, OnProgress, play_games
-from fastpuzzle.boards.move import Move
-from fastpuzzle.boards.replies import Replies, count_replies
-from fastpuzzle.boards.rules import Rules, as_rules, read_square
+from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.leaves.values import table_for
+from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model.move import Move
+from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
 from fastpuzzle.boards.search import routes
-from fastpuzzle.boards.search._multisets import LeaveTable
-from fastpuzzle.boards.tiled_words import TiledWords
+from fastpuzzle.boards.search.best_moves import BestMoves
+from fastpuzzle.boards.search.checking import checked_move
+from fastpuzzle.boards.search.finder import MoveFinder
+from fastpuzzle.boards.search.replies import Replies, count_replies
+from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime.caching import RecentCache
@@ -67,7 +68,8 @@ class BoardSolver(Stored):
         if latest is None or latest[0] is not rules:
             tile_set = rules.tile_set
             words = self._words.get(tile_set, lambda: TiledWords(self._lexicon, tile_set))
-            latest = rules, self._finders.get(rules, lambda: MoveFinder(words, rules, self._leaves))
+            finder = self._finders.get(rules, lambda: MoveFinder(words, rules, self._leaves))
+            latest = rules, finder
             self._latest = latest
         return latest[1]
 
@@ -98,16 +100,18 @@ class BoardSolver(Stored):
             InputError: The rack is malformed or too long, or there are no leaves for equity.
         """
         rules = options.instance("board", board, Board).rules
-        finder, square = self._finder(rules), None
-        tiles, ranking = finder.read_rack(rack), _ranking(finder, "by", by)
+        finder = self._finder(rules)
+        tiles = finder.read_rack(rack)
+        leaves = _ranking(finder, "by", by)
         most = 0 if top is None else min(options.whole_number("top", top), _NO_LIMIT)
+        square = None
         if through is not None:
             with placed("through (--through)"):
                 square = read_square(through, rules._coded.height, rules._coded.width)
         exchanges = options.flag("exchanges", exchanges)
-        return (
-            [] if top == 0 else finder.moves(board._cells, tiles, ranking, most, square, exchanges)
-        )
+        if top == 0:
+            return []
+        return finder.moves(board._cells, tiles, leaves, most, square, exchanges)
 
     def check(self, board: Board, move: Move | str, *, rack: str | None = None) -> Move:
         """Score a move, or say why it is illegal.
@@ -128,8 +132,8 @@ class BoardSolver(Stored):
                 rack lacks, or makes words that the list lacks.
         """
         finder = self._finder(options.instance("board", board, Board).rules)
-        tiles, is_literal = None if rack is None else finder.read_rack(rack), isinstance(move, Move)
-        return checked_move(finder, board._cells, move_text(move), tiles, is_literal)
+        tiles = None if rack is None else finder.read_rack(rack)
+        return checked_move(finder, board._cells, move, tiles)
 
     def best(
         self,
@@ -156,13 +160,14 @@ class BoardSolver(Stored):
             InputError: A rack is malformed or too long, the boards do not match the racks, or
                 there are no leaves for equity.
         """
-        batch, count = as_batch(racks), threads.thread_count(workers)
+        batch = as_batch(racks)
+        count = threads.thread_count(workers)
         rules, cells = _joined(board, batch.size)
         finder = self._finder(rules)
         goal = routes.Goal(_ranking(finder, "by", by))
         with BadRacks(errors) as bad:
             tiles = finder.read_racks(batch, count, bad)
-        found = routes.first_moves(finder.searches, cells, tiles, goal, count)
+        found = routes.first_moves(finder.pool, cells, tiles, goal, count)
         return BestMoves(finder, cells, tiles, found)
 
     def replies(self, board: Board, *, seen: str = "", keep: str = "", workers: int = 1) -> Replies:
@@ -181,7 +186,7 @@ class BoardSolver(Stored):
             InputError: The set has fewer of a tile than are named, or there are too many racks.
         """
         finder = self._finder(options.instance("board", board, Board).rules)
-        return count_replies(finder.searches, board, seen, keep, threads.thread_count(workers))
+        return count_replies(finder.pool, board, seen, keep, threads.thread_count(workers))
 
     def self_play(
         self,
@@ -220,14 +225,10 @@ class BoardSolver(Stored):
             A Verdict for each move, exchange and pass whose whole rack is recorded.
         """
         finder = self._finder(options.instance("game", game, Game).board.rules)
-        return [verdict for turn in game.turns if (verdict := judge(finder, turn))]
+        return review_statically(finder, game)
 
     def __repr__(self) -> str:
         return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"
-
-
-def finder_of(solver: BoardSolver, rules: Rules) -> MoveFinder:
-    return solver._finder(rules)
 
 
 def play_many(
@@ -241,12 +242,11 @@ def play_many(
 ) -> Games:
     if isinstance(players, str) or len(players) != 2:
         raise InputError('There must be two players, such as ("equity", "score").')
-    finder, count = finder_of(solver, rules), options.whole_number("games", games, 0, MAX_GAMES)
+    finder = solver._finder(rules)
+    count = options.whole_number("games", games, 0, MAX_GAMES)
     tables = [_players_ranking(finder, player) for player in players]
-    chance, thread_count = options.seeded(seed), threads.thread_count(workers)
-    played = play_games(
-        finder.searches, rules.tile_set, tables, count, chance, thread_count, on_progress
-    )
+    rng = options.seeded(seed)
+    played = play_games(finder.pool, tables, count, rng, threads.thread_count(workers), on_progress)
     return Games(finder, *played)
 
 
@@ -254,17 +254,13 @@ def _ranking(finder: MoveFinder, name: str, by: str) -> LeaveTable | None:
     """The values to rank moves by, or None for their scores."""
     if options.one_of(name, by, ("score", "equity")) == "score":
         return None
-    if finder.table is None:
-        raise no_leaves(finder.leaves, finder.rules)
-    return finder.table
+    return finder.leave_table()
 
 
 def _players_ranking(finder: MoveFinder, player: Leaves | str) -> LeaveTable | None:
-    if not isinstance(player, Leaves):
-        return _ranking(finder, "A player", player)
-    if (table := table_for(player, finder.rules)) is None:
-        raise no_leaves(player, finder.rules)
-    return table
+    if isinstance(player, Leaves):
+        return table_for(player, finder.rules)
+    return _ranking(finder, "A player", player)
 
 
 def _joined(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:
@@ -279,7 +275,10 @@ def _joined(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:
             f"Each rack needs a board, but there are {counted(len(boards), 'board')} for "
             f"{counted(racks, 'rack')}. For one position, pass it alone."
         )
-    rules, *others = {id(one.rules): one.rules for one in boards}.values() or [Board().rules]
+    if not boards:
+        return as_rules("standard"), b""
+    # Comparing Rules is slow, and most boards share one object.
+    rules, *others = {id(one.rules): one.rules for one in boards}.values()
     if any(other != rules for other in others):
         raise InputError("The boards of one call must have the same rules.")
     return rules, b"".join(one._cells for one in boards)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from test_move_search import random_game
 
 import fastpuzzle as fp
-from fastpuzzle.boards.games.leave_tables import zero_values
+from fastpuzzle.boards.leaves.values import zero_values
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
 GCG = """#player1 ann Ann Other

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.boards.games import training
+from fastpuzzle.boards.model._codes import NO_TILE
+from fastpuzzle.boards.model._multisets import Multisets
 from fastpuzzle.boards.search import routes
-from fastpuzzle.boards.search._multisets import Multisets
-from fastpuzzle.boards.search._packed import NO_TILE
 from fastpuzzle.tiles.tile_set import spellings_of
 
 TILES = fp.TileSet({"a": (8, 1), "e": (8, 1), "t": (8, 1), "s": (4, 1), "q": (3, 1)})

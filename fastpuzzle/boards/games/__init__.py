@@ -1,1 +1,1 @@
-"""Leaves and their training, self-play, and recorded games."""
+"""The game state, recorded games, self-play and training."""

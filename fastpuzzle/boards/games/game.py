@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from fastpuzzle.boards.board import Board
 from fastpuzzle.boards.games import gcg
 from fastpuzzle.boards.games.turn import Turn
-from fastpuzzle.boards.rules import Rules, as_rules
+from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model.rules import Rules, as_rules
 from fastpuzzle.errors import counted, quoted
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding
@@ -20,7 +20,9 @@ class Game(Value):
     def __init__(
         self, players: tuple[gcg.Player, ...], turns: tuple[Turn, ...], board: Board
     ) -> None:
-        self._players, self._turns, self._board = players, turns, board
+        self._players = players
+        self._turns = turns
+        self._board = board
 
     def _inputs(self) -> tuple[Any, ...]:
         return self._players, self._turns, self._board
@@ -43,7 +45,7 @@ class Game(Value):
         'nv'
         """
         given = None if rules is None else as_rules(rules)
-        return game_of(gcg.read_game(decoding.clean(text, gcg.MAX_TEXT), "", given))
+        return Game(*gcg.read_game(decoding.clean(text, gcg.MAX_TEXT), "", given))
 
     @classmethod
     def from_file(cls, path: decoding.FilePath, *, rules: Rules | str | None = None) -> "Game":
@@ -61,7 +63,7 @@ class Game(Value):
             OSError: The file cannot be opened.
         """
         given = None if rules is None else as_rules(rules)
-        return game_of(gcg.read_game(read_gcg_file(path), decoding.name_of(path), given))
+        return Game(*gcg.read_game(read_gcg_file(path), decoding.name_of(path), given))
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -76,7 +78,7 @@ class Game(Value):
     @property
     def scores(self) -> tuple[int, ...]:
         """Each player's last recorded total."""
-        totals = {turn.player: turn._event.total for turn in self._turns}
+        totals = {turn.player: turn._total for turn in self._turns}
         return tuple(totals.get(player, 0) for player in range(len(self._players)))
 
     @property
@@ -85,15 +87,11 @@ class Game(Value):
         return self._board
 
     def __str__(self) -> str:
-        return gcg.as_gcg(self._players, (turn._event for turn in self._turns), self._board.rules)
+        return gcg.as_gcg(self._players, self._turns, self._board.rules)
 
     def __repr__(self) -> str:
         results = map("{} {}".format, map(quoted, self.players), self.scores)
         return f"<Game of {counted(len(self._turns), 'turn')}: {', '.join(results)}>"
-
-
-def game_of(record: gcg.Record) -> Game:
-    return Game(record.players, tuple(map(Turn, record.events)), record.board)
 
 
 def read_gcg_file(path: decoding.FilePath) -> str:

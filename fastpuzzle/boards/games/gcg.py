@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from fastpuzzle.boards.board import Board, board_of
-from fastpuzzle.boards.games.turn import Event
-from fastpuzzle.boards.laying import read_exchange, read_move, without
-from fastpuzzle.boards.move import Move, details_of_exchange, details_of_laying, known_move
-from fastpuzzle.boards.rules import Rules, foreign_names, rules_named_in_text
+from fastpuzzle.boards.games.turn import Turn
+from fastpuzzle.boards.model._move import PLACEMENT
+from fastpuzzle.boards.model.board import Board, board_of
+from fastpuzzle.boards.model.move import Move, MoveContext
+from fastpuzzle.boards.model.move_text import pack_move, with_dots
+from fastpuzzle.boards.model.rules import Rules, foreign_names, rules_named_in_text
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.decoding import numbered_lines
 from fastpuzzle.tiles.tile_set import TileSet
@@ -36,15 +36,15 @@ Player = tuple[str, str]
 """A nickname and a full name"""
 
 
-class Record(NamedTuple):
+class ParsedGame(NamedTuple):
     players: tuple[Player, ...]
-    events: tuple[Event, ...]
+    events: tuple[Turn, ...]
     board: Board
 
 
 def read_game(
     text: str, source: str, rules: Rules | None, tile_set: TileSet | None = None
-) -> Record:
+) -> ParsedGame:
     """Without `rules`, they are those that the text names, with any other `tile_set`."""
     with placed(source):
         board, tiles = (pragma(text, name) for name in ("board-layout", "tile-distribution"))
@@ -71,7 +71,7 @@ def read_game(
             raise InputError(f"{place}: {quoted(line)} is no event, and no pragma with #. {_FORM}")
     if not reader.players:
         raise InputError(f"{source or 'The text'} has no players and no events. {_FORM}")
-    return Record(tuple(reader.players), tuple(reader.events), reader.board)
+    return ParsedGame(tuple(reader.players), tuple(reader.events), reader.board)
 
 
 def pragma(text: str, name: str) -> str | None:
@@ -81,8 +81,8 @@ def pragma(text: str, name: str) -> str | None:
 
 class _Reader:
     def __init__(self, rules: Rules, players: list[Player]) -> None:
-        self.players, self.events, self.board = players, list[Event](), Board(rules=rules)
-        self._rules, self._faces, self._are_all_named = rules, rules._faces, len(players) > 1
+        self.players, self.events, self.board = players, list[Turn](), Board(rules=rules)
+        self._rules, self._notation, self._are_all_named = rules, rules._notation, len(players) > 1
         self._before_last_move: Board | None = None
         self._totals: dict[int, int] = {}
         self._last_mover = self._last_to_lay = -1
@@ -114,40 +114,35 @@ class _Reader:
             warn(f"{place}: this takes back the last move, which was another player's.")
         self._last_to_lay = player if kind == "move" else self._last_to_lay
         self._totals[player] = total
-        held = self._faces.rack_text(rack) if rack else None
-        self.events.append(Event(player, kind, held, move, score, board, action, total))
+        held = self._notation.rack_text(rack) if rack else None
+        self.events.append(Turn(player, kind, held, move, score, board, action, total))
 
-    def _read_rack(self, text: str) -> list[int] | None:
+    def _read_rack(self, text: str) -> bytes | None:
         try:
-            return self._faces.read_rack(text) or None
+            return self._notation.read_rack(text) or None
         except InputError as error:
             raise InputError(
                 f"{error} For other tiles, pass rules= with their tile_set= (--tile-set)."
             ) from None
 
     def _make_move(
-        self, action: str, rack: list[int] | None, place: str
-    ) -> tuple[Move, str, list[int] | None]:
+        self, action: str, rack: bytes | None, place: str
+    ) -> tuple[Move, str, bytes | None]:
         """The move, its text in the usual form, and the rack if that can be believed."""
-        rules, laying, leave = self._rules, None, None
+        rules = self._rules
+        cells = self.board._cells
         if action.startswith("-"):
             self._read_rack(action[1:])  # for its advice
-        if not (kinds := read_exchange(action, rules)):
-            laying = read_move(action, rules, self.board._cells, literal=True)
-            kinds = laying.kinds
-        if rack:
-            with suppress(InputError):
-                leave = without(rack, kinds, rules) if len(rack) <= rules.rack_size else None
-            if leave is None:
-                shown = quoted(self._faces.in_capitals(rack))
-                warn(f"{place}: {quoted(action)} cannot come from {shown}, so the rack is unknown.")
-                rack = None
-        if laying is None:
-            move = known_move(0, details_of_exchange(rules, kinds, leave, None))
-            return move, str(move), rack
-        self._before_last_move, self.board = self.board, board_of(rules, bytes(laying.cells))
-        details = details_of_laying(laying, self._faces.word_of, leave, None)
-        return known_move(laying.score(), details), laying.with_dots(), rack
+        packed = pack_move(action, rules, cells, literal=True)
+        if rack and (len(rack) > rules.rack_size or packed.leave(rack, rules._coded.blank) is None):
+            shown = quoted(self._notation.in_capitals(rack))
+            warn(f"{place}: {quoted(action)} cannot come from {shown}, so the rack is unknown.")
+            rack = None
+        if packed.kind == PLACEMENT:
+            self._before_last_move = self.board
+            self.board = board_of(rules, packed.laid_on(rules._coded, cells))
+        move = Move(packed, packed.score(rules._coded, cells), MoveContext(rules, cells, rack))
+        return move, with_dots(packed, self._notation), rack
 
     def _whose(self, nickname: str, kind: str, total_before: int) -> int:
         if not (called := self._called(nickname)):
@@ -186,8 +181,8 @@ def _kind_of(action: str) -> str:
     raise InputError(f"{quoted(action)} needs a square before it. {_FORM}")
 
 
-def as_gcg(players: Sequence[Player], events: Iterable[Event], rules: Rules) -> str:
-    faces, (board, tiles) = rules._faces, foreign_names(rules)
+def as_gcg(players: Sequence[Player], events: Iterable[Turn], rules: Rules) -> str:
+    notation, (board, tiles) = rules._notation, foreign_names(rules)
     lines = ["#character-encoding UTF-8", f"#board-layout {board}", f"#tile-distribution {tiles}"]
     nicknames = ["_".join(nickname.split()) for nickname, _ in players]
     lines += [
@@ -195,8 +190,8 @@ def as_gcg(players: Sequence[Player], events: Iterable[Event], rules: Rules) -> 
         for at, (_, name) in enumerate(players)
     ]
     for event in events:
-        rack = faces.in_capitals(faces.read_rack(event.rack)) + " " if event.rack else ""
+        rack = notation.in_capitals(notation.read_rack(event.rack)) + " " if event.rack else ""
         lines.append(
-            f">{nicknames[event.player]}: {rack}{event.action} {event.score:+} {event.total}"
+            f">{nicknames[event.player]}: {rack}{event._action} {event.score:+} {event._total}"
         )
     return "\n".join(lines) + "\n"

@@ -2,30 +2,27 @@
 
 import operator
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.board import Board, board_of
-from fastpuzzle.boards.finder import MoveFinder
-from fastpuzzle.boards.games._self_play import END, EXCHANGE, MOVE, PASS
+from fastpuzzle.boards.games._turns import END, turn_texts
 from fastpuzzle.boards.games.game import Game
-from fastpuzzle.boards.games.turn import Event, Turn
-from fastpuzzle.boards.laying import Laying
-from fastpuzzle.boards.move import Move
-from fastpuzzle.boards.search._packed import NO_TILE
-from fastpuzzle.boards.tiled_words import TiledWords
+from fastpuzzle.boards.games.turn import Turn
+from fastpuzzle.boards.model._codes import NO_TILE
+from fastpuzzle.boards.model._move import EXCHANGE, PASS, PLACEMENT
+from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model.move_text import with_dots
+from fastpuzzle.boards.search.finder import MoveFinder, unpickled_finder
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored
-from fastpuzzle.tiles._bag import spell_racks
 
-_KINDS = {MOVE: "move", EXCHANGE: "exchange", PASS: "pass", END: "end"}
+_KINDS = {PLACEMENT: "move", EXCHANGE: "exchange", PASS: "pass", END: "end"}
 _PLAYERS = ("player1", "Player 1"), ("player2", "Player 2")
-_GAMES_AT_ONCE = 4_096
+_TURNS_AT_ONCE = 1 << 16
 
 
 class Games(Stored):
@@ -35,19 +32,21 @@ class Games(Stored):
     _stored_as = "Games", 1
 
     def __init__(self, finder: MoveFinder, turns: NDArray[Any], starts: NDArray[np.int64]) -> None:
-        self._finder, self._turns, self._starts = finder, turns, starts
+        """`starts` says where each game's turns start, with one more for the end."""
+        self._finder = finder
+        self._turns = turns
+        self._starts = starts
         scores = np.zeros((len(self), 2), np.int64)
         np.add.at(scores.ravel(), 2 * self._game_numbers() + turns["player"], turns["score"])
         self._scores = frozen(scores)
 
     def _inputs(self) -> tuple[Any, ...]:
-        finder = self._finder
-        return finder.lexicon, finder.rules, finder.leaves, self._turns, self._starts
+        return *self._finder.inputs(), self._turns, self._starts
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         lexicon, rules, leaves, turns, starts = inputs
-        return cls(MoveFinder(TiledWords(lexicon, rules.tile_set), rules, leaves), turns, starts)
+        return cls(unpickled_finder(lexicon, rules, leaves), turns, starts)
 
     @property
     def scores(self) -> NDArray[np.int64]:
@@ -57,35 +56,28 @@ class Games(Stored):
     def _game_numbers(self) -> NDArray[np.int64]:
         return np.repeat(np.arange(len(self), dtype=np.int64), np.diff(self._starts))
 
-    def _replay(self, number: int) -> Iterator[tuple[Any, bytes, Laying | None]]:
-        """Each turn's record, the cells before it, and the tiles that it lays."""
-        finder = self._finder
-        cells = Board(rules=finder.rules)._cells
-        for turn in self._turns[self._starts[number] : self._starts[number + 1]].tolist():
-            move, _, _, kind, _, _ = turn
-            laying = (
-                Laying.unpacked(finder.rules, cells, finder.words, move) if kind == MOVE else None
-            )
-            yield turn, cells, laying
-            cells = bytes(laying.cells) if laying else cells
-
     def _game(self, number: int) -> Game:
-        finder, faces, rules = self._finder, self._finder.rules._faces, self._finder.rules
-        turns, totals, last = [], [0, 0], Board(rules=rules)
-        for (packed, score, player, kind, rack, leave), cells, laying in self._replay(number):
-            describe = partial(finder.describe, cells, rack.tobytes())
-            move = Move(score, packed, describe) if packed else None
+        notation = self._finder.rules._notation
+        board = Board(rules=self._finder.rules)
+        totals = [0, 0]
+        turns = []
+        records = self._turns[self._starts[number] : self._starts[number + 1]]
+        for key, score, player, kind, rack, leave in records.tolist():
+            move = None
             if kind == END:
-                action = f"({faces.in_capitals(leave[leave != NO_TILE].tolist())})"
+                action = f"({notation.in_capitals(leave[leave != NO_TILE].tolist())})"
+            elif kind == PASS:
+                action = "-"
             else:
-                action = laying.with_dots() if laying else str(move or "-")
+                move = self._finder.move_of_key(key, score, board._cells, rack.tobytes())
+                action = with_dots(move._packed, notation)
             totals[player] += score
-            held, board = faces.rack_text(rack.tolist()) or None, board_of(rules, cells)
-            turns.append(
-                Turn(Event(player, _KINDS[kind], held, move, score, board, action, totals[player]))
-            )
-            last = board_of(rules, bytes(laying.cells)) if laying else last
-        return Game(_PLAYERS, tuple(turns), last)
+            held = notation.writer.rack(rack.tobytes()) or None
+            turn = Turn(player, _KINDS[kind], held, move, score, board, action, totals[player])
+            turns.append(turn)
+            if move is not None:
+                board = board.after(move)
+        return Game(_PLAYERS, tuple(turns), board)
 
     def to_arrow(self) -> Any:
         """Hand the turns to Arrow.
@@ -97,35 +89,35 @@ class Games(Stored):
         Raises:
             ImportError: pyarrow is not installed.
         """
-        pa, turns = require("pyarrow", "arrow"), self._turns
-        spellings = self._finder.rules._faces.spellings
-        width = self._finder.rules.rack_size * max(map(len, spellings))
+        pa = require("pyarrow", "arrow")
+        chunks = list(self._text_chunks())
 
-        def rack_texts(name: str, is_null: NDArray[np.bool_]) -> Any:
-            texts = spell_racks(spellings, np.ascontiguousarray(turns[name]), width)
-            return pa.array(texts, pa.string(), mask=is_null)
+        def texts(name: str) -> Any:
+            return pa.chunked_array([chunk[name] for chunk in chunks], pa.string())
 
-        firsts = range(0, len(self), _GAMES_AT_ONCE)
-        moves = [pa.array(self._move_texts(first), pa.string()) for first in firsts]
         return pa.table(
             {
                 "game": self._game_numbers(),
-                "player": turns["player"].astype(np.int32),
-                "kind": pa.array(list(_KINDS.values())).take(turns["kind"].copy()),
-                "rack": rack_texts("rack", turns["rack"][:, 0] == NO_TILE),
-                "move": pa.chunked_array(moves, pa.string()),
-                "score": turns["score"].copy(),
-                "leave": rack_texts("leave", turns["kind"] == END),
+                "player": self._turns["player"].astype(np.int32),
+                "kind": pa.array(list(_KINDS.values())).take(self._turns["kind"].copy()),
+                "rack": texts("rack"),
+                "move": texts("move"),
+                "score": self._turns["score"].copy(),
+                "leave": texts("leave"),
             }
         )
 
-    def _move_texts(self, first: int) -> Iterator[str | None]:
-        for number in range(first, min(first + _GAMES_AT_ONCE, len(self))):
-            for (packed, _, _, kind, rack, _), cells, laying in self._replay(number):
-                if kind == EXCHANGE:
-                    yield self._finder.describe(cells, rack.tobytes(), 0, packed).text
-                else:
-                    yield str(laying) if laying else None
+    def _text_chunks(self) -> Iterator[dict[str, Any]]:
+        """The text columns, for some whole games at a time."""
+        words = self._finder.words.alphabet().words
+        rules = self._finder.rules
+        first = 0
+        while first < len(self):
+            stop = int(np.searchsorted(self._starts, self._starts[first] + _TURNS_AT_ONCE))
+            starts = self._starts[first : stop + 1]
+            turns = self._turns[starts[0] : starts[-1]]
+            yield turn_texts(words, rules._coded, rules._notation.writer, turns, np.diff(starts))
+            first = stop
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
@@ -149,5 +141,7 @@ class Games(Stored):
         return map(self._game, range(len(self)))
 
     def __repr__(self) -> str:
-        means = ", mean scores {:.1f} and {:.1f}".format(*self._scores.mean(0)) if len(self) else ""
-        return f"<Games: {counted(len(self), 'game')}{means}>"
+        if not len(self):
+            return "<Games: 0 games>"
+        first, second = self._scores.mean(axis=0)
+        return f"<Games: {counted(len(self), 'game')}, mean scores {first:.1f} and {second:.1f}>"

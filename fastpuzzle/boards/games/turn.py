@@ -1,69 +1,41 @@
 """Turn: one event of a game."""
 
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any
 
-from fastpuzzle.boards.board import Board
-from fastpuzzle.boards.move import Move
+from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model.move import Move
 from fastpuzzle.stored import Value
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Turn(Value):
+    """One event of a game: a move, an exchange, a pass or a change of score.
+
+    Attributes:
+        player: Whose it is, as a position in the game's players.
+        kind: One of move, exchange, pass, withdrawn, challenge, time and end.
+        rack: The player's tiles before it, as far as they are known.
+        move: The move, scored afresh, or the exchange if its tiles are known.
+        score: The points that were recorded for it.
+        board: The board before it.
+    """
+
+    __slots__ = ("_action", "_total", "board", "kind", "move", "player", "rack", "score")
+    _stored_as = "Turn", 1
+
     player: int
     kind: str
     rack: str | None
     move: Move | None
     score: int
     board: Board
-    action: str
-    """As GCG writes it, such as "8D WINDY", "-5" or "(challenge)"."""
-    total: int
-
-
-class Turn(Value):
-    """One event of a game: a move, an exchange, a pass or a change of score."""
-
-    __slots__ = ("_event",)
-    _stored_as = "Turn", 1
-
-    def __init__(self, event: Event) -> None:
-        self._event = event
+    _action: str  # as GCG writes it, such as "8D WINDY", "-5" or "(challenge)"
+    _total: int
 
     def _inputs(self) -> tuple[Any, ...]:
-        return tuple(self._event)
-
-    @classmethod
-    def _from_inputs(cls, *inputs: Any) -> Self:
-        return cls(Event(*inputs))
-
-    @property
-    def player(self) -> int:
-        """Whose it is, as a position in the game's players."""
-        return self._event.player
-
-    @property
-    def kind(self) -> str:
-        """One of move, exchange, pass, withdrawn, challenge, time and end."""
-        return self._event.kind
-
-    @property
-    def rack(self) -> str | None:
-        """The player's tiles before it, as far as they are known."""
-        return self._event.rack
-
-    @property
-    def move(self) -> Move | None:
-        """The move, scored afresh, or the exchange if its tiles are known."""
-        return self._event.move
-
-    @property
-    def score(self) -> int:
-        """The points that were recorded for it."""
-        return self._event.score
-
-    @property
-    def board(self) -> Board:
-        """The board before it."""
-        return self._event.board
+        shown = self.player, self.kind, self.rack, self.move, self.score, self.board
+        return *shown, self._action, self._total
 
     def __repr__(self) -> str:
         return f"<Turn of player {self.player}: {self.move or self.kind}, {self.score:+}>"

@@ -1,1 +1,1 @@
-"""The kernels that find moves, and the choice between them."""
+"""Finding moves: the word table, cross-checks, the slot search and the sheet."""

@@ -1,8 +1,10 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from fastpuzzle.boards.search._packed cimport MAX_RACK_SIZE
-from fastpuzzle.boards.search._position cimport CodedRules, Line
+from fastpuzzle.boards.leaves._table cimport RackLeaves
+from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE
+from fastpuzzle.boards.model._rules cimport CodedRules
+from fastpuzzle.boards.search._position cimport Line
 from fastpuzzle.boards.search._word_table cimport Group, Word, WordTable
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.runtime._watch cimport Watch
@@ -16,14 +18,14 @@ cdef enum:
 
 # Some of a rack's tiles
 cdef struct Part:
-    uint64_t hashed  # of those that are no blanks
+    uint64_t hashed  # of its letters, without its blanks
     uint64_t counts  # four bits for each kind of tile on the rack
     int64_t rank
     int32_t value
     float leave  # the value of the rest
     uint16_t tiles  # a bit for each tile of the sorted rack
     uint8_t size, blanks
-    uint16_t place  # among those of its size and blanks
+    uint16_t place  # among the parts of its size and blanks
 
 cdef struct Probe:
     uint64_t hashed
@@ -33,8 +35,8 @@ cdef struct Anagram:
     const Word* word
     const Part* part
 
-# A part clears it if `factor * value + leave` is `least` or more.
-cdef struct Bar:
+# A part reaches it if `factor * value + leave` is `least` or more.
+cdef struct Threshold:
     double factor, least
 
 # A stretch of `Anagrams.found`, with the highest value and leave among its parts
@@ -43,7 +45,7 @@ cdef struct AnagramList:
     int64_t start, stop
     int32_t value
     float leave
-    Bar bar
+    Threshold threshold
 
 
 @cython.final
@@ -68,16 +70,17 @@ cdef class Anagrams:
     cdef Probe probes[MAX_PROBES]
     cdef int probe_count
     cdef Anagram* found
-    cdef int64_t count, room
-    cdef uint64_t epoch
+    cdef int64_t count, capacity
+    cdef uint64_t epoch  # A cached list of another epoch is stale.
     cdef AnagramList lists[CACHED_LISTS]
 
-    cdef void set_rack(self, const uint8_t* rack, int width, const float* leaves) noexcept nogil
+    cdef void set_rack(self, const uint8_t* rack, int width, RackLeaves leaves) noexcept nogil
     cdef const AnagramList* list_for(
-        self, const Line* line, int line_id, int start, int end, int size, int blanks, Bar bar
+        self, const Line* line, int line_id, int start, int end, int size, int blanks,
+        Threshold threshold,
     ) except NULL nogil
     cdef int look_up(
-        self, uint64_t hashed, int length, int size, int blanks, Bar bar
+        self, uint64_t hashed, int length, int size, int blanks, Threshold threshold
     ) except -1 nogil
     cdef int complete(
         self, const Part* part, uint64_t hashed, int blanks, uint64_t letters

@@ -1,6 +1,6 @@
 from typing import final
 
-from fastpuzzle.boards.search._position import CodedRules
+from fastpuzzle.boards.model._rules import CodedRules
 from fastpuzzle.boards.search._word_table import WordTable
 from fastpuzzle.runtime._watch import Watch
 

@@ -11,8 +11,8 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
-from fastpuzzle.boards.search._multisets cimport sort_rack
-from fastpuzzle.boards.search._packed cimport AS_BLANK
+from fastpuzzle.boards.leaves._table cimport leave_value
+from fastpuzzle.boards.model._codes cimport AS_BLANK, sort_rack
 from fastpuzzle.boards.search._position cimport span
 from fastpuzzle.boards.search._word_table cimport (
     bucket_of, completions_at, completions_of, may_have, place_of, tiles_in, word_at,
@@ -22,31 +22,41 @@ from fastpuzzle.runtime._bits cimport lowest_bit, prefetch
 cdef enum:
     MAX_PARTS_OF_A_SIZE = 126
     NOT_ON_RACK = 60  # a shift at which every count is 0
+    ANY_LINE = 63  # no line has this id
     MOST_CACHED_ANAGRAMS = 1 << 18
 
 
 @cython.final
 cdef class Anagrams:
     def __init__(self, WordTable words not None, CodedRules rules not None, Watch watch not None):
-        self.words, self.rules, self.watch = words, rules, watch
+        self.words = words
+        self.rules = rules
+        self.watch = watch
 
     def __dealloc__(self):
         free(self.found)
 
-    cdef void set_rack(self, const uint8_t* rack, int width, const float* leaves) noexcept nogil:
+    cdef void set_rack(self, const uint8_t* rack, int width, RackLeaves leaves) noexcept nogil:
         """Parts i and part_count - 1 - i make up the whole rack."""
-        cdef int i, tile, run = 1, count = 1, shift = -4, blank = self.rules.letters
+        cdef int blank = self.rules.blank
+        cdef int count = 1  # of the parts so far, the empty one included
+        cdef int run = 1  # how many parts each copy of the present tile adds
+        cdef int shift = -4
+        cdef int i, tile
         cdef Part* part
         cdef const Part* smaller
         self.size = sort_rack(rack, width, self.tiles)
-        self.blanks = self.letters = self.count = 0
+        self.blanks = 0
+        self.letters = 0
+        self.count = 0
         self.epoch += 1
         memset(self.shifts, NOT_ON_RACK, sizeof(self.shifts))
         memset(self.values, 0, sizeof(self.values))
         for i in range(self.size):
             tile = self.tiles[i]
             if self.shifts[tile] == NOT_ON_RACK:
-                shift, run = shift + 4, count
+                shift += 4
+                run = count
                 self.shifts[tile] = shift
             if tile == blank:
                 self.blanks += 1
@@ -62,42 +72,41 @@ cdef class Anagrams:
                 part.counts = smaller.counts + (1ULL << shift)
                 part.rank = smaller.rank + self.rules.multisets.terms[smaller.size][tile]
                 part.value = smaller.value + self.rules.values[tile]
-                part.tiles = smaller.tiles | 1 << i
-                part.size, part.blanks = smaller.size + 1, smaller.blanks + (tile == blank)
+                part.tiles = smaller.tiles | (1 << i)
+                part.size = smaller.size + 1
+                part.blanks = smaller.blanks + (tile == blank)
                 part += 1
         self.part_count = count
         sort_parts(self, leaves)
 
     cdef const AnagramList* list_for(
-        self, const Line* line, int line_id, int start, int end, int size, int blanks, Bar bar
+        self, const Line* line, int line_id, int start, int end, int size, int blanks,
+        Threshold threshold,
     ) except NULL nogil:
         """For a slot of `size` empty squares, and parts with just that many blanks.
 
-        The list has at least the words of the parts that clear the bar. Without blanks it has all,
-        as a look-up then costs no more than the bar does.
+        The list has at least the words of the parts that reach the threshold. Without blanks it has
+        all, as a look-up then costs no more than that test does.
         """
-        cdef uint64_t key, on_board = line.filled & span(start, end)
-        if on_board & on_board - 1:
-            key = on_board << 6 | line_id
-        else:
-            # No tile, or one letter, is the same anywhere. No line has the id 63.
-            key = (line.cells[lowest_bit(on_board)] % AS_BLANK + 1 if on_board else 0) << 6 | 63
-        key = key << 8 | size << 4 | blanks
-        cdef AnagramList* found = &self.lists[(key * 0x9E3779B97F4A7C15ULL >> 40) % CACHED_LISTS]
+        cdef uint64_t on_board = line.filled & span(start, end)
+        cdef uint64_t key = (tiles_key(line, line_id, on_board) << 8) | (size << 4) | blanks
+        cdef AnagramList* found = &self.lists[((key * 0x9E3779B97F4A7C15ULL) >> 40) % CACHED_LISTS]
         if found.key == key and found.epoch == self.epoch:
-            if not blanks or found.bar.factor >= bar.factor and found.bar.least <= bar.least:
+            if not blanks or is_as_wide(found.threshold, threshold):
                 return found
-            bar = Bar(max(bar.factor, found.bar.factor), min(bar.least, found.bar.least))
+            threshold.factor = max(threshold.factor, found.threshold.factor)
+            threshold.least = min(threshold.least, found.threshold.least)
         if self.count > MOST_CACHED_ANAGRAMS:
-            self.count, self.epoch = 0, self.epoch + 1
+            self.count = 0
+            self.epoch += 1
         cdef uint64_t hashed = 0
         while on_board:
             hashed += self.words.hashes[line.cells[lowest_bit(on_board)] % AS_BLANK]
             on_board &= on_board - 1
-        found[0] = AnagramList(key, self.epoch, self.count, self.count, 0, -INFINITY, bar)
+        found[0] = AnagramList(key, self.epoch, self.count, self.count, 0, -INFINITY, threshold)
         self.group = &self.words.groups[end - start]
         if self.group.count:
-            self.look_up(hashed, end - start, size, blanks, bar)
+            self.look_up(hashed, end - start, size, blanks, threshold)
         found.stop = self.count
         cdef int64_t at
         for at in range(found.start, found.stop):
@@ -106,32 +115,38 @@ cdef class Anagrams:
         return found
 
     cdef int look_up(
-        self, uint64_t hashed, int length, int size, int blanks, Bar bar
+        self, uint64_t hashed, int length, int size, int blanks, Threshold threshold
     ) except -1 nogil:
-        """Each stage runs for all the parts before the next, so that cache misses overlap."""
+        """Each stage runs for all the parts before the next, so that cache misses overlap.
+
+        The loops that filter write every item and count only those that pass, to avoid a branch.
+        """
         cdef const Group* group = self.group
         cdef const Probe* every = self.sorted_parts + self.first_parts[size][blanks]
+        cdef const Part* part
         cdef Probe parts[MAX_PARTS_OF_A_SIZE]
-        cdef int i, count = 0, passed = 0
+        cdef int i
+        cdef int count = 0
         self.probe_count = 0
         if not blanks:
             for i in range(self.part_counts[size][0]):
-                self.probes[passed].hashed = hashed + every[i].hashed
-                self.probes[passed].part = every[i].part
-                passed += may_have(group, hashed + every[i].hashed)
-            self.probe_count = passed
-            return self.add_probed() if passed else 0
+                self.probes[count] = Probe(hashed + every[i].hashed, every[i].part)
+                count += may_have(group, hashed + every[i].hashed)
+            self.probe_count = count
+            return self.add_probed() if count else 0
         for i in range(self.part_counts[size][blanks]):
-            parts[count].hashed, parts[count].part = hashed + every[i].hashed, every[i].part
-            count += bar.factor * every[i].part.value + every[i].part.leave >= bar.least
+            part = every[i].part
+            parts[count] = Probe(hashed + every[i].hashed, part)
+            count += threshold.factor * part.value + part.leave >= threshold.least
         if blanks > 2 and look_ups(self.words.letters, blanks) > group.count:
             for i in range(count):
                 self.add_by_scan(group, parts[i].part, length)
-        else:
-            for i in range(count if blanks == 1 else 0):
-                prefetch(completions_at(group, parts[i].hashed))
+            return 0
+        if blanks == 1:
             for i in range(count):
-                self.complete(parts[i].part, parts[i].hashed, blanks, self.words.all_letters)
+                prefetch(completions_at(group, parts[i].hashed))
+        for i in range(count):
+            self.complete(parts[i].part, parts[i].hashed, blanks, self.words.all_letters)
         return self.add_probed() if self.probe_count else 0
 
     cdef int complete(
@@ -150,9 +165,10 @@ cdef class Anagrams:
                 letters &= letters - 1
             return 0
         self.watch.spend(300)
-        while rest and blanks == 2:
-            prefetch(completions_at(self.group, hashed + hashes[lowest_bit(rest)]))
-            rest &= rest - 1
+        if blanks == 2:
+            while rest:
+                prefetch(completions_at(self.group, hashed + hashes[lowest_bit(rest)]))
+                rest &= rest - 1
         while letters:
             self.complete(part, hashed + hashes[lowest_bit(letters)], blanks - 1, letters)
             letters &= letters - 1
@@ -167,7 +183,7 @@ cdef class Anagrams:
             prefetch(&group.buckets[place_of(self.probes[i].hashed, group.bucket_count)])
         for i in range(self.probe_count):
             firsts[i] = bucket_of(group, self.probes[i].hashed).first
-            prefetch(word_at(group, firsts[i] - (firsts[i] > 0)))
+            prefetch(word_at(group, max(firsts[i], 1U) - 1))
         for i in range(self.probe_count):
             position = firsts[i]
             while position:
@@ -178,43 +194,63 @@ cdef class Anagrams:
 
     cdef int add_by_scan(self, const Group* group, const Part* part, int length) except -1 nogil:
         """With many blanks it is quicker to try every word for the part's other tiles."""
-        cdef uint64_t left, others = part.counts & ~(15ULL << self.shifts[self.rules.letters])
+        cdef uint64_t others = part.counts & ~(15ULL << self.shifts[self.rules.blank])
+        cdef uint64_t left
         cdef int64_t position
         cdef int i, shift
         self.watch.spend(group.count * length)
         for position in range(group.count):
             left = others
-            for i in range(length if others else 0):
-                shift = self.shifts[tiles_in(word_at(group, position))[i]]
-                left -= <uint64_t>(left >> shift & 15 != 0) << shift
+            if others:
+                for i in range(length):
+                    shift = self.shifts[tiles_in(word_at(group, position))[i]]
+                    left -= <uint64_t>(((left >> shift) & 15) != 0) << shift
             if not left:
                 self.add(word_at(group, position), part)
         return 0
 
     cdef inline int add(self, const Word* word, const Part* part) except -1 nogil:
         cdef void* larger
-        if self.count == self.room:
-            larger = realloc(self.found, (2 * self.room + 1024) * sizeof(Anagram))
+        if self.count == self.capacity:
+            larger = realloc(self.found, (2 * self.capacity + 1024) * sizeof(Anagram))
             if not larger:
                 raise MemoryError
-            self.found, self.room = <Anagram*>larger, 2 * self.room + 1024
+            self.found = <Anagram*>larger
+            self.capacity = 2 * self.capacity + 1024
         self.found[self.count] = Anagram(word, part)
         self.count += 1
         return 0
 
 
-cdef void sort_parts(Anagrams rack, const float* leaves) noexcept nogil:
+cdef inline uint64_t tiles_key(const Line* line, int line_id, uint64_t on_board) noexcept nogil:
+    """Names a slot's tiles in the cache. No tile, or one letter, is the same on any line."""
+    if not on_board:
+        return ANY_LINE
+    if not on_board & (on_board - 1):
+        return ((line.cells[lowest_bit(on_board)] % AS_BLANK + 1) << 6) | ANY_LINE
+    return (on_board << 6) | line_id
+
+
+cdef inline bint is_as_wide(Threshold cached, Threshold wanted) noexcept nogil:
+    """Whether every part that reaches the wanted threshold also reached the cached one."""
+    return cached.factor >= wanted.factor and cached.least <= wanted.least
+
+
+cdef void sort_parts(Anagrams rack, RackLeaves leaves) noexcept nogil:
     """Sort the parts by their size and blanks, and note the best of each such class."""
-    cdef int i, size, blanks, end = 0
+    cdef int i, size, blanks
+    cdef int end = 0
     cdef Part* part
     for size in range(rack.size + 1):
         for blanks in range(rack.blanks + 1):
-            rack.part_counts[size][blanks] = rack.top_values[size][blanks] = 0
+            rack.part_counts[size][blanks] = 0
+            rack.top_values[size][blanks] = 0
             rack.top_leaves[size][blanks] = -INFINITY
     for i in range(1, rack.part_count):
         part = &rack.parts[i]
-        size, blanks = part.size, part.blanks
-        part.leave = leaves[rack.parts[rack.part_count - 1 - i].rank] if leaves else 0
+        size = part.size
+        blanks = part.blanks
+        part.leave = leave_value(leaves, rack.parts[rack.part_count - 1 - i].rank)
         part.place = rack.part_counts[size][blanks]
         rack.part_counts[size][blanks] += 1
         rack.top_values[size][blanks] = max(rack.top_values[size][blanks], part.value)

@@ -6,150 +6,88 @@ only the squares at the ends of the words that it makes.
 """
 
 cimport cython
+from libc.string cimport memcpy, memset
 
-from fastpuzzle.boards.search._multisets cimport sort_rack
-from fastpuzzle.boards.search._packed cimport (
-    AS_BLANK, BLANKS_AT, COLUMN_AT, DOWN_AT, EXCHANGE_AT, LENGTH_AT, NO_TILE, ROW_AT, WORD_AT,
-    field,
+from fastpuzzle.boards.model._codes cimport AS_BLANK, EMPTY, NO_TILE
+from fastpuzzle.boards.model._move cimport PLAYED_THROUGH
+from fastpuzzle.boards.search._keys cimport (
+    COLUMN_AT, DOWN_AT, EXCHANGE_AT, LENGTH_AT, ROW_AT, field,
 )
 from fastpuzzle.runtime._bits cimport lowest_bit
-from fastpuzzle.runtime._limits cimport MAX_BINGO_BONUS, MAX_LETTERS, MAX_TILE_VALUE
-
-import numpy as np
-
-
-@cython.final
-cdef class CodedRules:
-    """The limits that are checked here keep every score below 2**40."""
-
-    def __init__(
-        self, letter_factors, word_factors, list values, int64_t total_tiles, int64_t bonus,
-        int rack_size, tuple start,
-    ):
-        factors = np.array([letter_factors, word_factors], np.int64)
-        self.height, self.width = factors[0].shape
-        self.start_row, self.start_column = start
-        if not (
-            0 <= self.start_row < self.height <= MAX_BOARD_SIDE
-            and 0 <= self.start_column < self.width <= MAX_BOARD_SIDE
-            and 1 <= factors.min() <= factors.max() <= 4 and 1 < rack_size <= MAX_RACK_SIZE
-            and 0 <= min(values) <= max(values) <= MAX_TILE_VALUE and len(values) <= MAX_LETTERS
-            and 0 <= bonus <= MAX_BINGO_BONUS
-        ):
-            raise ValueError("the rules are past a limit")
-        self.letters, self.multisets = len(values), Multisets(len(values) + 1)
-        self.total_tiles, self.bonus, self.rack_size = total_tiles, bonus, rack_size
-        self.is_symmetric = start[0] == start[1] and np.array_equal(factors, factors.swapaxes(1, 2))
-        self.values = values + [0] * (EMPTY - len(values))
-        lines = np.ones((2, 2, MAX_BOARD_SIDE, MAX_BOARD_SIDE), np.uint8)
-        lines[:, 0, :self.height, :self.width] = factors
-        lines[:, 1] = lines[:, 0].swapaxes(1, 2)
-        self.letter_factors = lines[0].tolist()
-        self.word_factors = lines[1].tolist()
-
-    cpdef int64_t in_bag(self, int64_t on_board) noexcept:
-        return self.left_in_bag(on_board)
-
-    cdef int check_boards(self, const uint8_t[::1] cells, Py_ssize_t count) except -1:
-        cdef Py_ssize_t i
-        cdef uint8_t highest = 0, highest_letter = 0
-        for i in range(cells.shape[0]):
-            highest = max(highest, cells[i])
-            highest_letter = max(highest_letter, <uint8_t>(cells[i] % AS_BLANK))
-        is_whole = cells.shape[0] == count * self.height * self.width
-        if not is_whole or highest > EMPTY or highest_letter >= self.letters:
-            raise ValueError("not boards of these rules")
-        return 0
-
-    cdef int check_leaves(self, LeaveTable leaves) except -1:
-        if leaves is not None and (leaves.kinds, leaves.rack_size) != (
-            self.letters + 1, self.rack_size
-        ):
-            raise ValueError("not leaves of these rules")
-        return 0
 
 
 @cython.final
 cdef class Position:
-    def __init__(self, WordTable words not None, CodedRules rules not None):
-        if words.letters != rules.letters:
+    """Without `words` it has no cross-checks, and cannot be searched."""
+
+    def __init__(self, WordTable words, CodedRules rules not None):
+        if words is not None and words.letters != rules.blank:
             raise ValueError("the words and the rules have different tiles")
-        self.words, self.rules = words, rules
+        self.words = words
+        self.rules = rules
+        self.clear()
 
     cdef void clear(self) noexcept nogil:
         cdef int down, line
-        self.tiles, self.wanted = 0, self.words.all_letters
+        self.tiles = 0
+        self.off_board = self.rules.whole_set
+        self.checked_letters = 0 if self.words is None else self.words.all_letters
+        memset(self.cells, EMPTY, self.rules.height * self.rules.width)
         for down in range(2):
-            for line in range(MAX_BOARD_SIDE):
-                self.lines[down][line].filled = self.lines[down][line].crossed = 0
+            for line in range(self.line_count(down)):
+                self.lines[down][line].filled = 0
+                self.lines[down][line].crossed = 0
 
-    cdef void put(self, int row, int column, uint8_t cell) noexcept nogil:
-        self.tiles += 1
-        self.lines[0][row].cells[column] = self.lines[1][column].cells[row] = cell
-        self.lines[0][row].filled |= 1U << column
-        self.lines[1][column].filled |= 1U << row
-        self.lines[0][row].crossed &= ~(1U << column)
-        self.lines[1][column].crossed &= ~(1U << row)
-
-    cdef void load(self, const uint8_t* cells, uint64_t wanted) noexcept nogil:
-        """The cross-checks hold only the wanted letters."""
-        cdef int row, column, down, line, width = self.rules.width
-        cdef uint32_t squares
+    cdef void load(self, const uint8_t* cells) noexcept nogil:
+        """Set up a board for any rack."""
         self.clear()
-        self.wanted = wanted
-        for row in range(self.rules.height):
-            squares = 0
-            for column in range(width):
-                squares |= <uint32_t>(cells[row * width + column] != EMPTY) << column
-            while squares:
-                column, squares = lowest_bit(squares), squares & squares - 1
-                self.put(row, column, cells[row * width + column])
+        put_all(self, cells)
+
+    cdef void load_for_rack(
+        self, const uint8_t* cells, const uint8_t* rack, int width
+    ) noexcept nogil:
+        """Quicker than `load`, but the cross-checks then serve no other rack."""
+        cdef uint64_t letters = 0
+        cdef int i
+        self.clear()
+        for i in range(width):
+            if rack[i] == self.rules.blank:
+                letters = self.checked_letters
+            elif rack[i] != NO_TILE:
+                letters |= 1ULL << rack[i]
+        self.checked_letters &= letters
+        put_all(self, cells)
+
+    cdef void copy_from(self, Position other) noexcept nogil:
+        """The other must have the same words and rules."""
+        cdef int down
+        self.tiles = other.tiles
+        self.off_board = other.off_board
+        self.checked_letters = other.checked_letters
+        memcpy(self.cells, other.cells, self.rules.height * self.rules.width)
         for down in range(2):
-            for line in range(self.line_length(1 - down)):
-                squares = self.lines[down][line].filled
-                squares = (squares << 1 | squares >> 1) & ~squares & span(0, self.line_length(down))
-                while squares:
-                    self.cross_check(down, line, lowest_bit(squares))
-                    squares &= squares - 1
+            memcpy(self.lines[down], other.lines[down], self.line_count(down) * sizeof(Line))
 
-    cdef void cross_check(self, int down, int line, int at) noexcept nogil:
-        """Tell the line that crosses this one at an empty square what may go there."""
-        cdef const Line* along = &self.lines[down][line]
-        cdef Line* across = &self.lines[1 - down][at]
-        cdef uint8_t tiles[MAX_BOARD_SIDE]
-        cdef int i, total = 0, start = at, end = at + 1 + lowest_bit(~(along.filled >> at + 1))
-        while start and along.filled >> start - 1 & 1:
-            start -= 1
-        for i in range(start, end):
-            tiles[i - start] = along.cells[i] % AS_BLANK
-            total += self.rules.values[along.cells[i]] * (i != at)
-        across.crossed |= 1U << line
-        across.cross_sums[line] = total
-        across.allowed[line] = self.words.fillers(tiles, end - start, at - start, self.wanted)
-
-    cdef void lay(self, uint64_t move) noexcept nogil:
-        cdef Slot slot
-        self.slot_of(&slot, move)
-        cdef const uint8_t* word = self.words.tiles_of(field(move, WORD_AT, LENGTH_AT))
-        cdef int i, row, column, is_blank, down = field(move, DOWN_AT, EXCHANGE_AT)
-        for i in range(slot.empties):
-            row = field(move, ROW_AT, DOWN_AT) + down * slot.empty_places[i]
-            column = field(move, COLUMN_AT, ROW_AT) + (1 - down) * slot.empty_places[i]
-            is_blank = move >> BLANKS_AT + i & 1
-            self.put(row, column, word[slot.empty_places[i]] + AS_BLANK * is_blank)
-            if down or i == slot.empties - 1:
-                check_ends(self, 0, row, column)
-            if not down or i == slot.empties - 1:
-                check_ends(self, 1, column, row)
+    cdef void lay(self, const MoveData* move) noexcept nogil:
+        """The move must be a placement that fits."""
+        cdef int at
+        cdef int down = move.down
+        cdef int line = move.column if down else move.row
+        cdef int start = move.row if down else move.column
+        for at in range(move.length):
+            if not move.cells[at] & PLAYED_THROUGH:
+                put(self, move.row + at * down, move.column + at * (1 - down), move.cells[at])
+                check_ends(self, 1 - down, start + at, line)
+        check_ends(self, down, line, start)
 
     cdef uint32_t anchors(self, int down, int line) noexcept nogil:
         """The empty squares of which a move must fill one."""
-        cdef uint32_t filled = self.lines[down][line].filled
+        cdef const Line* along = &self.lines[down][line]
         if self.tiles:
-            return self.lines[down][line].crossed | (filled << 1 | filled >> 1) & ~filled
-        if not down:
-            return <uint32_t>(line == self.rules.start_row) << self.rules.start_column
-        if line == self.rules.start_column and not self.rules.is_symmetric:
+            return along.crossed | beside(along.filled)
+        if not down and line == self.rules.start_row:
+            return 1U << self.rules.start_column
+        if down and line == self.rules.start_column and not self.rules.is_symmetric:
             return 1U << self.rules.start_row
         return 0
 
@@ -158,75 +96,133 @@ cdef class Position:
         cdef const Line* along = &self.lines[down][line]
         cdef const uint8_t* letter_factors = self.rules.letter_factors[down][line]
         cdef const uint8_t* word_factors = self.rules.word_factors[down][line]
+        cdef int64_t on_board = 0
+        cdef int64_t word_factor = 1
+        cdef int64_t crossing = 0
+        cdef int checks = 0
+        cdef int empties = 0
+        cdef int i, at
         cdef uint32_t squares = along.filled & span(start, end)
-        cdef int64_t on_board = 0, word_factor = 1, crossing = 0
-        cdef int i, at, checks = 0, empties = 0
         while squares:
-            at, squares = lowest_bit(squares), squares & squares - 1
+            at = lowest_bit(squares)
+            squares &= squares - 1
             on_board += self.rules.values[along.cells[at]]
             slot.checked_places[checks] = at - start
-            slot.allowed[checks] = 1ULL << along.cells[at] % AS_BLANK
+            slot.allowed[checks] = 1ULL << (along.cells[at] % AS_BLANK)
             checks += 1
         squares = ~along.filled & span(start, end)
         while squares:
-            at, squares = lowest_bit(squares), squares & squares - 1
+            at = lowest_bit(squares)
+            squares &= squares - 1
             word_factor *= word_factors[at]
-            slot.empty_places[empties], slot.factors[empties] = at - start, 0
-            if along.crossed >> at & 1:
+            slot.empty_places[empties] = at - start
+            slot.factors[empties] = 0
+            if (along.crossed >> at) & 1:
                 crossing += along.cross_sums[at] * word_factors[at]
                 slot.factors[empties] = word_factors[at]
-                slot.checked_places[checks], slot.allowed[checks] = at - start, along.allowed[at]
+                slot.checked_places[checks] = at - start
+                slot.allowed[checks] = along.allowed[at]
                 checks += 1
             empties += 1
         for i in range(empties):
             at = start + slot.empty_places[i]
             slot.factors[i] = (slot.factors[i] + word_factor) * letter_factors[at]
-        slot.length, slot.empties, slot.checks = end - start, empties, checks
+        slot.length = end - start
+        slot.empties = empties
+        slot.checks = checks
         slot.base = on_board * word_factor + crossing
-        slot.base += self.rules.bonus * (empties == self.rules.rack_size)
-        slot.move = (
-            <uint64_t>down << DOWN_AT | <uint64_t>(start if down else line) << ROW_AT
-            | <uint64_t>(line if down else start) << COLUMN_AT
-            | <uint64_t>slot.length << LENGTH_AT | empties
+        if empties == self.rules.rack_size:
+            slot.base += self.rules.bonus
+        slot.key = (
+            (<uint64_t>down << DOWN_AT)
+            | (<uint64_t>(start if down else line) << ROW_AT)
+            | (<uint64_t>(line if down else start) << COLUMN_AT)
+            | (<uint64_t>slot.length << LENGTH_AT)
+            | empties
         )
 
-    cdef void slot_of(self, Slot* slot, uint64_t move) noexcept nogil:
-        cdef int down = field(move, DOWN_AT, EXCHANGE_AT), row = field(move, ROW_AT, DOWN_AT)
-        cdef int column = field(move, COLUMN_AT, ROW_AT), start = row if down else column
-        self.fill_slot(
-            slot, down, column if down else row, start, start + field(move, LENGTH_AT, COLUMN_AT)
-        )
+    cdef void slot_of(self, Slot* slot, uint64_t key) noexcept nogil:
+        cdef int row = field(key, ROW_AT, DOWN_AT)
+        cdef int column = field(key, COLUMN_AT, ROW_AT)
+        cdef int length = field(key, LENGTH_AT, COLUMN_AT)
+        if field(key, DOWN_AT, EXCHANGE_AT):
+            self.fill_slot(slot, 1, column, row, row + length)
+        else:
+            self.fill_slot(slot, 0, row, column, column + length)
 
-    cdef int take_tiles(self, uint64_t move, uint8_t* rack) noexcept nogil:
-        """Take a move or an exchange from the rack that it was found for, and count the rest."""
-        cdef uint8_t kept[MAX_RACK_SIZE]
-        cdef int i, at, tile, size = self.rules.rack_size
-        cdef const uint8_t* word = NULL
-        cdef Slot slot
-        sort_rack(rack, size, kept)
-        if move >> EXCHANGE_AT:
-            for i in range(size):
-                kept[i] = NO_TILE if move >> BLANKS_AT + i & 1 else kept[i]
-        elif move:
-            self.slot_of(&slot, move)
-            word = self.words.tiles_of(field(move, WORD_AT, LENGTH_AT))
-            for i in range(slot.empties):
-                tile = word[slot.empty_places[i]]
-                tile = self.rules.letters if move >> BLANKS_AT + i & 1 else tile
-                for at in range(size):
-                    if kept[at] == tile:
-                        kept[at] = NO_TILE
-                        break
-        return sort_rack(kept, size, rack)
+
+cdef inline uint32_t beside(uint32_t filled) noexcept nogil:
+    """The empty squares next to a line's tiles, and perhaps one past its end."""
+    return ((filled << 1) | (filled >> 1)) & ~filled
+
+
+cdef inline void put(Position position, int row, int column, uint8_t cell) noexcept nogil:
+    cdef Line* across = &position.lines[0][row]
+    cdef Line* down = &position.lines[1][column]
+    position.tiles += 1
+    position.off_board.counts[position.rules.kind_of(cell)] -= 1
+    position.cells[row * position.rules.width + column] = cell
+    across.cells[column] = cell
+    across.filled |= 1U << column
+    across.crossed &= ~(1U << column)
+    down.cells[row] = cell
+    down.filled |= 1U << row
+    down.crossed &= ~(1U << row)
+
+
+cdef void put_all(Position position, const uint8_t* cells) noexcept nogil:
+    """Fill an empty position, and work out every cross-check."""
+    cdef int row, column, down, line
+    cdef int width = position.rules.width
+    cdef uint32_t squares
+    for row in range(position.rules.height):
+        squares = 0
+        for column in range(width):
+            squares |= <uint32_t>(cells[row * width + column] != EMPTY) << column
+        while squares:
+            column = lowest_bit(squares)
+            squares &= squares - 1
+            put(position, row, column, cells[row * width + column])
+    for down in range(2):
+        for line in range(position.line_count(down)):
+            squares = beside(position.lines[down][line].filled)
+            squares &= span(0, position.line_length(down))
+            while squares:
+                cross_check(position, down, line, lowest_bit(squares))
+                squares &= squares - 1
 
 
 cdef void check_ends(Position position, int down, int line, int at) noexcept nogil:
     """Renew the cross-checks before and after the run of tiles through a square."""
     cdef uint32_t filled = position.lines[down][line].filled
-    cdef int before = at, after = at + lowest_bit(~(filled >> at))
-    while before >= 0 and filled >> before & 1:
+    cdef int before = at
+    cdef int after = at + lowest_bit(~(filled >> at))
+    while before >= 0 and (filled >> before) & 1:
         before -= 1
     if before >= 0:
-        position.cross_check(down, line, before)
+        cross_check(position, down, line, before)
     if after < position.line_length(down):
-        position.cross_check(down, line, after)
+        cross_check(position, down, line, after)
+
+
+cdef void cross_check(Position position, int down, int line, int at) noexcept nogil:
+    """Tell the line that crosses this one at an empty square what may go there."""
+    cdef const Line* along = &position.lines[down][line]
+    cdef Line* across = &position.lines[1 - down][at]
+    cdef uint8_t tiles[MAX_BOARD_SIDE]
+    cdef int i
+    cdef int total = 0
+    cdef int start = at
+    cdef int end = at + 1 + lowest_bit(~(along.filled >> (at + 1)))
+    while start > 0 and (along.filled >> (start - 1)) & 1:
+        start -= 1
+    for i in range(start, end):
+        tiles[i - start] = along.cells[i] % AS_BLANK
+        total += position.rules.values[along.cells[i]] if i != at else 0
+    across.crossed |= 1U << line
+    across.cross_sums[line] = total
+    across.allowed[line] = 0
+    if position.checked_letters:
+        across.allowed[line] = position.words.fillers(
+            tiles, end - start, at - start, position.checked_letters
+        )

@@ -3,8 +3,8 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.search._multisets import LeaveTable
-from fastpuzzle.boards.search._position import CodedRules
+from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.model._rules import CodedRules
 from fastpuzzle.boards.search._word_table import WordTable
 
 class TooLarge(Exception): ...

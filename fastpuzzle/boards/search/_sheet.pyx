@@ -1,9 +1,9 @@
 """The sheet: one board's best move for each multiset of tiles that could be laid.
 
 A board has only some 100,000 moves for all racks together. They are listed once, in the order of
-their ties, by intersecting the bit planes of each slot's words. A move enters the sheet at the rank
-of its tiles, and again for each way of making some of them blanks. An entry is a score above the
-move's position in the list, counted from its end, so the better of two entries is the larger.
+their ties. A move enters the sheet at the rank of its tiles, and again for each way of making some
+of them blanks. An entry is a score above the move's position in the list, counted from its end, so
+the better of two entries is the larger.
 
 By equity, a rack reads the entry of each of its parts: O(2^t). By score, each entry is first spread
 to the larger multisets, in O(t) for each rank, and a rack reads one.
@@ -12,13 +12,17 @@ to the larger multisets, in O(t) for each rank, and a rack reads one.
 cimport cython
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
-from fastpuzzle.boards.search._multisets cimport LeaveTable, Multisets, sort_rack
-from fastpuzzle.boards.search._packed cimport (
-    BLANK_COUNT_AT, BLANKS_AT, LENGTH_AT, MAX_RACK_SIZE, WORD_AT, Found, field, goes_before,
+from fastpuzzle.boards.leaves._table cimport LeaveTable
+from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE, sort_rack
+from fastpuzzle.boards.model._multisets cimport Multisets
+from fastpuzzle.boards.model._rules cimport CodedRules
+from fastpuzzle.boards.search._keys cimport (
+    BLANK_COUNT_AT, BLANKS_AT, LENGTH_AT, NO_MOVE, Found, exchange_key, goes_before, word_in,
 )
-from fastpuzzle.boards.search._position cimport CodedRules, Position, Slot, span
-from fastpuzzle.boards.search._word_table cimport Group, WordTable, lanes_of, word_at
-from fastpuzzle.runtime._bits cimport lowest_bit, prefetch
+from fastpuzzle.boards.search._placements cimport list_placements
+from fastpuzzle.boards.search._position cimport Position, Slot
+from fastpuzzle.boards.search._word_table cimport WordTable
+from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.runtime._watch cimport Watch
 
 import numpy as np
@@ -40,12 +44,12 @@ cdef union FloatBits:
     int32_t bits
 
 # A sorted rack, and the rank of each of its parts
-cdef struct Parts:
+cdef struct RankedParts:
     int count
     uint8_t tiles[MAX_RACK_SIZE]
     int32_t ranks[MAX_PARTS]
 
-cdef struct Pending:
+cdef struct PendingUpdate:
     int32_t rank, entry
 
 # The tiles that a move lays, in the order of their codes
@@ -64,91 +68,47 @@ cdef class Sheet:
     cdef Multisets multisets
     cdef int blanks, move_bits
     cdef bint is_spread
-    cdef uint64_t[::1] moves
+    cdef const uint64_t[::1] keys
     cdef Py_ssize_t count
     cdef int32_t[::1] entries
-    # A ring of entries that wait while their places are fetched
-    cdef Pending pending[PENDING]
+    # A ring of updates that wait while their entries are prefetched
+    cdef PendingUpdate pending[PENDING]
     cdef uint32_t pending_count
 
     def __init__(
         self, WordTable words not None, CodedRules rules not None, bytes cells not None, int blanks,
         bint by_score, int fewest_tiles=1,
     ):
-        rules.check_boards(cells, 1)
-        words.prepare_planes()
-        self.position, self.multisets = Position(words, rules), rules.multisets
-        self.position.load(cells, words.all_letters)
-        self.blanks, self.is_spread = min(max(blanks, 0), rules.rack_size), by_score
-        self.moves = np.empty(1 << 16, np.uint64)
-        cdef uint64_t[:, ::1] scratch = np.empty((3, words.coded.count // 64 + 1), np.uint64)
         cdef Watch watch = Watch()
-        with nogil:
-            self.list_moves(fewest_tiles, scratch, watch)
-        # That leaves at most 24 bits for a score, which a float holds exactly.
-        self.move_bits = max((<object>self.count).bit_length(), 7)
-        self.entries = np.zeros(self.multisets.up_to(rules.rack_size), np.int32)
         cdef int size
+        rules.check_board(cells)
+        self.multisets = rules.multisets
+        self.position = Position(words, rules)
+        self.position.load(cells)
+        self.blanks = min(max(blanks, 0), rules.rack_size)
+        self.is_spread = by_score
+        keys = list_placements(self.position, fewest_tiles, MAX_MOVES, watch)
+        if keys is None:
+            raise TooLarge
+        self.keys = keys
+        self.count = len(keys)
+        # That leaves at most 24 bits for a score, which a float holds exactly.
+        self.move_bits = max(len(keys).bit_length(), 7)
+        self.entries = np.zeros(self.multisets.up_to(rules.rack_size), np.int32)
         with nogil:
             self.enter_moves(watch)
-            for size in range(2, rules.rack_size + 1 if by_score else 0):
-                spread(
-                    self.multisets, &self.entries[first_rank(self.multisets, size)],
-                    &self.entries[first_rank(self.multisets, size - 1)], size, self.multisets.kinds,
-                )
-                watch.spend(5_000_000)
-
-    cdef int list_moves(
-        self, int fewest_tiles, uint64_t[:, ::1] scratch, Watch watch
-    ) except -1 nogil:
-        cdef int down, row, column, line, start, end, empties
-        cdef uint32_t filled
-        cdef Slot slot
-        for down in range(2):
-            for row in range(self.position.rules.height):
-                for column in range(self.position.rules.width):
-                    line, start = (column, row) if down else (row, column)
-                    filled, empties = self.position.lines[down][line].filled, 0
-                    if filled << 1 >> start & 1:
-                        continue
-                    for end in range(start + 1, self.position.line_length(down) + 1):
-                        empties += not filled >> end - 1 & 1
-                        if empties > self.position.rules.rack_size:
-                            break
-                        if (
-                            empties >= fewest_tiles and not filled >> end & 1
-                            and self.position.anchors(down, line) & span(start, end)
-                            and (empties > 1 or self.position.is_listed(down, line, start, end))
-                        ):
-                            self.position.fill_slot(&slot, down, line, start, end)
-                            self.list_words(&slot, scratch)
-                            watch.spend(scratch.shape[1] * 5)
-        return 0
-
-    cdef int list_words(self, const Slot* slot, uint64_t[:, ::1] scratch) except -1 nogil:
-        cdef const Group* group = &self.position.words.groups[slot.length]
-        cdef uint64_t bits, word_id
-        cdef int64_t lane
-        if not group.count:
-            return 0
-        find_fitting(self.position.words, slot, &scratch[0, 0], &scratch[1, 0], &scratch[2, 0])
-        for lane in range(lanes_of(group)):
-            bits = scratch[0, lane]
-            if bits and self.count + 64 > self.moves.shape[0]:
-                with gil:
-                    if self.count > MAX_MOVES:
-                        raise TooLarge
-                    self.moves = np.concatenate([self.moves, self.moves])
-            while bits:
-                word_id = word_at(group, 64 * lane + lowest_bit(bits)).id
-                self.moves[self.count] = slot.move | word_id << WORD_AT
-                self.count += 1
-                bits &= bits - 1
-        return 0
+            if by_score:
+                for size in range(2, rules.rack_size + 1):
+                    spread(
+                        self.multisets, &self.entries[first_rank(self.multisets, size)],
+                        &self.entries[first_rank(self.multisets, size - 1)], size,
+                        self.multisets.kinds,
+                    )
+                    watch.spend(5_000_000)
 
     cdef int enter_moves(self, Watch watch) except -1 nogil:
         cdef Py_ssize_t at
-        cdef uint64_t move
+        cdef uint64_t key
         cdef int64_t score
         cdef Slot slot
         cdef Laid laid
@@ -156,49 +116,56 @@ cdef class Sheet:
             watch.spend(100)
             if at + 2 * MOVES_AHEAD < self.count:
                 prefetch(
-                    &self.position.words.coded.starts[word_in(self.moves[at + 2 * MOVES_AHEAD])]
+                    &self.position.words.coded.starts[word_in(self.keys[at + 2 * MOVES_AHEAD])]
                 )
-                prefetch(self.position.words.tiles_of(word_in(self.moves[at + MOVES_AHEAD])))
-            move = self.moves[at]
-            if not at or move >> LENGTH_AT != slot.move >> LENGTH_AT:
-                self.position.slot_of(&slot, move)
-            score = self.describe(&slot, move, &laid)
-            if score > INT32_MAX >> self.move_bits:
+                prefetch(self.position.words.tiles_of(word_in(self.keys[at + MOVES_AHEAD])))
+            key = self.keys[at]
+            if at == 0 or (key >> LENGTH_AT) != (slot.key >> LENGTH_AT):
+                self.position.slot_of(&slot, key)
+            score = self.describe(&slot, key, &laid)
+            if score > (INT32_MAX >> self.move_bits):
                 raise TooLarge
-            self.enter(&laid, 0, 0, 0, score << self.move_bits | self.count - at)
+            self.enter(&laid, 0, 0, 0, (score << self.move_bits) | (self.count - at))
         for _ in range(PENDING):
-            self.raise_soon(0, 0)
+            self.queue_max_update(0, 0)
         return 0
 
-    cdef inline void raise_soon(self, int64_t rank, int32_t entry) noexcept nogil:
-        """Raise the oldest pending entry, and let this one take its place."""
-        cdef Pending* oldest = &self.pending[self.pending_count % PENDING]
+    cdef inline void queue_max_update(self, int64_t rank, int32_t entry) noexcept nogil:
+        """Apply the oldest pending update, and let this one take its place."""
+        cdef PendingUpdate* oldest = &self.pending[self.pending_count % PENDING]
         prefetch(&self.entries[rank])
         self.entries[oldest.rank] = max(self.entries[oldest.rank], oldest.entry)
-        oldest[0] = Pending(rank, entry)
+        oldest[0] = PendingUpdate(rank, entry)
         self.pending_count += 1
 
-    cdef inline int64_t describe(self, const Slot* slot, uint64_t move, Laid* laid) noexcept nogil:
+    cdef inline int64_t describe(self, const Slot* slot, uint64_t key, Laid* laid) noexcept nogil:
         """Returns the score without blanks."""
-        cdef const uint8_t* word = self.position.words.tiles_of(word_in(move))
+        cdef const uint8_t* word = self.position.words.tiles_of(word_in(key))
         cdef uint8_t tiles[MAX_RACK_SIZE]
         cdef uint8_t in_order[MAX_RACK_SIZE]
-        cdef int i, j, place, blanks, size = slot.empties, blank = self.multisets.kinds - 1
-        cdef int64_t points, rank, tail = 0, score = slot.base
+        cdef int size = slot.empties
+        cdef int blank = self.multisets.kinds - 1
+        cdef int i, j, place, blanks
+        cdef int64_t points, rank
+        cdef int64_t tail = 0  # what the blanks, which sort last, add to a rank
+        cdef int64_t score = slot.base
         for i in range(size):
             tiles[i] = word[slot.empty_places[i]]
         for i in range(size):
+            # Count the tiles that sort before this one, with no branch.
             place = 0
             for j in range(size):
                 place += tiles[j] < tiles[i] + (j < i)
             points = slot.factors[i] * self.position.rules.values[tiles[i]]
-            in_order[place], laid.points[place] = tiles[i], points << self.move_bits
+            in_order[place] = tiles[i]
+            laid.points[place] = points << self.move_bits
             score += points
         laid.size = size
         for blanks in range(min(self.blanks, size) + 1):
             if blanks:
                 tail += self.multisets.terms[size - blanks][blank]
-            rank = laid.ranks[blanks][size] = tail
+            rank = tail
+            laid.ranks[blanks][size] = rank
             for i in reversed(range(blanks, size)):
                 rank += self.multisets.terms[i - blanks][in_order[i]]
                 laid.ranks[blanks][i] = rank
@@ -210,7 +177,7 @@ cdef class Sheet:
         """Enter a move, and then its forms with more blanks among the tiles from `first` on."""
         cdef int i
         rank += laid.ranks[blanks][first]
-        self.raise_soon(rank, entry)
+        self.queue_max_update(rank, entry)
         if blanks + 1 < self.blanks:
             for i in range(first, laid.size):
                 self.enter(
@@ -218,7 +185,7 @@ cdef class Sheet:
                 )
         elif blanks < self.blanks:
             for i in range(first, laid.size):
-                self.raise_soon(
+                self.queue_max_update(
                     rank - laid.ranks[blanks][i] + laid.ranks[blanks + 1][i + 1],
                     entry - laid.points[i],
                 )
@@ -227,29 +194,31 @@ cdef class Sheet:
         self, const uint8_t[:, ::1] racks not None, LeaveTable leaves, Found[::1] out not None,
         bint exchanges=False,
     ):
-        """Each rack's first move. An exchange that beats it gives only its equity."""
+        """Find each rack's first move."""
         cdef int width = racks.shape[1]
-        self.position.rules.check_leaves(leaves)
+        if leaves is not None:
+            leaves.check_rules(self.position.rules)
         self.multisets.check_racks(racks, self.position.rules.rack_size)
         if out.shape[0] != racks.shape[0] or not width or self.is_spread != (leaves is None):
             raise ValueError("the sheet was made for another job")
         cdef Watch watch = Watch()
-        cdef Py_ssize_t count, i = 0
-        cdef int64_t in_bag = self.position.in_bag()
-        exchanges &= in_bag >= self.position.rules.rack_size
+        cdef Py_ssize_t count
+        cdef Py_ssize_t i = 0
+        if self.position.in_bag() < self.position.rules.rack_size:
+            exchanges = False
         with nogil:
             while i < racks.shape[0]:
                 count = min(racks.shape[0] - i, RACKS_AT_ONCE)
                 watch.spend(200 * count)
                 if leaves is None:
-                    self.by_score(&racks[i, 0], width, count, &out[i])
+                    self.by_score(&racks[i, 0], width, count, exchanges, &out[i])
                 else:
-                    self.by_equity(
-                        &racks[i, 0], width, count, leaves.values(in_bag), exchanges, &out[i]
-                    )
+                    self.by_equity(&racks[i, 0], width, count, leaves, exchanges, &out[i])
                 i += count
 
-    cdef void by_score(self, const uint8_t* racks, int width, int count, Found* out) noexcept nogil:
+    cdef void by_score(
+        self, const uint8_t* racks, int width, int count, bint exchanges, Found* out
+    ) noexcept nogil:
         cdef uint8_t tiles[RACKS_AT_ONCE][MAX_RACK_SIZE]
         cdef int64_t ranks[RACKS_AT_ONCE]
         cdef int sizes[RACKS_AT_ONCE]
@@ -260,14 +229,16 @@ cdef class Sheet:
             prefetch(&self.entries[ranks[i]])
         for i in range(count):
             out[i] = self.found(self.entries[ranks[i]], tiles[i], (1 << sizes[i]) - 1, 0)
+            if exchanges and sizes[i] and out[i].key == NO_MOVE:
+                out[i].key = exchange_key(1)
 
     cdef void by_equity(
-        self, const uint8_t* racks, int width, int count, const float* leaves, bint exchanges,
+        self, const uint8_t* racks, int width, int count, LeaveTable table, bint exchanges,
         Found* out,
     ) noexcept nogil:
         """A part is a bit for each tile of the sorted rack."""
-        cdef Parts both[2]
-        cdef const Parts* rack
+        cdef RankedParts both[2]
+        cdef const RankedParts* rack
         cdef uint8_t sizes[MAX_PARTS]
         cdef int32_t entries[MAX_PARTS]
         cdef int32_t rough[MAX_PARTS]
@@ -276,7 +247,10 @@ cdef class Sheet:
         cdef int32_t top
         cdef int i, part, parts
         cdef Found move
-        sizes[0] = entries[0] = kept[0] = 0
+        cdef const float* leaves = self.position.leaves_of(table, racks, width).by_rank
+        sizes[0] = 0
+        entries[0] = 0
+        kept[0] = 0
         for part in range(1, 1 << width):
             sizes[part] = sizes[part // 2] + part % 2
         self.rank_parts(&both[0], racks, width, sizes, leaves)
@@ -288,33 +262,37 @@ cdef class Sheet:
             for part in range(1, parts):
                 entries[part] = sheet[rack.ranks[part]]
                 kept[part] = leaves[rack.ranks[parts - 1 - part]]
+            kept[parts - 1] = self.position.leaves_of(table, racks + i * width, width).of_no_tiles
             top = rough_equities(entries, kept, parts, self.move_bits, rough)
-            out[i] = Found(0, 0, 0)
+            out[i] = Found(0, 0, NO_MOVE)
             for part in range(1, parts):
                 if rough[part] == top and entries[part]:
                     move = self.found(entries[part], rack.tiles, part, kept[part])
-                    if not out[i].move or goes_before(&move, &out[i]):
-                        out[i] = move
-            for part in range(1, parts if exchanges else 0):
-                if kept[part] > out[i].equity or part == 1 and not out[i].move:
-                    out[i] = Found(kept[part], 0, 0)
+                    keep_better(&out[i], move)
+            if exchanges:
+                for part in range(1, parts):
+                    keep_better(&out[i], Found(kept[part], 0, exchange_key(part)))
 
     cdef inline void rank_parts(
-        self, Parts* parts, const uint8_t* rack, int width, const uint8_t* sizes,
+        self, RankedParts* parts, const uint8_t* rack, int width, const uint8_t* sizes,
         const float* leaves,
     ) noexcept nogil:
         """Also starts to fetch what the larger parts will read, which is seldom in the cache."""
-        cdef int tile, part, size = sort_rack(rack, width, parts.tiles)
-        parts.count, parts.ranks[0] = 1 << size, 0
+        cdef int size = sort_rack(rack, width, parts.tiles)
+        cdef int tile, part, other
+        cdef int32_t rank
+        parts.count = 1 << size
+        parts.ranks[0] = 0
         for tile in range(size):
             for part in range(1 << tile):
                 parts.ranks[(1 << tile) + part] = (
                     parts.ranks[part] + self.multisets.terms[sizes[part]][parts.tiles[tile]]
                 )
         for tile in range(size):
-            for part in range(tile + 1):
-                prefetch(&self.entries[parts.ranks[parts.count - 1 - (1 << tile | 1 << part)]])
-                prefetch(&leaves[parts.ranks[parts.count - 1 - (1 << tile | 1 << part)]])
+            for other in range(tile + 1):
+                rank = parts.ranks[parts.count - 1 - ((1 << tile) | (1 << other))]
+                prefetch(&self.entries[rank])
+                prefetch(&leaves[rank])
         prefetch(&self.entries[parts.ranks[parts.count - 1]])
 
     cdef inline Found found(
@@ -322,15 +300,20 @@ cdef class Sheet:
     ) noexcept nogil:
         """The move of an entry, if it is laid from that part of a sorted rack."""
         if not entry:
-            return Found(0, 0, 0)
+            return Found(0, 0, NO_MOVE)
         cdef int64_t score = entry >> self.move_bits
-        cdef uint64_t move = self.moves[self.count - (entry & (1 << self.move_bits) - 1)]
+        cdef uint64_t key = self.keys[self.count - (entry & ((1 << self.move_bits) - 1))]
         cdef int last = 0
-        while part >> last + 1:
+        while part >> (last + 1):
             last += 1
         if rack[last] == self.multisets.kinds - 1:
-            move |= blanks_of(self.position, move, rack, part)
-        return Found(<double>score + leave, score, move)
+            key |= blanks_of(self.position, key, rack, part)
+        return Found(<double>score + leave, score, key)
+
+
+cdef inline void keep_better(Found* best, Found other) noexcept nogil:
+    if best.key == NO_MOVE or goes_before(&other, best):
+        best[0] = other
 
 
 cdef inline int32_t rough_equities(
@@ -340,19 +323,17 @@ cdef inline int32_t rough_equities(
 
     Rounding keeps the order, as the scores are exact, so the best part is among the highest.
     """
-    cdef int32_t bits, is_none, top = INT32_MIN
+    cdef int32_t bits, is_none
+    cdef int32_t top = INT32_MIN
     cdef FloatBits equity
     cdef int i
     for i in range(count):
         equity.value = <float>(entries[i] >> move_bits) + leaves[i]
-        bits, is_none = equity.bits ^ equity.bits >> 31 & INT32_MAX, -<int32_t>(entries[i] == 0)
-        rough[i] = bits & ~is_none | INT32_MIN & is_none
+        bits = equity.bits ^ ((equity.bits >> 31) & INT32_MAX)  # Negative floats sort backwards.
+        is_none = -<int32_t>(entries[i] == 0)
+        rough[i] = (bits & ~is_none) | (INT32_MIN & is_none)
         top = max(top, rough[i])
     return top
-
-
-cdef inline int32_t word_in(uint64_t move) noexcept nogil:
-    return field(move, WORD_AT, LENGTH_AT)
 
 
 cdef inline int64_t first_rank(Multisets multisets, int size) noexcept nogil:
@@ -383,60 +364,28 @@ cdef void spread(
         spread(multisets, block, smaller + start, size - 1, tile + 1)
 
 
-cdef void find_fitting(
-    WordTable words, const Slot* slot, uint64_t* fitting, uint64_t* passing, uint64_t* low_half
-) noexcept nogil:
-    """Set the bit of each word that passes all the slot's checks. The other arrays are scratch."""
-    cdef const Group* group = &words.groups[slot.length]
-    cdef int64_t lane, lanes = lanes_of(group)
-    cdef const uint64_t* planes
-    cdef const uint64_t* plane
-    cdef uint64_t lows
-    cdef int check, high
-    for lane in range(lanes):
-        fitting[lane] = ~0ULL
-    fitting[lanes - 1] >>= -group.count & 63
-    for check in range(slot.checks):
-        planes = group.planes + slot.checked_places[check] * words.planes_per_tile * lanes
-        for lane in range(lanes):
-            passing[lane] = 0
-        for high in range(words.planes_per_tile - 8):
-            lows = slot.allowed[check] >> 8 * high & 255
-            if not lows:
-                continue
-            for lane in range(lanes):
-                low_half[lane] = 0
-            while lows:
-                plane, lows = planes + lowest_bit(lows) * lanes, lows & lows - 1
-                for lane in range(lanes):
-                    low_half[lane] |= plane[lane]
-            plane = planes + (8 + high) * lanes
-            for lane in range(lanes):
-                passing[lane] |= low_half[lane] & plane[lane]
-        for lane in range(lanes):
-            fitting[lane] &= passing[lane]
-
-
 cdef uint64_t blanks_of(
-    Position position, uint64_t move, const uint8_t* rack, uint32_t part
+    Position position, uint64_t key, const uint8_t* rack, uint32_t part
 ) noexcept nogil:
-    """A packed move's blanks: a letter's own tiles go where they score most, and else last."""
-    cdef const uint8_t* word = position.words.tiles_of(word_in(move))
+    """The blanks of a key: a letter's own tiles go where they score most, and else last."""
+    cdef const uint8_t* word = position.words.tiles_of(word_in(key))
     cdef uint8_t tiles[MAX_RACK_SIZE]
     cdef int64_t claims[MAX_RACK_SIZE]
     cdef uint64_t blanks = 0
     cdef int i, j, spare
     cdef Slot slot
-    position.slot_of(&slot, move)
+    position.slot_of(&slot, key)
     for i in range(slot.empties):
         tiles[i] = word[slot.empty_places[i]]
         claims[i] = slot.factors[i] * position.rules.values[tiles[i]] * MAX_RACK_SIZE + i
+    # A tile is a blank if others with stronger claims use up its letter. Branches would mispredict.
     for i in range(slot.empties):
-        spare = j = 0
+        spare = 0
+        j = 0
         while part >> j:
-            spare += part >> j & (rack[j] == tiles[i])
+            spare += (part >> j) & (rack[j] == tiles[i])
             j += 1
         for j in range(slot.empties):
             spare -= (tiles[j] == tiles[i]) & (claims[j] > claims[i])
-        blanks += (spare <= 0) * (1ULL << BLANKS_AT + i | 1ULL << BLANK_COUNT_AT)
+        blanks += (spare <= 0) * ((1ULL << (BLANKS_AT + i)) | (1ULL << BLANK_COUNT_AT))
     return blanks

@@ -3,13 +3,16 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.search._multisets import LeaveTable
-from fastpuzzle.boards.search._position import CodedRules
+from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.model._move import PackedMove
+from fastpuzzle.boards.model._rules import CodedRules
 from fastpuzzle.boards.search._word_table import WordTable
+from fastpuzzle.runtime._watch import Watch
 
 @final
 class SlotSearch:
     def __init__(self, words: WordTable, rules: CodedRules) -> None: ...
+    def set_watch(self, watch: Watch) -> None: ...
     def moves(
         self,
         cells: bytes,
@@ -18,10 +21,7 @@ class SlotSearch:
         top: int,
         through: tuple[int, int] | None,
         exchanges: bool,
-    ) -> tuple[list[int], list[int]]: ...
-    def equities(
-        self, boards: bytes, racks: NDArray[np.uint8], leaves: LeaveTable, found: NDArray[Any]
-    ) -> NDArray[np.float64]: ...
+    ) -> tuple[list[PackedMove], list[int]]: ...
     def best(
         self,
         boards: bytes,

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
-from fastpuzzle.boards.search._packed cimport MAX_BOARD_SIDE
+from fastpuzzle.boards.model._codes cimport MAX_BOARD_SIDE
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.words._coded cimport CodedWords
 
@@ -30,7 +30,7 @@ cdef struct Group:
 cdef class WordTable:
     cdef readonly int letters
     cdef readonly Py_ssize_t count
-    cdef CodedWords coded
+    cdef readonly CodedWords coded
     cdef list arrays
     cdef object building
     cdef bint has_completions, has_planes
@@ -55,11 +55,12 @@ cdef class WordTable:
 
 
 cdef inline uint64_t place_of(uint64_t hashed, uint64_t size) noexcept nogil:
-    return (hashed >> 32) * size >> 32
+    """A position below `size`, from the hash's high half."""
+    return ((hashed >> 32) * size) >> 32
 
 
-cdef inline uint64_t turned_right(uint64_t bits, uint64_t steps) noexcept nogil:
-    return bits >> (steps & 63) | bits << (-steps & 63)
+cdef inline uint64_t rotate_right(uint64_t bits, uint64_t steps) noexcept nogil:
+    return (bits >> (steps & 63)) | (bits << (-steps & 63))
 
 
 cdef inline Word* word_at(const Group* group, int64_t position) noexcept nogil:
@@ -71,8 +72,9 @@ cdef inline uint8_t* tiles_in(const Word* word) noexcept nogil:
 
 
 cdef inline bint may_have(const Group* group, uint64_t hashed) noexcept nogil:
+    """The Bloom filter: False if no word has this multiset."""
     cdef uint64_t bits = group.presence[place_of(hashed, group.presence_size)]
-    return bits >> (hashed & 63) & bits >> (hashed >> 6 & 63) & 1
+    return (bits >> (hashed & 63)) & (bits >> ((hashed >> 6) & 63)) & 1
 
 
 cdef inline Bucket* bucket_of(const Group* group, uint64_t hashed) noexcept nogil:
@@ -91,8 +93,8 @@ cdef inline uint64_t completions_of(const Group* group, uint64_t hashed) noexcep
     """The letters that complete a multiset to an anagram of some word, and perhaps a few more."""
     cdef uint64_t bits = completions_at(group, hashed)[0]
     return (
-        turned_right(bits, hashed) & turned_right(bits, hashed >> 6)
-        & turned_right(bits, hashed >> 12)
+        rotate_right(bits, hashed) & rotate_right(bits, hashed >> 6)
+        & rotate_right(bits, hashed >> 12)
     )
 
 

@@ -38,9 +38,12 @@ cdef class WordTable:
         cdef const int32_t[::1] usable = ids.astype(np.int32)
         if not 0 < letters <= MAX_LETTERS or np.any(coded.letter_uses(usable)[letters:]):
             raise ValueError("the words have other letters")
-        self.coded, self.letters, self.arrays, self.building = coded, letters, [], BuildLock()
+        self.coded = coded
+        self.letters = letters
+        self.arrays = []
+        self.building = BuildLock()
         self.count = len(ids)
-        self.all_letters = ~0ULL >> 64 - letters
+        self.all_letters = ~0ULL >> (64 - letters)
         self.planes_per_tile = 8 + (letters + 7) // 8
         hashes = hashes or letter_hashes()
         self.hashes = hashes
@@ -48,9 +51,11 @@ cdef class WordTable:
         cdef Group* group
         cdef Py_ssize_t i, count, length
         for length in range(MAX_BOARD_SIDE + 1):
-            group, count = &self.groups[length], counts[length]
+            group = &self.groups[length]
+            count = counts[length]
             group.stride = sizeof(Word) + (length + 3) // 4 * 4
-            group.bucket_count, group.presence_size = count + count // 2 + 1, count // 4 + 1
+            group.bucket_count = count + count // 2 + 1
+            group.presence_size = count // 4 + 1
             group.words = <uint8_t*>self.zeros(count * group.stride)
             group.buckets = <Bucket*>self.zeros(group.bucket_count * sizeof(Bucket))
             group.presence = <uint64_t*>self.zeros(group.presence_size * 8)
@@ -82,11 +87,13 @@ cdef class WordTable:
         cdef Bucket* bucket = bucket_of(group, hashed)
         cdef Word* word = word_at(group, group.count)
         group.count += 1
-        word.id, word.next = word_id, bucket.first
+        word.id = word_id
+        word.next = bucket.first
         memcpy(tiles_in(word), tiles, length)
-        bucket.check, bucket.first = <uint32_t>hashed, group.count
+        bucket.check = <uint32_t>hashed
+        bucket.first = group.count
         group.presence[place_of(hashed, group.presence_size)] |= (
-            1ULL << (hashed & 63) | 1ULL << (hashed >> 6 & 63)
+            (1ULL << (hashed & 63)) | (1ULL << ((hashed >> 6) & 63))
         )
         if length == 2:
             self.pairs[0][tiles[1]] |= 1ULL << tiles[0]
@@ -102,7 +109,8 @@ cdef class WordTable:
         cdef const Word* word
         cdef int i, difference
         while position:
-            word, difference = word_at(group, position - 1), 0
+            word = word_at(group, position - 1)
+            difference = 0
             for i in range(length):
                 difference |= tiles_in(word)[i] ^ tiles[i]
             if not difference:
@@ -113,24 +121,32 @@ cdef class WordTable:
     cdef uint64_t fillers(
         self, uint8_t* tiles, int length, int gap, uint64_t wanted
     ) noexcept nogil:
-        """Those of the wanted letters that make a word if they stand in the gap."""
+        """The wanted letters that make a word if they stand in the gap."""
         if length == 2:
             return self.pairs[gap][tiles[1 - gap]] & wanted
         if length == 3:
-            return self.triples[gap][tiles[gap == 0]][tiles[2 - (gap == 2)]] & wanted
+            return self.triples[gap][tiles[0 if gap else 1]][tiles[1 if gap == 2 else 2]] & wanted
         tiles[gap] = 0
         cdef const Group* group = &self.groups[length]
-        cdef uint64_t likely = 0, found = 0, hashed = self.hash_of(tiles, length) - self.hashes[0]
+        cdef uint64_t hashed = self.hash_of(tiles, length) - self.hashes[0]
+        cdef uint64_t likely = 0
+        cdef uint64_t found = 0
         cdef int letter
-        while wanted:
-            letter, wanted = lowest_bit(wanted), wanted & wanted - 1
+        # Each stage runs for all the letters before the next, so that cache misses overlap.
+        cdef uint64_t rest = wanted
+        while rest:
+            letter = lowest_bit(rest)
+            rest &= rest - 1
             likely |= <uint64_t>may_have(group, hashed + self.hashes[letter]) << letter
-        wanted = likely
-        while wanted:
-            letter, wanted = lowest_bit(wanted), wanted & wanted - 1
+        rest = likely
+        while rest:
+            letter = lowest_bit(rest)
+            rest &= rest - 1
             prefetch(&group.buckets[place_of(hashed + self.hashes[letter], group.bucket_count)])
-        while likely:
-            letter, likely = lowest_bit(likely), likely & likely - 1
+        rest = likely
+        while rest:
+            letter = lowest_bit(rest)
+            rest &= rest - 1
             tiles[gap] = letter
             if self.find(tiles, length, hashed + self.hashes[letter]):
                 found |= 1ULL << letter
@@ -141,63 +157,85 @@ cdef class WordTable:
             return
         cdef Watch watch = Watch()
         cdef Group* group
-        cdef const uint8_t* tiles
-        cdef uint64_t whole, hashed, bit
-        cdef int64_t position
-        cdef int length, i
+        cdef int length
         with self.building:
-            for length in range(0 if self.has_completions else MAX_BOARD_SIDE + 1):
+            if self.has_completions:
+                return
+            for length in range(MAX_BOARD_SIDE + 1):
                 group = &self.groups[length]
-                if not group.completions:
+                if not group.completions:  # An interrupted build may have left it.
                     group.completions_size = group.count * length // 3 + 1
                     group.completions = <uint64_t*>self.zeros(group.completions_size * 8)
                 with nogil:
-                    for position in range(group.count):
-                        watch.spend(100)
-                        tiles = tiles_in(word_at(group, position))
-                        whole = self.hash_of(tiles, length)
-                        for i in range(length):
-                            hashed, bit = whole - self.hashes[tiles[i]], 1ULL << tiles[i]
-                            completions_at(group, hashed)[0] |= (
-                                turned_right(bit, -hashed) | turned_right(bit, -(hashed >> 6))
-                                | turned_right(bit, -(hashed >> 12))
-                            )
+                    fill_completions(self, length, watch)
             self.has_completions = True
 
     cpdef prepare_planes(self):
-        """A word's tile sets its bit in two planes of its place: code % 8, and 8 + code // 8."""
         if self.has_planes:
             return
         cdef Watch watch = Watch()
         cdef Group* group
-        cdef const uint8_t* tiles
-        cdef uint64_t* lane
-        cdef int64_t position, lanes
-        cdef int length, i
+        cdef int length
         with self.building:
-            for length in range(0 if self.has_planes else MAX_BOARD_SIDE + 1):
+            if self.has_planes:
+                return
+            for length in range(MAX_BOARD_SIDE + 1):
                 group = &self.groups[length]
-                lanes = lanes_of(group)
-                if not group.planes:
-                    group.planes = <uint64_t*>self.zeros(lanes * length * self.planes_per_tile * 8)
+                if not group.planes:  # An interrupted build may have left it.
+                    size = lanes_of(group) * length * self.planes_per_tile * 8
+                    group.planes = <uint64_t*>self.zeros(size)
                 with nogil:
-                    for position in range(group.count):
-                        watch.spend(50)
-                        tiles = tiles_in(word_at(group, position))
-                        for i in range(length):
-                            lane = group.planes + i * self.planes_per_tile * lanes + position // 64
-                            lane[tiles[i] % 8 * lanes] |= 1ULL << position % 64
-                            lane[(8 + tiles[i] // 8) * lanes] |= 1ULL << position % 64
+                    fill_planes(self, length, watch)
             self.has_planes = True
 
     def id_of(self, bytes tiles not None):
         """The id of the word with these tiles, or -1."""
-        if len(tiles) > MAX_BOARD_SIDE or max(tiles, default=0) >= self.letters:
+        cdef uint8_t tile
+        if len(tiles) > MAX_BOARD_SIDE:
             return -1
+        for tile in tiles:
+            if tile >= self.letters:
+                return -1
         cdef const Word* word = self.find(tiles, len(tiles), self.hash_of(tiles, len(tiles)))
         return word.id if word else -1
 
-    def tiles(self, int32_t word_id):
-        if not 0 <= word_id < self.coded.count:
-            raise IndexError(f"{word_id} is not the id of a word")
-        return <bytes>self.tiles_of(word_id)[:self.coded.sizes[word_id]]
+
+cdef int fill_completions(WordTable table, int length, Watch watch) except -1 nogil:
+    cdef const Group* group = &table.groups[length]
+    cdef const uint8_t* tiles
+    cdef uint64_t whole, hashed, bit
+    cdef int64_t position
+    cdef int i
+    for position in range(group.count):
+        watch.spend(100)
+        tiles = tiles_in(word_at(group, position))
+        whole = table.hash_of(tiles, length)
+        for i in range(length):
+            hashed = whole - table.hashes[tiles[i]]
+            bit = 1ULL << tiles[i]
+            completions_at(group, hashed)[0] |= (
+                rotate_right(bit, -hashed)
+                | rotate_right(bit, -(hashed >> 6))
+                | rotate_right(bit, -(hashed >> 12))
+            )
+    return 0
+
+
+cdef int fill_planes(WordTable table, int length, Watch watch) except -1 nogil:
+    """A word's tile sets its bit in two planes of its place: code % 8, and 8 + code // 8."""
+    cdef const Group* group = &table.groups[length]
+    cdef int64_t lanes = lanes_of(group)
+    cdef const uint8_t* tiles
+    cdef uint64_t* lane
+    cdef uint64_t bit
+    cdef int64_t position
+    cdef int i
+    for position in range(group.count):
+        watch.spend(50)
+        tiles = tiles_in(word_at(group, position))
+        bit = 1ULL << (position % 64)
+        for i in range(length):
+            lane = group.planes + i * table.planes_per_tile * lanes + position // 64
+            lane[(tiles[i] % 8) * lanes] |= bit
+            lane[(8 + tiles[i] // 8) * lanes] |= bit
+    return 0

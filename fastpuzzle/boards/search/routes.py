@@ -1,102 +1,121 @@
 """Gives the racks of one board to the slot search or to a sheet. Both find the same moves."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.search._multisets import LeaveTable
-from fastpuzzle.boards.search._packed import FOUND
-from fastpuzzle.boards.search._position import CodedRules
+from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.leaves.values import MAX_RANKS
+from fastpuzzle.boards.model._rules import CodedRules
+from fastpuzzle.boards.search._keys import FOUND
 from fastpuzzle.boards.search._sheet import Sheet, TooLarge
 from fastpuzzle.boards.search._slots import SlotSearch
-from fastpuzzle.boards.search._word_table import WordTable
+from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.runtime import threads
+from fastpuzzle.runtime._watch import Watch
 
-MAX_RANKS = 25_000_000
-"""The most multisets for which a sheet, or a table of leaves, has a value."""
 # Making a sheet costs as much as the slot search does for a rack, for each so many of these.
-_RANKS_FOR_A_RACK, _WORDS_FOR_A_RACK = 4_000, 200
+_RANKS_FOR_A_RACK = 4_000
+_WORDS_FOR_A_RACK = 200
 _FEWEST_RACKS = 50
 _CHUNKS_PER_THREAD = 8
-_CHUNK = 1 << 16
+_LARGEST_CHUNK = 1 << 16
 
 
-class Searches:
+class SearchPool:
     """The slot searches of one list and one set of rules. Each serves a thread at a time."""
 
-    def __init__(self, words: WordTable, rules: CodedRules) -> None:
-        self.words, self.rules = words, rules
-        self.idle: list[SlotSearch] = []
+    def __init__(self, words: TiledWords, rules: CodedRules) -> None:
+        self.table = words.table
+        self.rules = rules
+        self._idle: list[SlotSearch] = []
 
     def take(self) -> SlotSearch:
-        """Put it back among the `idle` when done."""
         try:
-            return self.idle.pop()
+            return self._idle.pop()
         except IndexError:
-            return SlotSearch(self.words, self.rules)
+            return SlotSearch(self.table(), self.rules)
+
+    def give_back(self, search: SlotSearch) -> None:
+        self._idle.append(search)
 
     @contextmanager
-    def borrowed(self) -> Iterator[SlotSearch]:
+    def borrowed(self, watch: Watch | None = None) -> Iterator[SlotSearch]:
+        """With a watch, the search obeys its timeout. One that ends in an error is dropped."""
         search = self.take()
+        if watch is not None:
+            search.set_watch(watch)
         yield search
-        self.idle.append(search)
+        if watch is not None:
+            search.set_watch(Watch())
+        self.give_back(search)
 
 
 class Goal(NamedTuple):
+    """What makes a move the best. Without leaves, moves are ranked by score."""
+
     leaves: LeaveTable | None = None
-    """Without them, moves are ranked by score."""
     exchanges: bool = False
     fewest_tiles: int = 1
 
 
-Route = Callable[[NDArray[np.uint8], NDArray[Any]], None]
-"""Writes the first move of each of some racks."""
+BestMoveWriter = Callable[[NDArray[np.uint8], NDArray[Any]], None]
+"""Takes some racks and an array of FOUND, and writes each rack's first move there."""
 
 
-def sheet_pays(searches: Searches, racks: int, workers: int) -> bool:
-    ranks = searches.rules.multisets.up_to(searches.rules.rack_size)
-    cost = _FEWEST_RACKS + ranks / _RANKS_FOR_A_RACK + searches.words.count / _WORDS_FOR_A_RACK
+def sheet_pays(pool: SearchPool, racks: int, workers: int) -> bool:
+    ranks = pool.rules.multisets.up_to(pool.rules.rack_size)
+    cost = _FEWEST_RACKS + ranks / _RANKS_FOR_A_RACK + pool.table().count / _WORDS_FOR_A_RACK
     return ranks <= MAX_RANKS and racks >= cost * workers
 
 
-def route_for(
-    searches: Searches, cells: bytes, racks: NDArray[np.uint8], goal: Goal, workers: int
-) -> Route:
-    """One that serves these racks, or any of them."""
-    leaves, exchanges, fewest_tiles = goal
-    if sheet_pays(searches, len(racks), workers):
-        blanks = searches.rules.multisets.most_blanks(racks)
-        with suppress(TooLarge):
-            sheet = Sheet(searches.words, searches.rules, cells, blanks, not leaves, fewest_tiles)
-            return lambda some, out: sheet.best(some, leaves, out, exchanges)
+def choose_route(
+    pool: SearchPool, cells: bytes, racks: NDArray[np.uint8], goal: Goal, workers: int
+) -> BestMoveWriter:
+    """The quicker search for these racks on one board. It also serves any part of them."""
 
     def by_slots(some: NDArray[np.uint8], out: NDArray[Any]) -> None:
-        with searches.borrowed() as search:
-            search.best(cells, some, leaves, out, exchanges, fewest_tiles)
+        with pool.borrowed() as search:
+            search.best(cells, some, goal.leaves, out, goal.exchanges, goal.fewest_tiles)
 
-    return by_slots
+    def by_sheet(some: NDArray[np.uint8], out: NDArray[Any]) -> None:
+        sheet.best(some, goal.leaves, out, goal.exchanges)
+
+    if not sheet_pays(pool, len(racks), workers):
+        return by_slots
+    blanks = pool.rules.multisets.most_blanks(racks)
+    try:
+        sheet = Sheet(
+            pool.table(), pool.rules, cells, blanks, goal.leaves is None, goal.fewest_tiles
+        )
+    except TooLarge:
+        return by_slots
+    return by_sheet
 
 
 def chunks(count: int, workers: int) -> list[slice]:
-    step = _CHUNK if workers == 1 else min(count // (workers * _CHUNKS_PER_THREAD) + 1, _CHUNK)
+    step = _LARGEST_CHUNK
+    if workers > 1:
+        step = min(count // (workers * _CHUNKS_PER_THREAD) + 1, step)
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 
 def first_moves(
-    searches: Searches, boards: bytes, racks: NDArray[np.uint8], goal: Goal, workers: int
+    pool: SearchPool, boards: bytes, racks: NDArray[np.uint8], goal: Goal, workers: int
 ) -> NDArray[Any]:
     """`boards` has the cells of one board, or of one for each rack."""
-    found, area = np.empty(len(racks), FOUND), searches.rules.height * searches.rules.width
-    route = route_for(searches, boards, racks, goal, workers) if len(boards) == area else None
+    found = np.empty(len(racks), FOUND)
+    area = pool.rules.height * pool.rules.width
+    route = choose_route(pool, boards, racks, goal, workers) if len(boards) == area else None
 
     def answer(at: slice) -> None:
-        if route:
+        if route is not None:
             route(racks[at], found[at])
             return
-        with searches.borrowed() as search:
+        with pool.borrowed() as search:
             own = boards[at.start * area : at.stop * area]
             search.best(own, racks[at], goal.leaves, found[at], goal.exchanges, goal.fewest_tiles)
 

@@ -73,9 +73,9 @@ def add_to(commands: Commands) -> None:
 
 def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
     """The board, and the rack that came with it."""
-    from fastpuzzle.boards.board import board_of
-    from fastpuzzle.boards.board_text import MAX_TEXT, read_board
-    from fastpuzzle.boards.rules import foreign_names, names_of
+    from fastpuzzle.boards.model.board import board_of
+    from fastpuzzle.boards.model.board_text import MAX_TEXT, read_board
+    from fastpuzzle.boards.model.rules import foreign_names, names_of
     from fastpuzzle.text.decoding import name_of, read_text
 
     if options.file == "empty":
@@ -128,7 +128,7 @@ def check(options: argparse.Namespace) -> None:
 
 
 def replies(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.replies import KEYS, bars_of
+    from fastpuzzle.boards.search.replies import JSON_KEYS, bars_of
     from fastpuzzle.text.histogram import histogram_lines
 
     board, rack = _position(options)
@@ -140,7 +140,7 @@ def replies(options: argparse.Namespace) -> None:
     )
     save_svg(options.svg, odds)
     if options.format == "json":
-        print_json({key: getattr(odds, key) for key in KEYS.split()})
+        print_json({key: getattr(odds, key) for key in JSON_KEYS})
         return
     print(
         f"{counted(odds.racks, 'distinct rack')}, from {counted(odds.draws, 'draw')}\n",

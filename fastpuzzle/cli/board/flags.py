@@ -32,7 +32,7 @@ def given_rules(
     options: argparse.Namespace,
 ) -> tuple[fastpuzzle.Rules | None, fastpuzzle.TileSet | None]:
     """The rules, if they are given, and any tiles to go with those that a file names."""
-    from fastpuzzle.boards.rules import changed
+    from fastpuzzle.boards.model.rules import changed
 
     tile_set, named = load_tile_set(options.tile_set), options.rules
     if named is None:
@@ -53,8 +53,8 @@ def load_solver(options: argparse.Namespace, rules: fastpuzzle.Rules) -> fastpuz
 
 
 def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
-    from fastpuzzle.boards.games.leave_files import read_leaves
-    from fastpuzzle.boards.games.leave_tables import multisets_of
+    from fastpuzzle.boards.leaves.files import read_leaves
+    from fastpuzzle.boards.leaves.values import multisets_of
 
     rack_size, values = read_leaves(path, rules.tile_set, rules.rack_size)
     if rack_size != rules.rack_size:
@@ -65,6 +65,6 @@ def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
 
 
 def move_as_json(move: fastpuzzle.Move) -> dict[str, object]:
-    from fastpuzzle.boards.move import KEYS
+    from fastpuzzle.boards.model.move import JSON_KEYS
 
-    return {key: getattr(move, key) for key in KEYS.split()}
+    return {key: getattr(move, key) for key in JSON_KEYS}

@@ -51,19 +51,18 @@ def add_to(actions: Commands) -> None:
 
 def review(options: argparse.Namespace) -> None:
     from fastpuzzle.boards.games import gcg
-    from fastpuzzle.boards.games.game import game_of, read_gcg_file
-    from fastpuzzle.boards.solver import finder_of
+    from fastpuzzle.boards.games.game import Game, read_gcg_file
     from fastpuzzle.text.decoding import name_of
 
     text, rules = read_gcg_file(options.file), flags.given_rules(options)
-    game = game_of(gcg.read_game(text, name_of(options.file), *rules))
+    game = Game(*gcg.read_game(text, name_of(options.file), *rules))
     solver = flags.load_solver(options, game.board.rules)
     if (named := gcg.pragma(text, "lexicon")) and options.dictionary is None:
         say(
             f"The game names the list {quoted(named)}, but this review has the bundled one. See -d."
         )
     verdicts = solver.review(game)
-    by = "score" if finder_of(solver, game.board.rules).table is None else "equity"
+    by = "equity" if solver._finder(game.board.rules).has_leaves else "score"
     own = [[v.loss for v in verdicts if v.turn.player == at] for at in range(len(game.players))]
     if options.format == "json":
         totals = zip(game.players, game.scores, map(len, own), map(sum, own), strict=True)
@@ -172,7 +171,8 @@ def _print_results(games: Games, names: list[str], seed: int, form: str) -> None
 
 
 def train(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.games import leave_files, training
+    from fastpuzzle.boards.games import training
+    from fastpuzzle.boards.leaves import files as leave_files
     from fastpuzzle.cli.progress import Progress
     from fastpuzzle.runtime.options import seeded
     from fastpuzzle.runtime.threads import thread_count

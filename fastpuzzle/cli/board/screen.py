@@ -2,30 +2,39 @@
 
 import string
 
-from fastpuzzle.boards.board import Board
-from fastpuzzle.boards.drawing import premium_label
-from fastpuzzle.boards.move import Move
-from fastpuzzle.boards.search._packed import EMPTY
+from fastpuzzle.boards.model._codes import EMPTY
+from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model.drawing import premium_label
+from fastpuzzle.boards.model.move import Move
 from fastpuzzle.cli.output import shows_colour
 
 # Of the 256 usual colours. Text and ground are both set, to suit a dark terminal and a light one.
 _GROUNDS = {".": 255, "d": 195, "t": 153, "q": 111, "D": 224, "T": 217, "Q": 210}
-_TILE, _NEW_TILE, _LABEL = "1;38;5;16;48;5;222", "1;38;5;231;48;5;28", "38;5;242;48;5;"
+_TILE = "1;38;5;16;48;5;222"
+_NEW_TILE = "1;38;5;231;48;5;28"
+_LABEL = "0;38;5;242;48;5;"
 
 
 def board_for_screen(board: Board, move: Move | None) -> str:
     if not shows_colour():
         return str(board)
-    before, cells = board._cells, (board.after(move) if move else board)._cells
-    texts = [text.replace("[", "").replace("]", "") for text in board.rules._faces.written(cells)]
-    width, columns = max(3, *map(len, texts)), len(board.rules.premiums[0])
+    cells = board._cells if move is None else board.after(move)._cells
+    written = board.rules._notation.written(cells)
+    texts = [text.replace("[", "").replace("]", "") for text in written]
+    width = max(3, *map(len, texts))
+    columns = board.rules._coded.width
     lines = ["   " + "".join(f"{letter:^{width}}" for letter in string.ascii_uppercase[:columns])]
     for row, premiums in enumerate(board.rules.premiums):
         line = f"{row + 1:>2} "
         for square, premium in enumerate(premiums, row * columns):
-            text, style = texts[square], _TILE if before[square] != EMPTY else _NEW_TILE
-            if cells[square] == EMPTY:
-                text, style = premium_label(premium) or "·", f"0;{_LABEL}{_GROUNDS[premium]}"
+            text = texts[square]
+            if board._cells[square] != EMPTY:
+                style = _TILE
+            elif cells[square] != EMPTY:
+                style = _NEW_TILE
+            else:
+                text = premium_label(premium) or "·"
+                style = f"{_LABEL}{_GROUNDS[premium]}"
             line += f"\x1b[{style}m{text:^{width}}"
         lines.append(line + "\x1b[0m")
     return "\n".join(lines)

@@ -1,0 +1,33 @@
+from libc.stdint cimport uint8_t, uint64_t
+
+from fastpuzzle.boards.games._state cimport GameState
+from fastpuzzle.boards.leaves._table cimport LeaveTable
+from fastpuzzle.boards.model._move cimport PASS, MoveData
+from fastpuzzle.boards.search._keys cimport NO_MOVE, Found, exchange_key, expand
+from fastpuzzle.boards.search._slots cimport SlotSearch
+
+
+cdef inline int choose_move(
+    SlotSearch search, GameState state, LeaveTable leaves, Found* best, MoveData* move
+) except -1 nogil:
+    """What the player to move does, by equity or, without leaves, by score.
+
+    By score a player exchanges only for want of a move, and then exchanges everything.
+    """
+    cdef const uint8_t* rack = state.now.racks[state.now.player]
+    cdef int size = state.rules.rack_size
+    search.find_best(state.position, rack, leaves, leaves is not None, best)
+    if best.key == NO_MOVE and state.can_exchange():
+        best.key = exchange_key((1ULL << size) - 1)
+    if best.key == NO_MOVE:
+        move.kind = PASS
+        move.length = 0
+        move.tile_count = 0
+    else:
+        expand(best.key, search.words.coded, state.rules, state.position.cells, rack, size, move)
+    return 0
+
+
+cdef inline uint64_t numbered_stream(uint64_t seed, uint64_t number) noexcept nogil:
+    """The random state of one game, or one deal, of many that share a seed."""
+    return seed ^ (number * 0xD1342543DE82EF95ULL)

@@ -1,0 +1,44 @@
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE
+from fastpuzzle.boards.model._move cimport MoveData
+from fastpuzzle.boards.model._rules cimport CodedRules
+from fastpuzzle.boards.search._position cimport Position
+
+
+cdef enum:
+    SCORELESS_TURNS = 6  # in a row end a game
+
+# What one player gains or loses at the end, for the tiles that somebody still holds
+cdef struct Settlement:
+    int player, holder
+    int64_t score
+
+# All of a game's state but its board and the tiles in its bag, so that one assignment copies it
+cdef struct Standing:
+    uint8_t racks[2][MAX_RACK_SIZE]  # in order, and padded
+    int64_t scores[2]
+    int player  # who is to move
+    int scoreless  # turns in a row
+    Py_ssize_t in_bag
+    uint64_t rng
+    bint is_over
+    int settlement_count
+    Settlement settlements[2]
+
+
+@cython.final
+cdef class GameState:
+    cdef CodedRules rules
+    cdef Position position
+    cdef Standing now
+    cdef uint8_t[::1] bag
+
+    cdef void deal(self, uint64_t rng, int first_player) noexcept nogil
+    cdef void copy_from(self, GameState other) noexcept nogil
+    cdef void draw(self, int player) noexcept nogil
+    cdef void play(self, const MoveData* move, int64_t score) noexcept nogil
+
+    cdef inline bint can_exchange(self) noexcept nogil:
+        return self.now.in_bag >= self.rules.rack_size

@@ -1,0 +1,164 @@
+"""The state of a game between two players, and the rules of play.
+
+It has the board with its cross-checks, both racks, the bag, the scores and the run of scoreless
+turns. A turn costs the cross-checks around its move. A move is undone by copying an earlier state,
+which takes about 11 KB on the standard board.
+"""
+
+cimport cython
+from libc.string cimport memcpy, memset
+
+from fastpuzzle.boards.model._codes cimport NO_TILE, sort_rack
+from fastpuzzle.boards.model._move cimport EXCHANGE, PLACEMENT, PackedMove, take_tiles
+from fastpuzzle.boards.search._word_table cimport WordTable
+from fastpuzzle.runtime._random cimport random_below
+
+import numpy as np
+
+
+@cython.final
+cdef class GameState:
+    """Only a state with `words` can be searched. It starts with no tiles at all."""
+
+    def __init__(self, CodedRules rules not None, WordTable words=None):
+        self.rules = rules
+        self.position = Position(words, rules)
+        # One more place keeps the array from being empty.
+        self.bag = np.zeros(rules.total_tiles + 1, np.uint8)
+        memset(self.now.racks, NO_TILE, sizeof(self.now.racks))
+
+    def start(self, uint64_t rng, int first_player=0):
+        """Begin a new game, whose draws all follow from `rng`."""
+        self.deal(rng, first_player % 2 != 0)
+
+    def load(
+        self, bytes cells not None, racks, bytes bag not None, scores, int player, int scoreless,
+        uint64_t rng,
+    ):
+        """Take up a game at any position. The arguments are those that `saved` gives."""
+        self.rules.check_board(cells)
+        if len(bag) > self.rules.total_tiles or max(bag, default=0) > self.rules.blank:
+            raise ValueError("not a bag of these rules")
+        if len(racks) != 2 or player not in (0, 1) or not 0 <= scoreless <= SCORELESS_TURNS:
+            raise ValueError("not a game of two players")
+        memset(&self.now, 0, sizeof(Standing))
+        memset(self.now.racks, NO_TILE, sizeof(self.now.racks))
+        cdef int holder
+        for holder in range(2):
+            self.rules.check_rack(racks[holder])
+            sort_rack(<bytes>racks[holder], len(racks[holder]), self.now.racks[holder])
+            self.now.scores[holder] = scores[holder]
+        self.position.load(cells)
+        memcpy(&self.bag[0], <const uint8_t*>bag, len(bag))
+        self.now.in_bag = len(bag)
+        self.now.player = player
+        self.now.scoreless = scoreless
+        self.now.rng = rng
+
+    def saved(self):
+        """The cells, racks, bag, scores, player, scoreless turns and the random state."""
+        cells = <bytes>self.position.cells[:self.rules.height * self.rules.width]
+        racks = self.rack_of(0), self.rack_of(1)
+        bag = bytes(self.bag.base[:self.now.in_bag])
+        scores = tuple(self.now.scores)
+        return cells, racks, bag, scores, self.now.player, self.now.scoreless, self.now.rng
+
+    def rack_of(self, int player):
+        cdef const uint8_t* rack = self.now.racks[player % 2 != 0]
+        return rack[:MAX_RACK_SIZE].rstrip(bytes([NO_TILE]))
+
+    @property
+    def is_over(self):
+        return self.now.is_over
+
+    def settlements(self):
+        """Who gains or loses at the end, whose tiles are counted, and the points."""
+        return [
+            (settlement.player, settlement.holder, settlement.score)
+            for settlement in self.now.settlements[:self.now.settlement_count]
+        ]
+
+    def copy(self):
+        cdef GameState other = GameState(self.rules, self.position.words)
+        other.copy_from(self)
+        return other
+
+    def take_turn(self, PackedMove move not None, int64_t score):
+        """`play`, for a move that has not been checked."""
+        move.check_fit(self.rules, self.saved()[0])
+        is_held = move.leave(self.rack_of(self.now.player), self.rules.blank) is not None
+        if self.now.is_over or not is_held or (move.kind == EXCHANGE and not self.can_exchange()):
+            raise ValueError("not a legal move")
+        self.play(&move.data, score)
+
+    cdef void deal(self, uint64_t rng, int first_player) noexcept nogil:
+        cdef int kind, count
+        self.position.clear()
+        memset(&self.now, 0, sizeof(Standing))
+        memset(self.now.racks, NO_TILE, sizeof(self.now.racks))
+        for kind in range(self.rules.blank + 1):
+            count = self.rules.whole_set.counts[kind]
+            memset(&self.bag[self.now.in_bag], kind, count)
+            self.now.in_bag += count
+        self.now.rng = rng
+        self.now.player = first_player
+        self.draw(first_player)
+        self.draw(1 - first_player)
+
+    cdef void copy_from(self, GameState other) noexcept nogil:
+        """The other must have the same rules and words."""
+        self.position.copy_from(other.position)
+        self.now = other.now
+        memcpy(&self.bag[0], &other.bag[0], other.now.in_bag)
+
+    cdef void draw(self, int player) noexcept nogil:
+        """Fill a rack with random tiles, as far as the bag allows."""
+        cdef uint8_t rack[MAX_RACK_SIZE]
+        cdef Py_ssize_t at
+        cdef int i
+        for i in range(self.rules.rack_size):
+            rack[i] = self.now.racks[player][i]
+            if rack[i] == NO_TILE and self.now.in_bag:
+                at = random_below(&self.now.rng, self.now.in_bag)
+                rack[i] = self.bag[at]
+                self.now.in_bag -= 1
+                self.bag[at] = self.bag[self.now.in_bag]
+        sort_rack(rack, self.rules.rack_size, self.now.racks[player])
+
+    cdef void play(self, const MoveData* move, int64_t score) noexcept nogil:
+        """Make a legal move, exchange or pass for the player to move, who then draws."""
+        cdef int player = self.now.player
+        cdef int i
+        take_tiles(move, self.rules.blank, self.now.racks[player], self.rules.rack_size)
+        self.draw(player)
+        if move.kind == PLACEMENT:
+            self.position.lay(move)
+        elif move.kind == EXCHANGE:
+            for i in range(move.length):
+                self.bag[self.now.in_bag] = self.rules.kind_of(move.cells[i])
+                self.now.in_bag += 1
+        self.now.scores[player] += score
+        self.now.scoreless = 0 if score else self.now.scoreless + 1
+        self.now.player = 1 - player
+        if self.now.racks[player][0] == NO_TILE:
+            self.now.is_over = True
+            settle(self, player, 1 - player, 2)
+        elif self.now.scoreless >= SCORELESS_TURNS:
+            self.now.is_over = True
+            settle(self, 1 - player, 1 - player, -1)
+            settle(self, player, player, -1)
+
+
+cdef void settle(GameState state, int player, int holder, int factor) noexcept nogil:
+    """Give a player a multiple of the value of somebody's tiles, if they have any."""
+    cdef const uint8_t* rack = state.now.racks[holder]
+    cdef int64_t score = 0
+    cdef int i
+    if rack[0] == NO_TILE:
+        return
+    for i in range(state.rules.rack_size):
+        if rack[i] != NO_TILE:
+            score += factor * state.rules.values[rack[i]]
+    state.now.scores[player] += score
+    state.now.settlements[state.now.settlement_count] = Settlement(player, holder, score)
+    state.now.settlement_count += 1

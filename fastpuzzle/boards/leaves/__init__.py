@@ -1,0 +1,1 @@
+"""The values of leaves, and their files."""

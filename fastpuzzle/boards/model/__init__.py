@@ -1,0 +1,1 @@
+"""The rules, a board and a move, with their text and their pictures."""

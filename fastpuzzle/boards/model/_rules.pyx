@@ -1,0 +1,123 @@
+"""The rules of a game as flat arrays, and the counts of tiles that follow from them."""
+
+cimport cython
+
+from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE, NO_TILE
+from fastpuzzle.runtime._limits cimport MAX_BINGO_BONUS, MAX_TILE_VALUE
+
+import numpy as np
+
+
+@cython.final
+cdef class CodedRules:
+    """`counts` has the blank's last. The limits checked here keep every score below 2**40."""
+
+    def __init__(
+        self, letter_factors, word_factors, list values, list counts, int64_t bonus, int rack_size,
+        tuple start,
+    ):
+        factors = np.array([letter_factors, word_factors], np.int64)
+        self.height, self.width = factors[0].shape
+        self.start_row, self.start_column = start
+        if not (
+            0 <= self.start_row < self.height <= MAX_BOARD_SIDE
+            and 0 <= self.start_column < self.width <= MAX_BOARD_SIDE
+            and 1 <= factors.min() <= factors.max() <= 4
+            and 1 < rack_size <= MAX_RACK_SIZE
+            and 0 <= min(values) <= max(values) <= MAX_TILE_VALUE
+            and len(counts) - 1 == len(values) <= MAX_LETTERS
+            and min(counts) >= 0
+            and 0 <= bonus <= MAX_BINGO_BONUS
+        ):
+            raise ValueError("the rules are past a limit")
+        self.blank = len(values)
+        self.multisets = Multisets(len(counts))
+        self.whole_set.counts = counts + [0] * (MAX_LETTERS + 1 - len(counts))
+        self.total_tiles = sum(counts)
+        self.bonus = bonus
+        self.rack_size = rack_size
+        self.is_symmetric = start[0] == start[1] and np.array_equal(factors, factors.swapaxes(1, 2))
+        self.values = values + [0] * (EMPTY - len(values))
+        lines = np.ones((2, 2, MAX_BOARD_SIDE, MAX_BOARD_SIDE), np.uint8)
+        lines[:, 0, :self.height, :self.width] = factors
+        lines[:, 1] = lines[:, 0].swapaxes(1, 2)
+        self.letter_factors = lines[0].tolist()
+        self.word_factors = lines[1].tolist()
+
+    @property
+    def empty_board(self):
+        return bytes([EMPTY]) * (self.height * self.width)
+
+    def in_bag(self, bytes cells not None):
+        """How many tiles the bag holds beside that board."""
+        cdef const uint8_t* board = cells
+        cdef Py_ssize_t i
+        cdef int on_board = 0
+        for i in range(len(cells)):
+            on_board += board[i] != EMPTY
+        return self.left_in_bag(on_board)
+
+    def unseen(self, bytes cells not None, bytes rack not None):
+        """How many of each kind the set has beyond a board and some tiles, and at least 0."""
+        cdef OffBoard off_board
+        self.check_board(cells)
+        self.count_off_board(cells, &off_board)
+        return [
+            max(off_board.counts[kind] - rack.count(kind), 0) for kind in range(self.blank + 1)
+        ]
+
+    cdef int check_board(self, bytes cells) except -1:
+        return check_cells(self, cells, len(cells), 1)
+
+    cdef int check_boards(self, const uint8_t[::1] cells, Py_ssize_t count) except -1:
+        cdef const uint8_t* first = &cells[0] if cells.shape[0] else NULL
+        return check_cells(self, first, cells.shape[0], count)
+
+    cdef int check_rack(self, bytes rack) except -1:
+        cdef uint8_t kind
+        for kind in rack:
+            if kind > self.blank:
+                raise ValueError("not a rack of these tiles")
+        if len(rack) > self.rack_size:
+            raise ValueError("the rack is too long")
+        return 0
+
+    cdef int count_off_board(self, const uint8_t* cells, OffBoard* off_board) noexcept nogil:
+        """Returns how many tiles are on the board."""
+        cdef int square
+        cdef int on_board = 0
+        off_board[0] = self.whole_set
+        for square in range(self.height * self.width):
+            if cells[square] != EMPTY:
+                off_board.counts[self.kind_of(cells[square])] -= 1
+                on_board += 1
+        return on_board
+
+    cdef int64_t unseen_value(
+        self, const OffBoard* off_board, const uint8_t* rack, int width
+    ) noexcept nogil:
+        """The face value of the tiles that are neither on the board nor on the rack."""
+        cdef OffBoard unseen = off_board[0]
+        cdef int64_t value = 0
+        cdef int i
+        for i in range(width):
+            if rack[i] != NO_TILE:
+                unseen.counts[rack[i]] -= 1
+        for i in range(self.blank):
+            value += <int64_t>max(unseen.counts[i], 0) * self.values[i]
+        return value
+
+
+cdef int check_cells(
+    CodedRules rules, const uint8_t* cells, Py_ssize_t size, Py_ssize_t boards
+) except -1:
+    cdef Py_ssize_t i
+    cdef uint8_t highest = 0
+    cdef uint8_t highest_letter = 0
+    for i in range(size):
+        highest = max(highest, cells[i])
+        highest_letter = max(highest_letter, <uint8_t>(cells[i] % AS_BLANK))
+    is_whole = size == boards * rules.height * rules.width
+    if not is_whole or highest > EMPTY or highest_letter >= rules.blank:
+        raise ValueError("not boards of these rules")
+    return 0

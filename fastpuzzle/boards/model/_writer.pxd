@@ -1,0 +1,45 @@
+cimport cython
+from libc.stdint cimport int8_t, int32_t, uint8_t
+
+from fastpuzzle.boards.model._codes cimport EMPTY, MAX_BOARD_SIDE
+from fastpuzzle.boards.model._move cimport MoveData
+
+
+cdef enum:
+    MAX_TILE_BYTES = 100
+    # Each tile may have a ? and two parentheses, and a square comes first.
+    MAX_TEXT_BYTES = MAX_BOARD_SIDE * (MAX_TILE_BYTES + 3) + 8
+
+cdef struct TileText:
+    int size
+    bint is_capital
+    bint is_small  # and has no ? yet to show that it is a blank
+    char utf8[MAX_TILE_BYTES]
+
+
+# Each `write_` method writes at most MAX_TEXT_BYTES, and returns the end of its text.
+@cython.final
+cdef class MoveWriter:
+    cdef int blank
+    cdef TileText cells[EMPTY]
+    cdef TileText kinds[EMPTY]
+
+    cdef char* write_move(self, const MoveData* move, char* out) noexcept nogil
+    cdef char* write_spelling(self, const MoveData* move, char* out) noexcept nogil
+    cdef char* write_tiles(self, const MoveData* move, char* out) noexcept nogil
+    cdef char* write_rack(self, const uint8_t* rack, int width, char* out) noexcept nogil
+
+
+cdef char* write_square(const MoveData* move, char* out) noexcept nogil
+
+
+@cython.final
+cdef class TextColumn:
+    cdef int8_t[::1] text
+    cdef int32_t[::1] offsets
+    cdef uint8_t[::1] validity
+    cdef Py_ssize_t count
+
+    cdef char* next_text(self) except NULL nogil
+    cdef void end_text(self, const char* end) noexcept nogil
+    cdef void add_null(self) noexcept nogil

@@ -1,0 +1,54 @@
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from fastpuzzle.boards.model._move cimport MoveData
+from fastpuzzle.boards.model._rules cimport CodedRules
+from fastpuzzle.words._coded cimport CodedWords
+
+
+# The lowest bit of each field of a key. The four bits below them all count the tiles that are laid.
+# Pickles hold keys, so the fields may never change.
+cpdef enum:
+    BLANKS_AT = 4  # a bit for each laid tile; in an exchange, for each tile of the sorted rack
+    BLANK_COUNT_AT = 13
+    WORD_AT = 17
+    LENGTH_AT = 41
+    COLUMN_AT = 46
+    ROW_AT = 51
+    DOWN_AT = 56
+    EXCHANGE_AT = 57
+
+cpdef enum:
+    NO_MOVE = 0  # the key of a search that found nothing. A pass has no key.
+
+
+cdef struct Found:
+    double equity
+    int64_t score
+    uint64_t key
+
+
+cdef bint expand(
+    uint64_t key, CodedWords words, CodedRules rules, const uint8_t* board, const uint8_t* rack,
+    int width, MoveData* move,
+) noexcept nogil
+
+
+cdef inline int field(uint64_t key, int start, int stop) noexcept nogil:
+    return (key >> start) & ((1 << (stop - start)) - 1)
+
+
+cdef inline int word_in(uint64_t key) noexcept nogil:
+    return field(key, WORD_AT, LENGTH_AT)
+
+
+cdef inline uint64_t exchange_key(uint64_t tiles) noexcept nogil:
+    """`tiles` has a bit for each tile of the sorted rack that goes back to the bag."""
+    return (1ULL << EXCHANGE_AT) | (tiles << BLANKS_AT)
+
+
+cdef inline bint goes_before(const Found* a, const Found* b) noexcept nogil:
+    if a.equity != b.equity:
+        return a.equity > b.equity
+    if a.score != b.score:
+        return a.score > b.score
+    return a.key < b.key

@@ -1,0 +1,24 @@
+from typing import Any
+
+import numpy as np
+
+from fastpuzzle.boards.model._move import PackedMove
+from fastpuzzle.boards.model._rules import CodedRules
+from fastpuzzle.errors import InputError
+from fastpuzzle.words._coded import CodedWords
+
+BLANKS_AT: int
+BLANK_COUNT_AT: int
+WORD_AT: int
+LENGTH_AT: int
+COLUMN_AT: int
+ROW_AT: int
+DOWN_AT: int
+EXCHANGE_AT: int
+NO_MOVE: int
+FOUND: np.dtype[Any]
+
+def damaged() -> InputError: ...
+def expanded(
+    key: int, words: CodedWords, rules: CodedRules, cells: bytes, rack: bytes
+) -> PackedMove: ...

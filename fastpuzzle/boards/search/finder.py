@@ -1,0 +1,140 @@
+"""A word list under one set of rules: reads racks for the kernels, and gives their moves."""
+
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.leaves.values import LeaveValues, suit, table_for
+from fastpuzzle.boards.model._codes import NO_TILE
+from fastpuzzle.boards.model._move import PackedMove
+from fastpuzzle.boards.model.move import Move, MoveContext
+from fastpuzzle.boards.model.rules import Rules
+from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.search._keys import expanded
+from fastpuzzle.boards.search.tiled_words import TiledWords
+from fastpuzzle.errors import InputError, counted, quoted
+from fastpuzzle.runtime import options, threads
+from fastpuzzle.runtime.caching import RecentCache
+from fastpuzzle.tiles._parse import Racks
+from fastpuzzle.tiles.batch import BadRacks, Batch
+from fastpuzzle.tiles.notation import BLANK
+from fastpuzzle.words.lexicon import Lexicon
+
+_unpickled: "RecentCache[MoveFinder]" = RecentCache()
+
+
+class MoveFinder:
+    """`leaves` is None for the bundled ones. Tables are built when they are first needed."""
+
+    def __init__(self, words: TiledWords, rules: Rules, leaves: LeaveValues | None) -> None:
+        self.lexicon = words.lexicon
+        self.words = words
+        self.rules = rules
+        self.leaves = leaves
+        self.has_leaves = suit(leaves, rules)
+        self.pool = routes.SearchPool(words, rules._coded)
+        self._leave_table: LeaveTable | None = None
+        self._kinds_of_codes = bytes.maketrans(bytes([BLANK]), bytes([rules._coded.blank]))
+
+    def inputs(self) -> tuple[Any, ...]:
+        """What a result pickles of it, for `unpickled_finder`."""
+        return self.lexicon, self.rules, self.leaves
+
+    def leave_table(self) -> LeaveTable:
+        """Raises an InputError if there are no leaves that suit the rules."""
+        if self._leave_table is None:
+            self._leave_table = table_for(self.leaves, self.rules)
+        return self._leave_table
+
+    def leave_table_if_any(self) -> LeaveTable | None:
+        return self.leave_table() if self.has_leaves else None
+
+    def read_tiles(self, text: str) -> bytes:
+        """The kinds of any number of tiles."""
+        return self.words.alphabet().parser.codes_of(text).translate(self._kinds_of_codes)
+
+    def read_rack(self, text: str) -> bytes:
+        rack = self.read_tiles(str(options.instance("rack", text, str)))
+        size = self.rules._coded.rack_size
+        if len(rack) > size:
+            raise InputError(f"rack {quoted(text)} has {len(rack)} tiles, but a rack holds {size}.")
+        return rack
+
+    def read_racks(self, batch: Batch, workers: int, bad: BadRacks) -> NDArray[np.uint8]:
+        """A row of kinds for each rack. A bad one that is ignored has no tiles."""
+        parser = self.words.alphabet().parser
+        size = self.rules.rack_size
+        racks = np.empty((batch.size, size), np.uint8)
+
+        def read(at: slice) -> None:
+            parsed = Racks(parser, at.stop - at.start, True, bad.ignore)
+            batch.read(parsed, at.start, at.stop)
+            too_long = parsed.copy_to(racks[at][: len(parsed)], self.rules._coded.blank, NO_TILE)
+            faults = []
+            if too_long:
+                problem = f"the rack has more than the {counted(size, 'tile')} that one holds."
+                faults.append((at.start + too_long[0], len(too_long), problem))
+            if parsed.bad_count:
+                faults.append((at.start + parsed.first_bad, parsed.bad_count, str(parsed.problem)))
+            for position, count, problem in sorted(faults):
+                bad.note(count, position, f"{batch.place(position)}: {problem}")
+
+        pieces = routes.chunks(batch.size, workers)
+        with threads.pool(min(workers, len(pieces))) as run:
+            run(read, pieces)
+        return racks
+
+    def moves(
+        self,
+        cells: bytes,
+        rack: bytes,
+        leaves: LeaveTable | None,
+        top: int,
+        through: tuple[int, int] | None = None,
+        exchanges: bool = False,
+    ) -> list[Move]:
+        """In order, by equity if there are `leaves`. `top` is 0 for all."""
+        search = self.pool.take()
+        packed, scores = search.moves(cells, rack, leaves, top, through, exchanges)
+        self.pool.give_back(search)
+        return list(map(Move, packed, scores, repeat(FinderContext(self, cells, rack))))
+
+    def move_of_key(self, key: int, score: int, cells: bytes, padded_rack: bytes) -> Move:
+        """The move that a search found for that board and rack."""
+        rack = padded_rack.replace(bytes([NO_TILE]), b"")
+        packed = expanded(key, self.words.alphabet().words, self.rules._coded, cells, rack)
+        return Move(packed, score, FinderContext(self, cells, rack))
+
+
+class FinderContext(MoveContext):
+    """Gives moves the list's spellings, and their equity."""
+
+    __slots__ = ("_finder", "_in_bag")
+
+    def __init__(self, finder: MoveFinder, cells: bytes, rack: bytes | None) -> None:
+        super().__init__(finder.rules, cells, rack)
+        self._finder = finder
+        self._in_bag = finder.rules._coded.in_bag(cells)
+
+    def spell(self, codes: bytes) -> str:
+        word_id = self._finder.words.table().id_of(codes)
+        if word_id < 0:
+            return super().spell(codes)
+        return self._finder.lexicon._packed.word(word_id)
+
+    def equity(self, move: PackedMove, score: int) -> float | None:
+        if self.rack is None or not self._finder.has_leaves:
+            return None
+        table = self._finder.leave_table()
+        return table.equity(self.rules._coded, self.cells, self._in_bag, self.rack, move, score)
+
+
+def unpickled_finder(lexicon: Lexicon, rules: Rules, leaves: LeaveValues | None) -> MoveFinder:
+    """Results that come from a process pool share one finder, and so its tables."""
+    key = lexicon._inputs(), rules, leaves
+    return _unpickled.get(
+        key, lambda: MoveFinder(TiledWords(lexicon, rules.tile_set), rules, leaves)
+    )
