@@ -6,9 +6,19 @@ without NumPy.
 
 __version__ = "1.2.0"
 
-with open(f"{__path__[0]}/__init__.pyi") as _stub:
-    _MODULES = {line.split()[-1]: line.split()[1] for line in _stub if line.startswith("from ")}
 
+def _read_stub() -> dict[str, str]:
+    """The module of each public name, from the lines "from module import Name as Name"."""
+    modules = {}
+    with open(f"{__path__[0]}/__init__.pyi") as stub:
+        for line in stub:
+            if line.startswith("from "):
+                _, module, *_, name = line.split()
+                modules[name] = module
+    return modules
+
+
+_MODULES = _read_stub()
 __all__ = sorted(_MODULES)
 
 
@@ -22,8 +32,9 @@ def __getattr__(name: str) -> object:
             f"The kernels in {__path__[0]} are not compiled. Run `pip install -e .` in the "
             "project's folder, or leave that folder to use an installed copy."
         )
-    globals()[name] = getattr(import_module(_MODULES[name]), name)
-    return globals()[name]
+    value = getattr(import_module(_MODULES[name]), name)
+    globals()[name] = value  # so that the next use does not come here
+    return value
 
 
 def __dir__() -> list[str]:

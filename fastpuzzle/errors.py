@@ -32,7 +32,8 @@ def warn(message: str) -> None:
     frame: FrameType | None = sys._getframe()  # noqa: SLF001
     level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("fastpuzzle."):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, PuzzleWarning, stacklevel=level)
 
 
@@ -43,7 +44,9 @@ def quoted(text: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     """A number with its noun: 1 word, 2,000 words."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def at_line(source: str, number: int) -> str:

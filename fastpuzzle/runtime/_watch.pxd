@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 @cython.final
 cdef class Watch:
-    cdef int64_t credit
+    cdef int64_t credit  # nanoseconds of work until the next poll
     cdef double deadline
     cdef object timeout
 
@@ -12,4 +12,6 @@ cdef class Watch:
 
     cdef inline int spend(self, int64_t nanoseconds) except -1 nogil:
         self.credit -= nanoseconds
-        return self.poll() if self.credit < 0 else 0
+        if self.credit < 0:
+            return self.poll()
+        return 0

@@ -1,7 +1,8 @@
 """Lets a nogil loop notice Ctrl-C, a timeout, or that its thread's work is no longer wanted.
 
 A kernel reports a rough cost for each step with `spend`. Every few milliseconds' worth, the watch
-takes the GIL and raises whatever is due. A watch serves one thread.
+takes the GIL and raises KeyboardInterrupt, SearchTimeout or Abandoned if the loop must stop. A
+watch serves one thread.
 """
 
 cimport cython
@@ -41,7 +42,7 @@ cdef class Watch:
         return watch
 
     def check(self):
-        """Raise now whatever is due."""
+        """Raise now if the work must stop."""
         self.poll()
 
     cdef int poll(self) except -1 nogil:
@@ -57,7 +58,7 @@ cdef class Watch:
                     f"The search did not finish within {self.timeout:g} s. "
                     "Allow more with timeout= (--timeout)."
                 )
-        # Costs are guesses, so poll again well before a near deadline.
+        # Costs are guesses, so poll again after at most a quarter of the time that is left.
         self.credit = <int64_t>min(left * 2.5e8, <double>NANOSECONDS_BETWEEN_POLLS)
         return 0
 
@@ -76,14 +77,14 @@ if hasattr(os, "register_at_fork"):
 
 @cython.final
 cdef class BuildLock:
-    """Held by an owner of lazy tables while it builds one, so that threads build it once.
+    """The lock around building a lazy table, so that several threads build it only once.
 
     Waiting for it obeys Ctrl-C. It is compiled because in Python Ctrl-C could fall between taking
     a lock and guarding it. A forked child gets a new lock, as the thread that held the old one
     does not exist there.
     """
 
-    cdef dict locks  # by the number of forks
+    cdef dict locks  # keyed by the number of forks so far
 
     def __cinit__(self):
         self.locks = {}

@@ -11,7 +11,7 @@ P = ParamSpec("P")
 
 
 def cached_check(check: Callable[P, T]) -> Callable[P, T]:
-    """An LRU cache for a check of arguments. Those that cannot be hashed still reach the check."""
+    """Put an LRU cache on a function that checks arguments. Unhashable ones bypass the cache."""
     cached: Any = lru_cache(64, typed=True)(check)
 
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -30,7 +30,8 @@ class Lazy(Generic[T]):
     __slots__ = ("_build", "_building", "_value")
 
     def __init__(self, build: Callable[[], T]) -> None:
-        self._build, self._building = build, BuildLock()
+        self._build = build
+        self._building = BuildLock()
         self._value: T | None = None
 
     def __call__(self) -> T:
@@ -42,19 +43,23 @@ class Lazy(Generic[T]):
 
 
 class RecentCache(Generic[T]):
-    """A tiny LRU cache, as for what is unpickled: a process pool sends an index with each task.
+    """A tiny LRU cache. It compares keys, which for long ones is far quicker than hashing them.
 
-    It compares keys, which for long ones is far quicker than hashing them.
+    One use is for unpickled objects, since a process pool sends an index with each task.
     """
 
     def __init__(self, size: int = 4) -> None:
         self._size = size
-        self._pairs: list[tuple[object, T]] = []
+        self._pairs: list[tuple[object, T]] = []  # the most recent last
         self._building = BuildLock()
 
     def get(self, key: object, build: Callable[[], T]) -> T:
         with self._building:
-            pair = next((pair for pair in self._pairs if pair[0] == key), None) or (key, build())
+            for pair in self._pairs:
+                if pair[0] == key:
+                    break
+            else:
+                pair = key, build()
             others = [other for other in self._pairs if other is not pair]
-            self._pairs = [*others[1 - self._size :], pair]
+            self._pairs = [*others, pair][-self._size :]
             return pair[1]

@@ -13,11 +13,16 @@ _CGROUPS = Path("/sys/fs/cgroup")
 def usable_cores() -> int:
     """PYTHON_CPU_COUNT if it is set. Otherwise the cores allowed, within a container's quota."""
     with suppress(ValueError):
-        if (asked := int(os.environ.get("PYTHON_CPU_COUNT", ""))) > 0:
+        asked = int(os.environ.get("PYTHON_CPU_COUNT", ""))
+        if asked > 0:
             return asked
     affinity = getattr(os, "sched_getaffinity", None)
-    allowed = len(affinity(0)) if affinity else os.cpu_count() or 1
-    return min([allowed, *filter(None, map(_quota, _own_cgroups()))])
+    cores = len(affinity(0)) if affinity else (os.cpu_count() or 1)
+    for group in _own_cgroups():
+        quota = _quota(group)
+        if quota:
+            cores = min(cores, quota)
+    return cores
 
 
 def _own_cgroups() -> Iterator[Path]:
@@ -25,17 +30,25 @@ def _own_cgroups() -> Iterator[Path]:
     with suppress(OSError, ValueError):
         for line in _MEMBERSHIPS.read_text().splitlines():
             _, controllers, name = line.split(":", 2)
-            if not controllers or "cpu" in controllers.split(","):
-                group = Path(name.lstrip("/"))
+            if not controllers:  # cgroups version 2
+                mounts = [""]
+            elif "cpu" in controllers.split(","):
                 # The folder may list the controllers in another order.
-                for mount in [controllers, "cpu", "cpu,cpuacct"] if controllers else [""]:
-                    yield from (_CGROUPS / mount / above for above in (group, *group.parents))
+                mounts = [controllers, "cpu", "cpu,cpuacct"]
+            else:
+                continue
+            group = Path(name.lstrip("/"))
+            for mount in mounts:
+                for folder in (group, *group.parents):
+                    yield _CGROUPS / mount / folder
 
 
 def _quota(group: Path) -> int | None:
+    """How many cores a control group allows, if it sets a limit."""
     for names in ["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]:  # versions 2 and 1
         with suppress(OSError, ValueError):
-            quota, period = map(int, " ".join((group / name).read_text() for name in names).split())
+            text = " ".join((group / name).read_text() for name in names)
+            quota, period = map(int, text.split())
             if quota > 0 and period > 0:
                 return math.ceil(quota / period)
     return None

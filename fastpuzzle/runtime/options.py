@@ -57,7 +57,8 @@ def seconds(timeout: Any) -> float | None:
         return None
     if isinstance(timeout, bool) or not isinstance(timeout, numbers.Real):
         raise TypeError(f"timeout must be a number of seconds, not {type(timeout).__name__}")
-    if timeout < 0 or timeout != timeout:
+    is_nan = timeout != timeout  # math.isnan would overflow on a huge int.
+    if timeout < 0 or is_nan:
         raise InputError("timeout must be 0 seconds or more.")
     return float(timeout) if timeout < 1e300 else None
 
@@ -68,5 +69,10 @@ def watch_for(timeout: Any) -> Watch:
 
 
 def seeded(seed: Any) -> Callable[[], float]:
-    """Of Python's random numbers, only random() is promised to stay the same for a seed."""
-    return random.Random(None if seed is None else whole_number("seed", seed)).random
+    """A function that gives random floats from 0 up to 1.
+
+    Of Python's random numbers, only random() is promised to stay the same for a seed.
+    """
+    if seed is not None:
+        seed = whole_number("seed", seed)
+    return random.Random(seed).random

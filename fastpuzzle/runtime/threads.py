@@ -33,9 +33,10 @@ def thread_count(workers: Any) -> int:
 
 @contextmanager
 def pool(threads: int) -> Iterator[Mapper]:
-    """A map that keeps order and raises the earliest item's error. One thread means this one.
+    """Give a parallel `map` that keeps order and raises the earliest item's error.
 
-    The pool lives for one call, because a lasting one would hang in a forked child.
+    With one thread, the jobs run on the caller's. The pool lives for one call, because a lasting
+    one would hang in a forked child.
     """
     if threads <= 1:
         yield lambda job, items: [job(item) for item in items]
@@ -45,7 +46,7 @@ def pool(threads: int) -> Iterator[Mapper]:
         workers.start(threads)
         yield workers.map
     finally:
-        # Ctrl-C could cut a method short before its first line, so these two stand here.
+        # These two lines are not in a method, which Ctrl-C could stop before its first line.
         workers.stopping = True
         workers.tasks.put(None)
         workers.join()
@@ -79,8 +80,9 @@ class _Workers:
         arrived: dict[int, Any] = {}
         for position in range(len(items)):
             while position not in arrived:
-                # An endless wait is deaf to Ctrl-C on Windows, or if a worker took the signal.
+                # An endless wait misses Ctrl-C on Windows, or if a worker took the signal.
                 with suppress(Empty):
+                    # No variable holds the outcome: an error in one would keep this frame alive.
                     arrived.update([self._outcomes.get(timeout=0.05)])
             if isinstance(arrived[position], BaseException):
                 raise arrived.pop(position)
@@ -95,12 +97,15 @@ class _Workers:
     def _work(self) -> None:
         try:
             this_thread.workers = self
-            while (task := self.tasks.get()) and not self.stopping:
+            while True:
+                task = self.tasks.get()
+                if task is None or self.stopping:
+                    break
                 position, job, item = task
                 try:
                     self._outcomes.put((position, job(item)))
                 except BaseException as error:
                     self._outcomes.put((position, error))
         finally:
-            self.tasks.put(None)
+            self.tasks.put(None)  # Pass the signal to stop on to the next thread.
             self._ended.put(None)

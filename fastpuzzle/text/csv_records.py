@@ -27,7 +27,8 @@ class CsvReader:
         self.line = 0
         """The number of the latest line that was read."""
         self._chunks = filter(None, chunks)
-        self._delimiter, self._stray_quotes = delimiter, stray_quotes
+        self._delimiter = delimiter
+        self._stray_quotes = stray_quotes
         self._waiting: deque[str] = deque()
         gap = re.escape(delimiter)
         self._dialect = csv.reader([], delimiter=delimiter, strict=True).dialect
@@ -40,7 +41,8 @@ class CsvReader:
             if '"' in line:
                 yield self._with_quotes(line)
             else:
-                yield text.split(self._delimiter) if (text := line.rstrip("\r\n")) else []
+                text = line.rstrip("\r\n")
+                yield text.split(self._delimiter) if text else []
 
     @property
     def is_between_chunks(self) -> bool:
@@ -51,7 +53,8 @@ class CsvReader:
         lines = self._fill()
         text = "".join(lines).replace("\r\n", "\n")
         counts = set(map(str.count, lines, repeat(self._delimiter)))
-        if '"' in text or "\r" in text or "\n\n" in "\n" + text or counts != {width - 1}:
+        has_empty_line = text.startswith("\n") or "\n\n" in text
+        if '"' in text or "\r" in text or has_empty_line or counts != {width - 1}:
             return []
         self.line += len(lines)
         lines.clear()
@@ -63,15 +66,20 @@ class CsvReader:
         return self._waiting
 
     def _next_line(self) -> str:
-        line = self._waiting.popleft() if self._waiting or self._fill() else ""
-        self.line += bool(line)
+        """The next line, or "" at the end."""
+        if not self._waiting and not self._fill():
+            return ""
+        line = self._waiting.popleft()
+        if line:
+            self.line += 1
         return line
 
     def _with_quotes(self, first: str) -> list[str]:
         if not self._padded_quote.search(self._delimiter + first):
             with suppress(csv.Error):
                 return next(csv.reader([first], self._dialect))
-        lines, opened_in = [first], self.line
+        lines = [first]
+        opened_in = self.line
         with suppress(csv.Error):
             record = chain([self._mended(first)], self._run_on(lines))
             cells = next(csv.reader(record, self._dialect))
@@ -86,18 +94,30 @@ class CsvReader:
         return first.rstrip("\r\n").split(self._delimiter)
 
     def _mended(self, line: str) -> str:
-        """csv.reader takes no spaces around quotes, and no quotes around only part of a cell."""
+        """The line with each cell in quotes.
+
+        csv.reader takes no spaces around quotes, and no quotes around only part of a cell.
+        """
         text = line.rstrip("\r\n")
-        return self._cell.sub(lambda cell: cell[1] or in_quotes(cell[2]), text) + line[len(text) :]
+        line_end = line[len(text) :]
+        return self._cell.sub(lambda cell: cell[1] or in_quotes(cell[2]), text) + line_end
 
     def _run_on(self, lines: list[str]) -> Iterator[str]:
         """Further lines of a record, which are also added to `lines`."""
-        most, size = _LINES_AFTER_A_STRAY_QUOTE if self._stray_quotes else MAX_RECORD, 0
-        while len(lines) < most and size <= MAX_RECORD and (line := self._next_line()):
+        most_lines = _LINES_AFTER_A_STRAY_QUOTE if self._stray_quotes else MAX_RECORD
+        size = 0
+        while len(lines) < most_lines and size <= MAX_RECORD:
+            line = self._next_line()
+            if not line:
+                return
             lines.append(line)
             size += len(line)
-            inside = self._cell.match('"' + line.rstrip("\r\n"))
-            yield self._mended('"' + line)[1:] if inside and inside[1] else line
+            # The line starts inside a quoted cell, so it is read as if a quote came before it.
+            first_cell = self._cell.match('"' + line.rstrip("\r\n"))
+            if first_cell and first_cell[1]:
+                yield self._mended('"' + line)[1:]
+            else:
+                yield line
 
 
 def in_quotes(cell: str) -> str:

@@ -48,7 +48,8 @@ def read_text(path: FilePath, limit: int, expects_cp1252: bool = False) -> str:
 
 
 def join_chunks(chunks: Iterable[str], source: str, limit: int) -> str:
-    kept, size = [], 0
+    kept = []
+    size = 0
     for chunk in chunks:
         kept.append(chunk)
         size += len(chunk)
@@ -59,7 +60,8 @@ def join_chunks(chunks: Iterable[str], source: str, limit: int) -> str:
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that have more than spaces, lazily, with their numbers."""
-    number, position = 1, 0
+    number = 1
+    position = 0
     for line in re.finditer(r"(?m)^ *[^ \n].*", text):
         number += text.count("\n", position, line.start())
         position = line.start()
@@ -81,8 +83,11 @@ def read_chunks(
     Every line ends in "\\n", unless `keep_line_ends`. The path "-" is standard input, whose lines
     come as they arrive. `flag` is how the user can name an encoding, if they can.
     """
-    source, has_warned = name_of(path), expects_cp1252
-    advice = "save it as UTF-8" + (f", or name its encoding with {flag}" if flag else "")
+    source = name_of(path)
+    should_warn = not expects_cp1252
+    advice = "save it as UTF-8"
+    if flag:
+        advice += f", or name its encoding with {flag}"
     texts = _decoded(path, encoding, advice, keep_line_ends)
     for number, lines in _whole_lines(texts, source, longest_line, longest_json_line):
         try:
@@ -90,12 +95,12 @@ def read_chunks(
         except UnicodeEncodeError:
             # A line at a time, since a file may be two that were joined.
             lines = _UNDECODED_LINE.sub(_as_cp1252, lines)
-            if not has_warned:
+            if should_warn:
                 warn(
                     f"{source} is not UTF-8, and was read as cp1252. "
                     f"If letters look wrong, {advice}."
                 )
-            has_warned = True
+            should_warn = False
         yield number, lines
 
 
@@ -107,13 +112,15 @@ def _whole_lines(
     texts: Iterable[str], source: str, longest_line: int, longest_json_line: int
 ) -> Iterator[tuple[int, str]]:
     unfinished: list[str] = []
-    number, length = 1, 0
+    length = 0  # of the unfinished line
+    number = 1
     for text in texts:
         if number == 1 and not length and JSON_START.match(text):
             longest_line = max(longest_line, longest_json_line)
         # One read is shorter than any limit, so only its first line can be too long.
         first_end = _LINE_END.search(text)
-        if length + (first_end.start() if first_end else len(text)) > longest_line:
+        added = first_end.start() if first_end else len(text)
+        if length + added > longest_line:
             raise InputError(
                 f"{at_line(source, number)}: the line is longer than the limit of "
                 f"{longest_line >> 20} MB. Has the file lost its line breaks?"
@@ -121,7 +128,9 @@ def _whole_lines(
         if first_end:
             cut = max(text.rfind("\n"), text.rfind("\r")) + 1
             lines = "".join([*unfinished, text[:cut]])
-            unfinished, length, text = [], 0, text[cut:]
+            unfinished = []
+            length = 0
+            text = text[cut:]
             yield number, lines
             number += lines.count("\n") or lines.count("\r")
         unfinished.append(text)
@@ -133,14 +142,19 @@ def _whole_lines(
 def _decoded(
     path: FilePath, encoding: str | None, advice: str, keep_line_ends: bool
 ) -> Iterator[str]:
-    """This is the decoder of io.TextIOWrapper, whose own reads would wait for a pipe to fill."""
+    """The text of each read. io.TextIOWrapper decodes alike, but would wait for a pipe to fill."""
     source = name_of(path)
-    reads, head = read_bytes(path, source), b""
-    while len(head) < 4 and b"\n" not in head and (data := next(reads, b"")):
+    reads = read_bytes(path, source)
+    head = b""
+    for data in reads:
         head += data
-    marked = (name for marks, name in _BYTE_ORDER_MARKS.items() if head.startswith(marks))
-    named = next(marked, None) if encoding is None else _checked_encoding(encoding)
-    codec = codecs.getincrementaldecoder(named or "utf-8")("strict" if named else "surrogateescape")
+        if len(head) >= 4 or b"\n" in head:
+            break
+    named = _marked_encoding(head) if encoding is None else _checked_encoding(encoding)
+    if named:
+        codec = codecs.getincrementaldecoder(named)("strict")
+    else:
+        codec = codecs.getincrementaldecoder("utf-8")("surrogateescape")
     decoder = io.IncrementalNewlineDecoder(codec, translate=not keep_line_ends)
     is_binary = head.startswith(_BINARY_STARTS)
     for data in chain([head], reads, [b""]):
@@ -155,6 +169,14 @@ def _decoded(
             )
         # Joined files have byte order marks in the middle, and DOS files end in Ctrl-Z.
         yield text.replace("\ufeff", "").replace("\x1a", "")
+
+
+def _marked_encoding(head: bytes) -> str | None:
+    """The encoding that a byte order mark at the start of a file stands for."""
+    for marks, name in _BYTE_ORDER_MARKS.items():
+        if head.startswith(marks):
+            return name
+    return None
 
 
 def _checked_encoding(name: str) -> str:

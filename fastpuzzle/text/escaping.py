@@ -9,10 +9,13 @@ def printable(text: str) -> str:
     """Text that cannot steer a terminal or break a line."""
     if text.isprintable():
         return text
-    return "".join(
-        c if c.isprintable() or c in _HARMLESS else c.encode("unicode_escape").decode()
-        for c in text
-    )
+    return "".join(map(_printable_character, text))
+
+
+def _printable_character(character: str) -> str:
+    if character.isprintable() or character in _HARMLESS:
+        return character
+    return character.encode("unicode_escape").decode()
 
 
 def printable_json(value: object) -> str:

@@ -5,11 +5,19 @@ from collections.abc import Sequence
 from fastpuzzle.text import svg
 
 Bar = tuple[int, int, int]
-"""The lowest and the highest figure of some draws, and how many those are."""
+"""One bar: the lowest and the highest value that it covers, and its number of draws."""
 
-_LABELS, _BARS, _FIGURES = 120, 340, 70  # the widths of the three columns
 _CHARACTERS = 40  # in the longest bar on a terminal
-_TOP, _PITCH, _THICKNESS, _GAP = 82, 24, 18, 8
+
+# The widths of a picture's three columns
+_LABELS = 120
+_BARS = 340
+_FIGURES = 70
+
+_TOP = 82  # of the first bar
+_PITCH = 24  # from one bar to the next
+_THICKNESS = 18
+_GAP = 8
 
 
 def _span(low: int, high: int) -> str:
@@ -17,7 +25,8 @@ def _span(low: int, high: int) -> str:
 
 
 def histogram_lines(bars: Sequence[Bar], unit: str) -> list[str]:
-    lines, draws = [f"{unit:>13}    Draws"], [count for _, _, count in bars]
+    draws = [count for _, _, count in bars]
+    lines = [f"{unit:>13}    Draws"]
     for low, high, count in bars:
         bar = "█" * round(_CHARACTERS * count / max(draws))
         lines.append(f"{_span(low, high):>13}  {count / sum(draws):7.2%}  {bar}".rstrip())
@@ -34,8 +43,10 @@ def draw_histogram(bars: Sequence[Bar], title: str, unit: str, summary: str) -> 
         svg.text(_LABELS, _TOP - 14, 12, "Share of draws", anchor="start"),
     ]
     for position, (low, high, count) in enumerate(bars):
-        top, length = _TOP + position * _PITCH, _BARS * count / max(draws)
-        middle, share = top + _THICKNESS / 2, count / sum(draws)
+        top = _TOP + position * _PITCH
+        middle = top + _THICKNESS / 2
+        length = _BARS * count / max(draws)
+        share = count / sum(draws)
         figure = "under 0.01%" if 0 < share < 0.00005 else f"{share:.2%}"
         shapes += [
             svg.text(_LABELS - _GAP, middle, 12, _span(low, high), anchor="end"),

@@ -24,15 +24,14 @@ def normalize(text: str, turkic: bool = False) -> str:
         text = unicodedata.normalize("NFC", text).replace("I", "ı")
     if text.isascii():
         return text.lower()
+    composed = unicodedata.normalize("NFC", text.replace(_NON_JOINER, ""))
     # Lower-casing İ leaves a stray dot above, and can make pairs that compose.
-    lower = (
-        unicodedata.normalize("NFC", text.replace(_NON_JOINER, "")).lower().replace("i\u0307", "i")
-    )
+    lower = composed.lower().replace("i\u0307", "i")
     return unicodedata.normalize("NFC", lower).replace("ς", "σ").replace("ŀ", "l·")
 
 
 def normalize_but_i(text: str) -> str:
-    """`normalize`, for as long as the language is not known: a capital I stays as it is."""
+    """Like `normalize`, but a capital I stays, since its small form depends on the language."""
     if text.isascii():
         return text.translate(_SMALL_BUT_I)
     stand_in = "\ufdd0"  # Unicode keeps this for a program's own use.
@@ -59,7 +58,10 @@ def without_marks(letter: str) -> str:
 
 def without_accents(text: str) -> str:
     """Each letter as its plain one, in the same case, with ß as ss."""
-    plain = {ord(c): _PLAIN.get(c) or without_marks(c) for c in set(text) if not c.isascii()}
+    plain = {}
+    for character in set(text):
+        if not character.isascii():
+            plain[ord(character)] = _PLAIN.get(character) or without_marks(character)
     return text.translate(plain)
 
 

@@ -68,17 +68,20 @@ class Titled(Drawn):
 
 
 def document(picture: Picture, title: str | None = None) -> str:
-    width, top = picture.width, _TITLE_HEIGHT if title else 0
-    heading = [text(width / 2, top * 0.6, fitting_size(title, width, 20), title)] if title else []
+    width, height = picture.width, picture.height
+    shapes = picture.shapes
+    if title:
+        heading = text(width / 2, _TITLE_HEIGHT * 0.6, fitting_size(title, width, 20), title)
+        shapes = [heading, moved(0, _TITLE_HEIGHT, shapes)]
+        height += _TITLE_HEIGHT
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" '
-            f'height="{picture.height + top:g}" viewBox="0 0 {width:g} {picture.height + top:g}" '
+            f'height="{height:g}" viewBox="0 0 {width:g} {height:g}" '
             'role="img" text-anchor="middle" font-family="Helvetica, Arial, sans-serif">',
             f"<title>{html.escape(xml_text(title or picture.name))}</title>",
             f'<rect width="100%" height="100%" fill="{PAPER}"/>',
-            *heading,
-            *([moved(0, top, picture.shapes)] if top else picture.shapes),
+            *shapes,
             "</svg>\n",
         ]
     )
@@ -118,8 +121,11 @@ def text(
     bold: bool = False,
 ) -> str:
     """Text whose middle is at the point, unless it is anchored there by its "start" or "end"."""
-    style = f' text-anchor="{anchor}"' if anchor else ""
-    style += ' font-weight="bold"' if bold else ""
+    style = ""
+    if anchor:
+        style += f' text-anchor="{anchor}"'
+    if bold:
+        style += ' font-weight="bold"'
     return (
         f'<text x="{x:g}" y="{y + 0.35 * size:g}" font-size="{size:g}" fill="{fill}"{style}>'
         f"{html.escape(xml_text(content))}</text>"

@@ -20,7 +20,7 @@ _ZIP_START = b"PK\x03\x04"
 
 
 def read_bytes(path: FilePath, source: str) -> Iterator[bytes]:
-    """`source` is how messages refer to the file."""
+    """The file's bytes, a read at a time. `source` is how messages refer to the file."""
     with _opened(path) as file:
         start = file.peek(len(_ZIP_START))
         if start.startswith(_GZIP_START):
@@ -52,6 +52,12 @@ def _from_gzip(file: io.BufferedReader, source: str) -> Iterator[bytes]:
         raise InputError(f"{source}: the gzip file is damaged ({error}).") from None
 
 
+def _is_content(member_name: str) -> bool:
+    """Not so for a zip's folders, or for the hidden files that the Mac's Finder adds."""
+    is_hidden = member_name.rpartition("/")[2].startswith(".")
+    return not is_hidden and not member_name.endswith("/")
+
+
 def _from_zip(file: io.BufferedReader, source: str) -> Iterator[bytes]:
     import zipfile
 
@@ -59,13 +65,7 @@ def _from_zip(file: io.BufferedReader, source: str) -> Iterator[bytes]:
         raise InputError(f"{source}: a zip cannot be read from a pipe. Name its file.")
     try:
         with zipfile.ZipFile(file) as archive:
-            # The Mac's Finder adds hidden files of its own.
-            members = [
-                member
-                for member in archive.infolist()
-                if not member.filename.rpartition("/")[2].startswith(".")
-                and not member.filename.endswith("/")
-            ]
+            members = [member for member in archive.infolist() if _is_content(member.filename)]
             if len(members) != 1:
                 names = quoted(", ".join(member.filename for member in members))
                 raise InputError(

@@ -19,7 +19,8 @@ def parse_json(text: str, decode: Callable[[str], Any] = json.loads) -> Any:
     """The value, if it is not nested so deeply that reading it could overflow the stack."""
     if text.count("[") + text.count("{") > MAX_NESTING:
         brackets = re.sub(r"[^\[\]{}]+", "", _JSON_STRING.sub("", text))
-        if any(d > MAX_NESTING for d in accumulate(1 if b in "[{" else -1 for b in brackets)):
+        depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
+        if any(depth > MAX_NESTING for depth in depths):
             raise InputError(f"the JSON is nested past the limit of {MAX_NESTING} levels.")
     try:
         return decode(text)
@@ -42,6 +43,8 @@ def parse_toml(text: str, advice: str) -> dict[str, Any]:
 
 def without_decimals(cell: str) -> str:
     """A whole number that was saved as a float, such as "7.0", as "7". Other cells stay."""
-    if "." in cell and _DECIMAL.fullmatch(cell) and Decimal(cell) == int(Decimal(cell)):
-        return str(int(Decimal(cell)))
+    if "." in cell and _DECIMAL.fullmatch(cell):
+        number = Decimal(cell)
+        if number == int(number):
+            return str(int(number))
     return cell

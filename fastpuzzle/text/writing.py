@@ -43,7 +43,8 @@ def output_file(path: str | None) -> Iterator[BinaryIO]:
         old = os.stat(path)
     except FileNotFoundError:
         old = None
-    if old and (descriptor := _descriptor_of(path, old)) is not None:
+    descriptor = _descriptor_of(path, old) if old else None
+    if descriptor is not None:
         # Opening or replacing the file would wipe what the shell has already put there.
         with open(descriptor, "wb", closefd=False) as stream:
             yield stream
