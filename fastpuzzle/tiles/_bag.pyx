@@ -40,7 +40,7 @@ def widest_rack(list spellings, list counts, int size):
 
 
 cdef object empty_texts(Py_ssize_t count, int width, str kept):
-    """They start with the kept tiles, and have room for `width` more characters."""
+    """Rows of code points that start with the kept tiles, with room for `width` more."""
     texts = np.zeros((count, max(len(kept) + width, 1)), np.uint32)
     texts[:, :len(kept)] = np.frombuffer(kept.encode("utf-32-le"), "<u4")
     return texts
@@ -51,7 +51,8 @@ def draw_racks(list spellings, list counts, int size, str kept, Py_ssize_t count
     cdef uint32_t[:, ::1] texts = racks
     cdef const uint32_t[:, ::1] table = spelling_table(spellings)
     cdef int32_t[::1] bag = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-    cdef Py_ssize_t rack, i, other, length, first = len(kept)
+    cdef Py_ssize_t first = len(kept)
+    cdef Py_ssize_t rack, i, other, length
     cdef Watch watch = Watch()
     with nogil:
         for rack in range(count):
@@ -66,12 +67,13 @@ def draw_racks(list spellings, list counts, int size, str kept, Py_ssize_t count
 
 
 def spell_racks(list spellings, const uint8_t[:, ::1] racks not None, int width, str kept=""):
-    """Racks of kinds as text of up to `width` characters. Any other number is no tile."""
+    """Racks of kinds as text of up to `width` characters. A number that is no kind is skipped."""
     result = empty_texts(racks.shape[0], width, kept)
     cdef uint32_t[:, ::1] texts = result
     cdef const uint32_t[:, ::1] table = spelling_table(spellings)
     cdef const int64_t[::1] lengths = np.array([len(text) for text in spellings], np.int64)
-    cdef Py_ssize_t rack, i, kind, length, first = len(kept)
+    cdef Py_ssize_t first = len(kept)
+    cdef Py_ssize_t rack, i, kind, length
     cdef Watch watch = Watch()
     with nogil:
         for rack in range(racks.shape[0]):
@@ -89,7 +91,8 @@ def spell_racks(list spellings, const uint8_t[:, ::1] racks not None, int width,
 @cython.final
 cdef class Enumeration:
     cdef const int64_t[:, ::1] choices  # [kind, n]: the ways to take n such tiles
-    cdef const int64_t[::1] counts, tiles_from
+    cdef const int64_t[::1] counts
+    cdef const int64_t[::1] tiles_from  # [kind]: the tiles of that kind and all later ones
     cdef uint8_t[:, ::1] racks
     cdef uint8_t rack[MAX_RACK_TILES]
     cdef int64_t[::1] ways
@@ -97,8 +100,9 @@ cdef class Enumeration:
     cdef Watch watch
 
     cdef int extend(self, int first, int size, int64_t ways) except -1 nogil:
-        """Complete the rack from the kinds from `first` on. The depth is at most its size."""
-        cdef int i, kind, taken, missing = self.racks.shape[1] - size
+        """Complete the rack with kinds from `first` on. It recurses at most once for each tile."""
+        cdef int missing = self.racks.shape[1] - size
+        cdef int i, kind, taken
         if not missing:
             if self.written == self.racks.shape[0]:
                 raise ValueError("more racks than expected")
@@ -121,9 +125,13 @@ def list_racks(list counts, int size, Py_ssize_t count):
     """The `count` distinct racks as kinds, and the draws of each, which must add up below 2**63."""
     if not 0 <= size <= MAX_RACK_TILES:
         raise ValueError("not the size of a rack")
-    racks, ways = np.zeros((count, size), np.uint8), np.zeros(count, np.int64)
+    racks = np.zeros((count, size), np.uint8)
+    ways = np.zeros(count, np.int64)
     cdef Enumeration job = Enumeration()
-    job.racks, job.ways, job.counts, job.watch = racks, ways, np.array(counts, np.int64), Watch()
+    job.racks = racks
+    job.ways = ways
+    job.counts = np.array(counts, np.int64)
+    job.watch = Watch()
     job.tiles_from = np.array([sum(counts[kind:]) for kind in range(len(counts) + 1)], np.int64)
     # A factor that is too large belongs to no rack, since the sum fits.
     job.choices = binomials(counts, size)
@@ -134,13 +142,17 @@ def list_racks(list counts, int size, Py_ssize_t count):
 
 cdef object binomials(list counts, int most):
     """[kind, n]: the ways to take n such tiles, or INT64_MAX if there are more."""
-    ways = [[min(math.comb(tiles, n), 2**63 - 1) for n in range(most + 1)] for tiles in counts]
+    ways = []
+    for tiles in counts:
+        ways.append([min(math.comb(tiles, n), 2**63 - 1) for n in range(most + 1)])
     return np.array(ways, np.int64)
 
 
 cdef inline int64_t add_product(int64_t total, int64_t a, int64_t b) noexcept nogil:
     """total + a * b, or INT64_MAX if that is more."""
-    if (a | b | total) >> 31 and b and a > (INT64_MAX - total) // b:
+    # Numbers below 2**31 cannot overflow, which mostly saves the division.
+    cdef bint any_is_large = ((a | b | total) >> 31) != 0
+    if any_is_large and b != 0 and a > (INT64_MAX - total) // b:
         return INT64_MAX
     return total + a * b
 
@@ -156,7 +168,8 @@ def count_ways(CodedWords words not None, list counts, int blanks):
     cdef int64_t lacking[MAX_WORD_LENGTH + 1]  # [k]: draws that miss k of the letters so far
     cdef uint8_t needed[MAX_LETTERS]
     cdef Py_ssize_t word, i
-    cdef int most, tile, need, missing, here, blank = len(counts) - 1
+    cdef int blank = len(counts) - 1
+    cdef int most, tile, need, missing, here
     cdef int64_t total
     cdef Watch watch = Watch()
     with nogil:
@@ -165,13 +178,17 @@ def count_ways(CodedWords words not None, list counts, int blanks):
             watch.spend(100 + 20 * most * most)
             memset(needed, 0, sizeof(needed))
             memset(lacking, 0, (most + 1) * sizeof(int64_t))
-            lacking[0] = words.sizes[word] > 0
+            if words.sizes[word] > 0:  # A word that the tiles cannot spell has no draws.
+                lacking[0] = 1
             for i in range(words.starts[word], words.starts[word + 1]):
                 needed[words.codes[i]] += 1
             for i in range(words.starts[word], words.starts[word + 1]):
                 tile = words.codes[i]
-                need, needed[tile] = needed[tile], 0
-                for missing in reversed(range(most + 1 if need else 0)):
+                need = needed[tile]
+                if need == 0:  # All copies of a tile are handled at the first.
+                    continue
+                needed[tile] = 0
+                for missing in reversed(range(most + 1)):
                     total = 0
                     for here in range(min(missing, need) + 1):
                         total = add_product(

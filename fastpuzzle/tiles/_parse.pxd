@@ -36,7 +36,7 @@ cdef class Racks:
     cdef int32_t[::1] starts
     cdef uint8_t[::1] blanks
     cdef Py_ssize_t count
-    cdef Py_ssize_t of_shape[SHAPES]
+    cdef Py_ssize_t of_shape[SHAPES]  # how many racks have each shape
     cdef RackParser parser
     cdef bint wildcards, keep_going
     cdef readonly Py_ssize_t bad_count, first_bad
@@ -54,12 +54,14 @@ cdef class Racks:
 
 
 cdef inline Rack make_rack(uint8_t* tiles, int size, bint wildcards) noexcept nogil:
-    """Count the blanks, or set them aside."""
-    cdef int i, kept = 0, blanks = 0
+    """Count the blanks or, without `wildcards`, remove them from `tiles`."""
+    cdef int kept = 0, blanks = 0
+    cdef int i
     if wildcards:
         for i in range(size):
             blanks += tiles[i] == BLANK
         return Rack(tiles, size, blanks)
+    # Without a branch: a blank is copied too, and the next tile overwrites it.
     for i in range(size):
         tiles[kept] = tiles[i]
         kept += tiles[i] != BLANK

@@ -1,6 +1,6 @@
 """Turns rack text, from strings or straight from array buffers, into flat arrays of tile codes.
 
-One table look-up reads a character. Text that the table cannot settle (decomposed accents, foreign
+One table look-up reads a character. Text that the table cannot parse (decomposed accents, foreign
 letters, mistakes) goes to a Python function, which spells it out or says what is wrong.
 """
 
@@ -26,7 +26,7 @@ cdef enum:
     BRACKET = 0x81
     UNKNOWN = 0xFF
     LONGEST_TEXT = 4 * MAX_RACK_TILES
-    UNSETTLED = -1
+    UNPARSED = -1
     LOOKAHEAD = 16
 
 CODES = {
@@ -44,10 +44,12 @@ cdef class RackParser:
 
     def __init__(self, const uint8_t[::1] codes not None, dict bracketed not None, spell_out):
         every_code = {*bytes(codes).translate(None, b"\xff"), *bracketed.values()}
-        if codes.shape[0] < 1 << 16 or any([UNPLAYABLE < code < NOT_A_TILE for code in every_code]):
+        has_bad_code = any([UNPLAYABLE < code < NOT_A_TILE for code in every_code])
+        if codes.shape[0] < (1 << 16) or has_bad_code:
             raise ValueError("not a table of tile codes")
-        self.codes, self.spell_out = codes, spell_out
-        # Each is its code points, its closing bracket, and zeros.
+        self.codes = codes
+        self.spell_out = spell_out
+        # A row of `self.bracketed` is a tile's code points, its closing bracket, and zeros.
         long_tiles = [text for text in bracketed if len(text) > 1]
         padded = np.array([f"{text}]" for text in long_tiles], str)
         self.bracketed = padded.view(np.uint32).reshape(len(padded), padded.itemsize // 4)
@@ -62,7 +64,8 @@ cdef class RackParser:
         self, const uint32_t* text, Py_ssize_t length, Py_ssize_t* at
     ) noexcept nogil:
         """The tile whose opening bracket is at `at`, which moves to the closing one."""
-        cdef Py_ssize_t i, known, start = at[0] + 1
+        cdef Py_ssize_t start = at[0] + 1
+        cdef Py_ssize_t i, known
         for known in range(self.bracketed.shape[0]):
             for i in range(min(self.bracketed.shape[1], length - start)):
                 if text[start + i] != self.bracketed[known, i]:
@@ -73,7 +76,7 @@ cdef class RackParser:
         return UNKNOWN
 
     cdef int read(self, const uint32_t* text, Py_ssize_t length, uint8_t* tiles) noexcept nogil:
-        """Write the tiles and count them, or return UNSETTLED."""
+        """Write the tiles and count them, or return UNPARSED."""
         cdef int size = 0, gaps = 0
         cdef bint after_tile = False
         cdef uint8_t code
@@ -81,7 +84,7 @@ cdef class RackParser:
         if read_narrow(&self.codes[0], text, length, tiles):
             return length
         if length > LONGEST_TEXT:
-            return UNSETTLED
+            return UNPARSED
         while i < length:
             code = self.codes[text[i]] if text[i] < self.codes.shape[0] else UNKNOWN
             if code == BRACKET:
@@ -89,13 +92,16 @@ cdef class RackParser:
             i += 1
             if code == SEPARATOR and size:
                 gaps += after_tile
-            elif code & NOT_A_TILE or size == MAX_RACK_TILES:
-                return UNSETTLED
+            elif (code & NOT_A_TILE) or size == MAX_RACK_TILES:
+                return UNPARSED
             else:
                 tiles[size] = code
                 size += 1
             after_tile = code != SEPARATOR
-        return size if gaps == 0 or (gaps == size - 1 and after_tile) else UNSETTLED
+        # Separators must stand between all of the tiles, or between none.
+        if gaps == 0 or (gaps == size - 1 and after_tile):
+            return size
+        return UNPARSED
 
     cdef int read_utf8(self, const uint8_t* text, Py_ssize_t length, uint8_t* tiles) noexcept nogil:
         cdef uint32_t wide[LONGEST_TEXT]
@@ -105,22 +111,24 @@ cdef class RackParser:
             return length
         while text < end:
             if size == LONGEST_TEXT or not is_whole_character(text, end - text):
-                return UNSETTLED
+                return UNPARSED
             wide[size] = next_character(&text)
             size += 1
         return self.read(wide, size, tiles)
 
     cdef int read_str(self, str text, uint8_t* tiles) except -1:
         cdef uint32_t wide[LONGEST_TEXT]
-        cdef Py_ssize_t i, length = PyUnicode_GET_LENGTH(text)
-        cdef int kind = PyUnicode_KIND(text), size = UNSETTLED
+        cdef Py_ssize_t length = PyUnicode_GET_LENGTH(text)
+        cdef Py_ssize_t i
+        cdef int kind = PyUnicode_KIND(text)
+        cdef int size = UNPARSED
         if kind == 1 and read_plain(&self.codes[0], PyUnicode_1BYTE_DATA(text), length, tiles, 0):
             return length
         if length <= LONGEST_TEXT:
             for i in range(length):
                 wide[i] = PyUnicode_READ(kind, PyUnicode_DATA(text), i)
             size = self.read(wide, length, tiles)
-        if size != UNSETTLED:
+        if size != UNPARSED:
             return size
         cdef bytes spelt = self.spell_out(text)
         if len(spelt) > MAX_RACK_TILES or max(spelt, default=0) > UNPLAYABLE:
@@ -132,28 +140,35 @@ cdef class RackParser:
 cdef inline bint read_plain(
     const uint8_t* codes, const uint8_t* text, Py_ssize_t length, uint8_t* tiles, uint8_t barred
 ) noexcept nogil:
-    """The common case, in which each byte is a tile. UTF-8 bars the bytes with the top bit."""
-    cdef uint8_t marks = 0, code
+    """The common case, in which each byte is a tile. Returns whether that was so.
+
+    `barred` is 0x80 for UTF-8, in which a byte with that bit is only part of a character.
+    """
+    cdef uint8_t marks = 0  # gathered to be tested once, so that the loop has no branch
+    cdef uint8_t code
     cdef Py_ssize_t i
     if length > MAX_RACK_TILES:
         return False
     for i in range(length):
-        code = tiles[i] = codes[text[i]]
-        marks |= code | text[i] & barred
-    return not marks & NOT_A_TILE
+        code = codes[text[i]]
+        tiles[i] = code
+        marks |= code | (text[i] & barred)
+    return not (marks & NOT_A_TILE)
 
 
 cdef inline bint read_narrow(
     const uint8_t* codes, const uint32_t* text, Py_ssize_t length, uint8_t* tiles
 ) noexcept nogil:
-    """The same, for code points."""
-    cdef uint32_t marks = 0, code
+    """`read_plain` for code points, which must all be below 2**16."""
+    cdef uint32_t marks = 0
+    cdef uint32_t code
     cdef Py_ssize_t i
     if length > MAX_RACK_TILES:
         return False
     for i in range(length):
-        code = tiles[i] = codes[text[i] & 0xFFFF]
-        marks |= code | text[i] & 0xFFFF0000U
+        code = codes[text[i] & 0xFFFF]
+        tiles[i] = code
+        marks |= code | (text[i] & 0xFFFF0000U)
     return marks < NOT_A_TILE
 
 
@@ -161,11 +176,17 @@ cdef inline bint is_whole_character(const uint8_t* text, Py_ssize_t left) noexce
     """Valid UTF-8 of up to three bytes. Longer characters are left to Python."""
     if text[0] < 0x80:
         return True
-    if not 0xC2 <= text[0] < 0xF0 or left < 2 or text[1] & 0xC0 != 0x80:
+    if not 0xC2 <= text[0] < 0xF0 or left < 2 or not is_continuation(text[1]):
         return False
-    return text[0] < 0xE0 or (
-        left >= 3 and text[2] & 0xC0 == 0x80 and (text[0] > 0xE0 or text[1] >= 0xA0)
-    )
+    if text[0] < 0xE0:
+        return True
+    if left < 3 or not is_continuation(text[2]):
+        return False
+    return text[0] > 0xE0 or text[1] >= 0xA0  # Anything lower has a shorter form.
+
+
+cdef inline bint is_continuation(uint8_t byte) noexcept nogil:
+    return (byte & 0xC0) == 0x80
 
 
 cdef bint is_null(item) except -1:
@@ -185,7 +206,9 @@ cdef class Racks:
     def __init__(self, RackParser parser not None, int capacity, bint wildcards, bint keep_going):
         if not 0 <= capacity < 2**31 // MAX_RACK_TILES - 1:
             raise ValueError("too many racks for one chunk")
-        self.parser, self.wildcards, self.keep_going = parser, wildcards, keep_going
+        self.parser = parser
+        self.wildcards = wildcards
+        self.keep_going = keep_going
         self.tiles = np.empty((capacity + 1) * MAX_RACK_TILES, np.uint8)
         self.starts = np.zeros(capacity + 1, np.int32)
         self.blanks = np.empty(capacity, np.uint8)
@@ -201,7 +224,8 @@ cdef class Racks:
         """Write each rack as a row. Returns the positions of those that do not fit, left empty."""
         if out.shape[0] != self.count:
             raise ValueError("each rack needs a row")
-        cdef Py_ssize_t i, j, width = out.shape[1]
+        cdef Py_ssize_t width = out.shape[1]
+        cdef Py_ssize_t i, j
         cdef Rack rack
         too_long = []
         with nogil:
@@ -242,7 +266,8 @@ cdef class Racks:
 
     cdef int add_bad(self, problem) except -1:
         if not self.bad_count:
-            self.first_bad, self.problem = self.count, problem
+            self.first_bad = self.count
+            self.problem = problem
         self.bad_count += 1
         self.add(0)
         return not self.keep_going
@@ -290,7 +315,7 @@ cdef class Racks:
                     break
 
     def read_padded(self, const uint8_t[:, ::1] items not None):
-        """Add each item of UTF-8, less the zeros that pad it."""
+        """Add each item of UTF-8, without the zeros that pad it."""
         cdef Py_ssize_t i, length
         self.check_room(items.shape[0])
         with nogil:
@@ -302,7 +327,7 @@ cdef class Racks:
                     break
 
     def read_wide(self, const uint32_t[:, ::1] items not None):
-        """Add each item of code points, less the zeros that pad it."""
+        """Add each item of code points, without the zeros that pad it."""
         cdef Py_ssize_t i, length
         cdef int size
         cdef bint stop = False
@@ -313,7 +338,7 @@ cdef class Racks:
                 while length and not items[i, length - 1]:
                     length -= 1
                 size = self.parser.read(&items[i, 0], length, self.next_tiles())
-                if size != UNSETTLED:
+                if size != UNPARSED:
                     self.add(size)
                     continue
                 with gil:
@@ -325,7 +350,7 @@ cdef class Racks:
 cdef inline int add_utf8(Racks racks, const uint8_t* text, Py_ssize_t length) except -1 nogil:
     """Returns whether to stop."""
     cdef int size = racks.parser.read_utf8(text, length, racks.next_tiles())
-    if size != UNSETTLED:
+    if size != UNPARSED:
         racks.add(size)
         return False
     with gil:

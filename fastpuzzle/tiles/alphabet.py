@@ -23,37 +23,46 @@ class Alphabet:
         self, lexicon: Lexicon, tile_set: TileSet | None, blank_chars: str, ignore_accents: bool
     ) -> None:
         packed = lexicon._packed
-        self.tile_set, self.characters = tile_set, "".join(packed.characters())
+        self.tile_set = tile_set
+        self.characters = "".join(packed.characters())
         if tile_set:
-            tiles, fold = list(tile_set.counts), tile_set._fold
+            tiles = list(tile_set.counts)
+            fold = tile_set._fold
         else:
             plain = {c: plain_letter(normalize(c), ignore_accents) for c in self.characters}
-            tiles, fold = list(choose_letters(packed, plain, can_fold=True)), None
+            tiles = list(choose_letters(packed, plain, can_fold=True))
+            fold = None
         self.notation = Notation(tiles, fold, blank_chars, ignore_accents, lexicon._turkic)
         self.words = self.notation.code_words(packed.text, self.characters)
-        if tile_set and len(left_out := np.flatnonzero(self.words.lengths == 0)):
-            warn(
-                f"Left out {counted(len(left_out), 'word')} that the tile set cannot spell, "
-                f"such as {lexicon[left_out[0]]!r}."
-            )
+        if tile_set:
+            left_out = np.flatnonzero(self.words.lengths == 0)
+            if len(left_out):
+                warn(
+                    f"Left out {counted(len(left_out), 'word')} that the tile set cannot spell, "
+                    f"such as {lexicon[left_out[0]]!r}."
+                )
         # English values are assumed for a list in a to z.
         self.has_values = tile_set is not None or "".join(tiles).isascii()
         self.parser = _parser(self.notation, self.characters)
 
     def values(self) -> list[int]:
-        """What each tile scores, or nothing if that is not known."""
+        """What each tile scores, or an empty list if that is not known."""
+        if not self.has_values:
+            return []
         values = (self.tile_set or TileSet.named("english")).values
-        return [values[tile] for tile in self.notation.tiles if self.has_values]
+        return [values[tile] for tile in self.notation.tiles]
 
 
 def _parser(notation: Notation, characters: str) -> RackParser:
-    signs = dict.fromkeys(" \t,", CODES["separator"]) | {"[": CODES["bracket"]}
+    signs = dict.fromkeys(" \t,", CODES["separator"])
+    signs["["] = CODES["bracket"]
     signs |= dict.fromkeys(notation.blank_chars, BLANK)
     table = letter_table(signs).ljust(_PARSED_CHARACTERS, b"\xff")
 
     def cache_letters(text: str) -> None:
         for character in filter(str.isalpha, text):
-            if (point := ord(character)) < len(table) and point not in _JAMO:
+            point = ord(character)
+            if point < len(table) and point not in _JAMO:
                 codes = notation.letter_codes(normalize(character, notation.turkic))
                 if len(codes) == 1:
                     table[point] = codes[0]
@@ -65,10 +74,9 @@ def _parser(notation: Notation, characters: str) -> RackParser:
 
     letters = "".join([*notation.tiles, *notation.fold, characters, string.ascii_lowercase])
     cache_letters("".join({*letters, *upper(letters, notation.turkic)}))
-    bracketed = {
-        form: code
-        for tile, code in notation.codes.items()
-        for form in (tile, upper(tile, notation.turkic), tile.capitalize())
-        if normalize(form, notation.turkic) == tile
-    }
+    bracketed = {}
+    for tile, code in notation.codes.items():
+        for form in (tile, upper(tile, notation.turkic), tile.capitalize()):
+            if normalize(form, notation.turkic) == tile:
+                bracketed[form] = code
     return RackParser(table, bracketed, spell_out)

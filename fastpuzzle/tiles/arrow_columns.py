@@ -31,6 +31,6 @@ def read_column(column: Any, parsed: Racks, start: int, stop: int) -> None:
         # A buffer that came over a network may start anywhere.
         bounds = np.require(bounds, requirements="A")
         starts, ends = bounds[:-1], bounds[1:]
-        if strings.null_count:
+        if strings.null_count:  # A null is read as an empty rack.
             ends = np.where(strings.is_null().to_numpy(zero_copy_only=False), starts, ends)
         parsed.read_spans(np.frombuffer(data or b"", np.uint8), starts, ends)

@@ -22,7 +22,7 @@ RackSource: TypeAlias = Iterable[Any]
 class Batch(NamedTuple):
     size: int
     read: Callable[[Racks, int, int], None]
-    """Adds the racks from a start to a stop."""
+    """`read(parsed, start, stop)` adds the racks at those positions to `parsed`."""
     place: Callable[[int], str] = "racks[{}]".format
     """How a message refers to the rack at a position."""
     first: int = 0
@@ -42,7 +42,7 @@ class BadRacks:
         self._first = (math.inf, "")
 
     def note(self, count: int, position: int, message: str) -> None:
-        """Note the bad racks of one chunk, with the first of them. Any thread may call this."""
+        """Note a chunk's bad racks, and the position and message of the first. Thread-safe."""
         if not self.ignore:
             raise InputError(message)
         with self._lock:
@@ -98,7 +98,7 @@ def _from_numpy(array: NDArray[Any]) -> Batch:
         raise TypeError(
             f"racks must be strings in one dimension, not {array.dtype} in {array.ndim}"
         )
-    if hasattr(array, "filled"):
+    if hasattr(array, "filled"):  # a masked array
         array = array.filled("")
 
     if hasattr(array.dtype, "na_object"):
@@ -116,5 +116,8 @@ def _from_numpy(array: NDArray[Any]) -> Batch:
         chunk = np.require(array[start:stop], array.dtype.newbyteorder("="), ["C", "A"])
         parsed.read_wide(chunk.view(np.uint32).reshape(len(chunk), -1))
 
-    readers = {"S": read_bytes, "U": read_wide} if array.itemsize else {}
-    return Batch(len(array), readers.get(array.dtype.kind, read_objects))
+    if array.itemsize and array.dtype.kind == "S":
+        return Batch(len(array), read_bytes)
+    if array.itemsize and array.dtype.kind == "U":
+        return Batch(len(array), read_wide)
+    return Batch(len(array), read_objects)

@@ -11,7 +11,8 @@ from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words.coding import letter_table
 
 USUAL_BLANKS = "?_*"
-BLANK, UNPLAYABLE = CODES["blank"], CODES["unplayable"]
+BLANK = CODES["blank"]
+UNPLAYABLE = CODES["unplayable"]
 
 _TOKEN = r"\[[^\[\]]+\]|."  # each of [ch], o and ? in [ch]o?
 _LIGATURES = {"ĳ": "ij"}
@@ -45,17 +46,26 @@ class Notation:
         ignore_accents: bool = False,
         turkic: bool = False,
     ) -> None:
-        if odd := [sign for sign in blank_chars if is_letter(sign) or sign in "[]\r\n"]:
-            raise InputError(
-                f"{quoted(odd[0])} cannot be a blank. Give blank_chars= (--blank-chars) "
-                "signs such as ? or a space, and no letters or square brackets."
-            )
-        self.tiles, self.blank_chars, self.ignore_accents = list(tiles), blank_chars, ignore_accents
-        self.fold, self._is_tile_set = fold or {}, fold is not None
-        self.turkic = turkic if fold is None else "ı" in tiles or (turkic and "ı" in fold)
+        for sign in blank_chars:
+            if is_letter(sign) or sign in "[]\r\n":
+                raise InputError(
+                    f"{quoted(sign)} cannot be a blank. Give blank_chars= (--blank-chars) "
+                    "signs such as ? or a space, and no letters or square brackets."
+                )
+        self.tiles = list(tiles)
+        self.blank_chars = blank_chars
+        self.ignore_accents = ignore_accents
+        self.fold = fold or {}
+        self._is_tile_set = fold is not None
+        if fold is None:
+            self.turkic = turkic
+        else:
+            self.turkic = "ı" in tiles or (turkic and "ı" in fold)
         self.codes = {tile: code for code, tile in enumerate(tiles)}
         self._on_tiles = set("".join(tiles))
-        self._token = re.compile("l·l|" * ("l·l" in tiles) + _TOKEN, re.DOTALL)
+        # The Catalan l·l is one tile even without brackets.
+        token = f"l·l|{_TOKEN}" if "l·l" in tiles else _TOKEN
+        self._token = re.compile(token, re.DOTALL)
 
     def plain(self, letter: str) -> str:
         """A letter as patterns see it: in its plain form, and without any ignored accent."""
@@ -75,12 +85,15 @@ class Notation:
         if len(text) > _LONGEST_TEXT:
             raise _too_long(text)
         text = text.rstrip("\r\n")
-        tokens = self.tokens(text)
-        gaps = [t not in self.blank_chars and (t.isspace() or t == ",") for t in tokens]
-        tiles = (token for token, gap in zip(tokens, gaps, strict=True) if not gap)
-        codes = [code for token in tiles for code in self._token_codes(token, text)]
-        shape = "".join(" " if gap else "t" for gap in gaps)
-        if any(gaps) and not re.fullmatch("t( +t)+", shape):
+        codes = []
+        shape = ""  # "t" for each tile's token, and a space for each separator
+        for token in self.tokens(text):
+            if token not in self.blank_chars and (token.isspace() or token == ","):
+                shape += " "
+            else:
+                shape += "t"
+                codes += self._token_codes(token, text)
+        if " " in shape and not re.fullmatch("t( +t)+", shape):
             raise self._stray_gap(text)
         if len(codes) > MAX_RACK_TILES:
             raise _too_long(text)
@@ -88,7 +101,8 @@ class Notation:
 
     def letter_codes(self, token: str) -> list[int]:
         """The tiles that a letter, or something in brackets, means. Empty if it is no tile."""
-        letters = token[1:-1] if token[0] == "[" != token else token
+        is_bracketed = token[0] == "[" and len(token) > 1
+        letters = token[1:-1] if is_bracketed else token
         played = "".join(map(self.played, letters))
         if played in self.codes:
             return [self.codes[played]]
@@ -104,13 +118,16 @@ class Notation:
 
     def unplayable(self, text: str) -> str:
         """The letters of a rack that no word has."""
-        tokens = self.tokens(text)
-        return "".join(t.strip("[]") for t in tokens if self.letter_codes(t) == [UNPLAYABLE])
+        tokens = [token for token in self.tokens(text) if self.letter_codes(token) == [UNPLAYABLE]]
+        return "".join(token.strip("[]") for token in tokens)
 
     def code_words(self, text: bytes, characters: Iterable[str]) -> CodedWords:
-        """Packed words of some characters, folded and split by longest match from the left."""
+        """Packed text as tile codes. `characters` are those that occur in it.
+
+        The words are folded, and split into tiles by longest match from the left.
+        """
         # Each tile of several letters becomes a character that no word has.
-        stand_ins = {t: chr(_SIGNS + code) for t, code in self.codes.items() if len(t) > 1}
+        stand_ins = {tile: chr(_SIGNS + code) for tile, code in self.codes.items() if len(tile) > 1}
         table = {stand_ins.get(tile, tile): code for tile, code in self.codes.items()}
         folds = {letter: self.played(normalize(letter)) for letter in characters}
         folds = {letter: played for letter, played in folds.items() if played != letter}
@@ -124,30 +141,38 @@ class Notation:
         if codes := self.letter_codes(token):
             return codes
         raise InputError(
-            f"{quoted(token)} in rack {quoted(text)} is not a tile. {self._mend(token)}"
+            f"{quoted(token)} in rack {quoted(text)} is not a tile. {self._advice(token)}"
         )
 
-    def _mend(self, token: str) -> str:
+    def _advice(self, token: str) -> str:
         if "[" in token and not self._is_tile_set:
             return "Tiles of several letters need tile_set= (--tile-set)."
         if "[" in token or is_letter(token):
             return f"The tiles are {' '.join(map(in_a_rack, self.tiles))}."
         if not self.blank_chars:
             return "No sign is a blank, as blank_chars is empty."
-        *others, last = [s if s.isprintable() and s != " " else repr(s) for s in self.blank_chars]
-        return f"Write a blank as {', '.join(others)}{' or ' if others else ''}{last}."
+        *others, last = map(_visible, self.blank_chars)
+        if not others:
+            return f"Write a blank as {last}."
+        return f"Write a blank as {', '.join(others)} or {last}."
 
     def _stray_gap(self, text: str) -> InputError:
         long_tile = max(self.tiles, key=len, default="")
-        mend = "Set all tiles apart, or none"
+        advice = "Set all tiles apart, or none"
         if len(long_tile) > 1:
-            mend += f", and write a tile of several letters as [{long_tile}]"
+            advice += f", and write a tile of several letters as [{long_tile}]"
         if not any(map(str.isspace, text)):
-            return InputError(f"rack {quoted(text)} has a stray comma. {mend}.")
+            return InputError(f"rack {quoted(text)} has a stray comma. {advice}.")
         return InputError(
-            f"rack {quoted(text)} has a stray space. {mend}; "
+            f"rack {quoted(text)} has a stray space. {advice}; "
             """if a space is a blank, pass blank_chars=" " (--blank-chars ' ')."""
         )
+
+
+def _visible(sign: str) -> str:
+    if sign.isprintable() and sign != " ":
+        return sign
+    return repr(sign)
 
 
 def _too_long(text: str) -> InputError:
@@ -157,9 +182,11 @@ def _too_long(text: str) -> InputError:
 def _split_into_tiles(text: bytes, folds: dict[str, str], stand_ins: dict[str, str]) -> bytes:
     """Fold the words, and replace their long tiles by longest match from the left."""
     long_tiles = re.compile("|".join(sorted(stand_ins, key=len, reverse=True)))
-    chunks, start = [], 0
+    chunks = []
+    start = 0
     while start < len(text):
-        stop = text.find(b"\n", start + _BYTES_AT_ONCE) + 1 or len(text)
+        newline = text.find(b"\n", start + _BYTES_AT_ONCE)
+        stop = newline + 1 if newline >= 0 else len(text)
         chunk = text[start:stop].decode()
         for letter, played in folds.items():
             chunk = chunk.replace(letter, played)

@@ -23,9 +23,13 @@ def with_quoted_keys(text: str) -> str:
 
 
 def checked(given: dict[str, Any]) -> dict[str, Any]:
-    for key in given.keys() - _KEYS:
-        raise InputError(f"the key {quoted(key)} has no meaning. Put tiles below a line [tiles].")
-    tiles, fold = given.get("tiles"), given.get("fold", {})
+    for key in given:
+        if key not in _KEYS:
+            raise InputError(
+                f"the key {quoted(key)} has no meaning. Put tiles below a line [tiles]."
+            )
+    tiles = given.get("tiles")
+    fold = given.get("fold", {})
     if not isinstance(tiles, dict) or not isinstance(fold, dict):
         raise InputError(
             "tiles and fold must be tables. Write each tile as a = [9, 1], below [tiles]."

@@ -54,8 +54,8 @@ class TileSet(Value):
     ) -> None:
         self._blanks = options.whole_number("blanks", blanks, 0, MAX_COUNT)
         self._tiles = _checked_tiles(options.mapping("tiles", tiles))
-        self._fold = _checked_fold(
-            options.mapping("fold", {} if fold is None else fold), self._tiles
+        self._fold = (
+            {} if fold is None else _checked_fold(options.mapping("fold", fold), self._tiles)
         )
 
     @classmethod
@@ -141,8 +141,9 @@ class TileSet(Value):
         ['athmrie']
         """
         n = options.whole_number("n", n, 0, MAX_DRAWS)
-        start = int(options.seeded(seed)() * 2**53)
-        return frozen(draw_racks(*self._bag(size, keep, seen), n, start))
+        rng = options.seeded(seed)
+        spellings, counts, size, kept = self._bag(size, keep, seen)
+        return frozen(draw_racks(spellings, counts, size, kept, n, int(rng() * 2**53)))
 
     def all_racks(
         self, *, size: int = 7, keep: str = "", seen: str = ""
@@ -190,9 +191,11 @@ class TileSet(Value):
         most = self._blanks if blanks is None else options.whole_number("blanks", blanks)
         notation = notation_of(self)
         text = normalize("".join(as_chunks(words)), notation.turkic)
-        if odd := [sign for sign in set(text) if not is_letter(sign) and sign != "\n"]:
-            raise InputError(f"{quoted(min(odd))} is no letter, so it cannot be in a word.")
-        coded = notation.code_words(text.encode(), set(text) - {"\n"})
+        characters = set(text) - {"\n"}
+        for character in sorted(characters):
+            if not is_letter(character):
+                raise InputError(f"{quoted(character)} is no letter, so it cannot be in a word.")
+        coded = notation.code_words(text.encode(), characters)
         counts = [*self.counts.values(), self._blanks]
         ways = count_ways(coded, counts, min(most, self._blanks))
         if ways.max(initial=0) == 2**63 - 1:
@@ -235,7 +238,7 @@ def kinds_in(tile_set: TileSet, name: str, text: str) -> list[int]:
     notation = notation_of(tile_set)
     if len(options.instance(name, text, str)) > _LONGEST_TILE_LIST:
         raise InputError(f"{name} is past the limit of {_LONGEST_TILE_LIST:,} characters.")
-    tokens = [t for t in notation.tokens(text) if not t.isspace() and t != ","]
+    tokens = [token for token in notation.tokens(text) if not token.isspace() and token != ","]
     with placed(f"{name} (--{name})"):
         codes = b"".join(map(notation.spell_out, tokens))
     return [len(notation.tiles) if code == BLANK else code for code in codes]
@@ -251,8 +254,9 @@ def left_in_bag(
     for kind in out:
         counts[kind] -= 1
         if counts[kind] < 0:
+            holders = "The board, keep and seen" if on_board else "keep and seen"
             raise InputError(
-                f"{'The board, ' * bool(on_board)}keep and seen have {out.count(kind)} of the tile "
+                f"{holders} have {out.count(kind)} of the tile "
                 f"{spellings_of(tile_set)[kind]!r}, which is more than the bag holds."
             )
     return counts, kept
@@ -260,7 +264,7 @@ def left_in_bag(
 
 def distinct_racks(counts: list[int], size: int) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
     """Each rack that a bag gives, as kinds in order, and its number of draws."""
-    distinct = [1] + [0] * size
+    distinct = [1] + [0] * size  # [n]: the distinct racks of n tiles from the kinds so far
     for count in counts:
         distinct = [sum(distinct[max(n - count, 0) : n + 1]) for n in range(size + 1)]
     if distinct[size] > MAX_DISTINCT_RACKS:
@@ -285,7 +289,8 @@ def _checked_tiles(given: Mapping[Any, Any]) -> dict[str, tuple[int, int]]:
         raise InputError(
             f"A tile set must have from 1 to the limit of {MAX_LETTERS} kinds of tile."
         )
-    tiles, turkic = {}, "I" in given and "İ" in given
+    turkic = "I" in given and "İ" in given
+    tiles = {}
     for name, figures in given.items():
         tile = _letters("A tile", name, turkic)
         if tile in tiles:
@@ -301,7 +306,10 @@ def _checked_tiles(given: Mapping[Any, Any]) -> dict[str, tuple[int, int]]:
 
 
 def _checked_fold(given: Mapping[Any, Any], tiles: Mapping[str, object]) -> dict[str, str]:
-    fold = {_letters("A folded letter", a): _letters("A fold", b) for a, b in given.items()}
+    fold = {
+        _letters("A folded letter", letter): _letters("A fold", played)
+        for letter, played in given.items()
+    }
     in_tiles = set("".join(tiles))
     for letter, played in fold.items():
         if len(letter) > 1 or letter in in_tiles:

@@ -20,13 +20,17 @@ cdef bint code_ascii(
     """The usual case, without a branch at each word's end. False if some word is to be left out."""
     cdef uint8_t* out = &codes[0]
     cdef uint32_t* ends = &starts[0] + 1
-    cdef size_t words = sizes.shape[0], word = 0, end = 0, stop, is_letter, all_codes = 0
+    cdef size_t words = sizes.shape[0]
+    cdef size_t word = 0, end = 0, all_codes = 0
+    cdef size_t stop, is_letter
     while word < words:
         stop = min(word + WORDS_AT_ONCE, words)
         watch.spend(10 * WORDS_AT_ONCE)
         while word < stop:
-            is_letter, out[end] = text[0] != c'\n', table[text[0]]
-            all_codes |= table[text[0]] & -is_letter
+            # Every byte is written, but only a letter moves `end`, and only a newline `word`.
+            is_letter = text[0] != c'\n'
+            out[end] = table[text[0]]
+            all_codes |= table[text[0]] & (-is_letter)
             end += is_letter
             ends[word] = end
             word += 1 - is_letter
@@ -36,6 +40,32 @@ cdef bint code_ascii(
             return False
         sizes[word] = starts[word + 1] - starts[word]
     return all_codes < MAX_LETTERS
+
+
+cdef int code_utf8(
+    const uint8_t* text, const uint8_t[::1] table, uint8_t[::1] codes, uint32_t[::1] starts,
+    uint8_t[::1] sizes, Watch watch,
+) except -1 nogil:
+    """The general case: any characters, and words that are left out."""
+    cdef Py_ssize_t word, end
+    cdef uint32_t character
+    cdef uint8_t code, all_codes
+    for word in range(sizes.shape[0]):
+        watch.spend(30)
+        end = starts[word]
+        all_codes = 0
+        while text[0] != c'\n':
+            character = next_character(&text)
+            code = table[character] if character < table.shape[0] else NO_CODE
+            codes[end] = code
+            all_codes |= code
+            end += 1
+        text += 1
+        sizes[word] = 0
+        if all_codes < MAX_LETTERS and end - starts[word] <= MAX_WORD_LENGTH:
+            sizes[word] = end - starts[word]
+        starts[word + 1] = starts[word] + sizes[word]
+    return 0
 
 
 @cython.final
@@ -51,31 +81,18 @@ cdef class CodedWords:
         cdef uint8_t[::1] sizes = self.lengths
         cdef uint8_t[::1] codes = np.empty(len(text) + 1, np.uint8)
         cdef uint32_t[::1] starts = np.zeros(self.count + 1, np.uint32)
-        cdef const uint8_t* at = text
-        cdef Py_ssize_t word, end
-        cdef uint32_t character
-        cdef uint8_t code, all_codes
-        cdef bint is_done
+        cdef const uint8_t* data = text
         cdef Watch watch = Watch()
         cdef bint is_ascii = text.isascii() and table.shape[0] >= 0x80
+        cdef bint is_done = False
         with nogil:
-            is_done = is_ascii and code_ascii(at, &table[0], codes, starts, sizes, watch)
-            for word in range(0 if is_done else self.count):
-                watch.spend(30)
-                end, all_codes = starts[word], 0
-                while at[0] != c'\n':
-                    character = next_character(&at)
-                    code = table[character] if character < table.shape[0] else NO_CODE
-                    codes[end] = code
-                    all_codes |= code
-                    end += 1
-                at += 1
-                sizes[word] = 0
-                if all_codes < MAX_LETTERS and end - starts[word] <= MAX_WORD_LENGTH:
-                    sizes[word] = end - starts[word]
-                starts[word + 1] = starts[word] + sizes[word]
+            if is_ascii:
+                is_done = code_ascii(data, &table[0], codes, starts, sizes, watch)
+            if not is_done:
+                code_utf8(data, table, codes, starts, sizes, watch)
         self.arrays = codes, starts
-        self.codes, self.starts = &codes[0], &starts[0]
+        self.codes = &codes[0]
+        self.starts = &starts[0]
         self.sizes = &sizes[0] if self.count else NULL
 
     cdef int check_ids(self, const int32_t[::1] ids) except -1:
@@ -86,7 +103,7 @@ cdef class CodedWords:
         return 0
 
     cdef object letter_uses(self, const int32_t[::1] ids):
-        """How often each code occurs in some words, whose ids it checks."""
+        """How often each code occurs in some words. Raises IndexError for a bad id."""
         self.check_ids(ids)
         cdef Py_ssize_t[::1] uses = np.zeros(MAX_LETTERS, np.intp)
         cdef Py_ssize_t at, i

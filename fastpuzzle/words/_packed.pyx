@@ -54,7 +54,10 @@ def split_words(str lines):
 cdef inline bint read_entry(
     const uint8_t** line, const uint8_t** first, const uint8_t** last
 ) noexcept:
-    """Step past a line, give its span less outer spaces, and say whether that is a word."""
+    """Step past a line, and return whether it is a word.
+
+    `first` and `last` are set to the start and the end of its text, without outer spaces.
+    """
     cdef const uint8_t* at = line[0]
     cdef const uint8_t* start = at
     cdef Py_UCS4 character
@@ -63,7 +66,8 @@ cdef inline bint read_entry(
     while c'a' <= at[0] <= c'z':
         at += 1
     letters = at - start
-    first[0], last[0] = start, at
+    first[0] = start
+    last[0] = at
     while at[0] != NEWLINE:
         start = at
         character = next_character(&at)
@@ -71,10 +75,10 @@ cdef inline bint read_entry(
             if not letters:
                 first[0] = last[0] = at
             continue
-        if character == MIDDLE_DOT:
+        if character == MIDDLE_DOT:  # allowed only in the Catalan l·l
             is_word &= letters > 0 and (start - 1)[0] == c'l' and at[0] == c'l'
         else:
-            is_word &= character.isalpha() and start == last[0]
+            is_word &= character.isalpha() and start == last[0]  # no space inside a word
         letters += 1
         last[0] = at
     line[0] = at + 1
@@ -82,21 +86,25 @@ cdef inline bint read_entry(
 
 
 def drop_capitalized(str lines):
-    """The lines less those like "Paris": a capital first, and some small letter later."""
-    cdef Py_UCS4 character
+    """The lines without those like "Paris"."""
     cdef str line
     kept = []
     for line in lines.split("\n"):
         line = line.lstrip()
-        if line and line[0].istitle():
-            for character in line:
-                if character.islower() and character != "ß":
-                    break
-            else:
-                kept.append(line)
-        else:
+        if not is_capitalized(line):
             kept.append(line)
     return "\n".join(kept)
+
+
+cdef inline bint is_capitalized(str line) except -1:
+    """Whether it has a capital first, and some small letter later."""
+    cdef Py_UCS4 character
+    if not line or not line[0].istitle():
+        return False
+    for character in line:
+        if character.islower() and character != "ß":  # Words in capitals often keep ß.
+            return True
+    return False
 
 
 cdef inline int compare(const uint8_t* a, const uint8_t* b) noexcept nogil:
@@ -115,10 +123,12 @@ cdef int sort_starts(
     `ends` has room for the buckets of every level, which would not fit a small stack.
     """
     cdef uint32_t start
-    cdef Py_ssize_t i, j, done = 0
-    if count <= 24:
+    cdef Py_ssize_t i, j
+    cdef Py_ssize_t done = 0
+    if count <= 24:  # Insertion sort is quicker for so few.
         for i in range(1, count):
-            start, j = starts[i], i
+            start = starts[i]
+            j = i
             while j and compare(text + starts[j - 1], text + start) > 0:
                 starts[j] = starts[j - 1]
                 j -= 1
@@ -144,13 +154,15 @@ cdef int sort_starts(
 cdef object find_starts(bytes text):
     """Where each word starts, and then where the text ends."""
     cdef const uint8_t* data = text
-    cdef Py_ssize_t size = len(text), count = 0, i
+    cdef Py_ssize_t size = len(text)
     if size > UINT32_MAX or (size and data[size - 1] != NEWLINE):
         raise ValueError("not packed text")
     offsets = np.zeros(count_lines(data, size) + 1, np.uint32)
     cdef uint32_t[::1] starts = offsets
-    count = 1
+    cdef Py_ssize_t count = 1
+    cdef Py_ssize_t i
     with nogil:
+        # Without a branch: each byte overwrites the next start, until a newline keeps it.
         for i in range(size):
             starts[count] = i + 1
             count += data[i] == NEWLINE
@@ -167,7 +179,9 @@ cdef bint is_ascending(const uint8_t* text, const uint32_t[::1] starts) noexcept
 
 cdef bytes sorted_distinct(bytes text, uint32_t[::1] starts):
     cdef const uint8_t* data = text
-    cdef Py_ssize_t count = starts.shape[0] - 1, size = 0, i
+    cdef Py_ssize_t count = starts.shape[0] - 1
+    cdef Py_ssize_t size = 0
+    cdef Py_ssize_t i
     cdef uint32_t[::1] spare = np.empty(count, np.uint32)
     cdef uint32_t[::1] ends = np.empty(BUCKETS * (np.diff(starts).max() + 1), np.uint32)
     cdef uint8_t[::1] out = np.empty(len(text), np.uint8)
@@ -200,8 +214,12 @@ cdef class PackedWords:
             text = sorted_distinct(text, offsets)
             offsets = find_starts(text)
         cdef const uint32_t[::1] starts = offsets
-        self.text, self.data, self.is_ascii = text, text, text.isascii()
-        self.offsets, self.starts, self.size = offsets, &starts[0], starts.shape[0] - 1
+        self.text = text
+        self.data = text
+        self.is_ascii = text.isascii()
+        self.offsets = offsets
+        self.starts = &starts[0]
+        self.size = starts.shape[0] - 1
 
     def __len__(self):
         return self.size
@@ -230,17 +248,22 @@ cdef class PackedWords:
         return self.string(checked(word_id, self.size))
 
     def take(self, const int32_t[::1] ids not None):
-        return self.strings(&ids[0], ids.shape[0]) if ids.shape[0] else []
+        if ids.shape[0] == 0:
+            return []
+        return self.strings(&ids[0], ids.shape[0])
 
     def reordered(self, const int32_t[::1] ids not None):
         """Packed text of the words with some ids, in that order."""
-        cdef Py_ssize_t i, size = 0, start, length
+        cdef Py_ssize_t size = 0
+        cdef Py_ssize_t i, word, start, length
         for i in range(ids.shape[0]):
-            size += self.starts[checked(ids[i], self.size) + 1] - self.starts[ids[i]]
+            word = checked(ids[i], self.size)
+            size += self.starts[word + 1] - self.starts[word]
         cdef bytearray text = bytearray(size)
         cdef char* out = text
         for i in range(ids.shape[0]):
-            start, length = self.starts[ids[i]], self.starts[ids[i] + 1] - self.starts[ids[i]]
+            start = self.starts[ids[i]]
+            length = self.starts[ids[i] + 1] - start
             memcpy(out, self.data + start, length)
             out += length
         return bytes(text)
@@ -255,14 +278,18 @@ cdef class PackedWords:
             while mine < self.size and theirs < other.size:
                 order = compare(self.data + self.starts[mine], other.data + other.starts[theirs])
                 view[mine] = order == 0
+                # A merge without branches: the smaller word's list moves on, or both do.
                 mine += order <= 0
                 theirs += order >= 0
         return marks.view(bool)
 
     def find(self, bytes word not None):
         """The word's id, or -1."""
+        if b"\n" in word:
+            return -1
         cdef bytes line = word + b"\n"
-        cdef Py_ssize_t low = 0, high = 0 if b"\n" in word else self.size, middle
+        cdef Py_ssize_t low = 0, high = self.size
+        cdef Py_ssize_t middle
         cdef int order
         while low < high:
             middle = (low + high) // 2

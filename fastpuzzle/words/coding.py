@@ -24,7 +24,8 @@ def choose_letters(packed: PackedWords, fold: Mapping[str, str], can_fold: bool 
     for character, count in packed.characters().items():
         uses[fold.get(character, character)] += count
     ranked = "".join(letter for letter, _ in uses.most_common())
-    if rare := ranked[MAX_LETTERS:]:
+    rare = ranked[MAX_LETTERS:]
+    if rare:
         kept = {c: 0 for c in packed.characters() if fold.get(c, c) not in rare}
         left_out = np.flatnonzero(CodedWords(packed.text, letter_table(kept)).lengths == 0)
         problem = (
@@ -44,7 +45,8 @@ def choose_letters(packed: PackedWords, fold: Mapping[str, str], can_fold: bool 
 
 def letter_table(codes: Mapping[str, int]) -> bytearray:
     """The codes by code point, for a kernel, with 255 for other characters."""
-    table = bytearray(b"\xff") * max(256, max(map(ord, codes), default=0) + 1)
+    highest = max(map(ord, codes), default=0)
+    table = bytearray(b"\xff") * max(256, highest + 1)
     for character, code in codes.items():
         table[ord(character)] = code
     if "σ" in codes:

@@ -21,6 +21,7 @@ _PUNCTUATION = re.compile(r"[-‐‑–'’‘.!? \xa0]|,(?! *\S)")
 
 
 def as_chunks(words: Iterable[str]) -> Iterator[str]:
+    """A caller's words as chunks of text, with one on each line."""
     if hasattr(type(words), "columns"):
         raise TypeError('words must be one column, such as table["word"], not a whole table')
     remaining = iter(_column_as_list(words))
@@ -30,21 +31,23 @@ def as_chunks(words: Iterable[str]) -> Iterator[str]:
         except TypeError:
             odd = next(word for word in some if not isinstance(word, str))
             raise TypeError(f"a word must be a str, not {type(odd).__name__}") from None
-        if text.count("\n") >= len(some):
+        if text.count("\n") >= len(some):  # Some word has a line break of its own.
             text = "\n".join(word.strip().replace("\n", " ") for word in some)
         yield text + "\n"
 
 
 def _column_as_list(words: Any) -> Any:
-    """An Arrow, polars or pandas column, less its nulls. Anything else stays as it is."""
+    """An Arrow, polars or pandas column, without its nulls. Anything else stays as it is."""
     for drop, convert in (
         ("drop_null", "to_pylist"),
         ("drop_nulls", "to_list"),
         ("dropna", "tolist"),
     ):
         if hasattr(type(words), drop) and hasattr(type(words), convert):
-            kept = getattr(getattr(words, drop)(), convert)()
-            if nulls := len(words) - len(kept):
+            without_nulls = getattr(words, drop)()
+            kept: list[Any] = getattr(without_nulls, convert)()
+            nulls = len(words) - len(kept)
+            if nulls:
                 warn(f"Skipped {counted(nulls, 'null')}. Was a word such as 'nan' read as one?")
             return kept
     return words
@@ -55,9 +58,14 @@ def joined_phrases(chunk: str) -> str:
 
 
 def pack(chunks: Iterable[str], source: str, turkic: bool = False) -> tuple[PackedWords, bool]:
-    """The words among some lines, and whether they are Turkic. A file, or `source`, needs some."""
+    """The words among some lines, and whether they are Turkic.
+
+    `source` names the file that they come from, or is empty. A file without words is an error.
+    """
     place = f"{source}: " if source else ""
-    parts, entries, skipped, turkic_entries, example = [], 0, 0, 0, ""
+    parts = []
+    entries = skipped = turkic_entries = 0
+    example = ""  # the first entry that is skipped
     for chunk in chunks:
         if not chunk.isascii():
             turkic_entries += len(_TURKIC_ENTRY.findall(chunk))
@@ -65,20 +73,25 @@ def pack(chunks: Iterable[str], source: str, turkic: bool = False) -> tuple[Pack
         parts.append(packed)
         entries += kept + others
         skipped += others
-        example = example or first_other.lower()
+        if not example:
+            example = first_other.lower()
         if entries > MAX_ENTRIES:
             raise InputError(f"{place}the list is past the limit of {MAX_ENTRIES:,} entries.")
     if source and entries == skipped:
         seen = f" Its entries, such as {quoted(example)}, are not only letters." if skipped else ""
         raise InputError(f"{source} has no words.{seen} Put one word at the start of each line.")
     if skipped:
-        is_phrase = source and joined_phrases(example).isalpha() and not example.isalpha()
-        warn(
+        message = (
             f"{place}skipped {counted(skipped, 'entry', 'entries')}, such as {quoted(example)}. "
             f"A word has only letters, and at most {MAX_WORD_LENGTH}."
-            + (" To keep phrases, pass join_phrases=True (--join-phrases)." if is_phrase else "")
         )
-    turkic |= turkic_entries >= max(_FEWEST_TURKIC, _TURKIC_SHARE * entries)
+        is_phrase = joined_phrases(example).isalpha() and not example.isalpha()
+        if source and is_phrase:
+            message += " To keep phrases, pass join_phrases=True (--join-phrases)."
+        warn(message)
+    if turkic_entries >= max(_FEWEST_TURKIC, _TURKIC_SHARE * entries):
+        turkic = True
     text = b"".join(parts)
-    parts.clear()
-    return PackedWords(text.replace(b"I", "ı".encode() if turkic else b"i")), turkic
+    parts.clear()  # to save memory while the words are sorted
+    small_i = "ı" if turkic else "i"
+    return PackedWords(text.replace(b"I", small_i.encode())), turkic

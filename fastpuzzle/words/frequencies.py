@@ -24,13 +24,16 @@ def checked_count(word: str, count: object) -> float:
 
 def as_shares(counts: NDArray[np.float64]) -> bytes | None:
     """The bytes of float64 shares that add up to 1, or None if no count is above 0."""
-    return (counts / counts.sum()).astype("<f8").tobytes() if counts.any() else None
+    if not counts.any():
+        return None
+    shares: NDArray[np.float64] = counts / counts.sum()
+    return shares.astype("<f8").tobytes()
 
 
 def carried_over(
     source: PackedWords, counts: NDArray[np.float64], target: PackedWords
 ) -> NDArray[np.float64]:
-    """The counts of one list's words in another, with 0 for those that it alone has."""
+    """For each word of `target`, its count in `source`, or 0 if it is not there."""
     carried = np.zeros(len(target))
     carried[target.shared_with(source)] = counts[source.shared_with(target)]
     return carried
@@ -39,18 +42,21 @@ def carried_over(
 def bundled_words(vocabulary: str) -> PackedWords:
     import gzip
 
-    return PackedWords(gzip.decompress((data.FOLDER / f"english-{vocabulary}.txt.gz").read_bytes()))
+    path = data.FOLDER / f"english-{vocabulary}.txt.gz"
+    return PackedWords(gzip.decompress(path.read_bytes()))
 
 
 def _read_model() -> tuple[PackedWords, NDArray[np.uint8]]:
     with np.load(data.FOLDER / "english-model.npz") as arrays:
-        return PackedWords(bundled_words("full").text + arrays["extra"].tobytes()), arrays["costs"]
+        words = PackedWords(bundled_words("full").text + arrays["extra"].tobytes())
+        return words, arrays["costs"]
 
 
 model_words = Lazy(_read_model)
-"""The bundled model's words, and minus the log of each one's chance. See tools/build_model.py."""
+"""The bundled model's words, and each one's negative log probability. See tools/build_model.py."""
 
 
 def english_counts(words: PackedWords) -> NDArray[np.float64]:
     known, costs = model_words()
-    return carried_over(known, np.exp(np.arange(256) * -NATS_PER_UNIT)[costs], words)
+    probability_of_cost = np.exp(np.arange(256) * -NATS_PER_UNIT)
+    return carried_over(known, probability_of_cost[costs], words)

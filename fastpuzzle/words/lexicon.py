@@ -3,7 +3,6 @@
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import reduce
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 import numpy as np
@@ -59,13 +58,16 @@ class Lexicon(Stored, Sequence[str]):
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
         if isinstance(words, Lexicon):
-            self._set(words._packed, words._turkic, words._inputs()[-1])
+            self._set(words._packed, words._turkic, words._shares)  # noqa: SLF001
         else:
-            self._set(*pack(as_chunks(words), ""), None)
+            packed, turkic = pack(as_chunks(words), "")
+            self._set(packed, turkic, None)
 
     def _set(self, packed: PackedWords, turkic: bool, shares: bytes | str | None) -> None:
         """`shares` is the frequencies' bytes, or _ENGLISH for the model's, which load late."""
-        self._packed, self._turkic, self._shares = packed, turkic, shares
+        self._packed = packed
+        self._turkic = turkic
+        self._shares = shares
         self._english_shares = Lazy(lambda: as_shares(english_counts(packed)) or b"")
 
     @classmethod
@@ -102,21 +104,26 @@ class Lexicon(Stored, Sequence[str]):
         if column is not None and not isinstance(column, str):
             column = options.whole_number("column", column, 1)
         tally = None
-        steps: list[Callable[[str], str]] = [without_marks]
         if frequency_column is not None:
             from fastpuzzle.words.files.counts import Tally
 
             if not isinstance(frequency_column, str):
                 frequency_column = options.whole_number("frequency_column", frequency_column, 1)
             tally = Tally(frequency_column)
-        steps += [drop_capitalized] * (not options.flag("capitalized", capitalized))
-        steps += [joined_phrases] * options.flag("join_phrases", join_phrases)
+        steps: list[Callable[[str], str]] = [without_marks]
+        if not options.flag("capitalized", capitalized):
+            steps.append(drop_capitalized)
+        if options.flag("join_phrases", join_phrases):
+            steps.append(joined_phrases)
 
         def cleaned(texts: Iterable[str]) -> Iterable[str]:
-            return reduce(lambda some, step: map(step, some), steps, texts)
+            for step in steps:
+                texts = map(step, texts)
+            return texts
 
         chunks = read_entries(path, encoding, column, join_phrases, tally)
-        words = cls._of(*pack(cleaned(chunks), decoding.name_of(path)))
+        packed, turkic = pack(cleaned(chunks), decoding.name_of(path))
+        words = cls._of(packed, turkic)
         if tally:
             words = with_counts(words, cleaned(tally.entries), tally.counts)
         return words if options.flag("offensive", offensive) else words - offensive_words()
@@ -139,9 +146,8 @@ class Lexicon(Stored, Sequence[str]):
         >>> "colour" in Lexicon.english("common")
         True
         """
-        words = cls._of(
-            bundled_words(options.one_of("vocabulary", vocabulary, VOCABULARIES)), False, _ENGLISH
-        )
+        packed = bundled_words(options.one_of("vocabulary", vocabulary, VOCABULARIES))
+        words = cls._of(packed, turkic=False, shares=_ENGLISH)
         return words if options.flag("offensive", offensive) else words - offensive_words()
 
     @classmethod
@@ -187,7 +193,8 @@ class Lexicon(Stored, Sequence[str]):
             return self._of(self._packed, self._turkic, _shares_from(source, self._packed))
         pairs = options.mapping("source", source).items()
         entries = [options.instance("A word", word, str) for word, _ in pairs]
-        return with_counts(self, entries, [checked_count(*pair) for pair in pairs])
+        counts = [checked_count(word, count) for word, count in pairs]
+        return with_counts(self, entries, counts)
 
     def commonest(self, n: int) -> Self:
         """Keep the most frequent words.
@@ -205,8 +212,9 @@ class Lexicon(Stored, Sequence[str]):
         ['and', 'the']
         """
         order = np.argsort(-required_frequencies(self), kind="stable")
+        n = options.whole_number("n", n)
         marked = np.zeros(len(self), bool)
-        marked[order[: options.whole_number("n", n)]] = True
+        marked[order[:n]] = True
         return self._only(marked)
 
     def __len__(self) -> int:
@@ -262,11 +270,15 @@ class Lexicon(Stored, Sequence[str]):
         return int(value in self)
 
     def _find(self, word: object) -> int:
+        """The word's id, or -1."""
         if not isinstance(word, str):
             return -1
         written = as_written(normalize(word.strip(), self._turkic))
-        found = (self._packed.find(form.encode(errors="replace")) for form in _forms(written))
-        return next((word_id for word_id in found if word_id >= 0), -1)
+        for form in _forms(written):
+            word_id = self._packed.find(form.encode(errors="replace"))
+            if word_id >= 0:
+                return word_id
+        return -1
 
     def __sub__(self, words: Iterable[str]) -> Self:
         """A new lexicon without some words."""
@@ -287,7 +299,8 @@ class Lexicon(Stored, Sequence[str]):
             raise TypeError("A Lexicon combines with many words. Put one in a list.")
         if isinstance(words, Lexicon):
             return words._packed
-        return pack(as_chunks(words), "", self._turkic)[0]
+        packed, _ = pack(as_chunks(words), "", self._turkic)
+        return packed
 
     def _only(self, marked: NDArray[np.bool_]) -> Self:
         text = self._packed.reordered(np.flatnonzero(marked).astype(np.int32))
@@ -312,12 +325,14 @@ class Lexicon(Stored, Sequence[str]):
 def with_counts(lexicon: _AnyLexicon, entries: Iterable[str], counts: list[float]) -> _AnyLexicon:
     """The lexicon with the frequencies that some entries' counts add up to."""
     ids = np.fromiter((lexicon._find(entry) for entry in entries), np.int64, len(counts))
+    # An entry that is no word has the id -1, so it goes to the first bin, which is dropped.
     totals = np.bincount(ids + 1, counts, len(lexicon) + 1)[1:].astype(np.float64)
     return lexicon._of(lexicon._packed, lexicon._turkic, as_shares(totals))  # noqa: SLF001
 
 
 def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:
-    if (frequencies := lexicon.frequencies) is None:
+    frequencies = lexicon.frequencies
+    if frequencies is None:
         raise InputError(
             "The word list has no frequencies. Name their column with frequency_column= "
             "(--frequency-column), or use with_frequencies."
@@ -326,7 +341,8 @@ def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:
 
 
 def _shares_from(source: Lexicon, target: PackedWords) -> bytes | None:
-    if (shares := source.frequencies) is None:
+    shares = source.frequencies
+    if shares is None:
         return None
     return as_shares(carried_over(source._packed, shares, target))
 
@@ -348,7 +364,7 @@ def lexicon_or_english(lexicon: Lexicon | None) -> Lexicon:
 
 
 def offensive_words() -> list[str]:
-    """See tools/build_offensive.py."""
+    """English slurs and obscenities. See tools/build_offensive.py."""
     return bundled_words("offensive").text.decode().split()
 
 
@@ -362,8 +378,12 @@ def _forms(word: str) -> list[str]:
     if word.isascii():
         return [word]
     plain = without_finals(word)
-    finals = [final for final, letter in HEBREW_FINALS.items() if plain.endswith(letter)]
-    return list(dict.fromkeys([word, *(plain[:-1] + final for final in finals), plain]))
+    forms = [word]
+    for final, letter in HEBREW_FINALS.items():
+        if plain.endswith(letter):
+            forms.append(plain[:-1] + final)
+    forms.append(plain)
+    return list(dict.fromkeys(forms))  # without repeats
 
 
 def word_array(lexicon: Lexicon) -> Any:
@@ -372,6 +392,7 @@ def word_array(lexicon: Lexicon) -> Any:
     if packed.arrow_copy is None:
         pa = require("pyarrow", "arrow")
         data = pa.py_buffer(packed.text.replace(b"\n", b""))
+        # Word i moves back by the i newlines before it.
         offsets = pa.py_buffer(packed.offsets.astype(np.int64) - np.arange(len(lexicon) + 1))
         words = pa.Array.from_buffers(pa.large_string(), len(lexicon), [None, offsets, data])
         packed.arrow_copy = words.cast(pa.string()) if data.size < 2**31 else words

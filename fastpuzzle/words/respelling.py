@@ -8,9 +8,14 @@ from fastpuzzle.words.lexicon import Lexicon, with_counts
 
 def respelt(lexicon: Lexicon, respell: Callable[[str], str]) -> Lexicon:
     words = respell(lexicon._packed.text.decode()).split()
-    new, shares = Lexicon(words), lexicon.frequencies
-    return new if shares is None else with_counts(new, words, shares.tolist())
+    new = Lexicon(words)
+    shares = lexicon.frequencies
+    if shares is None:
+        return new
+    return with_counts(new, words, shares.tolist())
 
 
 def unaccented(lexicon: Lexicon) -> Lexicon:
-    return lexicon if lexicon._packed.text.isascii() else respelt(lexicon, without_accents)
+    if lexicon._packed.text.isascii():
+        return lexicon
+    return respelt(lexicon, without_accents)

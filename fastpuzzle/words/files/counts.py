@@ -12,10 +12,12 @@ _SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[ \xa0\u202f'](?=[0-9]{3})")  # the g
 
 
 class Tally:
-    """`column` is a heading, or a number from 1."""
+    """A file's entries and their counts. `column` has the counts: a heading, or a number from 1."""
 
     def __init__(self, column: str | int) -> None:
-        self.column, self.entries, self.counts = column, list[str](), list[float]()
+        self.column = column
+        self.entries: list[str] = []
+        self.counts: list[float] = []
         self._commas: dict[bool, str] = {}  # an example of each use, by whether it parts thousands
         self._points: dict[str, str] = {}  # an example of "45.000", "950" and any other form
 
@@ -29,7 +31,12 @@ class Tally:
 
     def add(self, entry: str, cell: str) -> None:
         text = _SPACED_THOUSANDS.sub("", cell.removesuffix("%"))
-        form = "dotted" if _DOTTED.fullmatch(text) else "whole" if text.isdigit() else "other"
+        if _DOTTED.fullmatch(text):
+            form = "dotted"
+        elif text.isdigit():
+            form = "whole"
+        else:
+            form = "other"
         self._points.setdefault(form, cell)
         if "," in text:
             parts_thousands = bool(_THOUSANDS.fullmatch(text))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from fastpuzzle.errors import InputError, placed
 from fastpuzzle.text import decoding
-from fastpuzzle.words.files.columns import MARKS, WORD_HEADINGS, Column
+from fastpuzzle.words.files.columns import MARKS, WORD_HEADINGS, WantedColumn
 
 if TYPE_CHECKING:
     from fastpuzzle.words.files.counts import Tally
@@ -30,24 +30,31 @@ _SEVERAL_CELLS = re.compile(r"[\t,;|: \xa0]")
 
 
 def without_marks(chunk: str) -> str:
-    return _MARKED.sub(r"\1", chunk) if any(mark in chunk for mark in MARKS + "·") else chunk
+    if any(mark in chunk for mark in MARKS + "·"):
+        return _MARKED.sub(r"\1", chunk)
+    return chunk
+
+
+def _without_comments(chunk: str) -> str:
+    return _COMMENT.sub("", chunk) if "#" in chunk else chunk
+
+
+def _without_quotes(chunk: str) -> str:
+    return _QUOTED_LINE.sub(r"\1", chunk) if '"' in chunk else chunk
 
 
 def read_entries(
     path: decoding.FilePath,
     encoding: str | None,
-    column: Column,
+    column: WantedColumn,
     phrases: bool,
     tally: "Tally | None",
 ) -> Iterator[str]:
     """Chunks of text with one entry on each line that is not empty. Counts go to any `tally`."""
     source = decoding.name_of(path)
     read = (text for _, text in decoding.read_chunks(path, encoding, longest_json_line=MAX_JSON))
-    chunks = (_COMMENT.sub("", text) if "#" in text else text for text in read)
-    sample, first_line = "", 1
-    while len(sample) < _SAMPLE_SIZE and (chunk := next(chunks, None)) is not None:
-        first_line += 0 if sample else len(chunk) - len(chunk.lstrip("\n"))
-        sample = (sample + chunk).lstrip("\n")
+    chunks = map(_without_comments, read)
+    sample, first_line = _take_sample(chunks)
     if _HUNSPELL.match(sample):
         raise InputError(
             f"{source} is a Hunspell dictionary, which holds only the stems of words. "
@@ -65,20 +72,39 @@ def read_entries(
         # An array is looked for only at the file's start, so that a long table can stream.
         if array_in(sample, source, is_whole=False) is not None:
             sample = decoding.join_chunks(chain([sample], chunks), source, MAX_JSON)
-            if (strings := array_in(sample, source, is_whole=True)) is not None:
+            strings = array_in(sample, source, is_whole=True)
+            if strings is not None:
                 return _as_chunks(strings)
     if column is not None or tally or _SEVERAL_CELLS.search(sample):
-        from fastpuzzle.words.files.tables import SPACES, WordTable, find_separator
+        from fastpuzzle.words.files.tables import SPACES, TableReader, find_separator
 
-        separator = find_separator(sample, phrases) or (SPACES if column or tally else None)
+        separator = find_separator(sample, phrases)
+        if separator is None and (column or tally):
+            separator = SPACES
         if separator:
             with placed(source):
-                table = WordTable(sample, separator, column, phrases, source)
+                table = TableReader(sample, separator, column, phrases, source)
             return _as_chunks(table.entries(chain([sample], chunks), tally, first_line))
     first, _, rest = sample.partition("\n")
-    if _is_heading(first, rest, os.fsdecode(path).lower().endswith((".csv", ".tsv"))):
+    is_table = os.fsdecode(path).lower().endswith((".csv", ".tsv"))
+    if _is_heading(first, rest, is_table):
         sample = rest
-    return (_QUOTED_LINE.sub(r"\1", t) if '"' in t else t for t in chain([sample], chunks))
+    return map(_without_quotes, chain([sample], chunks))
+
+
+def _take_sample(chunks: Iterator[str]) -> tuple[str, int]:
+    """The first chunks, without empty lines at the start, and the number of their first line."""
+    sample = ""
+    first_line = 1
+    for chunk in chunks:
+        if sample:
+            sample += chunk
+        else:
+            sample = chunk.lstrip("\n")
+            first_line += len(chunk) - len(sample)
+        if len(sample) >= _SAMPLE_SIZE:
+            break
+    return sample, first_line
 
 
 def _is_heading(first: str, rest: str, is_table: bool) -> bool:
@@ -87,18 +113,20 @@ def _is_heading(first: str, rest: str, is_table: bool) -> bool:
     start = rest.replace('"', "").lower().split(maxsplit=_SORTED_START)[:_SORTED_START]
     is_sorted = start == sorted(start)
     # In a table, "word" above "za" and "zap" is more likely a heading than an entry.
-    last = "x" if is_table or first.istitle() else "zzz"
+    last = "x" if (is_table or first.istitle()) else "zzz"
     if name not in WORD_HEADINGS or (is_sorted and start and name < start[0] < last):
         return False
     return is_table or (is_sorted and len(start) == _SORTED_START)
 
 
 def _as_chunks(entries: Iterable[str]) -> Iterator[str]:
-    lines, size = [], 0
+    lines = []
+    size = 0
     for entry in entries:
         lines.append(entry)
         size += len(entry) + 1
         if size > _CHARACTERS_AT_ONCE:
             yield "\n".join(lines)
-            lines, size = [], 0
+            lines = []
+            size = 0
     yield "\n".join(lines)

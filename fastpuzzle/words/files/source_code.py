@@ -17,12 +17,14 @@ _KEYWORD = re.compile(r"(?:const|let|var|export|module)\b")
 
 def array_in(text: str, source: str, is_whole: bool) -> list[str] | None:
     """The strings of the text's one array, if it has one. Unless whole, it may be cut short."""
-    arrays = [
-        (array, strings)
-        for array in _ARRAY.finditer(text)
-        if array["end"] is not None or (array["cut"] is not None and not is_whole)
-        if (strings := [string[1:-1] for string in _ITEM.findall(array["items"]) if string])
-    ]
+    arrays = []
+    for array in _ARRAY.finditer(text):
+        is_closed = array["end"] is not None
+        is_cut_short = array["cut"] is not None and not is_whole
+        if is_closed or is_cut_short:
+            strings = [string[1:-1] for string in _ITEM.findall(array["items"]) if string]
+            if strings:
+                arrays.append((array, strings))
     if len(arrays) > 1 and all(_KEYWORD.match(array["name"]) for array, _ in arrays):
         raise InputError(
             f"{source} has several arrays. Put the one with the words in its own file."
@@ -30,4 +32,7 @@ def array_in(text: str, source: str, is_whole: bool) -> list[str] | None:
     if len(arrays) != 1:
         return None
     array, strings = arrays[0]
-    return strings if array["name"] or not text[array.end() :].strip("); \n") else None
+    # An array without a name must be all that the text holds.
+    if not array["name"] and text[array.end() :].strip("); \n"):
+        return None
+    return strings

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, takewhile
 
 from fastpuzzle.errors import InputError, at_line, counted, placed, quoted, warn
@@ -12,9 +12,9 @@ from fastpuzzle.words.files.columns import (
     HEADER_RECORDS,
     MOST,
     NEARLY_ALL,
-    Choice,
-    Column,
+    ColumnChoice,
     Record,
+    WantedColumn,
     are_two_letter_words,
     cell_at,
     choose_column,
@@ -22,11 +22,13 @@ from fastpuzzle.words.files.columns import (
     is_number,
     is_word,
     number_columns,
+    usual_width,
     word_columns,
 )
 from fastpuzzle.words.files.counts import Tally
 
-SPACES, DASH = " ", " - "
+SPACES = " "
+DASH = " - "
 _DELIMITERS = "\t,;|:"
 _SAMPLE_RECORDS = 2_000
 _DASH = re.compile(r"(?<! ) ++[-–—=] ")  # the middle of "cat - a pet"
@@ -47,9 +49,7 @@ def find_separator(sample: str, phrases: bool) -> str | None:
     if not any(mark in sample for mark in _DELIMITERS + " \xa0"):
         return None
     lines = [line.strip().lstrip("| ") for line in _sample_lines(sample)]
-    firsts = Counter(
-        gap[1] or (DASH if gap[2] else SPACES) for gap in map(_FIRST_GAP.match, lines) if gap
-    )
+    firsts = _count_first_separators(lines)
     if firsts.total() <= MOST * len(lines):
         # A tab is never part of a phrase, so even a few show that some words have a definition.
         return "\t" if firsts["\t"] else None
@@ -58,19 +58,41 @@ def find_separator(sample: str, phrases: bool) -> str | None:
     for sign in _DELIMITERS:
         if phrases or (sign in lines[0] and has_word_heading(lines[0].split(sign))):
             signs[sign] = sum(sign in line for line in lines)
-    signs[DASH] = sum(phrases and bool(_DASH.search(line)) for line in lines)
+    if phrases:
+        signs[DASH] = sum(1 for line in lines if _DASH.search(line))
     likely = [sign for sign in [DASH, *_DELIMITERS] if signs[sign] > MOST * len(lines)]
-    likely += [sign for sign, _ in firsts.most_common(1)]
-    holding_words = (
-        sign for sign in [*likely, SPACES] if word_columns(_sample_records(sample, sign))
-    )
-    return next(holding_words, likely[0])
+    [(commonest_first, _)] = firsts.most_common(1)
+    likely.append(commonest_first)
+    for sign in [*likely, SPACES]:
+        if word_columns(_sample_records(sample, sign)):
+            return sign
+    return likely[0]
+
+
+def _count_first_separators(lines: list[str]) -> Counter[str]:
+    """How many lines have each separator after their first cell."""
+    counts: Counter[str] = Counter()
+    for line in lines:
+        gap = _FIRST_GAP.match(line)
+        if gap:
+            delimiter, dash = gap.groups()
+            if delimiter:
+                counts[delimiter] += 1
+            elif dash:
+                counts[DASH] += 1
+            else:
+                counts[SPACES] += 1
+    return counts
 
 
 def _sample_lines(sample: str) -> list[str]:
+    """The first lines that have text, without indented ones if those look like run-on lines."""
     lines = [line for line in sample.split("\n") if line.strip(_DELIMITERS + " ")][:_SAMPLE_RECORDS]
     flush = [line for line in lines if not _INDENTED.match(line)]
-    return flush if lines[:1] == flush[:1] and len(flush) > (1 - NEARLY_ALL) * len(lines) else lines
+    starts_flush = lines[:1] == flush[:1]
+    if starts_flush and len(flush) > (1 - NEARLY_ALL) * len(lines):
+        return flush
+    return lines
 
 
 def _sample_records(sample: str, separator: str) -> list[Record]:
@@ -86,7 +108,8 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
         split = (_DASH.split(line, maxsplit=1) for line in lines)
     else:
         split = CsvReader(([line] for line in lines), separator, stray_quotes=True)
-    return filter(any, (list(map(str.strip, cells)) for cells in split))
+    stripped = (list(map(str.strip, cells)) for cells in split)
+    return filter(any, stripped)
 
 
 def warn_of_doubt(source: str, taken: str, record: Record) -> None:
@@ -96,29 +119,31 @@ def warn_of_doubt(source: str, taken: str, record: Record) -> None:
     )
 
 
-class WordTable:
-    """The layout is judged from `sample`, the start of the file, so that the rest can stream."""
+class TableReader:
+    """Reads the entries of a table.
+
+    The layout is judged from `sample`, the start of the file, so that the rest can stream.
+    """
 
     def __init__(
-        self, sample: str, separator: str, wanted: Column, phrases: bool, source: str
+        self, sample: str, separator: str, wanted: WantedColumn, phrases: bool, source: str
     ) -> None:
-        self._separator, self._source = separator, source
+        self._separator = separator
+        self._source = source
         records = _sample_records(sample, separator)
-        self._sample, self._line = records, 0
-        self._usual_width = sorted(map(len, records))[len(records) // 2] if records else 0
-        self._choice = choose_column(records, wanted, separator != SPACES)
-        position, header, doubtful = self._choice
+        self._sample = records
+        self._usual_width = usual_width(records)
+        self._choice = choose_column(records, wanted, has_delimiter=separator != SPACES)
+        position, header, _ = self._choice
         body = records if header is None else records[header + 1 :]
         self._numbers = number_columns(body)
-        capitals = sum(record[0].isupper() and not " ".join(record).isupper() for record in body)
-        has_capitals = capitals > MOST * len(body)
+
+        has_capitals = _holds_for_most(body, _starts_in_capitals)
         is_guessed = wanted is None and header is None
         is_spaced = separator == SPACES and is_guessed and not has_capitals
         self._is_all_phrase = phrases and is_spaced and not _has_wide_gaps(sample)
-        # Whether a phrase has a number before it, and after it
-        self._is_numbered = [
-            sum(is_number(record[end]) for record in body) > MOST * len(body) for end in (0, -1)
-        ]
+        self._starts_with_number = _holds_for_most(body, lambda record: is_number(record[0]))
+        self._ends_with_number = _holds_for_most(body, lambda record: is_number(record[-1]))
         is_one_line = len(records) == 1 and separator != "\t" and not self._numbers
         if wanted is None and is_one_line and not self._is_all_phrase:
             raise InputError(
@@ -126,43 +151,57 @@ class WordTable:
                 "(--word-column all)."
             )
         self._has_hooks = is_guessed and _have_hooks(records)
-        if self._has_hooks:
-            warn_of_doubt(source, "the word in capitals from each line", records[0])
-        elif self._is_all_phrase:
-            if all(len(record) > 1 + sum(self._is_numbered) for record in body):
-                warn(
-                    f"{source}: took each line, such as {quoted(' '.join(body[0]))}, as a phrase. "
-                    "If only its first word is meant, pass column=1 (--word-column 1)."
-                )
-        elif doubtful:
-            warn_of_doubt(source, f"column {(position or 0) + 1}", records[0])
+        self._warn_of_guess(body)
+
         may_be_titled = separator == SPACES and not self._is_all_phrase
         self._titles = _count_titles(records, self._choice, self._numbers, may_be_titled)
         # A column that counts the records says nothing about a total.
         self._figures = [at for at in self._numbers if not _is_ranking(body, at)]
         self._largest = max((self._figure(record) for record in body[:-1]), default=0)
+
         # A definition may run on, in an indented line or, under words in capitals, a small one.
         defines = position == 0 and not self._numbers and not self._has_hooks
         self._skips_indented = defines and not any(map(_INDENTED.match, _sample_lines(sample)))
         self._skips_small = defines and has_capitals
         # Between spaces, "New York 9" is one entry if others have a number or nothing there.
         after = (position or 0) + 1
-        ends = sum(is_number(cell_at(record, after) or "0") for record in body) > MOST * len(body)
+        ends = _holds_for_most(body, lambda record: _is_number_or_empty(cell_at(record, after)))
         self._keeps_phrases = separator == SPACES and ends and bool(self._numbers or not wanted)
-        self._run_ons: Counter[str] = Counter()
+
         self._has_counts = False
+        self._line = 0  # the number of the latest line, kept only if there are counts
+        self._run_ons = 0
+        self._first_run_on = ""
+
+    def _warn_of_guess(self, body: list[Record]) -> None:
+        if self._has_hooks:
+            warn_of_doubt(self._source, "the word in capitals from each line", self._sample[0])
+        elif self._is_all_phrase:
+            numbers = [self._starts_with_number, self._ends_with_number].count(True)
+            if all(len(record) > 1 + numbers for record in body):
+                example = quoted(" ".join(body[0]))
+                warn(
+                    f"{self._source}: took each line, such as {example}, as a phrase. "
+                    "If only its first word is meant, pass column=1 (--word-column 1)."
+                )
+        elif self._choice.doubtful:
+            position = self._choice.position or 0
+            warn_of_doubt(self._source, f"column {position + 1}", self._sample[0])
 
     def entries(self, chunks: Iterable[str], tally: Tally | None, first_line: int) -> Iterator[str]:
-        """With a `tally`, each entry's count goes there."""
+        """The entries in the whole file's chunks. With a `tally`, each one's count goes there."""
         lines: Iterable[str] = chain.from_iterable(map(io.StringIO, chunks))
         if tally:
-            self._line, count_at = first_line - 1, self._locate(tally)
-            lines, self._has_counts = map(self._counted, lines), True
+            count_at = self._locate(tally)
+            self._has_counts = True
+            self._line = first_line - 1
+            lines = map(self._counted, lines)
         if self._skips_indented:
             lines = filter(self._is_no_run_on, lines)
         records = _records(lines, self._separator)
         for position, record in enumerate(islice(records, self._titles)):
             if tally and cell_at(record, count_at).lower() in ("nan", "inf"):
+                # This is an entry with a bad count, and no title.
                 self._tallied(record, count_at, tally, self._line)
             if position != self._choice.header:
                 self._skip(record, "a title")
@@ -173,23 +212,27 @@ class WordTable:
                 yield self._tallied(record, count_at, tally, int(line))
             tally.warn_of_points(self._source)
         elif self._choice.position is None:
-            records = self._without_total(records)
-            yield from (cell for record in records for cell in record if not is_number(cell))
+            for record in self._without_total(records):
+                for cell in record:
+                    if not is_number(cell):
+                        yield cell
         else:
             yield from map(self._entry, self._without_total(records))
-        for example, count in self._run_ons.items():
+        if self._run_ons:
             warn(
-                f"{self._source}: skipped {counted(count, 'line')} that seemed to continue a "
-                f"definition, such as {quoted(example)}."
+                f"{self._source}: skipped {counted(self._run_ons, 'line')} that seemed to continue "
+                f"a definition, such as {quoted(self._first_run_on)}."
             )
 
     def _locate(self, tally: Tally) -> int:
+        """The position of the counts' column. If it has a heading, that record is the header."""
         with placed(self._source):
             if self._choice.position is None:
                 raise InputError('frequencies need one column of words, not "all".')
             position, header = tally.locate(self._sample)
         if header is not None:
-            self._choice, self._titles = self._choice._replace(header=header), header + 1
+            self._choice = self._choice._replace(header=header)
+            self._titles = header + 1
         return position
 
     def _counted(self, line: str) -> str:
@@ -197,6 +240,7 @@ class WordTable:
         return line
 
     def _tallied(self, record: Record, count_at: int, tally: Tally, line: int) -> str:
+        """The record's entry, which is also added to the tally."""
         if self._separator == SPACES and count_at > (self._choice.position or 0):
             count_at += max(len(record) - self._usual_width, 0)  # the rest of "New York 9"
         cell = cell_at(record, count_at)
@@ -211,10 +255,13 @@ class WordTable:
     def _entry(self, record: Record) -> str:
         position = self._choice.position or 0
         if self._has_hooks:
-            return next(filter(str.isupper, record), " ".join(record))
+            for cell in record:
+                if cell.isupper():
+                    return cell
+            return " ".join(record)
         if self._is_all_phrase:
-            start = self._is_numbered[0] and is_number(record[0])
-            while self._is_numbered[1] and len(record) > 1 and is_number(record[-1]):
+            start = 1 if (self._starts_with_number and is_number(record[0])) else 0
+            while self._ends_with_number and len(record) > 1 and is_number(record[-1]):
                 record.pop()
             return " ".join(record[start:])
         if position >= len(record):
@@ -226,7 +273,7 @@ class WordTable:
         ):
             self._note_run_on(" ".join(record))
             return ""
-        if self._keeps_phrases and not is_number(cell_at(record, position + 1) or "0"):
+        if self._keeps_phrases and not _is_number_or_empty(cell_at(record, position + 1)):
             return " ".join(takewhile(lambda cell: not is_number(cell), record[position:]))
         entry = record[position].replace("\n", " ")
         # In a corpus's counts, 's and l' are parts of words, and must not count for s and l.
@@ -234,27 +281,33 @@ class WordTable:
         return entry if is_clitic else entry.strip("'")
 
     def _is_no_run_on(self, line: str) -> bool:
+        if not _INDENTED.match(line):
+            return True
         # Inside a quoted cell, such a line may hold the closing quote.
-        if _INDENTED.match(line) and not (line.count('"') % 2 and self._separator in _DELIMITERS):
-            self._note_run_on(line.strip())
-            return False
-        return True
+        if line.count('"') % 2 == 1 and self._separator in _DELIMITERS:
+            return True
+        self._note_run_on(line.strip())
+        return False
 
     def _note_run_on(self, line: str) -> None:
-        self._run_ons[next(iter(self._run_ons), line)] += 1
+        if not self._run_ons:
+            self._first_run_on = line
+        self._run_ons += 1
 
     def _without_total(self, records: Iterator[Record]) -> Iterator[Record]:
+        """The records, without the last if that is a total."""
         last = next(records, None)
+        if last is None:
+            return
         for record in records:
-            yield last or []
+            yield last
             last = record
-        if last:
-            label = " ".join(cell for cell in last if cell and not is_number(cell))
-            stands_out = label.istitle() or self._figure(last) >= self._largest > 0
-            if self._numbers and _TOTAL.fullmatch(label) and stands_out:
-                self._skip(last, "a total")
-            else:
-                yield last
+        label = " ".join(cell for cell in last if cell and not is_number(cell))
+        stands_out = label.istitle() or 0 < self._largest <= self._figure(last)
+        if self._numbers and _TOTAL.fullmatch(label) and stands_out:
+            self._skip(last, "a total")
+        else:
+            yield last
 
     def _figure(self, record: Record) -> float:
         """Roughly the record's largest number."""
@@ -267,43 +320,83 @@ class WordTable:
         )
 
 
+def _holds_for_most(records: list[Record], test: Callable[[Record], bool]) -> bool:
+    return sum(map(test, records)) > MOST * len(records)
+
+
+def _starts_in_capitals(record: Record) -> bool:
+    """Whether the first cell is in capitals, though the whole record is not."""
+    return record[0].isupper() and not " ".join(record).isupper()
+
+
+def _is_number_or_empty(cell: str) -> bool:
+    return not cell or is_number(cell)
+
+
 def _has_wide_gaps(sample: str) -> bool:
     """Whether most lines are in columns, as "CAT  K AE T" is."""
     lines = _sample_lines(sample)
-    return sum(bool(_WIDE_GAP.search(line)) for line in lines) > MOST * len(lines)
+    return sum(1 for line in lines if _WIDE_GAP.search(line)) > MOST * len(lines)
 
 
 def _is_ranking(records: list[Record], position: int) -> bool:
+    """Whether a column counts up from 0 or 1."""
     cells = [cell_at(record, position).rstrip(".)") for record in records[:HEADER_RECORDS]]
     return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
 
 
 def _have_hooks(records: list[Record]) -> bool:
     """Whether lines are like "bcfm AA hls": the letters that can come first, then the word."""
-    marked = hooked = 0
-    records = [[cell for cell in record if not is_number(cell)] or record for record in records]
-    for record in records:
-        at = next((at for at, cell in enumerate(record) if cell.isupper()), None)
-        if at is not None and at <= 1 and is_word(record[at]) and len(record[at]) > 1:
-            marked += 1
-            hooked += at == 1 and record[0].islower() and list(record[0]) == sorted(set(record[0]))
+    records = [_without_numbers(record) for record in records]
     if are_two_letter_words(records, 0):
         return False
-    first_is_small = sum(record[0].islower() for record in records)
-    return marked >= NEARLY_ALL * len(records) and hooked >= NEARLY_ALL * first_is_small > 0
+    with_word = with_hooks = 0
+    for record in records:
+        at = _position_of_capitals(record)
+        if at is not None and is_word(record[at]) and len(record[at]) > 1:
+            with_word += 1
+            first = record[0]
+            if at == 1 and first.islower() and list(first) == sorted(set(first)):
+                with_hooks += 1
+    starting_small = sum(record[0].islower() for record in records)
+    return (
+        with_word >= NEARLY_ALL * len(records)
+        and starting_small > 0
+        and with_hooks >= NEARLY_ALL * starting_small
+    )
+
+
+def _without_numbers(record: Record) -> Record:
+    """The cells that are not numbers, or all of them if that would leave none."""
+    kept = [cell for cell in record if not is_number(cell)]
+    return kept if kept else record
+
+
+def _position_of_capitals(record: Record) -> int | None:
+    """The position of the first cell in capitals, if that is 0 or 1."""
+    for position, cell in enumerate(record[:2]):
+        if cell.isupper():
+            return position
+    return None
 
 
 def _count_titles(
-    records: list[Record], choice: Choice, numbers: list[int], may_be_titled: bool
+    records: list[Record], choice: ColumnChoice, numbers: list[int], may_be_titled: bool
 ) -> int:
     """How many records stand above the first entry, the header included."""
     if choice.header is not None:
         return choice.header + 1
     if numbers:
-        has_number = (any(map(is_number, record)) for record in records[:HEADER_RECORDS])
-        return next((position for position, found in enumerate(has_number) if found), 0)
+        for position, record in enumerate(records[:HEADER_RECORDS]):
+            if any(map(is_number, record)):
+                return position
+        return 0
+    if not may_be_titled or not records:
+        return 0
     # Unlike the entries, a title has a capital, and it is out of alphabetical order.
-    first, *others = [record[0] for record in records] or [""]
+    first, *others = [record[0] for record in records]
+    second = others[0] if others else ""
     few_capitals = sum(cell[:2].istitle() for cell in others) < (1 - NEARLY_ALL) * len(records)
-    out_of_order = first.lower() > "".join(others[:1]).lower()
-    return int(may_be_titled and few_capitals and first[:2].istitle() and out_of_order)
+    if few_capitals and first[:2].istitle() and first.lower() > second.lower():
+        return 1
+    return 0
