@@ -11,9 +11,11 @@ cdef struct Cell:
 cdef class Bands:
     cdef const uint16_t[:, ::1] grid
     cdef Cell* cells
-    cdef uint8_t[::1] distinct_turns
-    cdef object storage
-    cdef int side, size, across
+    cdef uint8_t[::1] distinct_turns  # of each block: 1, 2 or 4
+    cdef object storage  # owns the memory of `cells`
+    cdef int side  # of the grid, in cells
+    cdef int size  # of a block's side
+    cdef int across  # the blocks along a side
     cdef Py_ssize_t blocks, rules
     cdef readonly bint balanced
 

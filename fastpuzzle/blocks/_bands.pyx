@@ -20,14 +20,19 @@ cdef class Bands:
     """`balanced` says whether each rule has its b cells. If not, there is no solution."""
 
     def __init__(self, const uint16_t[:, ::1] grid not None, int size, Watch watch not None):
-        self.grid, self.side, self.size = grid, grid.shape[0], size
-        if not 0 < size <= self.side == grid.shape[1] < 2**14 or self.side % size:
+        self.grid = grid
+        self.side = grid.shape[0]
+        self.size = size
+        cdef bint is_square = self.side == grid.shape[1]
+        if not is_square or not 0 < size <= self.side < 2**14 or self.side % size != 0:
             raise ValueError("the blocks do not fit the grid")
         self.across = self.side // size
-        self.blocks, self.rules = self.across * self.across, 2 * self.across * self.side
+        self.blocks = self.across * self.across
+        self.rules = 2 * self.across * self.side
         cdef uint64_t[::1] storage = np.empty(self.rules * size, np.uint64)
         cdef uint16_t[::1] filled = np.empty(self.side, np.uint16)
-        self.storage, self.cells = storage, <Cell*>&storage[0]
+        self.storage = storage
+        self.cells = <Cell*>&storage[0]
         self.distinct_turns = np.empty(self.blocks, np.uint8)
         cdef Py_ssize_t band, block
         self.balanced = True
@@ -40,9 +45,10 @@ cdef class Bands:
                 self.distinct_turns[block] = count_distinct_turns(self, block)
 
     def parities(self, Watch watch not None):
-        """For 2x2 blocks: the grid has 2 to some power solutions. Gives that power, or None.
+        """For 2x2 blocks: `choices` and `nodes`, where the grid has 2 ** choices solutions.
 
-        Also gives, by block, the lowest node that goes with its u being 0, and with its v being 0.
+        `choices` is None if it has none. `nodes` has, for each block, the lowest node that goes
+        with its u being 0, and the lowest that goes with its v being 0.
 
         Let u mean "the turn is 2 or 3" and v "the turn is 1 or 2". Whether a cell changes lines is
         its block's u or v, so each rule says that two such bits are equal, or that they differ.
@@ -51,38 +57,48 @@ cdef class Bands:
         if self.size != 2 or not self.balanced:
             raise ValueError("only for balanced grids of 2x2 blocks")
         cdef int32_t[::1] parents = np.arange(4 * self.blocks, dtype=np.int32)
-        cdef Py_ssize_t rule, block, choices = 2 * self.blocks
+        cdef Py_ssize_t choices = 2 * self.blocks
+        cdef Py_ssize_t rule, block, node
+        cdef bint possible = True
         cdef int32_t one, other
         with nogil:
             for rule in range(self.rules):
                 watch.spend(20)
                 one = find_root(&parents[0], in_first_line(self.rule(rule)[0]))
                 other = find_root(&parents[0], in_first_line(self.rule(rule)[1]) ^ 1)
-                if one == other ^ 1:
-                    choices = -1
+                if one == (other ^ 1):  # A bit would have to be both 0 and 1.
+                    possible = False
                     break
                 if one != other:
                     one, other = min(one, other), max(one, other)
-                    parents[other], parents[other ^ 1] = one, one ^ 1
+                    parents[other] = one
+                    parents[other ^ 1] = one ^ 1
                     choices -= 1
-            for block in range(0 if choices < 0 else parents.shape[0]):
-                parents[block] = parents[parents[block]]
+            if possible:
+                # A parent is lower than its child, so one pass takes each node to its root.
+                for node in range(parents.shape[0]):
+                    parents[node] = parents[parents[node]]
         nodes = np.asarray(parents)[::2].reshape(-1, 2)
-        if choices < 0:
+        if not possible:
             return None, nodes
         # A block that a half turn leaves alike is bound by no rule, and has two looks, not four.
         for block in range(self.blocks):
-            choices -= self.distinct_turns[block] == 2
+            if self.distinct_turns[block] == 2:
+                choices -= 1
         return choices, nodes
 
 
 cdef inline int32_t in_first_line(Cell cell) noexcept nogil:
     """The node that puts a cell of a 2x2 block in its band's first line."""
-    return 4 * cell.block + 2 * (cell.line != cell.next_line) + cell.line
+    cdef int follows_v = cell.line != cell.next_line
+    cdef int32_t bit = 2 * cell.block + follows_v
+    return 2 * bit + cell.line
 
 
 cdef bint fill_band(Bands bands, Py_ssize_t band, uint16_t* filled) noexcept nogil:
-    cdef int size = bands.size, line, step, other, symbol, row, column
+    """Sort a band's cells into its rules. Returns False if some symbol is there too often."""
+    cdef int size = bands.size
+    cdef int line, step, other, symbol, row, column
     cdef bint is_columns = band >= bands.across
     cdef int first = band % bands.across
     cdef Cell cell
@@ -91,19 +107,23 @@ cdef bint fill_band(Bands bands, Py_ssize_t band, uint16_t* filled) noexcept nog
         cell.block = other * bands.across + first if is_columns else first * bands.across + other
         for line in range(size):
             for step in range(size):
-                row, column = first * size + line, other * size + step
+                row = first * size + line
+                column = other * size + step
                 symbol = bands.grid[column, row] if is_columns else bands.grid[row, column]
                 if symbol >= bands.side or filled[symbol] == size:
                     return False
-                cell.line, cell.next_line = line, size - 1 - step if is_columns else step
+                cell.line = line
+                cell.next_line = (size - 1 - step) if is_columns else step
                 bands.cells[(band * bands.side + symbol) * size + filled[symbol]] = cell
                 filled[symbol] += 1
     return True
 
 
 cdef int count_distinct_turns(Bands bands, Py_ssize_t block) noexcept nogil:
-    cdef int last = bands.size - 1, i, j
-    cdef int top = block // bands.across * bands.size, left = block % bands.across * bands.size
+    cdef int last = bands.size - 1
+    cdef int top = (block // bands.across) * bands.size
+    cdef int left = (block % bands.across) * bands.size
+    cdef int i, j
     cdef bint quarter_alike = True
     for i in range(bands.size):
         for j in range(bands.size):

@@ -26,8 +26,8 @@ cdef struct Cube:
 
 cdef inline int pick(uint64_t* state, uint64_t ones) noexcept nogil:
     """One of a line's 1s, of which there are one or two."""
-    cdef uint64_t second = ones & ones - 1
-    return lowest_bit(second if second and random_below(state, 2) else ones)
+    cdef uint64_t second = ones & (ones - 1)
+    return lowest_bit(second if (second and random_below(state, 2)) else ones)
 
 
 cdef inline void flip(Cube* cube, int row, int column, int symbol) noexcept nogil:
@@ -37,14 +37,17 @@ cdef inline void flip(Cube* cube, int row, int column, int symbol) noexcept nogi
 
 
 cdef int mix(Cube* cube, int side, uint64_t state, Watch watch) except -1 nogil:
-    cdef int r = 0, c = 0, s = 0, r2, c2, s2
-    cdef bint proper = True
+    # The row, column and symbol of two opposite corners of the box
+    cdef int r = 0, c = 0, s = 0
+    cdef int r2, c2, s2
+    cdef bint proper = True  # whether the cube has no -1
     # Only proper squares count, since stopping at the first one after n moves would be biased.
     cdef int64_t squares = 4 * side * side + 50 + random_below(&state, 2)
     while squares:
         watch.spend(30)
         if proper:
-            r, c = random_below(&state, side), random_below(&state, side)
+            r = random_below(&state, side)
+            c = random_below(&state, side)
             s = (lowest_bit(cube.symbols[r][c]) + 1 + random_below(&state, side - 1)) % side
         r2 = pick(&state, cube.rows[c][s])
         c2 = pick(&state, cube.columns[r][s])
@@ -58,7 +61,7 @@ cdef int mix(Cube* cube, int side, uint64_t state, Watch watch) except -1 nogil:
         flip(cube, r2, c, s2)
         flip(cube, r2, c2, s)
         r, c, s = r2, c2, s2
-        proper = cube.symbols[r][c] >> s & 1
+        proper = (cube.symbols[r][c] >> s) & 1
         if proper:
             flip(cube, r, c, s)
             squares -= 1

@@ -10,18 +10,21 @@ cimport cython
 from libc.stdint cimport INT32_MAX, INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 
 from fastpuzzle.blocks._bands cimport Bands, Cell, find_root
-from fastpuzzle.blocks._narrow cimport Change, Narrower, Trail, settled_line
+from fastpuzzle.blocks._propagate cimport Change, Propagator, Trail, settled_line
 from fastpuzzle.runtime._bits cimport lowest_bit
 from fastpuzzle.runtime._watch cimport Watch
 
 import numpy as np
 
-SMALLEST_TURN = np.array([lowest_bit(turns or 1) for turns in range(16)], np.int8)
+# For each bitset of turns
+SMALLEST_TURN = np.array([lowest_bit(turns) if turns else 0 for turns in range(16)], np.int8)
 
 cdef struct Guess:
-    int32_t position, trail_size, untried
+    int32_t position  # of the block in its group
+    int32_t trail_size  # before the guess
+    int32_t untried  # a bitset of turns
 
-cdef struct Group:
+cdef struct BlockGroup:
     const int32_t* blocks
     Guess* guesses
     int32_t size, depth
@@ -33,9 +36,9 @@ cdef struct Group:
 cdef class RotationSearch:
     """Groups are numbered from 0 to `len(search)`. Blocks with only one turn belong to none."""
 
-    cdef Narrower narrower
+    cdef Propagator propagator
     cdef Watch watch
-    cdef Group* groups
+    cdef BlockGroup* groups
     cdef Py_ssize_t count
     cdef list storage
     cdef int64_t guesses_left
@@ -43,65 +46,72 @@ cdef class RotationSearch:
     cdef readonly Py_ssize_t forced_turns
 
     def __init__(self, Bands bands not None, Watch watch not None):
-        self.narrower, self.watch, self.storage = Narrower(bands), watch, []
+        self.propagator = Propagator(bands)
+        self.watch = watch
+        self.storage = []
         self.guesses_left = INT64_MAX
         with nogil:
-            self.possible = self.narrower.settle(NULL, watch)
+            self.possible = self.propagator.propagate(NULL, watch)
         if self.possible:
-            self.make_groups(link_blocks(self.narrower, watch))
+            self.make_groups(link_blocks(self.propagator, watch))
 
-    cdef void* room_for(self, Py_ssize_t size) except NULL:
+    cdef void* allocate(self, Py_ssize_t size) except NULL:
         cdef uint64_t[::1] memory = np.zeros(size // 8 + 1, np.uint64)
         self.storage.append(memory)
         return &memory[0]
 
     cdef int make_groups(self, int32_t[::1] roots) except -1:
-        cdef const uint8_t* turns = &self.narrower.turns[0]
+        cdef const uint8_t* turns = &self.propagator.turns[0]
         cdef int32_t[::1] sizes = np.zeros(roots.shape[0], np.int32)
-        cdef Py_ssize_t block, members = 0, used = 0, made = 0
+        cdef Py_ssize_t members = 0, used = 0, made = 0
+        cdef Py_ssize_t block
         for block in range(roots.shape[0]):
-            if not is_single(turns[block]):
+            if is_single(turns[block]):
+                self.forced_turns += must_turn(turns[block])
+            else:
                 sizes[roots[block]] += 1
                 members += 1
                 self.count += roots[block] == block
-            else:
-                self.forced_turns += turns[block] > 1
-        self.groups = <Group*>self.room_for(self.count * sizeof(Group))
-        cdef int32_t* blocks = <int32_t*>self.room_for(members * sizeof(int32_t))
-        cdef Guess* guesses = <Guess*>self.room_for(members * sizeof(Guess))
+        self.groups = <BlockGroup*>self.allocate(self.count * sizeof(BlockGroup))
+        cdef int32_t* blocks = <int32_t*>self.allocate(members * sizeof(int32_t))
+        cdef Guess* guesses = <Guess*>self.allocate(members * sizeof(Guess))
         # A block's four turns can be narrowed three times.
-        cdef Change* changes = <Change*>self.room_for(3 * members * sizeof(Change))
-        cdef Group* group
+        cdef Change* changes = <Change*>self.allocate(3 * members * sizeof(Change))
+        cdef BlockGroup* group
         for block in range(roots.shape[0]):
             if is_single(turns[block]):
                 continue
             if roots[block] == block:
                 group = &self.groups[made]
-                group.blocks, group.guesses = blocks + used, guesses + used
+                group.blocks = blocks + used
+                group.guesses = guesses + used
                 group.trail.changes = changes + 3 * used
                 used += sizes[block]
-                sizes[block], made = made, made + 1
+                sizes[block] = made  # From here on, a root's entry is its group's number.
+                made += 1
             group = &self.groups[sizes[roots[block]]]
             (<int32_t*>group.blocks)[group.size] = block
             group.size += 1
-            group.trail.must_turn += not turns[block] & 1
+            group.trail.must_turn += must_turn(turns[block])
             group.trail.may_turn += 1
         return 0
 
-    cdef Group* group(self, Py_ssize_t number) except NULL:
+    cdef BlockGroup* group(self, Py_ssize_t number) except NULL:
         if not 0 <= number < self.count:
             raise IndexError("no such group")
         return &self.groups[number]
 
-    cdef void rewind(self, Group* group) noexcept nogil:
-        self.narrower.undo(&group.trail, 0)
-        group.depth, group.started = 0, False
+    cdef void rewind(self, BlockGroup* group) noexcept nogil:
+        self.propagator.undo(&group.trail, 0)
+        group.depth = 0
+        group.started = False
 
-    cdef int step(self, Group* group, int32_t fewest, int32_t most) except -1 nogil:
+    cdef int step(self, BlockGroup* group, int32_t fewest, int32_t most) except -1 nogil:
         """Go to the group's next solution that turns `fewest` to `most` blocks, or rewind it."""
-        cdef const uint8_t* turns = &self.narrower.turns[0]
+        cdef const uint8_t* turns = &self.propagator.turns[0]
         cdef bint descend = not group.started
-        cdef int32_t position = 0, turn
+        cdef int32_t position = 0
+        cdef int32_t turn
         cdef Guess* guess
         group.started = True
         while True:
@@ -121,21 +131,23 @@ cdef class RotationSearch:
                 self.rewind(group)
                 return False
             guess = &group.guesses[group.depth - 1]
-            turn, position = guess.untried & -guess.untried, guess.position
+            position = guess.position
+            turn = guess.untried & (-guess.untried)  # the lowest bit
             guess.untried ^= turn
-            self.narrower.undo(&group.trail, guess.trail_size)
-            self.narrower.restrict(group.blocks[position], turn, &group.trail)
-            descend = self.narrower.settle(&group.trail, self.watch)
+            self.propagator.undo(&group.trail, guess.trail_size)
+            self.propagator.restrict(group.blocks[position], turn, &group.trail)
+            descend = self.propagator.propagate(&group.trail, self.watch)
 
-    cdef bytes turns_of(self, const Group* group):
-        return bytes([lowest_bit(self.narrower.turns[group.blocks[i]]) for i in range(group.size)])
+    cdef bytes turns_of(self, const BlockGroup* group):
+        cdef const uint8_t* turns = &self.propagator.turns[0]
+        return bytes([lowest_bit(turns[group.blocks[i]]) for i in range(group.size)])
 
     def __len__(self):
         return self.count
 
     def blocks(self, Py_ssize_t number):
         """A group's blocks, in reading order."""
-        cdef const Group* group = self.group(number)
+        cdef const BlockGroup* group = self.group(number)
         return [group.blocks[i] for i in range(group.size)]
 
     def size(self, Py_ssize_t number):
@@ -143,11 +155,14 @@ cdef class RotationSearch:
 
     def turns(self):
         """Each block's smallest open turn: a solution, once every group stands at one."""
-        return SMALLEST_TURN[np.asarray(self.narrower.turns)]
+        return SMALLEST_TURN[np.asarray(self.propagator.turns)]
 
     def advance(self, Py_ssize_t number, int32_t fewest=0, int32_t most=INT32_MAX):
-        """How many blocks the group's next solution within the bounds turns. None rewinds it."""
-        cdef Group* group = self.group(number)
+        """Go to a group's next solution within the bounds, and return how many blocks it turns.
+
+        After the last one, this rewinds the group and returns None.
+        """
+        cdef BlockGroup* group = self.group(number)
         cdef bint found
         with nogil:
             found = self.step(group, fewest, most)
@@ -161,26 +176,31 @@ cdef class RotationSearch:
 
         Returns False, and leaves it as it was, if it has none or the `guesses` ran out.
         """
-        cdef Group* group = self.group(number)
-        cdef uint8_t* turns = &self.narrower.turns[0]
+        cdef BlockGroup* group = self.group(number)
+        cdef uint8_t* turns = &self.propagator.turns[0]
         cdef bytearray kept = bytearray(group.size)
         cdef uint8_t* best = kept
-        cdef int32_t most = INT32_MAX, i
+        cdef int32_t most = INT32_MAX
+        cdef int32_t i
+        cdef bint found = False
         self.guesses_left = guesses
         with nogil:
             while self.step(group, 0, most):
+                found = True
                 most = group.trail.must_turn - 1
                 for i in range(group.size):
                     best[i] = turns[group.blocks[i]]
-            most = INT32_MAX if self.guesses_left < 0 else most
+            if self.guesses_left < 0:  # A better solution may remain.
+                found = False
             self.guesses_left = INT64_MAX
-            for i in range(group.size if most != INT32_MAX else 0):
-                turns[group.blocks[i]] = best[i]
-        return most != INT32_MAX
+            if found:
+                for i in range(group.size):
+                    turns[group.blocks[i]] = best[i]
+        return found
 
     def tally(self, Py_ssize_t number, int32_t fewest, int32_t most, int64_t limit):
         """Count a group's solutions within the bounds, up to `limit`, by the blocks they turn."""
-        cdef Group* group = self.group(number)
+        cdef BlockGroup* group = self.group(number)
         cdef bytearray zeros = bytearray((group.size + 1) * sizeof(int64_t))
         cdef int64_t* counts = <int64_t*><char*>zeros
         with nogil:
@@ -192,7 +212,7 @@ cdef class RotationSearch:
 
     def first_of_each_count(self, Py_ssize_t number, int32_t most):
         """For each number of turned blocks up to `most`, the group's first solution with it."""
-        cdef Group* group = self.group(number)
+        cdef BlockGroup* group = self.group(number)
         cdef bytearray flags = bytearray(group.size + 1)
         cdef char* seen = flags
         firsts = {}
@@ -206,12 +226,17 @@ cdef class RotationSearch:
 
 
 cdef inline bint is_single(uint8_t turns) noexcept nogil:
-    return not turns & turns - 1
+    return (turns & (turns - 1)) == 0
 
 
-cdef int32_t[::1] link_blocks(Narrower narrower, Watch watch):
+cdef inline bint must_turn(uint8_t turns) noexcept nogil:
+    """Whether a set of turns lacks turn 0."""
+    return (turns & 1) == 0
+
+
+cdef int32_t[::1] link_blocks(Propagator propagator, Watch watch):
     """For each block, the first block of its group."""
-    cdef Bands bands = narrower.bands
+    cdef Bands bands = propagator.bands
     cdef int32_t[::1] roots = np.arange(bands.blocks, dtype=np.int32)
     cdef Py_ssize_t rule, i
     cdef int32_t root, previous
@@ -222,11 +247,13 @@ cdef int32_t[::1] link_blocks(Narrower narrower, Watch watch):
             previous = -1
             for i in range(bands.size):
                 cell = bands.rule(rule)[i]
-                if settled_line(cell, narrower.turns[cell.block], bands.size) < 0:
+                if settled_line(cell, propagator.turns[cell.block], bands.size) < 0:
                     root = find_root(&roots[0], cell.block)
-                    if previous >= 0:
+                    if previous < 0:
+                        previous = root
+                    else:
                         roots[max(root, previous)] = min(root, previous)
-                    previous = root if previous < 0 else min(root, previous)
+                        previous = min(root, previous)
         for i in range(bands.blocks):
             roots[i] = roots[roots[i]]
     return roots

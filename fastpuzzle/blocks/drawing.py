@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from fastpuzzle.blocks.grid import Symbol
 from fastpuzzle.blocks.solving import Turns
@@ -18,8 +19,9 @@ _LINE = 18
 def draw(
     grid: Sequence[Sequence[Symbol]], block: int, turns: Turns | None = None, question: str = ""
 ) -> svg.Picture:
-    across, pitch = len(grid) // block, block * _CELL + _GAP
-    longest = max(len(str(symbol)) for row in grid for symbol in row)
+    across = len(grid) // block
+    pitch = block * _CELL + _GAP
+    longest = max(len(str(symbol)) for symbol in chain.from_iterable(grid))
     font = min(20, 48 / longest)
     shapes = []
     for number in range(across**2):
@@ -33,7 +35,8 @@ def draw(
                 shapes.append(svg.square(x, y, _CELL, svg.TINT if turn else svg.PAPER, 0.5))
                 shapes.append(svg.text(x + _CELL / 2, y + _CELL / 2, font, symbol))
         shapes.append(svg.square(left, top, block * _CELL, "none", 2))
-        shapes.append(svg.text(left + 3 * len(str(number + 1)), top - 7, 10, str(number + 1)))
+        label = str(number + 1)
+        shapes.append(svg.text(left + 3 * len(label), top - 7, 10, label))
         if turn:
             shapes += _badge(left + block * _CELL + 2, top - 2, turn)
     side = _GAP + across * pitch
@@ -46,14 +49,13 @@ def with_empty_grid(puzzle: svg.Picture, side: int, across: int) -> svg.Picture:
     """A puzzle above a grid to write its answer in, which has `across` blocks in a row."""
     cell = _CELL * 0.8
     block = cell * side / across
-    shapes = [
-        svg.square(at % side * cell, at // side * cell, cell, svg.PAPER, 0.5)
-        for at in range(side**2)
-    ]
-    shapes += [
-        svg.square(at % across * block, at // across * block, block, "none", 2)
-        for at in range(across**2)
-    ]
+    shapes = []
+    for row in range(side):
+        for column in range(side):
+            shapes.append(svg.square(column * cell, row * cell, cell, svg.PAPER, 0.5))
+    for row in range(across):
+        for column in range(across):
+            shapes.append(svg.square(column * block, row * block, block, "none", 2))
     below = svg.moved((puzzle.width - side * cell) / 2, puzzle.height + _GAP / 2, shapes)
     return puzzle._replace(
         height=puzzle.height + side * cell + _GAP, shapes=[*puzzle.shapes, below]
@@ -68,14 +70,16 @@ def _badge(x: float, y: float, turn: int) -> Iterator[str]:
     if turn == 2:
         yield svg.text(x + 0.5, y, 10, "180°", bold=True)
         return
-    way = -1 if turn == 3 else 1
-    start, end = -way * math.pi / 3, way * (math.pi / 3 - 0.35)
+    is_clockwise = turn == 1
+    sign = 1 if is_clockwise else -1
+    start = -sign * math.pi / 3
+    end = sign * (math.pi / 3 - 0.35)
 
     def point(angle: float, radius: float = _ARC) -> str:
         # The arc is moved down, to stand in the middle of its badge.
         return f"{x + radius * math.sin(angle):.1f},{y + 3.5 - radius * math.cos(angle):.1f}"
 
-    head = " ".join([point(end, _ARC - 4), point(end, _ARC + 4), point(end + way * 0.8, _ARC + 1)])
-    arc = f"M{point(start)} A{_ARC},{_ARC} 0 0 {int(way > 0)} {point(end)}"
+    head = " ".join([point(end, _ARC - 4), point(end, _ARC + 4), point(end + sign * 0.8, _ARC + 1)])
+    arc = f"M{point(start)} A{_ARC},{_ARC} 0 0 {int(is_clockwise)} {point(end)}"
     yield f'<path d="{arc}" fill="none" stroke="{svg.PAPER}" stroke-width="2"/>'
     yield f'<polygon points="{head}" fill="{svg.PAPER}"/>'

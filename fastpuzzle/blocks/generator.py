@@ -1,5 +1,7 @@
 """Makes puzzles that have just one solution with the fewest turned blocks."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from fastpuzzle.blocks import solving
@@ -24,18 +26,14 @@ def generate(
             f"rotated must be at most {most} here. A puzzle that needs every block turned "
             "has a second answer that is as good: the first, with each block half-turned."
         )
-    chance = options.seeded(seed)
+    rng = options.seeded(seed)
     usual = min(round(_USUAL_SHARE * across**2), most)
     for attempt in range(_ATTEMPTS):
         watch.check()
-        wanted = max(usual - attempt // _ATTEMPTS_BEFORE_EASING, 0) if rotated is None else rotated
-        turns = np.zeros(across**2, np.int8)
-        # Turning every block of the answer by a half must turn more blocks than the answer does.
-        halves_left = across**2 - wanted - 1
-        for position in sorted(range(across**2), key=lambda _: chance())[:wanted]:
-            turns[position] = (1, 3, 2)[int(chance() * (3 if halves_left else 2))]
-            halves_left -= int(turns[position] == 2)
-        square = random_latin_square(side, int(chance() * 2**53), watch)
+        eased = max(usual - attempt // _ATTEMPTS_BEFORE_EASING, 0)
+        wanted = eased if rotated is None else rotated
+        turns = _random_turns(across**2, wanted, rng)
+        square = random_latin_square(side, int(rng() * 2**53), watch)
         grid = solving.turned(square, turns.reshape(across, across))
         best = solving.fewest(grid, block, watch)
         is_fewest = best is not None and np.count_nonzero(best) == wanted
@@ -45,3 +43,18 @@ def generate(
         f"Found no {side}x{side} puzzle whose one best answer turns {counted(wanted, 'block')}. "
         "Ask for fewer, or for a larger grid."
     )
+
+
+def _random_turns(blocks: int, rotated: int, rng: Callable[[], float]) -> solving.Turns:
+    """A turn for each block, of which `rotated` are not 0."""
+    turns = np.zeros(blocks, np.int8)
+    # Turning every block of the answer by a half must turn more blocks than the answer does.
+    halves_left = blocks - rotated - 1
+    shuffled = sorted(range(blocks), key=lambda _: rng())
+    for position in shuffled[:rotated]:
+        choices = (1, 3, 2) if halves_left else (1, 3)
+        turn = choices[int(rng() * len(choices))]
+        turns[position] = turn
+        if turn == 2:
+            halves_left -= 1
+    return turns

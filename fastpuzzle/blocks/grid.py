@@ -19,7 +19,8 @@ from fastpuzzle.text.values import without_decimals
 Symbol: TypeAlias = str | int
 Rows: TypeAlias = Iterable[str] | Iterable[Iterable[Symbol]] | NDArray[Any]
 Grid: TypeAlias = tuple[tuple[Symbol, ...], ...]
-Place: TypeAlias = Callable[[int], str]
+RowName: TypeAlias = Callable[[int], str]
+"""How a message refers to the row at a position."""
 
 _MAX_SPELLINGS = 10 * MAX_SIDE  # "a", "A" and " A" may all be one symbol
 _NUMBER = re.compile(r"-?\d{1,20}")  # -12
@@ -40,7 +41,9 @@ class CodedGrid(NamedTuple):
         return tuple(tuple(map(self.symbols.__getitem__, row.tolist())) for row in codes)
 
     def no_solution(self, rotated: int | None) -> NoSolutionError:
-        if cause := _simple_cause(self.symbols, self.codes, self.block):
+        """The error to raise, with a cause that a person can check if there is one."""
+        cause = _unbalanced_band(self) or _repeat_in_a_block(self)
+        if cause:
             return NoSolutionError(f"There is no solution: {cause} Look for a typo there.")
         if rotated is None:
             return NoSolutionError("No turns put each symbol once in every row and column.")
@@ -55,10 +58,12 @@ def split_cells(line: str) -> list[str]:
     """A row's cells: what stands between spaces, commas or semicolons, or else each character."""
     line = unicodedata.normalize("NFC", line).replace(",", " ").replace(";", " ").replace('"', "")
     cells = line.split(None, MAX_SIDE + 1)
-    return list(cells[0][: MAX_SIDE + 1]) if len(cells) == 1 else cells
+    if len(cells) == 1:
+        return list(cells[0][: MAX_SIDE + 1])
+    return cells
 
 
-def encode(rows: Rows, place: Place = row_number) -> tuple[tuple[Symbol, ...], Codes]:
+def encode(rows: Rows, place: RowName = row_number) -> tuple[tuple[Symbol, ...], Codes]:
     """The symbols in order, and the grid of their positions in that order."""
     if isinstance(rows, str | bytes):
         raise TypeError(
@@ -74,7 +79,7 @@ def encode(rows: Rows, place: Place = row_number) -> tuple[tuple[Symbol, ...], C
     return tuple(symbols), np.ascontiguousarray(codes, np.uint16)
 
 
-def _check_shape(widths: list[int], place: Place) -> None:
+def _check_shape(widths: list[int], place: RowName) -> None:
     if max(len(widths), *widths, 0) > MAX_SIDE:
         raise InputError(f"The grid is past the limit of {MAX_SIDE:,} cells on a side.")
     if not any(widths):
@@ -98,10 +103,11 @@ def _encode_numbers(numbers: NDArray[Any]) -> tuple[list[Symbol], NDArray[Any]]:
         return values.tolist(), codes.reshape(numbers.shape)
     numbers = numbers.astype(np.intp, copy=False)
     present = np.bincount(numbers.ravel()) > 0
-    return [*present.nonzero()[0].tolist()], (present.cumsum() - 1).astype(np.uint16).take(numbers)
+    code_of_number = (present.cumsum() - 1).astype(np.uint16)
+    return list(np.flatnonzero(present).tolist()), code_of_number.take(numbers)
 
 
-def _encode_cells(rows: Iterable[Any], place: Place) -> tuple[list[Symbol], NDArray[Any]]:
+def _encode_cells(rows: Iterable[Any], place: RowName) -> tuple[list[Symbol], NDArray[Any]]:
     seen: dict[Any, int] = {}
     coded = []
     for row in islice(rows, MAX_SIDE + 1):
@@ -127,46 +133,61 @@ def _encode_cells(rows: Iterable[Any], place: Place) -> tuple[list[Symbol], NDAr
     return symbols, np.array([position[symbol] for symbol in written], np.int32)[codes]
 
 
-def _where(marked: NDArray[np.bool_], place: Place) -> str:
+def _where(marked: NDArray[np.bool_], place: RowName) -> str:
     row, column = divmod(int(marked.argmax()), len(marked))
     return f"{place(row)}, cell {column + 1}"
 
 
-def _wrong_symbols(symbols: list[Symbol], codes: NDArray[Any], place: Place) -> InputError:
-    side, counts = len(codes), np.bincount(codes.ravel())
-    odd = int(counts.argmin() if len(symbols) > side else counts.argmax())
+def _wrong_symbols(symbols: list[Symbol], codes: NDArray[Any], place: RowName) -> InputError:
+    side = len(codes)
+    counts = np.bincount(codes.ravel())
+    if len(symbols) > side:
+        adjective = "rarest"
+        odd = int(counts.argmin())
+    else:
+        adjective = "commonest"
+        odd = int(counts.argmax())
     return InputError(
         f"A grid of side {side} needs {counted(side, 'different symbol')}, but this has "
-        f"{len(symbols):,}. The {'rarest' if len(symbols) > side else 'commonest'} is "
-        f"{symbols[odd]!r}, first at {_where(codes == odd, place)}."
+        f"{len(symbols):,}. The {adjective} is {symbols[odd]!r}, "
+        f"first at {_where(codes == odd, place)}."
     )
 
 
-def _simple_cause(symbols: tuple[Symbol, ...], codes: Codes, block: int) -> str | None:
-    """A reason that a person can check for why the grid has no solution, if there is one."""
+def _unbalanced_band(grid: CodedGrid) -> str | None:
+    """Describe the first band of rows, and of columns, that has some symbol too often."""
+    symbols, codes, block, _ = grid
     causes = []
-    for noun, lines in ("row", codes), ("column", codes.T):
+    for noun, lines in [("row", codes), ("column", codes.T)]:
         for first in range(0, len(codes), block):
             counts = np.bincount(lines[first : first + block].ravel(), minlength=len(codes))
             if counts.max() > block:
-                span = (
-                    f"{noun}s {first + 1} to {first + block}"
-                    if block > 1
-                    else f"{noun} {first + 1}"
-                )
+                if block > 1:
+                    span = f"{noun}s {first + 1} to {first + block}"
+                else:
+                    span = f"{noun} {first + 1}"
                 causes.append(
                     f"{symbols[counts.argmax()]!r} stands {counts.max()} times in {span}, and "
                     f"{symbols[counts.argmin()]!r} {counted(counts.min(), 'time')}"
                 )
                 break
-    if causes:
-        return f"{'; '.join(causes)}. Each symbol must stand there {counted(block, 'time')}."
-    for is_rows, lines in (True, codes), (False, codes.T):
-        pieces = np.sort(lines.reshape(len(codes), -1, block), axis=2)
-        for line, band, at in np.argwhere(pieces[..., 1:] == pieces[..., :-1])[:1].tolist():
+    if not causes:
+        return None
+    return f"{'; '.join(causes)}. Each symbol must stand there {counted(block, 'time')}."
+
+
+def _repeat_in_a_block(grid: CodedGrid) -> str | None:
+    """Describe the first block that has a symbol twice in one of its rows or columns."""
+    symbols, codes, block, _ = grid
+    across = len(codes) // block
+    for is_rows, lines in [(True, codes), (False, codes.T)]:
+        pieces = np.sort(lines.reshape(len(codes), across, block), axis=2)
+        repeats = np.argwhere(pieces[..., 1:] == pieces[..., :-1])
+        if len(repeats):
+            line, band, at = repeats[0].tolist()
             row, column = (line // block, band) if is_rows else (band, line // block)
             return (
-                f"block {row * (len(codes) // block) + column + 1} has "
+                f"block {row * across + column + 1} has "
                 f"{symbols[pieces[line, band, at]]!r} twice in one line, however it is turned."
             )
     return None

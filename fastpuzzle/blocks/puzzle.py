@@ -13,7 +13,7 @@ from fastpuzzle.blocks._latin import MAX_LATIN_SIDE
 from fastpuzzle.blocks.grid import (
     CodedGrid,
     Grid,
-    Place,
+    RowName,
     Rows,
     encode,
     row_number,
@@ -85,13 +85,16 @@ class BlockPuzzle(Value, svg.Titled):
     @classmethod
     def _from_text(cls, text: str, source: str, block: int | None) -> Self:
         with placed(source):
-            if saved := find_json(text):
-                size = saved.get("block", 2) if block is None else block
-                return cls._of(_from_json(saved["grid"], size, saved.get("rotated")))
+            saved = find_json(text)
+            if saved:
+                if block is None:
+                    block = saved.get("block", 2)
+                return cls._of(_from_json(saved["grid"], block, saved.get("rotated")))
             lines, drawn = find_grid(text)
-            size = drawn or min(2, len(lines)) if block is None else block
+            if block is None:
+                block = drawn or min(2, len(lines))
             rows = [line.cells for line in lines]
-            coded = _coded(rows, size, lambda i: f"line {lines[i].number}")
+            coded = _coded(rows, block, lambda i: f"line {lines[i].number}")
             return cls._of(coded._replace(asked=find_question(text)))
 
     @classmethod
@@ -133,12 +136,13 @@ class BlockPuzzle(Value, svg.Titled):
         watch = options.watch_for(timeout)
         if size is None:
             block = options.whole_number("block", block, 1)
-            size = block * max(round(10 / block), 2) if 10 % block else 10
+            size = 10 if 10 % block == 0 else block * max(round(10 / block), 2)
         size = options.whole_number("size", size, 1, MAX_LATIN_SIDE)
         block = _fitting_block(block, size)
         codes, asked = generator.generate(size, block, _checked(rotated), seed, watch)
         symbols = list(string.ascii_uppercase) if size <= 26 else range(1, size + 1)
-        return cls._of(_coded(np.array(symbols)[codes], block, row_number)._replace(asked=asked))
+        coded = _coded(np.array(symbols)[codes], block, row_number)
+        return cls._of(coded._replace(asked=asked))
 
     def _inputs(self) -> tuple[Any, ...]:
         return *self._identity(), self._coded.asked
@@ -151,7 +155,8 @@ class BlockPuzzle(Value, svg.Titled):
         symbols, codes, block, *question = inputs
         asked = question[0] if question else None  # Format 1 has none.
         rows = np.frombuffer(codes, "<u2").reshape(len(symbols), -1)
-        return cls._of(_coded(rows, block, row_number)._replace(symbols=symbols, asked=asked))
+        coded = _coded(rows, block, row_number)
+        return cls._of(coded._replace(symbols=symbols, asked=asked))
 
     @property
     def grid(self) -> Grid:
@@ -172,7 +177,8 @@ class BlockPuzzle(Value, svg.Titled):
             NoSolutionError: There is none. The message names a simple cause, if there is one.
             SearchTimeout: The time ran out.
         """
-        watch, rotated = options.watch_for(timeout), _checked(rotated)
+        watch = options.watch_for(timeout)
+        rotated = _checked(rotated)
         watch.check()
         if rotated is None:
             turns = solving.fewest(self._coded.codes, self._coded.block, watch)
@@ -218,7 +224,8 @@ class BlockPuzzle(Value, svg.Titled):
             SearchTimeout: The time ran out.
         """
         watch = options.watch_for(timeout)
-        limit = None if limit is None else options.whole_number("limit", limit)
+        if limit is not None:
+            limit = options.whole_number("limit", limit)
         found = solving.count(self._coded.codes, self._coded.block, _checked(rotated), limit, watch)
         return found if limit is None else min(found, limit)
 
@@ -230,7 +237,8 @@ class BlockPuzzle(Value, svg.Titled):
         return boxed(self.grid, self._coded.block)
 
     def __repr__(self) -> str:
-        side, block = len(self._coded.codes), self._coded.block
+        side = len(self._coded.codes)
+        block = self._coded.block
         return f"<BlockPuzzle: {side}x{side}, in blocks of {block}x{block}>"
 
 
@@ -241,7 +249,8 @@ class BlockSolution(Value, svg.Titled):
     _stored_as = "BlockSolution", 1
 
     def __init__(self, puzzle: BlockPuzzle, turns: bytes) -> None:
-        self._puzzle, self._turns = puzzle, turns
+        self._puzzle = puzzle
+        self._turns = turns
 
     def _inputs(self) -> tuple[Any, ...]:
         return self._puzzle, self._turns
@@ -274,7 +283,7 @@ class BlockSolution(Value, svg.Titled):
         return f"<BlockSolution: {self.rotated:,} of {counted(len(self._turns), 'block')} turned>"
 
 
-def _coded(rows: Rows, block: int, place: Place) -> CodedGrid:
+def _coded(rows: Rows, block: int, place: RowName) -> CodedGrid:
     symbols, codes = encode(rows, place)
     return CodedGrid(symbols, codes, _fitting_block(block, len(codes)))
 
@@ -297,7 +306,7 @@ def _fitting_block(block: int, side: int) -> int:
 
 
 def _checked(rotated: int | None) -> int | None:
-    """Any number past the most blocks that a grid can have is as good as another."""
+    """Check `rotated`, and cap it just past the most blocks that a grid can have."""
     if rotated is None:
         return None
     return min(options.whole_number("rotated", rotated), MAX_SIDE**2 + 1)

@@ -3,5 +3,5 @@ from typing import final
 from fastpuzzle.blocks._bands import Bands
 
 @final
-class Narrower:
+class Propagator:
     def __init__(self, bands: Bands) -> None: ...
