@@ -74,8 +74,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
     """Allow "--hint 5=F 6=A FILE", in which argparse would take the file for a third hint."""
     flagged: list[str] = []
-    for argument in sys.argv[1:] if arguments is None else arguments:
-        if flagged[-2:-1] in (["--hint"], ["--check"]) and _HINT.fullmatch(argument):
+    if arguments is None:
+        arguments = sys.argv[1:]
+    for argument in arguments:
+        follows_a_hint = len(flagged) >= 2 and flagged[-2] in ("--hint", "--check")
+        if follows_a_hint and _HINT.fullmatch(argument):
             flagged.append(flagged[-2])
         flagged.append(argument)
     return flagged
@@ -110,8 +113,10 @@ def _cleaning_up_when_killed() -> Iterator[None]:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    is_as_on_windows = error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or (_IS_WINDOWS and is_as_on_windows)
+    if isinstance(error, BrokenPipeError):
+        return True
+    # Windows reports it as an invalid argument.
+    return _IS_WINDOWS and error.errno == errno.EINVAL and error.filename is None
 
 
 def _discard_output() -> None:

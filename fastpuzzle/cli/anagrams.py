@@ -31,7 +31,9 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.text.decoding import MAX_LINE, read_text
 
     text = " ".join(options.text) if options.text else read_text("-", MAX_LINE)
-    limit = checked_limit(options.limit) or (None if options.count else USUAL_LIMIT)
+    limit = checked_limit(options.limit)
+    if limit is None and not options.count:
+        limit = USUAL_LIMIT
     anagrams = load_index(options).anagrams(
         text,
         max_words=options.max_words,
@@ -40,20 +42,23 @@ def run(options: argparse.Namespace) -> None:
         include=" ".join(options.include),
         timeout=options.timeout,
     )
-    kept, count, complete = [], 0, True
+    kept = []
+    count = 0
+    complete = True
     for words in anagrams:
         if count == limit:
             complete = False
             break
         count += 1
-        if not options.count and options.format == "text":
+        if options.count:
+            continue
+        if options.format == "text":
             print(" ".join(words))
-        elif not options.count:
+        else:
             kept.append(words)
     if options.format == "json":
-        print_json(
-            ({"count": count} if options.count else {"anagrams": kept}) | {"complete": complete}
-        )
+        answer = {"count": count} if options.count else {"anagrams": kept}
+        print_json({**answer, "complete": complete})
     elif options.count:
         print(count)
     if not complete:

@@ -79,8 +79,8 @@ def generate(options: argparse.Namespace) -> None:
     puzzle = generated(options, seed)
     save_svg(options.svg, puzzle)
     if options.format == "json":
-        answer = {"block": options.block, "rotated": puzzle.solve().rotated, "seed": seed}
-        print_json({"grid": puzzle.grid, **answer})
+        rotated = puzzle.solve().rotated
+        print_json({"grid": puzzle.grid, "block": options.block, "rotated": rotated, "seed": seed})
     else:
         print(with_question(puzzle))
 
@@ -95,9 +95,10 @@ def solve(options: argparse.Namespace) -> None:
         found, complete = take_all(puzzle.solutions(**search), options.limit)
         found.sort(key=lambda solution: (solution.rotated, solution.turns.tobytes()))
     else:
-        found, complete = [puzzle.solve(**search)], True
+        found = [puzzle.solve(**search)]
+        complete = True
     if not found:
-        raise _no_solution(puzzle, options.rotated)
+        raise puzzle._coded.no_solution(options.rotated)
     save_svg(options.svg, found[0])
     if options.format == "text":
         for number, solution in enumerate(found, 1):
@@ -124,12 +125,7 @@ def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
     if count == limit:
         say("Stopped counting at the limit.")
     if not count:
-        raise _no_solution(puzzle, options.rotated)
-
-
-def _no_solution(puzzle: fastpuzzle.BlockPuzzle, rotated: int | None) -> fastpuzzle.NoSolutionError:
-
-    return puzzle._coded.no_solution(rotated)
+        raise puzzle._coded.no_solution(options.rotated)
 
 
 def _as_json(solution: fastpuzzle.BlockSolution) -> dict[str, object]:
@@ -137,8 +133,13 @@ def _as_json(solution: fastpuzzle.BlockSolution) -> dict[str, object]:
 
 
 def _as_text(solution: fastpuzzle.BlockSolution) -> str:
-    turns = enumerate(solution.turns.ravel().tolist(), 1)
+    lines = [str(solution), ""]
+    if solution.rotated:
+        lines.append(f"Turn {counted(solution.rotated, 'block')}, numbered in reading order:")
+    else:
+        lines.append("No block needs a turn.")
     width = len(str(solution.turns.size))
-    lines = [f"  block {number:>{width}}: {_DIRECTIONS[turn]}" for number, turn in turns if turn]
-    heading = f"Turn {counted(solution.rotated, 'block')}, numbered in reading order:"
-    return "\n".join([str(solution), "", heading if lines else "No block needs a turn.", *lines])
+    for number, turn in enumerate(solution.turns.ravel().tolist(), 1):
+        if turn:
+            lines.append(f"  block {number:>{width}}: {_DIRECTIONS[turn]}")
+    return "\n".join(lines)

@@ -33,7 +33,7 @@ class Page(NamedTuple):
     picture: svg.Picture
     answer: svg.Picture | str
     files: dict[str, str]
-    """Any other forms, by their endings."""
+    """The content of any other forms, by their file endings."""
     grade: str | None = None
 
 
@@ -42,22 +42,22 @@ def compose(title: str, pages: Sequence[Page]) -> str:
     lines = ["<!doctype html>", '<html lang="en">', '<meta charset="utf-8">']
     lines += [f"<title>{heading}</title>", f"<style>{_STYLE}</style>", "<body>"]
     for number, page in enumerate(pages, 1):
-        lines += ["<section>", *([f"<h1>{heading}</h1>"] if number == 1 else [])]
-        lines.append(f"<h2>{page.name} {number}{f' ({page.grade})' if page.grade else ''}</h2>")
-        if number == 1 or page.name != pages[number - 2].name:
+        lines.append("<section>")
+        if number == 1:
+            lines.append(f"<h1>{heading}</h1>")
+        grade = f" ({page.grade})" if page.grade else ""
+        lines.append(f"<h2>{page.name} {number}{grade}</h2>")
+        starts_a_kind = number == 1 or page.name != pages[number - 2].name
+        if starts_a_kind:
             lines.append(f"<p>{_escaped(page.rules)}</p>")
         lines += [svg.document(page.picture), "</section>"]
     lines += ['<div class="answers">', "<h1>Answers</h1>"]
     for number, page in enumerate(pages, 1):
-        name, answer = page.name, page.answer
-        if isinstance(answer, str):
-            lines += ["<section>", f"<h2>{name} {number}</h2>", f"<p>{_escaped(answer)}</p>"]
+        name = f"<h2>{page.name} {number}</h2>"
+        if isinstance(page.answer, str):
+            lines += ["<section>", name, f"<p>{_escaped(page.answer)}</p>"]
         else:
-            lines += [
-                '<section class="picture">',
-                f"<h2>{name} {number}</h2>",
-                svg.document(answer),
-            ]
+            lines += ['<section class="picture">', name, svg.document(page.answer)]
         lines.append("</section>")
     return "\n".join([*lines, "</div>", "</body>", "</html>", ""])
 

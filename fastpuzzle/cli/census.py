@@ -30,10 +30,10 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
     from fastpuzzle.racks.analysis.census import KEYS, CensusTaker
 
-    options.tile_set = options.tile_set or "english"
-    taker = CensusTaker(
-        racks.load_index(options)._searcher, options.size, options.keep, options.seen
-    )
+    if not options.tile_set:
+        options.tile_set = "english"
+    searcher = racks.load_index(options)._searcher
+    taker = CensusTaker(searcher, options.size, options.keep, options.seen)
     with Progress("racks", total=len(taker.racks)) as bar:
         filters = racks.filters_of(options)
         census = taker.take(filters, options.bingo_bonus or 0, options.workers, bar.advance)
@@ -49,7 +49,9 @@ def _as_text(census: dict[str, Any]) -> str:
     from fastpuzzle.text.histogram import histogram_lines
 
     def richest(key: str) -> str:
-        return ", ".join(f"{one['rack']} ({one['words']:,})" for one in census[key]) or "none"
+        if not census[key]:
+            return "none"
+        return ", ".join(f"{one['rack']} ({one['words']:,})" for one in census[key])
 
     wordless = counted(census["wordless_racks"], "rack")
     lines = [

@@ -40,7 +40,9 @@ def run(options: argparse.Namespace) -> None:
         raise NoSolutionError("No key makes every encrypted word a word of the dictionary.")
     if len(found) > 1:
         warn("There are several solutions; this is one of them.")
+    solution = found[0]
     if options.format == "json":
-        print_json({"key": found[0].key, "words": found[0].words, "unique": len(found) == 1})
+        print_json({"key": solution.key, "words": solution.words, "unique": len(found) == 1})
     else:
-        print(*in_capitals(found[0], "".join(found[0].key.values())), sep="\n")
+        letters = in_capitals(solution, "".join(solution.key.values()))
+        print("\n".join(letters))

@@ -55,22 +55,26 @@ def run(options: argparse.Namespace) -> None:
     wants_help = options.word is not None or options.nudge or options.explain or options.check
     if wants_help and options.svg:
         raise InputError("--svg draws the whole answer, so it goes only with solving.")
-    solver, hints = fastpuzzle.CodewordSolver(load_lexicon(options)), _hints(options.hint)
+    solver = fastpuzzle.CodewordSolver(load_lexicon(options))
+    hints = _hints(options.hint)
     if options.word is not None:
         codeword_help.print_fits(solver, hints, options)
         return
     puzzle = fastpuzzle.Codeword.from_file(options.file, layout=options.layout, hints=hints)
-    for number in puzzle.hints.keys() - set().union(*(puzzle.grid or puzzle.words)):
+    numbers_in_cells = set(chain.from_iterable(puzzle.grid or puzzle.words))
+    for number in puzzle.hints.keys() - numbers_in_cells:
         warn(f"No cell has the number {number}, so its hint only rules that letter out.")
     if options.max_unknown is None:
         # Leaving every word unknown would "solve" any small puzzle.
         options.max_unknown = min(_USUAL_MAX_UNKNOWN, len(set(puzzle.words)) - 1)
     solutions = solver.solutions(puzzle, max_unknown=options.max_unknown, timeout=options.timeout)
     first = next(solutions, None)
-    better = (
-        options.max_unknown if first is None else count_unknown(puzzle._encoded, first.unknown) - 1
-    )
-    codeword_help.doubt_hints(solver, puzzle, better)
+    # A hint is in doubt if leaving it out gives a key, or one with fewer unknown words.
+    if first is None:
+        most_unknown = options.max_unknown
+    else:
+        most_unknown = count_unknown(puzzle._encoded, first.unknown) - 1
+    codeword_help.doubt_hints(solver, puzzle, most_unknown)
     if first is None:
         raise no_key(options.max_unknown)
     if options.check:
@@ -113,7 +117,8 @@ def _hints(flags: list[str]) -> dict[int, str]:
 
     hints: dict[int, str] = {}
     for text in flags:
-        add_hint(hints, *_guess(text, "--hint"))
+        number, letter = _guess(text, "--hint")
+        add_hint(hints, number, letter)
     return hints
 
 
@@ -142,9 +147,8 @@ def _print_all(
     from fastpuzzle.cipher.codeword import report
 
     if form == "json":
-        print_json(
-            {"solutions": [report.as_json(puzzle, one) for one in found], "complete": complete}
-        )
+        solutions = [report.as_json(puzzle, solution) for solution in found]
+        print_json({"solutions": solutions, "complete": complete})
         return
     for number, solution in enumerate(found, 1):
         print(solution_heading(number, len(found), complete))

@@ -14,17 +14,20 @@ _VERDICTS = {True: "is right", False: "is wrong", None: "is possible, but so are
 
 
 def _capitals(solver: fastpuzzle.CodewordSolver, text: str) -> str:
-
     return upper(text, solver._finder.turkic)
 
 
 def print_fits(
     solver: fastpuzzle.CodewordSolver, hints: dict[int, str], options: argparse.Namespace
 ) -> None:
-    squares = re.findall(r"[0-9]{1,18}|[^\s,-]", options.word)
-    if odd := [square for square in squares if not square.isalnum()]:
-        raise InputError(f"{quoted(odd[0])} in --word is no number or letter. Write 'S 20 4 E R'.")
-    words = solver.fits([int(s) if s.isdecimal() else s for s in squares], hints=hints)
+    squares: list[int | str] = []
+    for square in re.findall(r"[0-9]{1,18}|[^\s,-]", options.word):
+        if not square.isalnum():
+            raise InputError(
+                f"{quoted(square)} in --word is no number or letter. Write 'S 20 4 E R'."
+            )
+        squares.append(int(square) if square.isdecimal() else square)
+    words = solver.fits(squares, hints=hints)
     if options.format == "json":
         print_json({"words": words})
     elif words:
@@ -55,12 +58,17 @@ def print_steps(
     explanation = solver.explain(puzzle, max_unknown=options.max_unknown, timeout=options.timeout)
     steps = explanation.steps[:1] if options.nudge else explanation.steps
     if options.format == "json":
-        objects = [{"letters": s.letters, "word": s.word, "reason": s.reason} for s in steps]
+        objects = [
+            {"letters": step.letters, "word": step.word, "reason": step.reason} for step in steps
+        ]
         print_json({"steps": objects, "grade": explanation.grade})
         return
     for count, step in enumerate(steps, 1):
-        letters = " ".join(f"{n}={_capitals(solver, c)}" for n, c in step.letters.items())
-        print(f"{'' if options.nudge else f'{count:2}. '}{step.reason} So {letters}.")
+        letters = " ".join(
+            f"{number}={_capitals(solver, letter)}" for number, letter in step.letters.items()
+        )
+        prefix = "" if options.nudge else f"{count:2}. "
+        print(f"{prefix}{step.reason} So {letters}.")
     if not steps:
         print("The hints already give every letter.")
     elif options.explain:
@@ -74,8 +82,9 @@ def doubt_hints(
     from fastpuzzle.cipher.codeword.advice import doubtful_hints
 
     for number, unknown in doubtful_hints(solver._finder, puzzle._encoded, most_unknown).items():
-        gain = (
-            f"the list lacks only {counted(unknown, 'word')}" if unknown else "every word is listed"
-        )
+        if unknown:
+            gain = f"the list lacks only {counted(unknown, 'word')}"
+        else:
+            gain = "every word is listed"
         hint = f"{number}={_capitals(solver, puzzle.hints[number])}"
         warn(f"The hint {hint} may be wrong: without it, {gain}.")

@@ -66,9 +66,11 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cipher.cryptogram.clues import puzzle_lines
     from fastpuzzle.runtime.options import watch_for
 
-    text, watch = _text_of(options).strip(), watch_for(options.timeout)
+    text = _text_of(options).strip()
+    watch = watch_for(options.timeout)
     hints = [split_hint(flag, "X=E") for flag in options.hint]
-    top, spaces = 1 if options.top is None else options.top, False if options.no_spaces else None
+    top = 1 if options.top is None else options.top
+    spaces = False if options.no_spaces else None
     request = Request(
         top, hints, options.crib, spaces, options.symbols, options.ignore_accents
     ).checked()
@@ -84,7 +86,8 @@ def run(options: argparse.Namespace) -> None:
         return
     whole = analyse(model, text, request, watch)
     _report(whole, options, "")
-    if len(lines) > 1 and (whole.is_doubtful or whole.readings[0].unknown) and not whole.timed_out:
+    reads_badly = whole.is_doubtful or whole.readings[0].unknown
+    if len(lines) > 1 and reads_badly and not whole.timed_out:
         longer = [line for _, line in lines if len(line) >= _FEW_SIGNS][:_LINES_TO_TRY_APART]
         with suppress(InputError):
             apart = [analyse(model, line, request._replace(top=1), watch) for line in longer]
@@ -93,28 +96,38 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _has_numbers(path: str | None) -> bool:
+    """Whether most lines at the start of a word list have a digit."""
     from fastpuzzle.text.unpacking import read_bytes
 
     if path is None or not os.path.isfile(path):
         return False
-    lines = next(read_bytes(path, path), b"")[:_SAMPLE_BYTES].splitlines()
-    return 2 * sum(bool(re.search(b"[0-9]", line)) for line in lines) > len(lines)
+    first_read = next(read_bytes(path, path), b"")
+    lines = first_read[:_SAMPLE_BYTES].splitlines()
+    with_digits = sum(1 for line in lines if re.search(b"[0-9]", line))
+    return 2 * with_digits > len(lines)
 
 
 def _rival_words(analysis: Analysis) -> list[str]:
-    """Such as "kiss, or miss"."""
-    words, others = _WORD.findall(analysis.readings[0].text), dict[str, list[str]]()
+    """Each word that other readings spell otherwise, as in "kiss, or miss"."""
+    words = _WORD.findall(analysis.readings[0].text)
+    others: dict[str, list[str]] = {}
     for rival in map(_WORD.findall, analysis.rivals()):
-        for word, other in zip(words, rival, strict=True) if len(words) == len(rival) else ():
-            if other != word and other not in others.setdefault(word, []):
-                others[word].append(other)
+        if len(rival) != len(words):
+            continue
+        for word, other in zip(words, rival, strict=True):
+            if other != word:
+                spellings = others.setdefault(word, [])
+                if other not in spellings:
+                    spellings.append(other)
     return [", or ".join([word, *rivals[:2]]) for word, rivals in others.items()]
 
 
 def _for_screen(reading: Decryption) -> str:
     """On a terminal, the letters that are only guesses are underlined."""
     text = "\n".join(map(printable, reading.text.expandtabs().split("\n")))
-    guessed = {reading.key[sign] for sign in reading.doubtful} if shows_colour() else set()
+    if not shows_colour():
+        return text
+    guessed = {reading.key[sign] for sign in reading.doubtful}
     return "".join(f"\x1b[4m{c}\x1b[24m" if c.lower() in guessed else c for c in text)
 
 
@@ -129,9 +142,13 @@ def _text_of(options: argparse.Namespace) -> str:
 
 
 def _report(analysis: Analysis, options: argparse.Namespace, place: str) -> None:
-    from fastpuzzle.cipher.cryptogram.solver import OUT_OF_TIME
+    _say_guesses(analysis, options, place)
+    _warn_of_doubts(analysis, place)
+    _print_readings(analysis, options)
 
-    form, readings = analysis.form, analysis.readings
+
+def _say_guesses(analysis: Analysis, options: argparse.Namespace, place: str) -> None:
+    form = analysis.form
     if form.signs != (options.symbols or "letters"):
         say(f"{place}Took the signs to be {_SIGNS.get(form.signs, form.signs)} (--symbols).")
     if not form.spaces and not options.no_spaces:
@@ -140,33 +157,47 @@ def _report(analysis: Analysis, options: argparse.Namespace, place: str) -> None
         say(f"{place}Took {quoted(form.space_sign)} to stand for the space.")
     if analysis.simple_key:
         say(f"{place}The key is {analysis.simple_key}.")
+
+
+def _warn_of_doubts(analysis: Analysis, place: str) -> None:
+    from fastpuzzle.cipher.cryptogram.solver import OUT_OF_TIME
+
+    best = analysis.readings[0]
     if analysis.timed_out:
         warn(place + OUT_OF_TIME)
     elif analysis.is_doubtful:
         verdict = "is unlikely to be language" if analysis.is_gibberish else "may be partly wrong"
-        unknown = quoted(" ".join(readings[0].unknown))
-        lacking = f" The word list lacks {unknown}." if readings[0].unknown else ""
+        unknown = quoted(" ".join(best.unknown))
+        lacking = f" The word list lacks {unknown}." if best.unknown else ""
         warn(f"{place}This reading {verdict}.{lacking} Try --hint or --crib.")
-    if readings[0].doubtful and not analysis.is_gibberish and (rivals := _rival_words(analysis)):
-        say(f"{place}In doubt: {'; '.join(rivals[:_WORDS_NAMED])}.")
+    if best.doubtful and not analysis.is_gibberish:
+        rivals = _rival_words(analysis)
+        if rivals:
+            say(f"{place}In doubt: {'; '.join(rivals[:_WORDS_NAMED])}.")
     if analysis.signs < _FEW_SIGNS and not analysis.simple_key:
         warn(
             f"{place}A text of under {_FEW_SIGNS} letters has many readings. "
             "See others with --top, or narrow them with --hint."
         )
+
+
+def _print_readings(analysis: Analysis, options: argparse.Namespace) -> None:
     if options.format == "json":
-        objects = [
-            {
-                "text": r.text,
-                "key": r.key,
-                "score": round(r.score, 2),
-                "unknown": r.unknown,
-                "doubtful": r.doubtful,
-            }
-            for r in readings
-        ]
-        print_json(objects[0] if options.top is None else objects[0] | {"readings": objects})
+        answer = _as_json(analysis.readings[0])
+        if options.top is not None:
+            answer["readings"] = [_as_json(reading) for reading in analysis.readings]
+        print_json(answer)
         return
-    for reading in readings:
+    for reading in analysis.readings:
         lines = _for_screen(reading)
         print(lines if options.top is None else f"{reading.score:8.1f}  {lines}")
+
+
+def _as_json(reading: Decryption) -> dict[str, object]:
+    return {
+        "text": reading.text,
+        "key": reading.key,
+        "score": round(reading.score, 2),
+        "unknown": reading.unknown,
+        "doubtful": reading.doubtful,
+    }

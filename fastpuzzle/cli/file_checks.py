@@ -26,21 +26,25 @@ def check_files(options: argparse.Namespace) -> None:
     given = vars(options)
     for name in "racks", "text":
         if given.get(name) == ["-"] and given.get("input") is None:
-            given[name], given["input"] = [], "-"
-    inputs = [*filter(None, map(given.get, _INPUTS)), *given.get("exclude", [])]
-    outputs = list(filter(None, map(given.get, _OUTPUTS)))
+            given[name] = []
+            given["input"] = "-"
+    inputs = [given[name] for name in _INPUTS if given.get(name)]
+    inputs += given.get("exclude", [])
+    outputs = [given[name] for name in _OUTPUTS if given.get(name)]
     if inputs.count("-") > 1:
         raise InputError("Two inputs cannot both come from standard input. Put one in a file.")
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise InputError(f"{outputs[0]} cannot take two outputs.")
     if not given.get("output"):
-        standard_output()
+        standard_output()  # raises if it is closed
     if given.get("svg"):
         check_ending(options.svg, ["svg", "xml", "htm", "html"], "Call the picture .svg.")
+    first_rack = given.get("racks", [])[:1]  # It may be a file whose -i was left out.
     for output in filter(os.path.isfile, outputs):
-        for path in [*inputs, *given.get("racks", [])[:1]]:
+        for path in inputs + first_rack:
             with suppress(OSError):
-                is_same = os.path.samestat(os.stat(0 if path == "-" else path), os.stat(output))
+                status = os.fstat(0) if path == "-" else os.stat(path)
+                is_same = os.path.samestat(status, os.stat(output))
                 is_inside = os.path.realpath(output).startswith(os.path.realpath(path) + os.sep)
                 if is_same or (is_inside and path == given.get("input")):
                     raise InputError(f"{output} is an input, so it cannot be the output too.")

@@ -18,7 +18,7 @@ class Commands(Protocol):
     def add_parser(self, *args: Any, **kwargs: Any) -> argparse.ArgumentParser: ...
 
 
-class Group(Protocol):
+class ParserOrGroup(Protocol):
     """A parser, or a group of its arguments."""
 
     def add_argument(self, *args: Any, **kwargs: Any) -> argparse.Action: ...
@@ -31,8 +31,11 @@ class _LastOneWins(argparse.Action):
         self, _: object, namespace: argparse.Namespace, value: Any, flag: str | None = None
     ) -> None:
         given = vars(namespace).setdefault("given_flags", {})
-        if flag and given.setdefault(self.dest, value) != value:
-            say(f"warning: {flag} is given more than once, and only {quoted(str(value))} counts.")
+        if flag:
+            first_value = given.setdefault(self.dest, value)
+            if value != first_value:
+                last = quoted(str(value))
+                say(f"warning: {flag} is given more than once, and only {last} counts.")
         setattr(namespace, self.dest, value)
 
 
@@ -77,14 +80,16 @@ def add_timeout_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def is_a_path(name: str) -> bool:
-    """As against the name of something bundled."""
+    """Whether a name is a file's, rather than that of something bundled."""
     return "." in name or os.sep in name
 
 
 def load_tile_set(name: str | None) -> fastpuzzle.TileSet | None:
     if name is None:
         return None
-    return fastpuzzle.TileSet.from_file(name) if is_a_path(name) else fastpuzzle.TileSet.named(name)
+    if is_a_path(name):
+        return fastpuzzle.TileSet.from_file(name)
+    return fastpuzzle.TileSet.named(name)
 
 
 def split_hint(hint: str, example: str, flag: str = "--hint") -> tuple[str, str]:
@@ -104,5 +109,6 @@ def seed_of(options: argparse.Namespace) -> int:
     """The seed that was given, or a new one, which is reported once the command succeeds."""
     if options.seed is not None:
         return int(options.seed)
-    options.new_seed = seed = int.from_bytes(os.urandom(4)) % 1_000_000_000
+    seed = int.from_bytes(os.urandom(4)) % 1_000_000_000
+    options.new_seed = seed
     return seed

@@ -40,9 +40,8 @@ _EXAMPLES = {
 
 def add_to(commands: Commands) -> None:
     summary = "make puzzles to print or to share"
-    parser = add_command(
-        commands, "make", None, summary, "\n".join(["examples:", *_EXAMPLES.values()])
-    )
+    examples = "\n".join(["examples:", *_EXAMPLES.values()])
+    parser = add_command(commands, "make", None, summary, examples)
     kinds = parser.add_subparsers(title="kinds", metavar="KIND", required=True)
 
     codeword = _add_kind(kinds, "codeword", "make codewords with one key each", _codewords)
@@ -77,12 +76,8 @@ def _add_kind(kinds: Commands, name: str, summary: str, pages: object) -> argpar
     parser = add_command(kinds, name, run, summary, f"examples:\n{_EXAMPLES[name]}\n{forms}")
     parser.set_defaults(pages=pages, kind=name)
     add = parser.add_argument
-    add(
-        "--count",
-        type=int,
-        metavar="N",
-        help=f"how many (default: {'all' if name == 'cryptogram' else 1})",
-    )
+    usual_count = "all" if name == "cryptogram" else "1"
+    add("--count", type=int, metavar="N", help=f"how many (default: {usual_count})")
     add("--title", metavar="TEXT", help="of the book or the puzzle")
     add("-o", "--output", metavar="FILE", help="default: text on standard output")
     add_timeout_argument(parser)
@@ -106,21 +101,25 @@ def run(options: argparse.Namespace) -> None:
         content = compose(options.title or f"{pages[0].name}s", pages)
     elif ending == "svg":
         content = svg.document(pages[0].picture, options.title)
+    elif ending in pages[0].files:
+        content = pages[0].files[ending]
     else:
-        content = pages[0].files.get(ending) or "\n".join(page.text + "\n" for page in pages)
+        content = "\n".join(page.text + "\n" for page in pages)
     with output_file(options.output) as file:
         file.write(content.encode())
 
 
 def _checked_ending(options: argparse.Namespace) -> str:
-    """That of the output, or nothing for a stream."""
+    """Check the options, and return the output's file ending, which is empty for a stream."""
     from fastpuzzle.cli.pages import MAX_COUNT, check_title
 
     if options.count is not None and not 1 <= options.count <= MAX_COUNT:
         raise InputError(f"--count must be from 1 to the limit of {MAX_COUNT:,}.")
     check_title(options.title)
     ending: str = os.path.splitext(options.output or "")[1][1:].lower()
-    endings = ["html", "txt", "svg", *(["ipuz", "jpz"] if options.kind == "codeword" else [])]
+    endings = ["html", "txt", "svg"]
+    if options.kind == "codeword":
+        endings += ["ipuz", "jpz"]
     if ending not in ["", "htm", *endings]:
         raise InputError(
             f"{options.output}: use the ending .{', .'.join(endings[:-1])} or .{endings[-1]}."
@@ -142,13 +141,12 @@ def _codewords(options: argparse.Namespace, on_try: Callable[[], None]) -> Itera
     source = generator.source_for(
         lexicon, options.style, options.include, options.ignore_accents, not options.dictionary
     )
-    solver, wanted = (
-        fastpuzzle.CodewordSolver(source.solving.lexicon),
-        (options.hints, options.grade),
-    )
+    solver = fastpuzzle.CodewordSolver(source.solving.lexicon)
     for seed in _seeds(options):
         watch = watch_for(options.timeout)
-        setting = generator.generate(source, options.size, *wanted, seeded(seed), watch, on_try)
+        setting = generator.generate(
+            source, options.size, options.hints, options.grade, seeded(seed), watch, on_try
+        )
         pages.report_theme(source.theme, setting)
         yield pages.codeword_page(setting, solver, options.grade, options.title)
 

@@ -73,20 +73,25 @@ def run(options: argparse.Namespace) -> None:
     count = whole_number("--codewords", _count(options), 0, MAX_CODEWORDS)
     total = count + len(quotations) + blocks
     whole_number("The number of puzzles", total, 1, pages.MAX_COUNT)
-    starters, chance = whole_number("--starters", options.starters), seeded(seed_of(options))
+    starters = whole_number("--starters", options.starters)
+    rng = seeded(seed_of(options))
 
     def new_seed() -> int:
-        return int(chance() * 2**53)
+        return int(rng() * 2**53)
 
     # The files are opened first, so that a wrong folder costs no puzzles.
     with ExitStack() as stack:
         file = stack.enter_context(output_file(options.output))
-        proofs = options.save_words and stack.enter_context(output_file(options.save_words))
-        bar, made = stack.enter_context(Progress("puzzles", total=total)), []
-        for page, answers in islice(_codewords(options, new_seed, lambda: bar.advance(0)), count):
+        words_file = None
+        if options.save_words:
+            words_file = stack.enter_context(output_file(options.save_words))
+        bar = stack.enter_context(Progress("puzzles", total=total))
+        made = []
+        codewords = _codewords(options, new_seed, on_try=lambda: bar.advance(0))
+        for page, answers in islice(codewords, count):
             made.append(page)
-            if proofs:
-                proofs.write(" ".join(answers).encode() + b"\n")
+            if words_file is not None:
+                words_file.write(" ".join(answers).encode() + b"\n")
             bar.advance(1)
         for plain in quotations:
             made.append(pages.cryptogram_page(plain, new_seed(), starters, options.timeout))
@@ -107,7 +112,9 @@ def _count(options: argparse.Namespace) -> int:
     if options.codewords is not None:
         return int(options.codewords)
     asks_for_others = options.cryptograms is not None or options.blocks
-    return 0 if asks_for_others and not asks_for_codewords else _USUAL_CODEWORDS
+    if asks_for_others and not asks_for_codewords:
+        return 0
+    return _USUAL_CODEWORDS
 
 
 def _codewords(
@@ -122,14 +129,15 @@ def _codewords(
 
     named = GRADES if options.grade is None else options.grade.split(",")
     grades = [one_of("--grade", grade.strip(), GRADES) for grade in named]
-    lexicon = pages.lexicon_for_setting(options, True)
+    lexicon = pages.lexicon_for_setting(options, is_newspaper=True)
     paper = newspaper(lexicon, options.include, options.ignore_accents, not options.dictionary)
     solver = fastpuzzle.CodewordSolver(paper.solving.lexicon)
     for grade in cycle(grades):
-        chance, watch = seeded(new_seed()), watch_for(options.timeout)
+        rng = seeded(new_seed())
+        watch = watch_for(options.timeout)
         for hints in _HINTS[grade]:
             with suppress(generator.NoSuchPuzzle):
-                setting = generator.generate(paper, _SIZE, hints, grade, chance, watch, on_try)
+                setting = generator.generate(paper, _SIZE, hints, grade, rng, watch, on_try)
                 break
         else:
             raise InputError(f"Found no {grade} codeword with these words. Change --grade.")

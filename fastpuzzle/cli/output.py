@@ -26,12 +26,15 @@ def print_json(value: object) -> None:
 
 
 def print_table(columns: Mapping[str, Sequence[str]]) -> None:
-    """A heading that starts with > is over figures. A column without any text is left out."""
+    """A heading that starts with > aligns its column to the right. Empty columns are left out."""
     padded = []
     for heading, cells in columns.items():
+        if not any(cells):
+            continue
         texts = [heading.lstrip(">"), *map(printable, cells)]
-        pad, width = str.rjust if heading[0] == ">" else str.ljust, max(map(len, texts))
-        padded += [[pad(text, width) for text in texts]] * any(cells)
+        width = max(map(len, texts))
+        pad = str.rjust if heading.startswith(">") else str.ljust
+        padded.append([pad(text, width) for text in texts])
     for line in zip(*padded, strict=True):
         print("  ".join(line).rstrip())
 

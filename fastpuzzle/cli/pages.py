@@ -35,18 +35,20 @@ _BLOCK_RULES = (
 
 
 def check_title(title: str | None) -> None:
-    if len(title or "") > MAX_TITLE:
+    if title is not None and len(title) > MAX_TITLE:
         raise InputError(f"--title is past the limit of {MAX_TITLE} characters.")
 
 
 def lexicon_for_setting(
     options: argparse.Namespace, is_newspaper: bool
 ) -> fastpuzzle.Lexicon | None:
-    """None for the default words. Leaving some of those out does not bring in the rare ones."""
+    """The word list to make codewords from, or None for the default one."""
     if not (options.dictionary or options.vocabulary):
         if not options.exclude and options.commonest is None:
             return None
-        options.vocabulary, options.no_offensive = "family" if is_newspaper else "common", True
+        # Leaving out some of the default words must not bring in the full list's rare ones.
+        options.vocabulary = "family" if is_newspaper else "common"
+        options.no_offensive = True
     if is_newspaper and options.dictionary and options.frequency_column is None:
         say("Without --frequency-column, the list's rare words are as likely as its familiar ones.")
     return load_lexicon(options)
@@ -63,20 +65,18 @@ def codeword_page(
 ) -> Page:
     puzzle = codeword_of(setting.grid, setting.hints, setting.alphabet)
     solution = solver.solve(puzzle)
-    rules = _CODEWORD_RULES + (" The shaded letters are given." if puzzle.hints else "")
+    rules = _CODEWORD_RULES
+    if puzzle.hints:
+        rules += " The shaded letters are given."
     files = {"ipuz": solution.to_ipuz(title=title), "jpz": solution.to_jpz(title=title)}
-    pictures = puzzle._draw(), solution._draw()
-    return Page("Codeword", rules, str(puzzle), *pictures, files, grade)
+    return Page("Codeword", rules, str(puzzle), puzzle._draw(), solution._draw(), files, grade)
 
 
 def cryptogram_page(plain: str, seed: int, starters: int, timeout: float | None) -> Page:
     # An accent would become a sign of its own, which no solver could guess.
-    letters = "".join(bare if (bare := without_accents(c)).isascii() else c for c in plain)
+    letters = "".join(map(_as_ascii_if_possible, plain))
     text = fastpuzzle.encipher(letters, seed=seed)
-    pairs = ((a.upper(), b.upper()) for a, b in zip(text, letters, strict=True) if a.isalpha())
-    # The starters are letters of middling use, which help without giving it all away.
-    by_use = [pair for pair, _ in Counter(pairs).most_common()]
-    given = dict(by_use[len(by_use) // 4 :][:starters])
+    given = _starter_letters(text, letters, starters)
     try:
         solver = fastpuzzle.CryptogramSolver()
         reading = solver.solve(
@@ -87,10 +87,26 @@ def cryptogram_page(plain: str, seed: int, starters: int, timeout: float | None)
     if reading != letters:
         other = f"reads it as {quoted(reading)}" if reading else "cannot read it"
         warn(f"{quoted(plain)} may be unfair: the solver {other}.")
-    clues = "\nClues: " * bool(given) + ", ".join(map("=".join, given.items()))
-    return Page(
-        "Cryptogram", _CRYPTOGRAM_RULES, printable(text) + clues, draw(text, given), plain, {}
-    )
+    written = printable(text)
+    if given:
+        written += "\nClues: " + ", ".join(f"{sign}={letter}" for sign, letter in given.items())
+    return Page("Cryptogram", _CRYPTOGRAM_RULES, written, draw(text, given), plain, {})
+
+
+def _as_ascii_if_possible(character: str) -> str:
+    bare = without_accents(character)
+    return bare if bare.isascii() else character
+
+
+def _starter_letters(ciphertext: str, plain: str, count: int) -> dict[str, str]:
+    """Some signs with their letters. Those of middling use help without giving it all away."""
+    uses: Counter[tuple[str, str]] = Counter()
+    for sign, letter in zip(ciphertext, plain, strict=True):
+        if sign.isalpha():
+            uses[sign.upper(), letter.upper()] += 1
+    by_use = [pair for pair, _ in uses.most_common()]
+    first = len(by_use) // 4
+    return dict(by_use[first : first + count])
 
 
 def read_quotations(path: str, count: int | None = None) -> list[str]:
@@ -100,7 +116,8 @@ def read_quotations(path: str, count: int | None = None) -> list[str]:
 def checked_quotations(lines: list[str], count: int | None) -> list[str]:
     texts = (" ".join(line.split()) for line in lines if any(map(str.isalpha, line)))
     quotations = [unicodedata.normalize("NFC", text) for text in texts]
-    if not 0 < (count or len(quotations)) <= min(len(quotations), MAX_COUNT):
+    wanted = count or len(quotations)
+    if not 0 < wanted <= min(len(quotations), MAX_COUNT):
         raise InputError(
             f"There are {len(quotations):,} quotations. Give 1 to {MAX_COUNT:,}, and no fewer than "
             "any --count."

@@ -9,7 +9,7 @@ _QUIET_SECONDS = 1.0
 
 
 class Progress:
-    """`hidden` is for results that go to the terminal: they show progress, and would garble it."""
+    """Pass `hidden` if results go to the terminal: they show progress, and would garble a bar."""
 
     def __init__(self, unit: str, *, total: int | None = None, hidden: bool = False) -> None:
         self.done = 0

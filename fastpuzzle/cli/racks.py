@@ -6,7 +6,13 @@ import argparse
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.flags import Commands, Group, add_command, add_workers_argument, load_tile_set
+from fastpuzzle.cli.flags import (
+    Commands,
+    ParserOrGroup,
+    add_command,
+    add_workers_argument,
+    load_tile_set,
+)
 from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
 
@@ -64,7 +70,7 @@ def add_tile_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> N
     add_word_list_arguments(parser)
 
 
-def add_length_arguments(group: Group) -> None:
+def add_length_arguments(group: ParserOrGroup) -> None:
     add = group.add_argument
     add("--min-length", type=int, default=1, metavar="N", help="the fewest tiles in a word")
     add("--max-length", type=int, metavar="N", help="the most tiles in a word")
@@ -113,7 +119,8 @@ def filters_of(options: argparse.Namespace) -> Filters:
 def _check_usage(options: argparse.Namespace) -> None:
     if bool(options.racks) == (options.input is not None):
         raise InputError("Give either racks, as in `fastpuzzle racks 'retain?'`, or -i FILE.")
-    options.scores |= options.top is not None or options.row is not None
+    if options.top is not None or options.row is not None:
+        options.scores = True
     if options.scores and (options.best or options.count):
         raise InputError("--scores, --top and --row list plays, so leave out --best and --count.")
     if options.top is not None and options.top < 1:
@@ -147,12 +154,15 @@ def run(options: argparse.Namespace) -> None:
     scoring = None
     if options.best or options.scores:
         scoring = searcher.scoring(options.by or "score", options.bingo_bonus or 0)
+    top = 0
+    if options.scores:
+        top = NO_LIMIT if options.top is None else min(options.top, NO_LIMIT)
     question = Question(
         filters_of(options),
         scoring,
         counted=options.count,
         ordered=not options.unordered,
-        top=(min(options.top or NO_LIMIT, NO_LIMIT)) if options.scores else 0,
+        top=top,
         row=options.row,
     )
     with (

@@ -32,12 +32,16 @@ def checked_limit(limit: int | None) -> int | None:
 def take_all(solutions: Iterator[Item], limit: int | None) -> tuple[list[Item], bool]:
     """The solutions for --all, and whether they are all there are. Says so if they are not."""
     limit = checked_limit(limit) or USUAL_LIMIT
-    taken = [solution for _, solution in zip(range(limit + 1), solutions, strict=False)]
-    if len(taken) > limit:
-        say(f"Stopped at the limit of {counted(limit, 'solution')}; there are more (--limit).")
-    return taken[:limit], len(taken) <= limit
+    taken: list[Item] = []
+    for solution in solutions:
+        if len(taken) == limit:
+            say(f"Stopped at the limit of {counted(limit, 'solution')}; there are more (--limit).")
+            return taken, False
+        taken.append(solution)
+    return taken, True
 
 
 def solution_heading(number: int, total: int, complete: bool) -> str:
     gap = "\n" if number > 1 else ""
-    return f"{gap}Solution {number} of {total}{'' if complete else ' or more'}\n"
+    or_more = "" if complete else " or more"
+    return f"{gap}Solution {number} of {total}{or_more}\n"

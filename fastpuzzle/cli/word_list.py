@@ -34,7 +34,8 @@ def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
 
     lexicon = _named_list(options)
     if options.no_offensive or options.exclude or options.commonest is not None:
-        lexicon = fastpuzzle.Lexicon.english() if lexicon is None else lexicon
+        if lexicon is None:
+            lexicon = fastpuzzle.Lexicon.english()
         for path in options.exclude:
             lexicon -= fastpuzzle.Lexicon.from_file(
                 path, encoding=options.encoding, join_phrases=options.join_phrases
@@ -62,4 +63,7 @@ def _named_list(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
 
 
 def _column(flag: str | None) -> str | int | None:
-    return int(flag) if flag and flag.isdecimal() and len(flag) < 10 else flag
+    """A column's number or its heading."""
+    if flag is not None and flag.isdecimal() and len(flag) < 10:
+        return int(flag)
+    return flag
