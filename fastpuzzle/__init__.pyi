@@ -26,7 +26,7 @@ from fastpuzzle.errors import NoSolutionError as NoSolutionError
 from fastpuzzle.errors import PuzzleError as PuzzleError
 from fastpuzzle.errors import PuzzleWarning as PuzzleWarning
 from fastpuzzle.errors import SearchTimeout as SearchTimeout
-from fastpuzzle.racks.analysis.census import Census as Census
+from fastpuzzle.racks.census import Census as Census
 from fastpuzzle.racks.index import RackIndex as RackIndex
 from fastpuzzle.racks.results import BestPlays as BestPlays
 from fastpuzzle.racks.results import Matches as Matches

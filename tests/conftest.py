@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import fastpuzzle as fp
 from fastpuzzle import cli
-from fastpuzzle.racks import filtered_search
+from fastpuzzle.racks.search import filtered_search
 from fastpuzzle.racks.tables import cache, planning
 from fastpuzzle.simd import _steps
 

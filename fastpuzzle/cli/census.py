@@ -28,7 +28,7 @@ def add_to(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.progress import Progress
-    from fastpuzzle.racks.analysis.census import KEYS, CensusTaker
+    from fastpuzzle.racks.census import KEYS, CensusTaker
 
     options.tile_set = options.tile_set or "english"
     taker = CensusTaker(

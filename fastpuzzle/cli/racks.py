@@ -11,7 +11,7 @@ from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
 
 if TYPE_CHECKING:
-    from fastpuzzle.racks.filters import Filters
+    from fastpuzzle.racks.selection.filters import Filters
 
 _FORMATS = "text", "jsonl", "csv", "parquet"
 _EXAMPLES = """examples:
@@ -97,7 +97,7 @@ def load_index(options: argparse.Namespace) -> fastpuzzle.RackIndex:
 
 
 def filters_of(options: argparse.Namespace) -> Filters:
-    from fastpuzzle.racks.filters import checked_filters
+    from fastpuzzle.racks.selection.filters import checked_filters
 
     return checked_filters(
         min_length=options.min_length,

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
-from fastpuzzle.racks.filters import checked_filters
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
+from fastpuzzle.racks.selection.filters import checked_filters
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
 from fastpuzzle.runtime.caching import RecentCache
@@ -20,7 +20,7 @@ from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
 from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 if TYPE_CHECKING:
-    from fastpuzzle.racks.analysis.census import Census
+    from fastpuzzle.racks.census import Census
 
 _unpickled: RecentCache[Any] = RecentCache()
 
@@ -376,7 +376,7 @@ class RackIndex(Stored):
         >>> list(RackIndex(Lexicon(["dirty", "dormitory", "room"])).anagrams("Dormitory"))
         [('dormitory',), ('dirty', 'room')]
         """
-        from fastpuzzle.racks.analysis.anagrams import find_anagrams
+        from fastpuzzle.racks.anagrams import find_anagrams
 
         return find_anagrams(
             self._searcher,
@@ -422,7 +422,7 @@ class RackIndex(Stored):
         >>> RackIndex(Lexicon(["qi"])).census(size=2, keep="q").bingo_draws
         11
         """
-        from fastpuzzle.racks.analysis.census import CensusTaker
+        from fastpuzzle.racks.census import CensusTaker
 
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
-from fastpuzzle.racks.analysis._plays import PlayFields
+from fastpuzzle.racks._plays import PlayFields
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored, Value

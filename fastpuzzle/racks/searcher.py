@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, placed, warn
-from fastpuzzle.racks._best_play import Scorer
-from fastpuzzle.racks._filter import WordFilter
-from fastpuzzle.racks.analysis._plays import Player
-from fastpuzzle.racks.analysis.row import read_row
-from fastpuzzle.racks.batch_search import BatchSearch
-from fastpuzzle.racks.filtered_search import FilteredSearch
-from fastpuzzle.racks.filters import Filters, checked_filters
-from fastpuzzle.racks.pattern import compile_pattern
+from fastpuzzle.racks._plays import Player
 from fastpuzzle.racks.results import BestPlays, Matches, Play
+from fastpuzzle.racks.row import read_row
+from fastpuzzle.racks.search.batch_search import BatchSearch
+from fastpuzzle.racks.search.filtered_search import FilteredSearch
+from fastpuzzle.racks.selection._best_play import Scorer
+from fastpuzzle.racks.selection._filter import WordFilter
+from fastpuzzle.racks.selection.filters import Filters, checked_filters
+from fastpuzzle.racks.selection.pattern import compile_pattern
 from fastpuzzle.racks.tables.budget import Budget
 from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, Scoring, TableCache
 from fastpuzzle.runtime import options

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError
-from fastpuzzle.racks._many_racks import IdBuffer
-from fastpuzzle.racks.batch_search import BatchSearch
 from fastpuzzle.racks.files.cells import as_strings
 from fastpuzzle.racks.files.records import Answers, RackRecords
 from fastpuzzle.racks.files.writer import TextWriter, Writer
-from fastpuzzle.racks.filters import Filters
 from fastpuzzle.racks.results import Matches, Play
+from fastpuzzle.racks.search._many_racks import IdBuffer
+from fastpuzzle.racks.search.batch_search import BatchSearch
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
+from fastpuzzle.racks.selection.filters import Filters
 from fastpuzzle.racks.tables.cache import Scoring
 from fastpuzzle.runtime import threads
 from fastpuzzle.tiles.batch import BadRacks, Batch, as_batch

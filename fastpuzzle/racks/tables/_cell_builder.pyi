@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.racks._best_play import Scorer
+from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.tables._cells import CellTable
 from fastpuzzle.words._coded import CodedWords
 

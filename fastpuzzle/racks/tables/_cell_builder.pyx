@@ -17,7 +17,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from fastpuzzle.racks._best_play cimport Ranking, Scorer, rank_of
+from fastpuzzle.racks.selection._best_play cimport Ranking, Scorer, rank_of
 from fastpuzzle.racks.tables._cells cimport (
     MAX_COMMON, MAX_TAGGED, NO_LETTER, TABLE_BLANKS, TABLE_TILES, CellTable, Node, Table,
 )

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from fastpuzzle._core import Shelf, clustered
-from fastpuzzle.racks._best_play import Scorer
-from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks.selection._best_play import Scorer
+from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables import planning
 from fastpuzzle.racks.tables._cell_builder import Builder, TooLarge
 from fastpuzzle.racks.tables._cells import TABLE_BLANKS, TABLE_TILES, CellTable

@@ -7,7 +7,7 @@ import plain_racks
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle.racks.filters import checked_filters
+from fastpuzzle.racks.selection.filters import checked_filters
 from fastpuzzle.racks.tables import budget, cache, planning
 from fastpuzzle.racks.tables._cell_builder import TooLarge
 from fastpuzzle.racks.tables._cells import CellTable

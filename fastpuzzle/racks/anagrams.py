@@ -9,9 +9,9 @@ from itertools import chain, combinations_with_replacement, groupby, product
 import numpy as np
 
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.racks.analysis._anagrams import AnagramSearch
-from fastpuzzle.racks.filters import Filters
+from fastpuzzle.racks._anagrams import AnagramSearch
 from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.racks.selection.filters import Filters
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
 from fastpuzzle.runtime._watch import Watch, timed
 from fastpuzzle.text.letters import as_written, normalize

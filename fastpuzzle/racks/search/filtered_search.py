@@ -3,9 +3,9 @@
 import weakref
 from functools import partial
 
-from fastpuzzle.racks._filter import WordFilter
-from fastpuzzle.racks._many_racks import Chunk
-from fastpuzzle.racks._one_rack import Finder
+from fastpuzzle.racks.search._many_racks import Chunk
+from fastpuzzle.racks.search._one_rack import Finder
+from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, TableCache
 from fastpuzzle.tiles._parse import RackParser, Racks
 from fastpuzzle.words._packed import PackedWords

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
-from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.tiles._parse cimport SHAPES, RackParser
 from fastpuzzle.tiles._rack cimport Rack
 from fastpuzzle.words._packed cimport PackedWords

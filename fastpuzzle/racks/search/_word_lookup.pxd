@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from fastpuzzle._core cimport Planes, Shelf, room_needed, scan
-from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.racks.tables._cells cimport (
     MAX_FOUND, MAX_TAGGED, RACKS_AT_ONCE, CellTable, Found, Table,
 )

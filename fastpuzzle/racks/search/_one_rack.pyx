@@ -4,7 +4,9 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
 from fastpuzzle._core cimport Planes
-from fastpuzzle.racks._word_lookup cimport Lookup, find_lists, list_words, read_route, scan_cost
+from fastpuzzle.racks.search._word_lookup cimport (
+    Lookup, find_lists, list_words, read_route, scan_cost,
+)
 from fastpuzzle.racks.tables._cells cimport Table, find_cells
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
 from fastpuzzle.tiles._parse cimport make_rack, shape_of

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import final
 
-from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables.cache import TableCache
 from fastpuzzle.tiles._parse import RackParser
 from fastpuzzle.words._packed import PackedWords

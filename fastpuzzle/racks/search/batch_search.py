@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError
-from fastpuzzle.racks._best_play import Scorer
-from fastpuzzle.racks._many_racks import Chunk, IdBuffer
-from fastpuzzle.racks.filtered_search import FilteredSearch
+from fastpuzzle.racks.search._many_racks import Chunk, IdBuffer
+from fastpuzzle.racks.search.filtered_search import FilteredSearch
+from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.tables.cache import Need, Scoring
 from fastpuzzle.runtime import threads
 from fastpuzzle.tiles._parse import Racks

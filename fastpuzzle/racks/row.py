@@ -3,7 +3,7 @@
 import re
 
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.racks.analysis._plays import Row
+from fastpuzzle.racks._plays import Row
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_WORD_LENGTH
 from fastpuzzle.tiles.notation import Notation
 

@@ -6,9 +6,11 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from fastpuzzle._core cimport Planes, scan
-from fastpuzzle.racks._best_play cimport Ranking, Scorer, length_of, score_of, word_of
-from fastpuzzle.racks._filter cimport WordFilter
-from fastpuzzle.racks._word_lookup cimport Lookup, find_lists, list_words, read_route, scan_cost
+from fastpuzzle.racks.search._word_lookup cimport (
+    Lookup, find_lists, list_words, read_route, scan_cost,
+)
+from fastpuzzle.racks.selection._best_play cimport Ranking, Scorer, length_of, score_of, word_of
+from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.racks.tables._cells cimport RACKS_AT_ONCE, Table, find_cells
 from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.runtime._watch cimport Watch

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._core import Shelf
-from fastpuzzle.racks._best_play import Scorer
-from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks.selection._best_play import Scorer
+from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables._cells import CellTable
 from fastpuzzle.tiles._parse import Racks
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.racks._filter import Glob
+from fastpuzzle.racks.selection._filter import Glob
 from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
 from fastpuzzle.text.letters import is_letter, normalize
 from fastpuzzle.tiles.alphabet import Alphabet

@@ -3,8 +3,8 @@ from typing import Generic, TypeVar, final
 
 from typing_extensions import disjoint_base
 
-from fastpuzzle.racks._best_play import Scorer
-from fastpuzzle.racks._one_rack import Finder
+from fastpuzzle.racks.search._one_rack import Finder
+from fastpuzzle.racks.selection._best_play import Scorer
 
 _Play = TypeVar("_Play", bound=PlayFields)
 

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from fastpuzzle._core cimport Planes
-from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.tiles._rack cimport TILE_CODES, Rack
 from fastpuzzle.words._coded cimport CodedWords
 

@@ -1,1 +1,0 @@
-"""A player's further questions: plays and rows, anagrams, and the census."""

@@ -1,0 +1,1 @@
+"""The loops that take one rack, or a batch, to a table or to the scan."""
