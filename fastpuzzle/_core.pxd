@@ -15,7 +15,7 @@ cdef struct Planes:
     Py_ssize_t outline  # the lane at which each plane's outline starts
     Py_ssize_t lanes
     int longest
-    int32_t first[TILE_CODES]  # the plane of words with the tile once; twice comes next
+    int32_t first[TILE_CODES]  # the plane "has this tile"; the next is "has it twice", and so on
     uint8_t depth[TILE_CODES]  # how many planes the tile has
 
 

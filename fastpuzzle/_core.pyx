@@ -40,7 +40,8 @@ def clustered(CodedWords words not None, const int32_t[::1] ids not None):
 
     On a shelf in this order a rack skips more bundles, and its words lie in fewer lanes.
     """
-    cdef int64_t[::1] ranks = np.argsort(np.argsort(-words.letter_uses(ids))).astype(np.int64)
+    commonest_first = np.argsort(-words.letter_uses(ids))
+    cdef int64_t[::1] ranks = np.argsort(commonest_first).astype(np.int64)
     cdef Py_ssize_t at, i
     keys = np.empty(ids.shape[0], np.uint64)
     cdef uint64_t[::1] key_view = keys
@@ -51,14 +52,14 @@ def clustered(CodedWords words not None, const int32_t[::1] ids not None):
             watch.spend(20)
             letters = 0
             for i in range(words.starts[ids[at]], words.starts[ids[at] + 1]):
-                letters |= 1ULL << (RANKED_LETTERS - 1) >> ranks[words.codes[i]]
+                letters |= (1ULL << (RANKED_LETTERS - 1)) >> ranks[words.codes[i]]
             # In Gray-code order, neighbouring sets differ by few letters.
             for i in range(5):
                 letters ^= letters >> (1 << i)
             letters |= <uint64_t>(MAX_RACK_TILES - words.sizes[ids[at]]) << RANKED_LETTERS
-            key_view[at] = letters << 32 | <uint64_t>ids[at]
+            key_view[at] = (letters << 32) | <uint64_t>ids[at]
     keys.sort()
-    return keys.astype(np.int32)
+    return keys.astype(np.int32)  # The low half of a key is its id.
 
 
 cdef object aligned_zeros(Py_ssize_t count, dtype):
@@ -93,7 +94,8 @@ cdef class Shelf:
         with nogil:
             plane_count = number_planes(planes, words, watch)
         cdef uint64_t[::1] bits = aligned_zeros(plane_count * planes.lanes + 1, np.uint64)
-        planes.bits, self.arrays = &bits[0], (bits, padded_ids)
+        planes.bits = &bits[0]
+        self.arrays = bits, padded_ids
         self.nbytes = bits.nbytes + padded_ids.nbytes
         with nogil:
             fill_planes(planes, &bits[0], words, watch)
@@ -101,13 +103,15 @@ cdef class Shelf:
 
 
 cdef Py_ssize_t number_planes(Planes* planes, CodedWords words, Watch watch) except -1 nogil:
+    """Give each letter a plane for each copy that some word has. Returns the number of planes."""
     cdef uint8_t seen[MAX_LETTERS]
     cdef const uint8_t* word
     cdef Py_ssize_t at, count = FIRST_LETTER_PLANE
     cdef int i, length
     for at in range(planes.words):
         watch.spend(30)
-        word, length = words.codes + words.starts[planes.ids[at]], words.sizes[planes.ids[at]]
+        word = words.codes + words.starts[planes.ids[at]]
+        length = words.sizes[planes.ids[at]]
         planes.longest = max(planes.longest, length)
         memset(seen, 0, sizeof(seen))
         for i in range(length):
@@ -123,10 +127,13 @@ cdef Py_ssize_t number_planes(Planes* planes, CodedWords words, Watch watch) exc
 cdef inline void mark_length(
     const Planes* planes, uint64_t* lane, uint64_t bit, int length
 ) noexcept nogil:
-    """Padding is never marked. It starts from 0, from which no rack reaches a carry."""
+    """Write minus a word's length into the length planes, one binary digit in each.
+
+    Padding is never marked. Its sum starts from 0, from which no rack reaches a carry.
+    """
     cdef int i
     for i in range(LENGTH_PLANES):
-        lane[i * planes.lanes] |= bit * (((1 << LENGTH_PLANES) - length) >> i & 1)
+        lane[i * planes.lanes] |= bit * ((((1 << LENGTH_PLANES) - length) >> i) & 1)
 
 
 cdef int fill_planes(
@@ -140,8 +147,10 @@ cdef int fill_planes(
     cdef int i, length
     for at in range(planes.words):
         watch.spend(40)
-        word, length = words.codes + words.starts[planes.ids[at]], words.sizes[planes.ids[at]]
-        lane, bit = bits + at // 64, 1ULL << at % 64
+        word = words.codes + words.starts[planes.ids[at]]
+        length = words.sizes[planes.ids[at]]
+        lane = bits + at // 64
+        bit = 1ULL << (at % 64)
         mark_length(planes, lane, bit, length)
         lane[ALL_WORDS * planes.lanes] |= bit
         memset(seen, 0, sizeof(seen))
@@ -160,7 +169,8 @@ cdef int fill_outlines(
     cdef int shortest
     for bundle in range(planes.outline // BUNDLE_LANES):
         watch.spend(2000 + 50 * plane_count)
-        lane, bit = bits + planes.outline + bundle // 64, 1ULL << bundle % 64
+        lane = bits + planes.outline + bundle // 64
+        bit = 1ULL << (bundle % 64)
         shortest = MAX_RACK_TILES
         for at in range(bundle * BUNDLE_WORDS, min((bundle + 1) * BUNDLE_WORDS, planes.words)):
             shortest = min(shortest, words.sizes[planes.ids[at]])
@@ -174,14 +184,19 @@ cdef int fill_outlines(
 
 
 cdef void choose_planes(const Planes* planes, const Rack* rack, Sum* addends) noexcept nogil:
+    """List the planes to add: those of the lengths, then one for each tile of the rack."""
     cdef uint8_t seen[TILE_CODES]
-    cdef int i, tile, plane, largest = max(rack.size, planes.longest)
+    cdef int i, tile, plane
+    cdef int largest = max(rack.size, planes.longest)
     if largest <= ADDER_TILES:
-        addends.digits, addends.adders = 3, 1
+        addends.digits = 3
+        addends.adders = 1
     elif largest <= 2 * ADDER_TILES:
-        addends.digits, addends.adders = 4, 2
+        addends.digits = 4
+        addends.adders = 2
     else:
-        addends.digits, addends.adders = LENGTH_PLANES, (rack.size + ADDER_TILES - 1) // ADDER_TILES
+        addends.digits = LENGTH_PLANES
+        addends.adders = (rack.size + ADDER_TILES - 1) // ADDER_TILES
     for i in range(LENGTH_PLANES):
         addends.planes[i] = planes.bits + i * planes.lanes
     memset(seen, 0, sizeof(seen))
@@ -214,19 +229,20 @@ cdef Py_ssize_t scan(const Planes* planes, const Rack* rack, int32_t* out) noexc
     cdef int32_t bundles[SECTION_BUNDLES + SLACK]
     cdef Sum addends
     cdef Py_ssize_t section, first, found = 0
-    cdef int count, done, some
+    cdef int count, done, step_size
     choose_planes(planes, rack, &addends)
     for section in range(planes.sections):
-        first, count = section * SECTION_LANES, choose_bundles(planes, &addends, section, bundles)
+        first = section * SECTION_LANES
+        count = choose_bundles(planes, &addends, section, bundles)
         done = 0
         while done < count:
-            some = min(count - done, <int>STEP_BUNDLES)
-            steps.match(&addends, first, bundles + done, some, matched)
+            step_size = min(count - done, <int>STEP_BUNDLES)
+            steps.match(&addends, first, bundles + done, step_size, matched)
             if out:
                 found += steps.collect(
-                    matched, bundles + done, some, planes.ids + 64 * first, out + found
+                    matched, bundles + done, step_size, planes.ids + 64 * first, out + found
                 )
             else:
-                found += steps.count(matched, some)
-            done += some
+                found += steps.count(matched, step_size)
+            done += step_size
     return found

@@ -43,8 +43,9 @@ def map_racks(
     added = _RESULT_COLUMNS[one_of("result", result, _RESULT_COLUMNS)]
     if column not in frame.columns:
         raise InputError(f"The frame has no column {column!r}. It has {list(frame.columns)}.")
-    if taken := [name for name in added if name in frame.columns]:
-        raise InputError(f"The frame already has a column {taken[0]!r}. Rename or drop it.")
+    for name in added:
+        if name in frame.columns:
+            raise InputError(f"The frame already has a column {name!r}. Rename or drop it.")
     # This also checks the options now, rather than on a worker.
     meta = _with_results(frame._meta, index, column, result, options)  # noqa: SLF001
     saved = pickle.dumps(index)
@@ -55,7 +56,7 @@ def map_racks(
 
 
 def _on_worker(part: Any, saved: bytes, column: str, result: str, options: dict[str, Any]) -> Any:
-    # Unpickling gives back a recent index that is equal, so its tables outlive each task.
+    # Unpickling reuses an equal index from a cache, so its tables outlive each task.
     return _with_results(part, pickle.loads(saved), column, result, options)
 
 

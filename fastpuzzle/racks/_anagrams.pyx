@@ -20,23 +20,25 @@ import numpy as np
 cdef struct Vector:
     uint64_t low, high
 
-cdef struct Class:
+cdef struct WordClass:
     Vector vector
     int32_t number
     uint8_t length, rarest
 
-# The choice of one word, from `classes[at]` up to `classes[stop]`. Those up to `end` fit too.
+# One level of the stack, which chooses one word. `classes[:end]` fit the tiles that are `left`.
+# Of those, `classes[:stop]` have the rarest letter, and `classes[at]` is the next to try.
 cdef struct Level:
     Vector left
     int letters, longest
-    Class* classes
+    WordClass* classes
     Py_ssize_t at, stop, end
 
 
 cdef inline bint fits(Vector part, Vector whole, Vector guards) noexcept nogil:
+    """Whether no count of `part` is above that of `whole`, so that no guard bit is borrowed."""
     return not (
-        ~((whole.low | guards.low) - part.low) & guards.low
-        | ~((whole.high | guards.high) - part.high) & guards.high
+        (~((whole.low | guards.low) - part.low) & guards.low)
+        | (~((whole.high | guards.high) - part.high) & guards.high)
     )
 
 
@@ -46,21 +48,23 @@ cdef inline Vector minus(Vector whole, Vector part) noexcept nogil:
 
 @cython.final
 cdef class AnagramSearch:
-    """`ids` are the words that `tiles` can make, and `tiles` has at most 64 codes."""
+    """Takes up to 64 tile codes, and the ids of the words that they can make.
+
+    Its own `ids` are sorted by class: class i has the words `ids[bounds[i]:bounds[i + 1]]`.
+    """
 
     cdef Vector guards, whole
-    cdef Vector fields[MAX_LETTERS]  # by rarity
+    cdef Vector fields[MAX_LETTERS]  # the mask of each letter's bits, from the rarest letter on
     cdef Level levels[MAX_RACK_TILES]
     cdef int32_t chosen[MAX_RACK_TILES]
     cdef int size, words, depth, shift
     cdef Py_ssize_t count
-    cdef int32_t[::1] slots
+    cdef int32_t[::1] slots  # a hash table from a vector to its class, with -1 for an empty slot
     cdef list memory
-    cdef Class* classes
+    cdef WordClass* classes
     cdef readonly object ids, bounds
 
     def __init__(self, CodedWords words not None, const int32_t[::1] ids not None, bytes tiles):
-        """Class i then has the words `ids[bounds[i]:bounds[i + 1]]`."""
         if not 0 < len(tiles) <= MAX_RACK_TILES or max(tiles) >= MAX_LETTERS or not len(ids):
             raise ValueError("no such search")
         cdef Vector units[MAX_LETTERS]
@@ -69,6 +73,7 @@ cdef class AnagramSearch:
         self.lay_out(tiles, rarest_first, units)
         rarity = dict(zip(rarest_first, range(MAX_LETTERS)))
         cdef int64_t[::1] rarities = np.array([rarity.get(t, 0) for t in range(MAX_LETTERS)], "i8")
+        # Each word's sort key: the two halves of its vector, then its rarest letter and length.
         keys = np.zeros((3, ids.shape[0]), np.uint64)
         cdef uint64_t[:, ::1] key = keys
         cdef int64_t rarest
@@ -78,50 +83,57 @@ cdef class AnagramSearch:
                 key[0, at] += units[words.codes[i]].low
                 key[1, at] += units[words.codes[i]].high
                 rarest = min(rarest, rarities[words.codes[i]])
-            key[2, at] = rarest << 8 | (255 - words.sizes[ids[at]])
+            key[2, at] = (rarest << 8) | (255 - words.sizes[ids[at]])
         order = np.lexsort(keys)
         keys = keys[:, order]
-        firsts = np.flatnonzero(np.append(True, (keys[:, 1:] != keys[:, :-1]).any(0)))
-        self.ids, self.bounds = np.asarray(ids)[order], np.append(firsts, len(order)).tolist()
-        self.size, self.count, self.memory, self.depth = len(tiles), len(firsts), [], -1
+        starts_class = np.append(True, (keys[:, 1:] != keys[:, :-1]).any(0))
+        firsts = np.flatnonzero(starts_class)
+        self.ids = np.asarray(ids)[order]
+        self.bounds = np.append(firsts, len(order)).tolist()
+        self.size = len(tiles)
+        self.count = len(firsts)
+        self.memory = []
+        self.depth = -1
         self.fill_classes(np.ascontiguousarray(keys[:, firsts]))
 
     cdef int lay_out(self, bytes tiles, list rarest_first, Vector* units) except -1:
-        """Give each letter its bits. With the widest first, 64 tiles always fit two words."""
+        """Give each letter its bits. With the widest first, 64 tiles always fit 128 bits."""
         cdef int at = 0, width, tile
         for tile in range(MAX_LETTERS):
             units[tile] = Vector(0, 0)
         for _, tile in sorted([(-tiles.count(letter), letter) for letter in rarest_first]):
             width = tiles.count(tile).bit_length() + 1
-            at = 64 if at < 64 < at + width else at
+            if at < 64 < at + width:
+                at = 64  # A count may not straddle the two halves.
             unit = <object>1 << at
             units[tile] = as_vector(unit)
             self.fields[<int>rarest_first.index(tile)] = as_vector((unit << width) - unit)
-            self.guards = plus(self.guards, as_vector(unit << width - 1))
+            self.guards = plus(self.guards, as_vector(unit << (width - 1)))
             self.whole = plus(self.whole, as_vector(unit * tiles.count(tile)))
             at += width
         return 0
 
-    cdef Class* new_classes(self) except NULL:
-        cdef uint64_t[::1] memory = np.empty((self.count + 1) * sizeof(Class) // 8, np.uint64)
+    cdef WordClass* new_classes(self) except NULL:
+        cdef uint64_t[::1] memory = np.empty((self.count + 1) * sizeof(WordClass) // 8, np.uint64)
         self.memory.append(memory)
-        return <Class*>&memory[0]
+        return <WordClass*>&memory[0]
 
     cdef int fill_classes(self, const uint64_t[:, ::1] keys) except -1:
         cdef int bits = int(4 * self.count).bit_length()
         cdef Py_ssize_t i
-        self.classes, self.shift = self.new_classes(), 64 - bits
+        self.classes = self.new_classes()
+        self.shift = 64 - bits
         self.slots = np.full(1 << bits, -1, np.int32)
         for i in range(self.count):
-            self.classes[i] = Class(
+            self.classes[i] = WordClass(
                 Vector(keys[0, i], keys[1, i]), i, 255 - (keys[2, i] & 255), keys[2, i] >> 8
             )
             self.slots[self.slot_of(self.classes[i].vector)] = i
         return 0
 
     cdef inline size_t slot_of(self, Vector vector) noexcept nogil:
-        cdef uint64_t mixed = (vector.low + vector.high * 0x94D049BB133111EBULL)
-        cdef size_t at = (mixed ^ mixed >> 29) * 0x9E3779B97F4A7C15ULL >> self.shift
+        cdef uint64_t mixed = vector.low + vector.high * 0x94D049BB133111EBULL
+        cdef size_t at = ((mixed ^ (mixed >> 29)) * 0x9E3779B97F4A7C15ULL) >> self.shift
         cdef Vector known
         while self.slots[at] >= 0:
             known = self.classes[self.slots[at]].vector
@@ -131,13 +143,14 @@ cdef class AnagramSearch:
         return at
 
     def start(self, int words):
-        """Go back to before the first set, which is to have `words` words."""
+        """Restart the search, for sets of exactly `words` words."""
         if not 0 < words <= self.size:
             raise ValueError("no such number of words")
         cdef int level
         for level in range(len(self.memory) - 1, words):
             self.levels[level].classes = self.new_classes()
-        self.words, self.depth = words, 0
+        self.words = words
+        self.depth = 0
         self.narrow(self.classes, self.classes + self.count, self.whole, self.size)
 
     def advance(self, Watch watch not None):
@@ -149,18 +162,20 @@ cdef class AnagramSearch:
 
     cdef int next_set(self, Watch watch) except -1 nogil:
         cdef Level* level
-        cdef Class* word
+        cdef WordClass* word
         cdef Vector left
         cdef int to_go, letters
         while self.depth >= 0:
-            level, to_go = &self.levels[self.depth], self.words - self.depth - 1
+            level = &self.levels[self.depth]
+            to_go = self.words - self.depth - 1
             word = level.classes + level.at
             # The longest come first, so after one that is too short all are.
             if level.at == level.stop or word.length + to_go * level.longest < level.letters:
                 self.depth -= 1
                 continue
             level.at += 1
-            left, letters = minus(level.left, word.vector), level.letters - word.length
+            left = minus(level.left, word.vector)
+            letters = level.letters - word.length
             self.chosen[self.depth] = word.number
             watch.spend(10)
             if not to_go:
@@ -177,39 +192,50 @@ cdef class AnagramSearch:
             watch.spend(2 * self.narrow(word, level.classes + level.end, left, letters))
         return False
 
-    cdef Py_ssize_t narrow(self, Class* first, Class* end, Vector left, int letters) noexcept nogil:
+    cdef Py_ssize_t narrow(
+        self, WordClass* first, WordClass* end, Vector left, int letters
+    ) noexcept nogil:
         """Fill the top level with the classes that fit what is left. Returns how many it read."""
         cdef Level* level = &self.levels[self.depth]
-        cdef Class* out = level.classes
-        cdef Class* word
+        cdef WordClass* out = level.classes
+        cdef WordClass* word
         cdef Vector guards = self.guards
         cdef int rarest = 0, longest = 0
         cdef bint is_fit
-        while not (left.low & self.fields[rarest].low | left.high & self.fields[rarest].high):
+        while not ((left.low & self.fields[rarest].low) | (left.high & self.fields[rarest].high)):
             rarest += 1
         first = first_from(first, end, rarest)
         word = first
+        # Neither loop branches on the fit: each class is written, and overwritten if it fails.
         while word < end and word.rarest == rarest:
             out[0] = word[0]
             out += fits(word.vector, left, guards)
             word += 1
-        level.left, level.letters, level.at, level.stop = left, letters, 0, out - level.classes
+        level.left = left
+        level.letters = letters
+        level.at = 0
+        level.stop = out - level.classes
         if self.words - self.depth <= 2 or not level.stop:
             # The last word is looked up, so the others are not needed.
             level.longest = self.levels[self.depth - 1].longest if self.depth else letters
             return word - first
         longest = level.classes[0].length
         while word < end:
-            out[0], is_fit = word[0], fits(word.vector, left, guards)
+            is_fit = fits(word.vector, left, guards)
+            out[0] = word[0]
             longest = max(longest, word.length * is_fit)
             out += is_fit
             word += 1
-        level.end, level.longest = out - level.classes, longest
+        level.end = out - level.classes
+        level.longest = longest
         return end - first
 
 
-cdef inline Class* first_from(Class* first, Class* end, int rarest) noexcept nogil:
-    cdef Class* middle
+cdef inline WordClass* first_from(
+    WordClass* first, WordClass* end, int rarest
+) noexcept nogil:
+    """Binary search for the first class that has no letter rarer than `rarest`."""
+    cdef WordClass* middle
     while first < end:
         middle = first + (end - first) // 2
         if middle.rarest < rarest:

@@ -30,13 +30,13 @@ class PlayFields:
     def _start(self) -> int | None: ...
 
 @final
-class Row:
+class RowMasks:
     def __init__(
         self, squares: list[int], starts: list[int], filled: int, tiles: bytes
     ) -> None: ...
 
 @final
-class Player(Generic[_Play]):
+class PlayMaker(Generic[_Play]):
     def __init__(
         self,
         scorer: Scorer,
@@ -46,7 +46,7 @@ class Player(Generic[_Play]):
         play_type: type[_Play],
     ) -> None: ...
     def plays(
-        self, finder: Finder, text: str, row: Row | None, use_all: bool, bonus: int, top: int
+        self, finder: Finder, text: str, row: RowMasks | None, use_all: bool, bonus: int, top: int
     ) -> list[_Play]: ...
     def play(self, finder: Finder, text: str, word: int, bonus: int) -> _Play | None: ...
-    def words(self, finder: Finder, text: str, row: Row, use_all: bool) -> list[str]: ...
+    def words(self, finder: Finder, text: str, row: RowMasks, use_all: bool) -> list[str]: ...

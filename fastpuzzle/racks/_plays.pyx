@@ -13,7 +13,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from fastpuzzle.racks.search._one_rack cimport Finder, Listed
+from fastpuzzle.racks.search._one_rack cimport Finder, WordIds
 from fastpuzzle.racks.selection._best_play cimport BINGO, Scorer
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_WORD_LENGTH
@@ -33,6 +33,7 @@ cdef enum:
     FEW_PLAYS = 32
     LOOKAHEAD = 8
 
+# A tile's text, in UTF-8.
 cdef struct Face:
     char text[FACE_BYTES]
     int size
@@ -45,14 +46,19 @@ cdef class PlayFields:
     cdef readonly object _score, _leave, _start
 
     def __init__(self, word, score, spelling, leave=None, start=None):
-        self._word, self._score, self._spelling = word, score, spelling
-        self._leave, self._start = leave, start
+        self._word = word
+        self._score = score
+        self._spelling = spelling
+        self._leave = leave
+        self._start = start
 
 
 @cython.final
-cdef class Row:
-    """`squares[tile]` has a bit for each square that takes the tile, and `starts[length]` one for
-    each square at which a word of that length may start. `filled` marks those that hold `tiles`.
+cdef class RowMasks:
+    """A row of a board, as masks with a bit for each square.
+
+    `squares[tile]` marks the squares that take the tile, `starts[length]` those at which a word of
+    that length may start, and `filled` those that already hold `tiles`.
     """
 
     cdef uint64_t squares[MAX_LETTERS]
@@ -63,36 +69,43 @@ cdef class Row:
     def __init__(self, list squares, list starts, uint64_t filled, bytes tiles not None):
         if max(tiles, default=0) >= TILE_CODES:
             raise ValueError("not tile codes")
-        self.squares, self.starts, self.filled, self.tiles = squares, starts, filled, tiles
+        self.squares = squares
+        self.starts = starts
+        self.filled = filled
+        self.tiles = tiles
 
 
 # A rack's tiles in order. `places[tile]` has a bit for each position that holds the tile.
-cdef struct Held:
+cdef struct HeldTiles:
     uint8_t tiles[MAX_RACK_TILES]
     uint64_t places[MAX_LETTERS]
     uint64_t lettered  # the positions of all the tiles that a word could have
     int size, blanks, set_aside
 
+# How a rack lays one word.
 cdef struct Laying:
     int score, laid, blanks
     uint64_t blanked  # a bit for each letter that a blank stands for
-    uint64_t left  # and for each position of the rack that is not used
+    uint64_t left  # a bit for each position of the rack that is not used
 
 
 cdef inline Laying lay(
-    Scorer scorer, int32_t word, uint64_t filled, const Held* held
+    Scorer scorer, int32_t word, uint64_t filled, const HeldTiles* held
 ) noexcept nogil:
     """Lay a word over the filled squares, with as many blanks as that takes."""
     cdef const uint8_t* codes = scorer.words.codes + scorer.words.starts[word]
-    cdef int i, length = scorer.words.starts[word + 1] - scorer.words.starts[word]
+    cdef int length = scorer.words.starts[word + 1] - scorer.words.starts[word]
+    cdef int i
     cdef Laying laying = Laying(0, 0, 0, 0, held.lettered)
     cdef uint64_t is_laid, is_missing, copies
+    # Branches here would be unpredictable. For a flag of 0 or 1, `x & -flag` keeps x only if the
+    # flag is set, and `x & (flag - 1)` only if it is not.
     for i in range(length):
-        is_laid = ~filled >> i & 1
+        is_laid = (~filled >> i) & 1
         copies = held.places[codes[i]] & laying.left & -is_laid
         is_missing = is_laid & (copies == 0)
-        laying.left ^= copies & -copies
-        laying.score += scorer.values[codes[i]] & is_missing - 1
+        laying.left ^= copies & -copies  # takes the first copy off the rack
+        laying.score += scorer.values[codes[i]] & (is_missing - 1)
         laying.blanked |= is_missing << i
         laying.laid += is_laid
         laying.blanks += is_missing
@@ -100,10 +113,11 @@ cdef inline Laying lay(
 
 
 @cython.final
-cdef class Player:
-    """`faces` has, for each tile, how it is written: in capitals, as a blank, and in a rack.
+cdef class PlayMaker:
+    """Makes the plays of a rack, as instances of `play_type`.
 
-    `unplayable(text)` gives the letters of a rack that no word has. `play_type` is made for each.
+    `faces` has three texts for each tile: in capitals, as a blank plays it, and in a rack.
+    `unplayable(text)` gives the letters of a rack that no word has.
     """
 
     cdef Scorer scorer
@@ -114,70 +128,84 @@ cdef class Player:
     def __init__(self, Scorer scorer not None, list faces, str blank, unplayable, play_type):
         if len(faces) > MAX_LETTERS or not issubclass(play_type, PlayFields):
             raise ValueError("not the faces of tiles")
-        self.scorer, self.unplayable, self.play_type = scorer, unplayable, play_type
+        self.scorer = scorer
+        self.unplayable = unplayable
+        self.play_type = play_type
         cdef int tile, form
         for tile in range(len(faces)):
             for form in range(3):
                 set_face(&self.faces[tile][form], faces[tile][form])
         set_face(&self.blank, blank)
 
-    def plays(self, Finder finder not None, text, Row row, bint use_all, int bonus, Py_ssize_t top):
-        """The best `top` plays, the best first. With a row, `finder` must not itself use all."""
-        cdef Held held
-        hold(finder, text, &held)
+    def plays(
+        self, Finder finder not None, text, RowMasks row, bint use_all, int bonus, Py_ssize_t top
+    ):
+        """The best `top` plays, the best first. With a row, `finder` must not have `use_all`."""
+        cdef HeldTiles held
+        read_rack(finder, text, &held)
         cdef bytearray ranks = self.rank(finder, &held, row, use_all, bonus)
         cdef uint64_t* view = <uint64_t*><char*>ranks
-        cdef Py_ssize_t i, count = min(top, len(ranks) // 8)
+        cdef Py_ssize_t count = min(top, len(ranks) // 8)
+        cdef Py_ssize_t i
         if count > FEW_PLAYS:
             np.frombuffer(ranks, np.uint64).sort()
         elif count:
             sort_first(view, len(ranks) // 8, count)
-        cdef str strays = self.strays(&held, text)
+        cdef str unplayable = self.unplayable_letters(&held, text)
         cdef Watch watch = Watch()
         plays = []
         for i in range(count):
             watch.spend(200)
-            plays.append(self.spell(finder, view[i], &held, row, strays))
+            plays.append(self.spell(finder, view[i], &held, row, unplayable))
         return plays
 
     def play(self, Finder finder not None, text, Py_ssize_t word, int bonus):
         """The play of the word with that id, or None."""
-        cdef Held held
-        hold(finder, text, &held)
+        cdef HeldTiles held
+        read_rack(finder, text, &held)
         if not 0 <= word < self.scorer.words.count or not self.scorer.words.sizes[word]:
             return None
         cdef Laying laying = lay(self.scorer, word, 0, &held)
         if laying.blanks > held.blanks:
             return None
         cdef uint64_t score = laying.score + (bonus if laying.laid >= BINGO else 0)
-        return self.spell(finder, ~score << 40 | word << 8, &held, None, self.strays(&held, text))
+        cdef uint64_t rank = (~score << 40) | (word << 8)
+        return self.spell(finder, rank, &held, None, self.unplayable_letters(&held, text))
 
-    cdef str strays(self, const Held* held, text):
-        cdef bint has_strays = held.size and held.tiles[held.size - 1] == UNPLAYABLE
-        return self.unplayable(text) if has_strays else ""
+    cdef str unplayable_letters(self, const HeldTiles* held, text):
+        """The rack's letters that no word has, which belong to every leave."""
+        cdef bint has_any = held.size and held.tiles[held.size - 1] == UNPLAYABLE
+        return self.unplayable(text) if has_any else ""
 
-    def words(self, Finder finder not None, text, Row row not None, bint use_all):
+    def words(self, Finder finder not None, text, RowMasks row not None, bint use_all):
         """The words that can be played in a row, in order."""
-        cdef Held held
-        hold(finder, text, &held)
+        cdef HeldTiles held
+        read_rack(finder, text, &held)
         ranks = np.frombuffer(self.rank(finder, &held, row, use_all, 0), np.uint64)
-        return finder.packed.take(np.unique(ranks.astype(np.uint32) >> 8).astype(np.int32))
+        ids = np.unique(ranks.astype(np.uint32) >> 8)
+        return finder.packed.take(ids.astype(np.int32))
 
-    cdef bytearray rank(self, Finder finder, const Held* held, Row row, bint use_all, int bonus):
-        """64 bits for each play, lowest for the best: its score, length, word and start."""
+    cdef bytearray rank(
+        self, Finder finder, const HeldTiles* held, RowMasks row, bint use_all, int bonus
+    ):
+        """A 64-bit rank for each play. The best play has the lowest.
+
+        From the top: inverted score (24 bits), inverted length (8), word id (24), start (8).
+        """
         cdef uint8_t tiles[MAX_RACK_TILES]
         cdef Rack rack = with_board(held, row, tiles)
-        cdef Listed listed = finder.find(rack, False)
-        cdef Py_ssize_t i, most = listed.count, count
+        cdef WordIds listed = finder.find(rack, False)
+        cdef Py_ssize_t i, count
+        cdef Py_ssize_t max_plays = listed.count
         if row is not None:
-            most = 0
+            max_plays = 0
             for i in range(listed.count):
-                most += count_bits(self.starts_of(listed.ids[i], row))
+                max_plays += count_bits(self.starts_of(listed.ids[i], row))
         # An array and its view would take as long as the rest of a short call.
-        cdef bytearray ranks = PyByteArray_FromStringAndSize(NULL, 8 * most)
+        cdef bytearray ranks = PyByteArray_FromStringAndSize(NULL, 8 * max_plays)
         cdef uint64_t* view = <uint64_t*><char*>ranks
         cdef Watch watch = Watch()
-        if most < MIN_PLAYS_FOR_NOGIL:
+        if max_plays < MIN_PLAYS_FOR_NOGIL:
             count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
         else:
             with nogil:
@@ -187,12 +215,13 @@ cdef class Player:
         return ranks
 
     cdef Py_ssize_t rank_into(
-        self, uint64_t* view, Listed listed, const Held* held, Row row, bint use_all, int bonus,
-        Watch watch,
+        self, uint64_t* view, WordIds listed, const HeldTiles* held, RowMasks row, bint use_all,
+        int bonus, Watch watch,
     ) except -1 nogil:
         cdef Py_ssize_t i, count = 0
         cdef int start
-        cdef uint64_t starts = 1, merit, filled = 0 if row is None else row.filled
+        cdef uint64_t starts, merit
+        cdef uint64_t filled = 0 if row is None else row.filled
         cdef int32_t word
         cdef const uint8_t* codes = self.scorer.words.codes
         cdef const uint32_t* offsets = self.scorer.words.starts
@@ -211,51 +240,63 @@ cdef class Player:
                 else:
                     laying = lay(self.scorer, word, 0, held)
                 merit = laying.score + (bonus if laying.laid >= BINGO else 0)
-                merit = merit << 8 | (offsets[word + 1] - offsets[word])
-                view[count] = ~merit << 32 | <uint64_t>word << 8 | start
+                merit = (merit << 8) | (offsets[word + 1] - offsets[word])
+                # No branch: a play that the rack cannot make is overwritten by the next.
+                view[count] = (~merit << 32) | (<uint64_t>word << 8) | start
                 count += (laying.blanks <= held.blanks) & (laying.laid == held.size or not use_all)
         return count
 
-    cdef inline uint64_t starts_of(self, int32_t word, Row row) noexcept nogil:
+    cdef inline uint64_t starts_of(self, int32_t word, RowMasks row) noexcept nogil:
         cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
-        cdef int i, length = self.scorer.words.sizes[word]
+        cdef int length = self.scorer.words.sizes[word]
+        cdef int i
         cdef uint64_t starts = row.starts[length]
         for i in range(length):
             starts &= row.squares[codes[i]] >> i
         return starts
 
     cdef PlayFields spell(
-        self, Finder finder, uint64_t rank, const Held* held, Row row, str strays
+        self, Finder finder, uint64_t rank, const HeldTiles* held, RowMasks row, str unplayable
     ):
+        """The play that a rank stands for, with its strings."""
         cdef char text[(MAX_WORD_LENGTH + 1) * FACE_BYTES]
-        cdef int32_t word = rank >> 8 & 0xFFFFFF
+        cdef int32_t word = (rank >> 8) & 0xFFFFFF
         cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
-        cdef int _, i, size = 0, start = rank & 255
-        cdef Laying laying = lay(self.scorer, word, 0 if row is None else row.filled >> start, held)
+        cdef int _, i, size = 0
+        cdef int start = rank & 255
+        cdef uint64_t filled = 0 if row is None else (row.filled >> start)
+        cdef Laying laying = lay(self.scorer, word, filled, held)
         cdef PlayFields play = PlayFields.__new__(self.play_type)
         # It holds only strings and numbers, so the garbage collector need not look at it.
         PyObject_GC_UnTrack(<PyObject*>play)
-        play._word, play._score = finder.packed.string(word), <uint32_t>(~rank >> 40)
+        play._word = finder.packed.string(word)
+        play._score = <uint32_t>(~rank >> 40)
         if row is not None:
             play._start = start
         for i in range(self.scorer.words.sizes[word]):
-            size += put_face(text + size, &self.faces[codes[i]][laying.blanked >> i & 1])
-        play._spelling, size = PyUnicode_DecodeUTF8(text, size, NULL), 0
+            size += put_face(text + size, &self.faces[codes[i]][(laying.blanked >> i) & 1])
+        play._spelling = PyUnicode_DecodeUTF8(text, size, NULL)
+        size = 0
         while laying.left:
             size += put_face(text + size, &self.faces[held.tiles[lowest_bit(laying.left)]][2])
             laying.left &= laying.left - 1
         for _ in range(held.blanks - laying.blanks + held.set_aside):
             size += put_face(text + size, &self.blank)
         play._leave = PyUnicode_DecodeUTF8(text, size, "replace")
-        if strays:
-            play._leave = strays + play._leave
+        if unplayable:
+            play._leave = unplayable + play._leave
         return play
 
 
-cdef int hold(Finder finder, text, Held* held) except -1:
-    cdef int i, j, size = finder.read(text, held.tiles)
+cdef int read_rack(Finder finder, text, HeldTiles* held) except -1:
+    """Parse a rack's text into `held`, with its tiles sorted."""
+    cdef int size = finder.read(text, held.tiles)
+    cdef int i, j
     cdef Rack rack = make_rack(held.tiles, size, finder.wildcards)
-    held.size, held.blanks, held.set_aside = rack.size, rack.blanks, size - rack.size
+    held.size = rack.size
+    held.blanks = rack.blanks
+    held.set_aside = size - rack.size
+    # An insertion sort that does not branch on the tiles.
     for i in range(1, held.size):
         for j in range(i):
             held.tiles[j], held.tiles[i] = (
@@ -270,7 +311,7 @@ cdef int hold(Finder finder, text, Held* held) except -1:
     return 0
 
 
-cdef Rack with_board(const Held* held, Row row, uint8_t* tiles):
+cdef Rack with_board(const HeldTiles* held, RowMasks row, uint8_t* tiles):
     """A rack that makes every word that the held tiles and those in the row can."""
     cdef bytes board = b"" if row is None else row.tiles
     if held.size + len(board) > MAX_RACK_TILES:
@@ -286,10 +327,12 @@ cdef void sort_first(uint64_t* ranks, Py_ssize_t size, Py_ssize_t count) noexcep
     cdef Py_ssize_t i, at
     cdef uint64_t rank
     for i in range(1, size):
-        rank, at = ranks[i], min(i, count - 1)
+        rank = ranks[i]
+        at = min(i, count - 1)
         if i < count or rank < ranks[at]:
             while at and ranks[at - 1] > rank:
-                ranks[at], at = ranks[at - 1], at - 1
+                ranks[at] = ranks[at - 1]
+                at -= 1
             ranks[at] = rank
 
 

@@ -23,20 +23,29 @@ _NO_LETTERS = re.compile(r"(?:(?!(?<=l)·l)[\W\d_])+")  # all but the letters, a
 
 
 def find_anagrams(
-    searcher: Searcher, text: str, include: str, most: int, filters: Filters, timeout: float | None
+    searcher: Searcher,
+    text: str,
+    include: str,
+    max_words: int,
+    filters: Filters,
+    timeout: float | None,
 ) -> Iterator[Words]:
     notation = searcher.alphabet.notation
-    words, included = _words_of(text, notation), _words_of(include, notation)
+    words = _words_of(text, notation)
+    included = _words_of(include, notation)
     if not words:
         raise InputError(f"{quoted(text)} has no letters.")
-    tiles, taken = _tiles_of(words, notation), _tiles_of(included, notation)
+    tiles = _tiles_of(words, notation)
+    taken = _tiles_of(included, notation)
     if taken - tiles:
         raise InputError(f"{quoted(text)} lacks some of the letters of {quoted(include)}.")
-    if (left := tiles - taken).keys() - notation.codes.keys():
+    left = tiles - taken
+    if any(tile not in notation.codes for tile in left):
         return iter(())
     given = tuple(map(as_written, included))
-    codes = bytes(map(notation.codes.__getitem__, left.elements()))
-    return timed(partial(_search, searcher, filters, codes, given, most - len(given)), timeout)
+    codes = bytes(notation.codes[tile] for tile in left.elements())
+    search = partial(_search, searcher, filters, codes, given, max_words - len(given))
+    return timed(search, timeout)
 
 
 def _words_of(text: str, notation: Notation) -> list[str]:
@@ -46,19 +55,22 @@ def _words_of(text: str, notation: Notation) -> list[str]:
 
 def _tiles_of(words: list[str], notation: Notation) -> Counter[str]:
     """The words' tiles, and their letters that are on no tile."""
-    tile = re.compile("|".join([*sorted(notation.tiles, key=len, reverse=True), "."]))
-    played = ("".join(map(notation.played, word)) for word in words)
-    tiles = Counter(chain.from_iterable(map(tile.findall, played)))
+    longest_first = sorted(notation.tiles, key=len, reverse=True)
+    tile = re.compile("|".join([*longest_first, "."]))
+    tiles: Counter[str] = Counter()
+    for word in words:
+        played = "".join(map(notation.played, word))
+        tiles.update(tile.findall(played))
     if tiles.total() > MAX_RACK_TILES:
         raise InputError(f"The text is past the limit of {MAX_RACK_TILES} letters.")
     return tiles
 
 
 def _search(
-    searcher: Searcher, filters: Filters, tiles: bytes, given: Words, most: int, watch: Watch
+    searcher: Searcher, filters: Filters, tiles: bytes, given: Words, max_words: int, watch: Watch
 ) -> Iterator[Words]:
     watch.check()
-    if not tiles and most >= 0:
+    if not tiles and max_words >= 0:
         yield given
     ids = np.frombuffer(searcher.filtered(filters).finder.ids(tiles), np.int32).copy()
     if not len(ids):
@@ -71,12 +83,13 @@ def _search(
 
     shortest = int(searcher.alphabet.words.lengths[ids].min())
     fixed = [[word] for word in given]
-    for size in range(1, min(most, len(tiles) // shortest) + 1):
+    for size in range(1, min(max_words, len(tiles) // shortest) + 1):
         search.start(size)
         while classes := search.advance(watch):
             if len(set(classes)) == size:
                 yield from product(*fixed, *map(words_of, classes))
                 continue
+            # A class that is used twice must not give the same two words in both orders.
             choices = [
                 combinations_with_replacement(words_of(number), len(list(repeats)))
                 for number, repeats in groupby(classes)

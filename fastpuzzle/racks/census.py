@@ -1,7 +1,8 @@
 """Exact odds for a word list, from every rack that a bag can give."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,35 +24,33 @@ KEYS = (
     "racks draws bingo_draws bingo_chance wordless_racks wordless_draws wordless_chance "
     "mean_words mean_best_score richest richest_without_blanks histogram"
 )
-Ranking = tuple[tuple[str, int], ...]
+RichestRacks: TypeAlias = tuple[tuple[str, int], ...]
+"""Racks with their numbers of words, the most first."""
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Census(Value, svg.Drawn):
-    """Exact odds over every rack. Chances and means weigh each rack by its draws."""
+    """Exact odds over every rack. Chances and means weigh each rack by its draws.
 
-    __slots__ = ("_bars", "_bingo_draws", "_racks", "_rankings", "_totals", "_wordless_racks")
+    Attributes:
+        racks: How many distinct racks there are.
+        wordless_racks: The distinct racks that make no word.
+        bingo_draws: The draws that make a word of every tile.
+    """
+
+    __slots__ = ("_bars", "_rankings", "_totals", "bingo_draws", "racks", "wordless_racks")
     _stored_as = "Census", 1
 
-    def __init__(
-        self,
-        racks: int,
-        wordless_racks: int,
-        bingo_draws: int,
-        totals: tuple[int, int],
-        rankings: tuple[Ranking, Ranking],
-        bars: tuple[tuple[int, int, int], ...],
-    ) -> None:
-        self._racks, self._wordless_racks, self._bingo_draws = racks, wordless_racks, bingo_draws
-        self._totals, self._rankings, self._bars = totals, rankings, bars
+    racks: int
+    wordless_racks: int
+    bingo_draws: int
+    _totals: tuple[int, int]  # the words and the best scores, each summed over all draws
+    _rankings: tuple[RichestRacks, RichestRacks]  # of all racks, and of those without a blank
+    _bars: tuple[tuple[int, int, int], ...]  # each bar's fewest words, most words and draws
 
     def _inputs(self) -> tuple[Any, ...]:
-        figures = self._racks, self._wordless_racks, self._bingo_draws
+        figures = self.racks, self.wordless_racks, self.bingo_draws
         return *figures, self._totals, self._rankings, self._bars
-
-    @property
-    def racks(self) -> int:
-        """How many distinct racks there are."""
-        return self._racks
 
     @property
     def draws(self) -> int:
@@ -59,24 +58,15 @@ class Census(Value, svg.Drawn):
         return sum(draws for _, _, draws in self._bars)
 
     @property
-    def bingo_draws(self) -> int:
-        """The draws that make a word of every tile."""
-        return self._bingo_draws
-
-    @property
     def bingo_chance(self) -> float:
         """The chance of a word of every tile."""
-        return self._bingo_draws / self.draws
-
-    @property
-    def wordless_racks(self) -> int:
-        """The distinct racks that make no word."""
-        return self._wordless_racks
+        return self.bingo_draws / self.draws
 
     @property
     def wordless_draws(self) -> int:
         """The draws that make no word."""
-        return self._bars[0][2]
+        _, _, draws = self._bars[0]
+        return draws
 
     @property
     def wordless_chance(self) -> float:
@@ -86,12 +76,14 @@ class Census(Value, svg.Drawn):
     @property
     def mean_words(self) -> float:
         """How many words a draw makes, on average."""
-        return self._totals[0] / self.draws
+        total_words, _ = self._totals
+        return total_words / self.draws
 
     @property
     def mean_best_score(self) -> float:
         """The score of a draw's best play, on average."""
-        return self._totals[1] / self.draws
+        _, total_score = self._totals
+        return total_score / self.draws
 
     @property
     def richest(self) -> list[dict[str, Any]]:
@@ -100,7 +92,7 @@ class Census(Value, svg.Drawn):
 
     @property
     def richest_without_blanks(self) -> list[dict[str, Any]]:
-        """The same, among the racks without a blank."""
+        """Like `richest`, among the racks without a blank."""
         return [{"rack": rack, "words": words} for rack, words in self._rankings[1]]
 
     @property
@@ -113,15 +105,21 @@ class Census(Value, svg.Drawn):
         return draw_histogram(self._bars, "How many words a rack makes", "Words", summary)
 
     def __repr__(self) -> str:
-        return f"<Census of {counted(self._racks, 'rack')}: bingo {self.bingo_chance:.2%}>"
+        return f"<Census of {counted(self.racks, 'rack')}: bingo {self.bingo_chance:.2%}>"
 
 
 class CensusTaker:
+    """Lists the racks at once, so that a progress bar knows their number before `take`."""
+
     def __init__(self, searcher: Searcher, size: int, keep: str, seen: str) -> None:
         notation = searcher.alphabet.notation
         tile_set = searcher.alphabet.tile_set or TileSet.named("english")
-        as_usual = str.maketrans(dict.fromkeys(notation.blank_chars, "?"))
-        keep, seen = (t.translate(as_usual) if isinstance(t, str) else t for t in (keep, seen))
+        usual_blanks = str.maketrans(dict.fromkeys(notation.blank_chars, "?"))
+        # `all_racks` reports any other type.
+        if isinstance(keep, str):
+            keep = keep.translate(usual_blanks)
+        if isinstance(seen, str):
+            seen = seen.translate(usual_blanks)
         self.racks, self._ways = tile_set.all_racks(size=size, keep=keep, seen=seen)
         if "?" not in notation.blank_chars or not searcher.alphabet.has_values:
             searcher = Searcher(
@@ -137,9 +135,14 @@ class CensusTaker:
         on_progress: Callable[[int], None] | None = None,
     ) -> Census:
         """The progress callback gets the number of racks in each finished batch."""
-        searcher, racks, ways, bad = self._searcher, self.racks, self._ways, BadRacks("raise")
+        searcher = self._searcher
+        racks = self.racks
+        ways = self._ways
+        bad = BadRacks("raise")
         scoring = searcher.scoring("score", bonus)
-        counts, bingo_draws, total_score = np.empty(len(racks), np.int64), 0, 0
+        counts = np.empty(len(racks), np.int64)
+        bingo_draws = 0
+        total_score = 0
         lacks_blanks = np.char.find(racks, "?") < 0
         for start in range(0, len(racks), _RACKS_AT_ONCE):
             at = slice(start, start + _RACKS_AT_ONCE)
@@ -154,22 +157,35 @@ class CensusTaker:
                 on_progress(batch.size)
         draws_with = np.zeros(counts.max() + 1, np.int64)  # by the number of words
         np.add.at(draws_with, counts, ways)
-        lows = [0, *(2**power for power in range(int(counts.max()).bit_length()))]
-        spans = [(low, max(2 * low - 1, 0)) for low in lows]
+        total_words = _weighted(np.arange(len(draws_with)), draws_with)
         return Census(
-            len(racks),
-            int((counts == 0).sum()),
-            bingo_draws,
-            (_weighted(np.arange(len(draws_with)), draws_with), total_score),
-            (_richest(racks, counts), _richest(racks, counts * lacks_blanks)),
-            tuple((low, high, int(draws_with[low : high + 1].sum())) for low, high in spans),
+            racks=len(racks),
+            wordless_racks=int((counts == 0).sum()),
+            bingo_draws=bingo_draws,
+            _totals=(total_words, total_score),
+            _rankings=(_richest(racks, counts), _richest(racks, np.where(lacks_blanks, counts, 0))),
+            _bars=_histogram_bars(draws_with),
         )
 
 
-def _richest(racks: NDArray[np.str_], counts: NDArray[np.int64]) -> Ranking:
-    # The counts of a sample set a bar that the richest racks must reach.
+def _histogram_bars(draws_with: NDArray[np.int64]) -> tuple[tuple[int, int, int], ...]:
+    """The bars for 0, 1, 2 to 3, 4 to 7, ... words, from the draws for each number of words."""
+    bars = [(0, 0, int(draws_with[0]))]
+    low = 1
+    while low < len(draws_with):
+        high = 2 * low - 1
+        bars.append((low, high, int(draws_with[low : high + 1].sum())))
+        low *= 2
+    return tuple(bars)
+
+
+def _richest(racks: NDArray[np.str_], counts: NDArray[np.int64]) -> RichestRacks:
+    # A sample gives a threshold that the richest racks must reach, which saves sorting them all.
     sample = np.sort(counts[::_SAMPLE_STEP])
-    leaders = np.flatnonzero(counts >= max(sample[-_RICHEST] if len(sample) >= _RICHEST else 0, 1))
+    threshold = 1
+    if len(sample) >= _RICHEST:
+        threshold = max(sample[-_RICHEST], 1)
+    leaders = np.flatnonzero(counts >= threshold)
     top = leaders[np.argsort(-counts[leaders], kind="stable")[:_RICHEST]]
     return tuple((str(racks[i]), int(counts[i])) for i in top)
 
@@ -178,5 +194,8 @@ def _weighted(values: NDArray[Any], ways: NDArray[np.int64]) -> int:
     """The exact sum of products, which may not fit 64 bits. Values are below 2**24."""
     if int(ways.sum()) < 2**39:
         return int(ways @ values)
-    limbs = [(ways >> shift & 0xFFFF) * values for shift in range(0, 64, 16)]
-    return sum(int(limb.sum()) << 16 * position for position, limb in enumerate(limbs))
+    total = 0
+    for shift in range(0, 64, 16):
+        limb = (ways >> shift) & 0xFFFF
+        total += int((limb * values).sum()) << shift
+    return total

@@ -87,7 +87,8 @@ class RackIndex(Stored):
             max_memory = options.whole_number("max_memory", max_memory, 1)
         if not isinstance(lexicon, Lexicon | None):
             lexicon = Lexicon(lexicon)
-        tile_set = None if tile_set is None else as_tile_set(tile_set)
+        if tile_set is not None:
+            tile_set = as_tile_set(tile_set)
         blank_chars = options.instance("blank_chars", blank_chars, str)
         ignore_accents = options.flag("ignore_accents", ignore_accents)
         self._searcher = Searcher(
@@ -111,7 +112,7 @@ class RackIndex(Stored):
 
     @property
     def lexicon(self) -> Lexicon:
-        """What word ids refer to."""
+        """The lexicon that word ids refer to."""
         return self._searcher.lexicon
 
     @property
@@ -231,9 +232,10 @@ class RackIndex(Stored):
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
         bonus = self._searcher.scoring("score", bingo_bonus).bingo_bonus
-        row = None if row is None else options.instance("row", row, str)
-        most = NO_LIMIT if top is None else min(options.whole_number("top", top), NO_LIMIT)
-        return self._searcher.plays(rack, filters, row, bonus, most)
+        if row is not None:
+            row = options.instance("row", row, str)
+        top = NO_LIMIT if top is None else min(options.whole_number("top", top), NO_LIMIT)
+        return self._searcher.plays(rack, filters, row, bonus, top)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def search(
@@ -270,10 +272,10 @@ class RackIndex(Stored):
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
-        most = options.whole_number("max_matches", max_matches)
+        limit = options.whole_number("max_matches", max_matches)
         ordered = options.flag("ordered", ordered)
         with BadRacks(errors) as bad:
-            return self._searcher.search(as_batch(racks), filters, workers, bad, ordered, most)
+            return self._searcher.search(as_batch(racks), filters, workers, bad, ordered, limit)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def count(

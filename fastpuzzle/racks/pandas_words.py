@@ -1,4 +1,4 @@
-"""The pandas column of word lists: an Arrow list, with three mends.
+"""The pandas column of word lists: an Arrow list, with three fixes.
 
 pandas cannot parse the name of its own Arrow list type, and a Dask shuffle needs that. It also
 writes each list to CSV as a NumPy array prints, which leaves out the middle of a long one.
@@ -14,7 +14,8 @@ import numpy as np
 
 from fastpuzzle.runtime.extras import require
 
-pa, pd = require("pyarrow", "dask"), require("pandas", "dask")
+pa = require("pyarrow", "dask")
+pd = require("pandas", "dask")
 _ArrowDtype: Any = pd.ArrowDtype
 _ArrowArray: Any = pd.arrays.ArrowExtensionArray
 _WORD_LISTS = pa.large_list(pa.string())

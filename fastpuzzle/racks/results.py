@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, SupportsIndex, overload
 
 import numpy as np
@@ -15,39 +16,35 @@ from fastpuzzle.stored import Stored, Value
 from fastpuzzle.words.lexicon import Lexicon, word_array
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Matches(Stored):
-    """The words of many racks, as flat arrays. `matches[i]` makes the strings of rack i."""
+    """The words of many racks, as flat arrays. `matches[i]` makes the strings of rack i.
 
-    __slots__ = ("_ids", "_lexicon", "_offsets")
+    Attributes:
+        lexicon: The lexicon that the ids refer to.
+        ids: The word ids of all the racks, one rack after another.
+        offsets: Rack i has the words `ids[offsets[i]:offsets[i + 1]]`.
+    """
+
+    # With slots=True, assigning to a property would raise TypeError instead of AttributeError.
+    __slots__ = ("ids", "lexicon", "offsets")
     _stored_as = "Matches", 1
 
-    def __init__(
-        self, lexicon: Lexicon, ids: NDArray[np.int32], offsets: NDArray[np.int64]
-    ) -> None:
-        self._lexicon, self._ids, self._offsets = lexicon, frozen(ids), frozen(offsets)
+    lexicon: Lexicon
+    ids: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ids", frozen(self.ids))
+        object.__setattr__(self, "offsets", frozen(self.offsets))
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._lexicon, self._ids, self._offsets
-
-    @property
-    def lexicon(self) -> Lexicon:
-        """What the ids refer to."""
-        return self._lexicon
-
-    @property
-    def ids(self) -> NDArray[np.int32]:
-        """The word ids of all the racks, one rack after another."""
-        return self._ids
-
-    @property
-    def offsets(self) -> NDArray[np.int64]:
-        """Rack i has the words `ids[offsets[i]:offsets[i + 1]]`."""
-        return self._offsets
+        return self.lexicon, self.ids, self.offsets
 
     @property
     def counts(self) -> NDArray[np.int64]:
         """How many words each rack makes."""
-        return frozen(np.diff(self._offsets))
+        return frozen(np.diff(self.offsets))
 
     def to_arrow(self) -> Any:
         """Hand the words to Arrow, without copying the ids.
@@ -59,8 +56,8 @@ class Matches(Stored):
             ImportError: pyarrow is not installed.
         """
         pa = require("pyarrow", "arrow")
-        words = pa.DictionaryArray.from_arrays(self._ids, word_array(self._lexicon), safe=False)
-        return pa.LargeListArray.from_arrays(self._offsets, words)
+        words = pa.DictionaryArray.from_arrays(self.ids, word_array(self.lexicon), safe=False)
+        return pa.LargeListArray.from_arrays(self.offsets, words)
 
     def __arrow_c_array__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_array__(requested_schema)
@@ -71,7 +68,7 @@ class Matches(Stored):
         return table.__arrow_c_stream__(requested_schema)
 
     def __len__(self) -> int:
-        return len(self._offsets) - 1
+        return len(self.offsets) - 1
 
     @overload
     def __getitem__(self, position: SupportsIndex) -> list[str]: ...
@@ -84,56 +81,48 @@ class Matches(Stored):
         if not -len(self) <= rack < len(self):
             raise IndexError(f"rack {rack} is outside a batch of {counted(len(self), 'rack')}")
         rack %= len(self)
-        ids = self._ids[self._offsets[rack] : self._offsets[rack + 1]]
-        return self._lexicon._packed.take(ids)
+        ids = self.ids[self.offsets[rack] : self.offsets[rack + 1]]
+        return self.lexicon._packed.take(ids)
 
     def __iter__(self) -> Iterator[list[str]]:
         return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<Matches: {counted(len(self), 'rack')}, {counted(len(self._ids), 'word')}>"
+        return f"<Matches: {counted(len(self), 'rack')}, {counted(len(self.ids), 'word')}>"
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class BestPlays(Stored):
-    """Each rack's best play. A rack without one has the id -1, 0 for its figures, and no word."""
+    """Each rack's best play. A rack without one has the id -1, 0 for its figures, and no word.
 
-    __slots__ = ("_ids", "_lengths", "_lexicon", "_scores")
+    Attributes:
+        ids: The position of each word in the index's lexicon.
+        scores: The score of each play, with the bingo bonus.
+        lengths: How many tiles each play lays.
+    """
+
+    __slots__ = ("_lexicon", "ids", "lengths", "scores")
     _stored_as = "BestPlays", 1
 
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        ids: NDArray[np.int32],
-        scores: NDArray[np.int32],
-        lengths: NDArray[np.int32],
-    ) -> None:
-        self._lexicon = lexicon
-        self._ids, self._scores, self._lengths = frozen(ids), frozen(scores), frozen(lengths)
+    _lexicon: Lexicon
+    ids: NDArray[np.int32]
+    scores: NDArray[np.int32]
+    lengths: NDArray[np.int32]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ids", frozen(self.ids))
+        object.__setattr__(self, "scores", frozen(self.scores))
+        object.__setattr__(self, "lengths", frozen(self.lengths))
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._lexicon, self._ids, self._scores, self._lengths
-
-    @property
-    def ids(self) -> NDArray[np.int32]:
-        """The position of each word in the index's lexicon."""
-        return self._ids
-
-    @property
-    def scores(self) -> NDArray[np.int32]:
-        """The score of each play, with the bingo bonus."""
-        return self._scores
-
-    @property
-    def lengths(self) -> NDArray[np.int32]:
-        """How many tiles each play lays."""
-        return self._lengths
+        return self._lexicon, self.ids, self.scores, self.lengths
 
     @property
     def words(self) -> list[str | None]:
         """The words as strings, which are made anew on each use."""
-        found = self._ids >= 0
+        found = self.ids >= 0
         words = np.full(len(self), None, object)
-        words[found] = np.array(self._lexicon._packed.take(self._ids[found]), object)
+        words[found] = np.array(self._lexicon._packed.take(self.ids[found]), object)
         return list(words.tolist())
 
     def to_arrow(self) -> Any:
@@ -146,17 +135,17 @@ class BestPlays(Stored):
             ImportError: pyarrow is not installed.
         """
         pa = require("pyarrow", "arrow")
-        words = word_array(self._lexicon).take(pa.array(self._ids, mask=self._ids < 0))
-        return pa.table({"word": words, "score": self._scores, "length": self._lengths})
+        words = word_array(self._lexicon).take(pa.array(self.ids, mask=self.ids < 0))
+        return pa.table({"word": words, "score": self.scores, "length": self.lengths})
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self.ids)
 
     def __repr__(self) -> str:
-        return f"<BestPlays: {counted(len(self), 'rack')}, top score {self._scores.max(initial=0)}>"
+        return f"<BestPlays: {counted(len(self), 'rack')}, top score {self.scores.max(initial=0)}>"
 
 
 class Play(PlayFields, Value):

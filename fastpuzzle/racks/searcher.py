@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, placed, warn
-from fastpuzzle.racks._plays import Player
+from fastpuzzle.racks._plays import PlayMaker
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.row import read_row
 from fastpuzzle.racks.search.batch_search import BatchSearch
@@ -46,44 +46,50 @@ class Searcher:
         ignore_accents: bool,
         max_memory: int | None = None,
     ) -> None:
-        self.lexicon, self.packed = lexicon, lexicon._packed
+        self.lexicon = lexicon
+        self.packed = lexicon._packed
+        self.max_memory = max_memory
         self.alphabet = Alphabet(lexicon, tile_set, blank_chars, ignore_accents)
         words = self.alphabet.words
         every_word = WordFilter(self.packed, words, 1, MAX_RACK_TILES, False, None)
-        plain = Lazy(partial(_new_scorer, self.alphabet, None))
-        self._scorer = partial(
-            _scorer_for, plain, Lazy(partial(_new_scorer, self.alphabet, lexicon))
-        )
-        self.max_memory, budget = max_memory, Budget(len(lexicon), max_memory)
-        self._cache = cache = TableCache(words, self._scorer, every_word, budget)
-        new_search = partial(_new_search, self.packed, self.alphabet, cache)
+        # Bound methods here would make a cycle, which keeps a dropped index's tables in memory.
+        plain_scorer = Lazy(partial(_new_scorer, self.alphabet, None))
+        frequency_scorer = Lazy(partial(_new_scorer, self.alphabet, lexicon))
+        self._scorer = partial(_scorer_for, plain_scorer, frequency_scorer)
+        budget = Budget(len(lexicon), max_memory)
+        self._cache = TableCache(words, self._scorer, every_word, budget)
+        new_search = partial(_new_search, self.packed, self.alphabet, self._cache)
         self.filtered = lru_cache(_CACHED_FILTERS)(new_search)
         self.row = lru_cache(_CACHED_ROWS)(partial(read_row, notation=self.alphabet.notation))
         self.scoring = cached_check(partial(_scoring, self.alphabet.has_values))
-        self._player = Lazy(partial(_new_player, self.alphabet, plain))
+        self._play_maker = Lazy(partial(_new_play_maker, self.alphabet, plain_scorer))
         self._has_accents = not self.packed.text.isascii()
         self._unfiltered = self.filtered(checked_filters()).finder
 
     def prepare(self, calls: Collection[str], size: int) -> None:
-        counts, scoring = Need("counts"), Scoring(0, by_length=not self.alphabet.has_values)
+        counts = Need("counts")
+        scoring = Scoring(0, by_length=not self.alphabet.has_values)
         needs = {
             "words": [LISTS_IN_ORDER],
             "search": [LISTS_IN_ORDER, Need("lists"), counts],  # A search counts to make room.
             "count": [counts],
             "best": [Need("best", scoring=scoring)],
         }
-        wanted = [options.one_of("A call", call, needs) for call in calls] or list(needs)
-        self._cache.prepare(size, [need for call in wanted for need in needs[call]])
-        self._player()
+        wanted: list[Need] = []
+        for call in calls or needs:
+            wanted += needs[options.one_of("A call", call, needs)]
+        self._cache.prepare(size, wanted)
+        self._play_maker()
 
     def play(self, rack: str, word: str, bonus: int) -> Play | None:
+        # Most words need only lower-casing, which is faster than the lexicon's full look-up.
         is_plain = word.isascii() and not ("I" in word and self.lexicon._turkic)
         word_id = self.packed.find(word.lower().encode()) if is_plain else -1
         if word_id < 0 and not (is_plain and word.isalpha()):
             word_id = self.lexicon._find(word)
         if word_id < 0 and self._has_accents and word.strip().isalpha():
             word_id = self._with_same_tiles(rack, word.strip())
-        return self._player().play(self._unfiltered, rack, word_id, bonus)
+        return self._play_maker().play(self._unfiltered, rack, word_id, bonus)
 
     def _with_same_tiles(self, rack: str, word: str) -> int:
         """The id of the rack's first word that is laid like this one, as été is like ETE; or -1."""
@@ -93,27 +99,30 @@ class Searcher:
             return "".join(map(notation.played, normalize(text, notation.turkic)))
 
         wanted = as_laid(word)
-        alike = (other for other in self._unfiltered.words(rack) if as_laid(other) == wanted)
-        return self.lexicon._find(next(alike, ""))
+        for other in self._unfiltered.words(rack):
+            if as_laid(other) == wanted:
+                return self.lexicon._find(other)
+        return -1
 
     def plays(
         self, rack: str, filters: Filters, row: str | None, bonus: int, top: int
     ) -> list[Play]:
         if row is None:
             finder = self.filtered(filters).finder
-            return self._player().plays(finder, rack, None, False, bonus, top)
+            return self._play_maker().plays(finder, rack, None, False, bonus, top)
         finder = self.filtered(filters._replace(use_all=False)).finder
-        return self._player().plays(finder, rack, self.row(row), filters.use_all, bonus, top)
+        return self._play_maker().plays(finder, rack, self.row(row), filters.use_all, bonus, top)
 
     def words_in_row(self, rack: str, filters: Filters, row: str) -> list[str]:
         finder = self.filtered(filters._replace(use_all=False)).finder
-        return self._player().words(finder, rack, self.row(row), filters.use_all)
+        return self._play_maker().words(finder, rack, self.row(row), filters.use_all)
 
     def search(
-        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, ordered: bool, most: int
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, ordered: bool, limit: int
     ) -> Matches:
         run = BatchSearch(self.filtered(filters), batch, workers, bad)
-        return Matches(self.lexicon, *run.search(ordered, min(most, NO_LIMIT)))
+        ids, offsets = run.search(ordered, min(limit, NO_LIMIT))
+        return Matches(self.lexicon, ids, offsets)
 
     def count(
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks
@@ -124,7 +133,8 @@ class Searcher:
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, scoring: Scoring
     ) -> BestPlays:
         run = BatchSearch(self.filtered(filters), batch, workers, bad)
-        return BestPlays(self.lexicon, *frozen(run.best(self._scorer(scoring), scoring)))
+        ids, scores, lengths = frozen(run.best(self._scorer(scoring), scoring))
+        return BestPlays(self.lexicon, ids, scores, lengths)
 
 
 def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
@@ -143,18 +153,18 @@ def _scorer_for(plain: Lazy[Scorer], by_frequency: Lazy[Scorer], scoring: Scorin
     return by_frequency() if scoring.by_frequency else plain()
 
 
-def _new_scorer(alphabet: Alphabet, counted: Lexicon | None) -> Scorer:
-    if counted is None:
+def _new_scorer(alphabet: Alphabet, frequencies_from: Lexicon | None) -> Scorer:
+    if frequencies_from is None:
         return Scorer(alphabet.words, alphabet.values())
-    _, tiers = np.unique(required_frequencies(counted), return_inverse=True)
+    _, tiers = np.unique(required_frequencies(frequencies_from), return_inverse=True)
     return Scorer(alphabet.words, alphabet.values(), tiers)
 
 
-def _new_player(alphabet: Alphabet, scorer: Lazy[Scorer]) -> "Player[Play]":
+def _new_play_maker(alphabet: Alphabet, scorer: Lazy[Scorer]) -> "PlayMaker[Play]":
     notation = alphabet.notation
     faces = [(upper(tile, notation.turkic), tile, in_a_rack(tile)) for tile in notation.tiles]
     blank = "?" if "?" in notation.blank_chars else notation.blank_chars[:1]
-    return Player(scorer(), faces, blank, notation.unplayable, Play)
+    return PlayMaker(scorer(), faces, blank, notation.unplayable, Play)
 
 
 def _tiles_for(name: str, text: str, alphabet: Alphabet) -> bytes:
@@ -177,7 +187,8 @@ def _new_search(
         glob = compile_pattern(filters.pattern, alphabet)
     contains = _tiles_for("contains", filters.contains, alphabet)
     without = _tiles_for("without", filters.without, alphabet)
-    shortest, longest, use_all = filters.min_length, filters.max_length, filters.use_all
+    shortest, longest = filters.min_length, filters.max_length
+    use_all = filters.use_all
     word_filter = None
     if use_all or shortest > 1 or longest < MAX_RACK_TILES or glob or contains or without:
         word_filter = WordFilter(

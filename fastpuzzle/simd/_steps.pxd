@@ -7,18 +7,20 @@ cdef extern from "simd/steps.h" nogil:
         LENGTH_PLANES  # binary digits of minus a word's length
         ADDER_TILES  # tiles added in one go
         BUNDLE_LANES
-        SECTION_BUNDLES  # as many as one bundle of outlines stands for
+        SECTION_BUNDLES  # the bundles whose outlines fill one bundle
         STEP_BUNDLES  # the most that one step takes, which keeps its stack small
         TAG_BITS
         SLACK  # a step may read and write this many ids past the last one
 
-    # The length planes and then the tiles' planes, in whole adders, to add in `digits` digits.
+    # The planes to add: those of the lengths, then ADDER_TILES tiles' planes for each adder.
+    # The sum has `digits` binary digits.
     ctypedef struct Sum:
         const uint64_t** planes
         int digits
         int adders
 
-    # Each entry is a word id below some tags. It is dropped if `barred` has the bit of a tag.
+    # An entry has up to two tags in its top bits, and a word id in the rest. It is dropped if
+    # bit number `tag` of `barred` is set, for any of its tags.
     ctypedef struct List:
         const uint32_t* entries
         uint32_t count

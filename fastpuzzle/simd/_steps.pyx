@@ -28,21 +28,28 @@ cdef inline uint64_t match_lane(
     cdef uint64_t total[LENGTH_PLANES]
     cdef uint64_t part[LENGTH_PLANES]
     cdef uint64_t t[ADDER_TILES]
-    cdef uint64_t a, a2, b, b2, c2, carry, overflow = 0
+    cdef uint64_t a, a2, b, b2, c2, digit, carry, overflow = 0
     cdef int i, adder
     for i in range(digits):
-        total[i], part[i] = addends.planes[i][at], 0
+        total[i] = addends.planes[i][at]
+        part[i] = 0
     for adder in range(adders):
         for i in range(ADDER_TILES):
             t[i] = addends.planes[LENGTH_PLANES + adder * ADDER_TILES + i][at]
-        # Four full adders turn seven planes into three binary digits.
-        a, a2 = t[0] ^ t[1] ^ t[2], carry_of(t[0], t[1], t[2])
-        b, b2 = t[3] ^ t[4] ^ t[5], carry_of(t[3], t[4], t[5])
+        # Four full adders turn seven planes into three binary digits. a2, b2 and c2 count double.
+        a = t[0] ^ t[1] ^ t[2]
+        a2 = carry_of(t[0], t[1], t[2])
+        b = t[3] ^ t[4] ^ t[5]
+        b2 = carry_of(t[3], t[4], t[5])
         c2 = carry_of(a, b, t[6])
-        part[0], part[1], part[2] = a ^ b ^ t[6], a2 ^ b2 ^ c2, carry_of(a2, b2, c2)
+        part[0] = a ^ b ^ t[6]
+        part[1] = a2 ^ b2 ^ c2
+        part[2] = carry_of(a2, b2, c2)
         carry = 0
         for i in range(digits):
-            total[i], carry = total[i] ^ part[i] ^ carry, carry_of(total[i], part[i], carry)
+            digit = total[i] ^ part[i] ^ carry
+            carry = carry_of(total[i], part[i], carry)
+            total[i] = digit
         overflow |= carry
     return overflow
 
@@ -78,16 +85,18 @@ cdef ptrdiff_t count_marks(const uint64_t* matched, int count) noexcept nogil:
 cdef ptrdiff_t collect(
     const uint64_t* matched, const int32_t* bundles, int count, const int32_t* ids, int32_t* out
 ) noexcept nogil:
-    """Write the ids of the marked words. Listing the busy lanes first saves wrong branches."""
+    """Write the ids of the marked words. A lane is busy if it has any."""
     cdef uint16_t busy[STEP_BUNDLES * BUNDLE_LANES]
     cdef size_t i, lane, busy_count = 0, found = 0
     cdef const int32_t* lane_ids
     cdef uint64_t bits
+    # Listing the busy lanes first, without a branch, saves mispredictions.
     for lane in range(<size_t>count * BUNDLE_LANES):
         busy[busy_count] = lane
         busy_count += matched[lane] != 0
     for i in range(busy_count):
-        lane, bits = busy[i], matched[busy[i]]
+        lane = busy[i]
+        bits = matched[lane]
         lane_ids = ids + 64 * (bundles[lane // BUNDLE_LANES] * BUNDLE_LANES + lane % BUNDLE_LANES)
         while bits:
             out[found] = lane_ids[lowest_bit(bits)]
@@ -99,52 +108,61 @@ cdef ptrdiff_t collect(
 cdef ptrdiff_t gather(const List* lists, int count, int tags, int32_t* out) noexcept nogil:
     """Write the ids of the entries that are not barred. Each has 0, 1 or 2 tags."""
     cdef const uint32_t* entries
-    cdef uint32_t entry, allowed, id_bits = 0xFFFFFFFFU >> TAG_BITS * tags
+    cdef uint32_t entry, allowed
+    cdef uint32_t id_bits = 0xFFFFFFFFU >> (TAG_BITS * tags)
     cdef Py_ssize_t i, at, size, found = 0
     for i in range(count):
-        entries, size, allowed = lists[i].entries, lists[i].count, ~lists[i].barred
+        entries = lists[i].entries
+        size = lists[i].count
+        allowed = ~lists[i].barred
         if not tags:
             for at in range(0, size, 16):
                 memcpy(out + found + at, entries + at, 16 * sizeof(int32_t))
             found += size
         elif tags == 1:
+            # No branch: every id is written, and a barred one is overwritten by the next.
             for at in range(size):
                 entry = entries[at]
                 out[found] = entry & id_bits
-                found += allowed >> (entry >> 27) & 1
+                found += (allowed >> (entry >> 27)) & 1
         else:
             for at in range(size):
                 entry = entries[at]
                 out[found] = entry & id_bits
-                found += allowed >> (entry >> 27) & allowed >> (entry >> 22 & 31) & 1
+                found += (allowed >> (entry >> 27)) & (allowed >> ((entry >> 22) & 31)) & 1
     return found
 
 
 cdef void sort_ids(int32_t* ids, Py_ssize_t count) noexcept nogil:
-    """Put distinct ids, which are below 2**24, in order. They need room for as many again."""
+    """Sort distinct ids, which are below 2**24. The array needs room for `2 * count` ids."""
     if count <= steps.most_sorted:
         steps.sort(ids, count)
         return
+    # A radix sort, with a byte for a digit.
     cdef uint32_t ends[3][256]
     cdef uint32_t start[3]
     cdef int32_t* source = ids + count
     cdef int32_t* target = ids
     cdef int32_t word
+    cdef uint32_t size
     cdef Py_ssize_t i, digit
     memset(ends, 0, sizeof(ends))
     memset(start, 0, sizeof(start))
     for i in range(count):
-        word = source[i] = ids[i]
+        word = ids[i]
+        source[i] = word
         for digit in range(3):
-            ends[digit][word >> 8 * digit & 255] += 1
+            ends[digit][(word >> (8 * digit)) & 255] += 1
     for i in range(256):
         for digit in range(3):
-            ends[digit][i], start[digit] = start[digit], start[digit] + ends[digit][i]
+            size = ends[digit][i]
+            ends[digit][i] = start[digit]
+            start[digit] += size
     for digit in range(3):
         for i in range(count):
             word = source[i]
-            target[ends[digit][word >> 8 * digit & 255]] = word
-            ends[digit][word >> 8 * digit & 255] += 1
+            target[ends[digit][(word >> (8 * digit)) & 255]] = word
+            ends[digit][(word >> (8 * digit)) & 255] += 1
         source, target = target, source
 
 
@@ -169,12 +187,23 @@ INSTRUCTION_SETS = ("portable", "avx2", "avx512")
 
 
 def use_instruction_set(name):
-    """Switch paths if this processor can, and say whether it could. Not while a search runs."""
+    """Switch to an instruction set, and return whether this processor has it.
+
+    Do not call this while a search runs.
+    """
     if name == "portable":
-        steps.match, steps.count, steps.collect = match, count_marks, collect
-        steps.gather, steps.sort, steps.most_sorted = gather, sort, MOST_SORTED
+        steps.match = match
+        steps.count = count_marks
+        steps.collect = collect
+        steps.gather = gather
+        steps.sort = sort
+        steps.most_sorted = MOST_SORTED
         return True
-    return name == "avx2" and use_avx2(&steps) or name == "avx512" and use_avx512(&steps)
+    if name == "avx2":
+        return use_avx2(&steps)
+    if name == "avx512":
+        return use_avx512(&steps)
+    return False
 
 
 def sorts_in_vectors():
@@ -183,8 +212,12 @@ def sorts_in_vectors():
 
 
 def use_fastest_instruction_set():
-    """Switch to the last path that this processor has, and name it."""
-    return [name for name in INSTRUCTION_SETS if use_instruction_set(name)].pop()
+    """Switch to the fastest instruction set that this processor has, and return its name."""
+    fastest = "portable"
+    for name in INSTRUCTION_SETS:  # from the slowest up
+        if use_instruction_set(name):
+            fastest = name
+    return fastest
 
 
 use_fastest_instruction_set()

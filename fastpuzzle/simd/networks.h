@@ -22,9 +22,13 @@
             for (int d = 0; d < digits; d++) total[d] = from[d][at];                                   \
             for (int g = 0; g < adders; g++) {                                                         \
                 V t[ADDER_TILES], carry = zero;                                                        \
-                for (int i = 0; i < ADDER_TILES; i++) t[i] = from[LENGTH_PLANES + g * ADDER_TILES + i][at];\
-                V a = SUM(t[0], t[1], t[2]), a2 = CARRY(t[0], t[1], t[2]);                             \
-                V b = SUM(t[3], t[4], t[5]), b2 = CARRY(t[3], t[4], t[5]), c2 = CARRY(a, b, t[6]);     \
+                for (int i = 0; i < ADDER_TILES; i++)                                                  \
+                    t[i] = from[LENGTH_PLANES + g * ADDER_TILES + i][at];                              \
+                V a = SUM(t[0], t[1], t[2]);                                                           \
+                V a2 = CARRY(t[0], t[1], t[2]);                                                        \
+                V b = SUM(t[3], t[4], t[5]);                                                           \
+                V b2 = CARRY(t[3], t[4], t[5]);                                                        \
+                V c2 = CARRY(a, b, t[6]);                                                              \
                 V part[LENGTH_PLANES] = {SUM(a, b, t[6]), SUM(a2, b2, c2), CARRY(a2, b2, c2)};         \
                 for (int d = 0; d < digits; d++) {                                                     \
                     V digit = total[d];                                                                \

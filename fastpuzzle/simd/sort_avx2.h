@@ -5,35 +5,39 @@
  * vectors, and need no shuffle. A transposition at the end puts the columns one after another. */
 #pragma once
 
+/* Loads eight ids, with INT32_MAX in the places from `count` on. */
 AVX2 INLINE __m256i padded_256(const int32_t *ids, int count) {
     __m256i real = _mm256_cmpgt_epi32(_mm256_set1_epi32(count), POSITIONS_256);
     return _mm256_blendv_epi8(_mm256_set1_epi32(INT32_MAX), _mm256_loadu_si256((const __m256i *)ids), real);
 }
 
+/* Swaps each id with the one at its place xor x. */
 AVX2 INLINE __m256i swapped_256(__m256i v, int x) {
-    return x == 1   ? _mm256_shuffle_epi32(v, 0xB1)
-           : x == 2 ? _mm256_shuffle_epi32(v, 0x4E)
-           : x == 3 ? _mm256_shuffle_epi32(v, 0x1B)
-           : x == 4 ? _mm256_permute2x128_si256(v, v, 1)
-                    : _mm256_permutevar8x32_epi32(v, POSITIONS_256 ^ _mm256_set1_epi32(x));
+    if (x == 1) return _mm256_shuffle_epi32(v, 0xB1);
+    if (x == 2) return _mm256_shuffle_epi32(v, 0x4E);
+    if (x == 3) return _mm256_shuffle_epi32(v, 0x1B);
+    if (x == 4) return _mm256_permute2x128_si256(v, v, 1);
+    return _mm256_permutevar8x32_epi32(v, POSITIONS_256 ^ _mm256_set1_epi32(x));
 }
 
 /* Takes from `high` the places that have the top bit of x. */
 AVX2 INLINE __m256i blend_256(__m256i low, __m256i high, int x) {
-    return x < 2   ? _mm256_blend_epi32(low, high, 0xAA)
-           : x < 4 ? _mm256_blend_epi32(low, high, 0xCC)
-                   : _mm256_blend_epi32(low, high, 0xF0);
+    if (x < 2) return _mm256_blend_epi32(low, high, 0xAA);
+    if (x < 4) return _mm256_blend_epi32(low, high, 0xCC);
+    return _mm256_blend_epi32(low, high, 0xF0);
 }
 
 /* Compares each id with the one at its place xor x. */
 AVX2 INLINE __m256i mix_256(__m256i v, int x) {
-    __m256i low = _mm256_min_epi32(v, swapped_256(v, x)), high = _mm256_max_epi32(v, swapped_256(v, x));
+    __m256i low = _mm256_min_epi32(v, swapped_256(v, x));
+    __m256i high = _mm256_max_epi32(v, swapped_256(v, x));
     return blend_256(low, high, x);
 }
 
 AVX2 INLINE void order_256(__m256i *a, __m256i *b) {
     __m256i low = _mm256_min_epi32(*a, *b);
-    *b = _mm256_max_epi32(*a, *b), *a = low;
+    *b = _mm256_max_epi32(*a, *b);
+    *a = low;
 }
 
 /* The steps of a merge among each `ways` vectors that stand `gap` apart, done in registers. */
@@ -62,12 +66,17 @@ AVX2 INLINE void merge_runs(__m256i *v, int vectors, int run) {
 AVX2 INLINE void merge_columns(__m256i *v, int vectors, int width) {
     for (int i = 0; i < vectors / 2; i++) {
         int x = 2 * width - 1;
-        __m256i low = v[i], high = swapped_256(v[vectors - 1 - i], x);
+        __m256i low = v[i];
+        __m256i high = swapped_256(v[vectors - 1 - i], x);
         order_256(&low, &high);
-        __m256i front = blend_256(low, high, x), back = swapped_256(blend_256(high, low, x), x);
-        UNROLLED for (int step = width / 2; step; step /= 2)
-            front = mix_256(front, step), back = mix_256(back, step);
-        v[i] = front, v[vectors - 1 - i] = back;
+        __m256i front = blend_256(low, high, x);
+        __m256i back = swapped_256(blend_256(high, low, x), x);
+        UNROLLED for (int step = width / 2; step; step /= 2) {
+            front = mix_256(front, step);
+            back = mix_256(back, step);
+        }
+        v[i] = front;
+        v[vectors - 1 - i] = back;
     }
     merge_runs(v, vectors, vectors);
 }
@@ -88,7 +97,7 @@ AVX2 INLINE void store_columns(const __m256i *v, int32_t *ids, int vectors) {
 }
 
 AVX2 INLINE void sort_vectors(__m256i *v, int vectors, int first_run, int32_t *ids, int count) {
-    /* The pairs that a network for eight compares. Those of the first five sort four. */
+    /* The pairs that a network for eight compares. The first five pairs alone sort four. */
     static const char PAIRS[] = "01230213124567465756041526372435123456";
     const int pairs = first_run < 8 ? 5 : 19;
     for (int first = 0; first < vectors; first += first_run) {
@@ -104,7 +113,9 @@ AVX2 INLINE void sort_vectors(__m256i *v, int vectors, int first_run, int32_t *i
             for (int i = 0; i < run; i++) order_256(at + i, at + 2 * run - 1 - i);
         merge_runs(v, vectors, run);
     }
-    merge_columns(v, vectors, 1), merge_columns(v, vectors, 2), merge_columns(v, vectors, 4);
+    merge_columns(v, vectors, 1);
+    merge_columns(v, vectors, 2);
+    merge_columns(v, vectors, 4);
     for (int i = 0; i < vectors; i += 4) store_columns(v + i, ids + i, vectors);
 }
 
@@ -113,5 +124,9 @@ AVX2 static void sort_avx2(int32_t *ids, int count) {
     if (count <= 32) sort_vectors(v, 4, 4, ids, count);
     else if (count <= 64) sort_vectors(v, 8, 8, ids, count);
     else if (count <= 128) sort_vectors(v, 16, 8, ids, count);
-    else sort_vectors(v, 1 << (29 - __builtin_clz((unsigned)count - 1)), 8, ids, count);
+    else {
+        /* count / 8, rounded up to a power of two */
+        int vectors = 1 << (29 - __builtin_clz((unsigned)count - 1));
+        sort_vectors(v, vectors, 8, ids, count);
+    }
 }

@@ -3,8 +3,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LENGTH_PLANES = 7, ADDER_TILES = 7, BUNDLE_LANES = 8, SECTION_BUNDLES = 512, STEP_BUNDLES = 64,
-       MAX_SORTED = 4096, TAG_BITS = 5, SLACK = 64 };
+/* _steps.pxd says what these and the types mean. */
+enum {
+    LENGTH_PLANES = 7,
+    ADDER_TILES = 7,
+    BUNDLE_LANES = 8,
+    SECTION_BUNDLES = 512,
+    STEP_BUNDLES = 64,
+    MAX_SORTED = 4096, /* the most ids that sort_avx2 takes */
+    TAG_BITS = 5,
+    SLACK = 64
+};
 
 typedef struct {
     const uint64_t *planes[LENGTH_PLANES + 10 * ADDER_TILES];

@@ -39,6 +39,7 @@ AVX2 INLINE void list_bits(uint16_t *out, size_t byte, int base) {
     _mm_storeu_si128((__m128i *)out, _mm_add_epi16(_mm_set1_epi16((short)base), positions));
 }
 
+/* A bit for each of four lanes that has no marked word. */
 AVX2 INLINE size_t idle_lanes(const uint64_t *four) {
     __m256i idle = _mm256_cmpeq_epi64(_mm256_loadu_si256((const __m256i *)four), _mm256_setzero_si256());
     return (size_t)_mm256_movemask_pd(_mm256_castsi256_pd(idle));
@@ -53,7 +54,7 @@ AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *bundl
     size_t lane_count = 0, byte_count = 0, found = 0;
     for (int b = 0; b < count; b++) {
         const uint64_t *bundle = matched + b * BUNDLE_LANES;
-        size_t busy = 255 ^ (idle_lanes(bundle) | idle_lanes(bundle + 4) << 4);
+        size_t busy = 255 ^ (idle_lanes(bundle) | (idle_lanes(bundle + 4) << 4));
         list_bits(lanes + lane_count, busy, b * BUNDLE_LANES);
         list_bits(lane_places + lane_count, busy, bundles[b] * BUNDLE_LANES);
         lane_count += _mm_popcnt_u64(busy);
@@ -68,7 +69,8 @@ AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *bundl
     }
     _Pragma("GCC unroll 4") for (size_t i = 0; i < byte_count; i++) {
         size_t byte = bytes[i];
-        __m256i eight = ((const __m256i *)ids)[byte_places[i]], order = *(const __m256i *)set_bits_32[byte];
+        __m256i eight = ((const __m256i *)ids)[byte_places[i]];
+        __m256i order = *(const __m256i *)set_bits_32[byte];
         _mm256_storeu_si256((__m256i *)(out + found), _mm256_permutevar8x32_epi32(eight, order));
         found += _mm_popcnt_u64(byte);
     }
@@ -76,7 +78,7 @@ AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *bundl
 }
 
 AVX2 INLINE ptrdiff_t gather_tagged(const List *lists, int count, int tags, int32_t *out) {
-    const __m256i id_bits = _mm256_set1_epi32((int)(UINT32_MAX >> TAG_BITS * tags));
+    const __m256i id_bits = _mm256_set1_epi32((int)(UINT32_MAX >> (TAG_BITS * tags)));
     size_t found = 0;
     for (int i = 0; i < count; i++) {
         const __m256i barred = _mm256_set1_epi32((int)lists[i].barred);
@@ -100,13 +102,19 @@ AVX2 INLINE ptrdiff_t gather_tagged(const List *lists, int count, int tags, int3
 }
 
 AVX2 static ptrdiff_t gather_avx2(const List *lists, int count, int tags, int32_t *out) {
-    if (tags) return tags == 1 ? gather_tagged(lists, count, 1, out) : gather_tagged(lists, count, 2, out);
+    if (tags) {
+        /* A constant number of tags gives each case a loop of its own. */
+        if (tags == 1) return gather_tagged(lists, count, 1, out);
+        return gather_tagged(lists, count, 2, out);
+    }
     size_t found = 0;
-    for (int i = 0; i < count; found += lists[i++].count)
+    for (int i = 0; i < count; i++) {
         for (size_t at = 0; at < lists[i].count; at += 32)
             for (size_t eight = at; eight < at + 32; eight += 8)
                 _mm256_storeu_si256((__m256i *)(out + found + eight),
                                     _mm256_loadu_si256((const __m256i *)(lists[i].entries + eight)));
+        found += lists[i].count;
+    }
     return found;
 }
 
@@ -154,7 +162,7 @@ static int use_avx2(VectorSteps *steps) {
     for (int byte = 0; byte < 256; byte++)
         for (uint8_t bit = 0, found = 0; bit < 8; bit++) {
             set_bits_32[byte][found] = set_bits_16[byte][found] = set_bits_8[byte][found] = bit;
-            found += byte >> bit & 1;
+            found += (byte >> bit) & 1;
         }
     *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, gather_avx2, sort_avx2, MAX_SORTED};
     return 1;
@@ -169,6 +177,13 @@ static int use_avx512(VectorSteps *steps) {
 }
 
 #else
-static int use_avx2(VectorSteps *steps) { return (void)steps, 0; }
-static int use_avx512(VectorSteps *steps) { return (void)steps, 0; }
+static int use_avx2(VectorSteps *steps) {
+    (void)steps;
+    return 0;
+}
+
+static int use_avx512(VectorSteps *steps) {
+    (void)steps;
+    return 0;
+}
 #endif

@@ -49,15 +49,20 @@ cdef inline uint8_t* put_number(uint8_t* out, int64_t number) noexcept nogil:
     cdef int64_t rest = number // 10
     cdef int digits = 1, i
     while rest:
-        rest, digits = rest // 10, digits + 1
+        rest //= 10
+        digits += 1
     for i in range(digits):
-        out[digits - 1 - i], number = c'0' + number % 10, number // 10
+        out[digits - 1 - i] = c'0' + number % 10
+        number //= 10
     return out + digits
 
 
 @cython.final
 cdef class LineBuffer:
-    """`longest` is the most characters that any run of words has taken so far."""
+    """Add the fields of some lines, and then call `lines` for their text.
+
+    `longest` is the most characters that any run of words has taken so far.
+    """
 
     cdef PackedWords words
     # A cache with eight bytes for each word: a short one's text and size. Reading it is one
@@ -67,30 +72,35 @@ cdef class LineBuffer:
     cdef Field fields[MAX_FIELDS]
     cdef int field_count
     cdef Py_ssize_t line_count
-    cdef list references
+    cdef list references  # keeps alive the arrays that the fields point into
     cdef readonly Py_ssize_t longest
 
     def __init__(self, PackedWords words not None):
-        self.words, self.short_words = words, np.zeros(8 * words.size + 1, np.uint8)
-        self.buffer, self.references = np.empty(1 << 16, np.uint8), []
+        self.words = words
+        self.short_words = np.zeros(8 * words.size + 1, np.uint8)
+        self.buffer = np.empty(1 << 16, np.uint8)
+        self.references = []
 
     cdef Field* add_field(self, bytes before, Py_ssize_t line_count, arrays) except NULL:
         if self.field_count == MAX_FIELDS or (self.field_count and line_count != self.line_count):
             raise ValueError("the fields do not fit together")
         cdef Field* field = &self.fields[self.field_count]
-        field.before, field.ids = affix_of(before), NULL
+        field.before = affix_of(before)
+        field.ids = NULL
         self.references.append(arrays)
-        self.line_count, self.field_count = line_count, self.field_count + 1
+        self.line_count = line_count
+        self.field_count += 1
         return field
 
     def add_numbers(self, bytes before, numbers):
-        """Give the next lines a number each, from 0 up."""
+        """Add a field with a number for each line. None may be negative."""
         cdef const int64_t[::1] view = np.append(numbers, 0).astype(np.int64, copy=False)
         self.add_field(before, view.shape[0] - 1, view).numbers = &view[0]
 
     def add_words(self, bytes before, ids, offsets, tuple affixes):
-        """Give them words. The affixes are the prefix, separator, suffix, and text for no words.
+        """Add a field with a run of words for each line.
 
+        The affixes are the prefix, the separator, the suffix, and the text for no words.
         Without `offsets` each line has one id, which is -1 for no word.
         """
         if offsets is None:
@@ -99,23 +109,32 @@ cdef class LineBuffer:
         cdef const int64_t[::1] bounds = np.asarray(offsets, np.int64)
         cdef const int32_t[::1] view = ids if len(ids) else np.zeros(1, np.int32)
         if (
-            bounds[0] or bounds[bounds.shape[0] - 1] != len(ids) or (np.diff(offsets) < 0).any()
-            or len(ids) and ids.view(np.uint32).max() >= self.words.size
+            bounds[0] != 0
+            or bounds[bounds.shape[0] - 1] != len(ids)
+            or (np.diff(offsets) < 0).any()
+            or (len(ids) and ids.view(np.uint32).max() >= self.words.size)
         ):
             raise ValueError("not runs of word ids")
         cdef Field* field = self.add_field(before, bounds.shape[0] - 1, (view, bounds))
-        field.ids, field.offsets = &view[0], &bounds[0]
-        field.prefix, field.separator = affix_of(affixes[0]), affix_of(affixes[1])
-        field.suffix, field.if_none = affix_of(affixes[2]), affix_of(affixes[3])
+        field.ids = &view[0]
+        field.offsets = &bounds[0]
+        field.prefix = affix_of(affixes[0])
+        field.separator = affix_of(affixes[1])
+        field.suffix = affix_of(affixes[2])
+        field.if_none = affix_of(affixes[3])
 
     def lines(self, list starts not None, bytes before, bytes line_end):
         """The lines, with the fields that were added. They last until the next call."""
-        cdef Affix prefix = affix_of(before), ending = affix_of(line_end)
+        cdef Affix prefix = affix_of(before)
+        cdef Affix ending = affix_of(line_end)
         cdef Py_ssize_t line, used = 0
         cdef const Field* field
         cdef uint8_t* out
-        cdef int i, field_count = self.field_count
-        references, self.references, self.field_count = self.references, [], 0
+        cdef int i
+        cdef int field_count = self.field_count
+        references = self.references
+        self.references = []
+        self.field_count = 0
         if not field_count or len(starts) != self.line_count:
             raise ValueError("each line needs a start")
         starts = starts.copy()  # keeps each text alive
@@ -197,14 +216,16 @@ cdef class LineBuffer:
 cdef Py_ssize_t count_characters(const uint8_t* start, const uint8_t* end) noexcept nogil:
     cdef Py_ssize_t i, count = 0
     for i in range(end - start):
-        count += start[i] & 0xC0 != 0x80
+        count += (start[i] & 0xC0) != 0x80  # all but UTF-8's continuation bytes
     return count
 
 
 def renumber(const int32_t[::1] ids not None, Py_ssize_t words):
-    """The different ids, in order, and the position among those of each id."""
-    marks, result = np.zeros(words, np.int32), np.empty(ids.shape[0], np.int32)
-    cdef int32_t[::1] position_of = marks, positions = result
+    """Like `np.unique(ids, return_inverse=True)`, in linear time, for ids below `words`."""
+    marks = np.zeros(words, np.int32)
+    result = np.empty(ids.shape[0], np.int32)
+    cdef int32_t[::1] position_of = marks
+    cdef int32_t[::1] positions = result
     cdef Py_ssize_t i
     if ids.shape[0] and np.asarray(ids).view(np.uint32).max() >= words:
         raise ValueError("not word ids")

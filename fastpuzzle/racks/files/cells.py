@@ -25,7 +25,9 @@ def as_strings(column: Any) -> list[str]:
 def json_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is None or value is ABSENT else dumped(value, _plain_json)
+    if value is None or value is ABSENT:
+        return ""
+    return dumped(value, _plain_json)
 
 
 class _OutOfRange:
@@ -37,8 +39,13 @@ class _OutOfRange:
 
 def _number(text: str) -> float | _OutOfRange:
     number = float(text)
-    is_lost = math.isinf(number) or (not number and float(text.lower().partition("e")[0]))
-    return _OutOfRange(text) if is_lost else number
+    if math.isinf(number):
+        return _OutOfRange(text)
+    if number == 0:
+        mantissa, _, _ = text.lower().partition("e")
+        if float(mantissa) != 0:
+            return _OutOfRange(text)
+    return number
 
 
 load_json = json.JSONDecoder(parse_float=_number).decode
@@ -46,7 +53,7 @@ _plain_json = partial(json.dumps, ensure_ascii=False)
 
 
 def dumped(value: Any, dump: Callable[[Any], str] = printable_json) -> str:
-    """The JSON of what `load_json` gave."""
+    """The JSON text of a value from `load_json`. A number out of range keeps its own text."""
     try:
         return dump(value)
     except TypeError:
@@ -64,11 +71,12 @@ def _as_text(cell: Any) -> str:
 
 
 def _arrow_text(one: Any) -> str:
-    """An array of one cell, which may hold a date or a time that Python cannot."""
+    """The text of a one-cell Arrow array, even for a date or a time outside Python's range."""
     try:
         return _as_text(one[0].as_py())
     except (OverflowError, ValueError):
         stored = getattr(one[0], "value", None)
         if isinstance(stored, int) and abs(stored) in _ENDLESS:
             return "infinity" if stored > 0 else "-infinity"
-        return " ".join(one.to_string(window=1 << 30).split())[1:-1].strip()
+        in_brackets = " ".join(one.to_string(window=1 << 30).split())
+        return in_brackets[1:-1].strip()

@@ -57,7 +57,7 @@ class _Header(NamedTuple):
 def read_table(
     path: str, encoding: str | None, blank_chars: str, wanted: str | None, delimiter: str
 ) -> Iterator[RackRecords]:
-    """`delimiter` is taken if the header does not show one."""
+    """Read CSV or TSV. `delimiter` is the default, for a header that does not show one."""
     csv.field_size_limit(MAX_RECORD)  # This holds for the process, which is the command's own.
     source = decoding.name_of(path)
     chunks = decoding.read_chunks(
@@ -65,12 +65,15 @@ def read_table(
     )
     lines = (io.StringIO(text, newline="").readlines() for _, text in chunks)
     top: list[str] = []
-    while len(top) < _HEADER_LINES and (chunk := next(lines, None)) is not None:
+    for chunk in lines:
         top += chunk
+        if len(top) >= _HEADER_LINES:
+            break
     header = _find_header(top[:_HEADER_LINES], source, wanted, delimiter)
     body = chain([top[header.lines :]], lines)
     reader = CsvReader(body, header.delimiter, stray_quotes=header.delimiter == "\t")
-    names, more = None, True
+    names = None
+    more = True
     while more:
         width = len(names or header.names)
         try:
@@ -102,9 +105,12 @@ def _some_records(reader: CsvReader, width: int) -> tuple[list[str], Sequence[in
 
     The cells are one flat list, as a list for each record would keep the garbage collector busy.
     """
-    if cells := reader.take_plain(width):
-        return cells, range(reader.line - len(cells) // width + 1, reader.line + 1), True
-    numbers, size = [], 0
+    cells = reader.take_plain(width)
+    if cells:
+        first_line = reader.line - len(cells) // width + 1
+        return cells, range(first_line, reader.line + 1), True
+    numbers = []
+    size = 0
     for record in reader:
         if len(record) != width:
             if not record or (len(record) == 1 and record[0].isspace()):
@@ -167,9 +173,12 @@ def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | 
 
 
 def _guarded(gap: re.Match[str]) -> str:
+    """A match of _BEFORE_FORMULA, with an apostrophe wherever a formula could start."""
     if gap["sign"]:
         return "'" + gap[0].replace("\t", "\t'")
-    return "'" * (not gap.start() and gap[0].startswith(("\t", "\r"))) + gap[0]
+    if gap.start() == 0 and gap[0].startswith(("\t", "\r")):
+        return "'" + gap[0]
+    return gap[0]
 
 
 class TableWriter(TextWriter):
@@ -178,7 +187,8 @@ class TableWriter(TextWriter):
         self._delimiter = delimiter
         self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
         self._has_header = False
-        self._first_long_cell = threading.Lock()  # Deputies share it, and it is never released.
+        # Shared with the worker writers and never released, so that only one of them warns.
+        self._first_long_cell = threading.Lock()
 
     def write(self, records: RackRecords, answers: Answers) -> None:
         if not self._has_header:
@@ -186,12 +196,10 @@ class TableWriter(TextWriter):
             names = self._escaped(carried_names(records, added) + added)
             self.file.write(f"{self._delimiter.join(names)}\r\n".encode())
             self._has_header = True
-        columns = [
-            self._escaped(
-                list(map(json_text, column)) if records.json_types else as_strings(column)
-            )
-            for column in records.columns
-        ]
+        columns = []
+        for column in records.columns:
+            cells = list(map(json_text, column)) if records.json_types else as_strings(column)
+            columns.append(self._escaped(cells))
         if len(columns) > 1:
             self._note_longest(max(max(map(len, column), default=0) for column in columns))
             columns[0] = list(map(self._delimiter.join, zip(*columns, strict=True)))
@@ -223,5 +231,5 @@ class TableWriter(TextWriter):
             cells = [_BEFORE_FORMULA.sub(_guarded, cell) for cell in cells]
         if self._needs_quotes.search(joined):
             needs_quotes = self._needs_quotes.search
-            cells = [in_quotes(c) if needs_quotes(c) else c for c in cells]
+            cells = [in_quotes(cell) if needs_quotes(cell) else cell for cell in cells]
         return cells

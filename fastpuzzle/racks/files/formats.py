@@ -35,7 +35,8 @@ def read_racks(
     ending = _ending(path.lower().removesuffix(".zip"))
     if ending in ("xls", "xlsx", "ods"):
         raise InputError(f"{name_of(path)}: spreadsheet files are not supported. Use .csv instead.")
-    form = named or _FORMATS.get(ending, "csv" if column else "text")
+    default = "csv" if column else "text"
+    form = named or _FORMATS.get(ending, default)
     if form == "parquet" or (path != "-" and os.path.isdir(path) and not named):
         from fastpuzzle.racks.files.parquet import read_parquet
 
@@ -52,8 +53,10 @@ def read_racks(
 
 
 def output_format(path: str | None, named: str | None) -> str:
-    if named or path is None:
-        return named or "text"
+    if named:
+        return named
+    if path is None:
+        return "text"
     advice = "Use .txt, .jsonl, .csv, .tsv or .parquet, or name a --format."
     check_ending(path.lower().removesuffix(".gz"), _FORMATS, advice, shown=path)
     form = _FORMATS.get(_ending(path), "text")
@@ -84,8 +87,10 @@ def open_writer(
             from fastpuzzle.racks.files.jsonlines import ObjectWriter
 
             writer = ObjectWriter(file, searcher)
+        elif for_a_person:
+            writer = plain.PrettyWriter(file, searcher)
         else:
-            writer = (plain.PersonWriter if for_a_person else plain.LineWriter)(file, searcher)
+            writer = plain.LineWriter(file, searcher)
         with closing(writer):
             yield writer
 
@@ -112,5 +117,7 @@ def size_of(path: str | None) -> int:
     """The bytes of a file or of a folder's files, or 0 if that is not known."""
     if path is None or path == "-":
         return 0
-    inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
-    return sum(os.path.getsize(file) for file in [path, *inside] if os.path.isfile(file))
+    files = [path]
+    for folder, _, names in os.walk(path):
+        files += [os.path.join(folder, name) for name in names]
+    return sum(os.path.getsize(file) for file in files if os.path.isfile(file))

@@ -29,13 +29,13 @@ from fastpuzzle.text.values import parse_json
 
 MAX_KEYS = 1_000
 _Objects = dict[int, dict[str, Any]]
-"""By line number."""
+"""JSON objects by their line numbers."""
 
 
 def read_objects(
     path: str, encoding: str | None, blank_chars: str, wanted: str | None, carry: bool
 ) -> Iterator[RackRecords]:
-    """The other keys, if they are to be carried, are found by reading a file twice."""
+    """Read JSON Lines. To `carry` the other keys to the output, a first pass finds them all."""
     source = decoding.name_of(path)
     chunks = filter(None, _chunks(path, encoding, wanted))
     first = next(chunks, {})
@@ -46,20 +46,21 @@ def read_objects(
     if at is None:
         raise no_column(source, wanted, f"it has {quoted(', '.join(names))}")
     if not carry:
-        names, at = [names[at]], 0
+        names = [names[at]]
+        at = 0
     for objects in chain([first], chunks):
         for number, record in objects.items():
             if not isinstance(record.get(names[at]), str | None):
                 raise InputError(f"{at_line(source, number)}: a rack must be a string or null.")
-            if carry and any(k not in types or _type(v) not in types[k] for k, v in record.items()):
+            if carry and not _has_known_types(record, types):
                 raise InputError(
                     f"{at_line(source, number)} has a key or a type that the first lines lack. "
                     "Name the file with -i, so that it can be read twice."
                 )
-        columns = [[record.get(name, ABSENT) for record in objects.values()] for name in names]
-        columns[at] = trimmed(
-            [record.get(names[at]) or "" for record in objects.values()], blank_chars
-        )
+        records = objects.values()
+        columns = [[record.get(name, ABSENT) for record in records] for name in names]
+        racks = [record.get(names[at]) or "" for record in records]
+        columns[at] = trimmed(racks, blank_chars)
 
         def place(position: int, objects: _Objects = objects) -> str:
             return at_line(source, list(objects)[position])
@@ -73,7 +74,8 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
     for first, text in read:
         objects = {}
         for number, line in enumerate(text.split("\n"), first):
-            if not (start := line.lstrip()[:1]) or start == "#":
+            start = line.lstrip()[:1]
+            if start in ("", "#"):
                 continue
             try:
                 if start == "[":
@@ -96,8 +98,12 @@ def _types(chunks: Iterable[_Objects], source: str) -> dict[str, set[type]]:
     return types
 
 
+def _has_known_types(record: dict[str, Any], types: dict[str, set[type]]) -> bool:
+    return all(key in types and _type(value) in types[key] for key, value in record.items())
+
+
 def _type(value: Any) -> type:
-    """A whole number past 64 bits is of no type that a table has."""
+    """The value's type. A whole number past 64 bits is an `object`, as no column can hold it."""
     if type(value) is int and abs(value) > 2**53:
         return object if abs(value) >= 2**63 else LongInt
     return type(value)
@@ -114,22 +120,26 @@ class ObjectWriter(TextWriter):
 
     def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
         # Words are letters, so they need no escapes.
-        words, word = (b'["', b'", "', b'"]', b"[]"), (b'"', b"", b'"', b"null")
-        super().__init__(file, searcher, LineStyle(', "{}": '.format, b"}\n", words, word))
+        style = LineStyle(
+            before=lambda name: f', "{name}": ',
+            end=b"}\n",
+            words=(b'["', b'", "', b'"]', b"[]"),
+            word=(b'"', b"", b'"', b"null"),
+        )
+        super().__init__(file, searcher, style)
         self._names: list[str] = []
 
     def write(self, records: RackRecords, answers: Answers) -> None:
         if records.json_types and len(records.names) > 1:
-            names = self._names = self._names or carried_names(records, answers.names)
-            starts = [
-                dumped({k: v for k, v in zip(names, record, strict=True) if v is not ABSENT})[:-1]
-                for record in zip(*records.columns, strict=True)
-            ]
+            if not self._names:
+                self._names = carried_names(records, answers.names)
+            starts = list(map(self._open_object, zip(*records.columns, strict=True)))
             opening = ""
         else:
             racks = as_strings(records.racks)
             quote = encode_basestring if "".join(racks).isprintable() else _quoted
-            opening, starts = '{"rack": ', list(map(quote, racks))
+            starts = list(map(quote, racks))
+            opening = '{"rack": '
         if answers.plays is None:
             self.write_lines(starts, answers, opening.encode())
             return
@@ -137,6 +147,11 @@ class ObjectWriter(TextWriter):
             listed = printable_json(list(map(fields_of, plays)))
             self.file.write(f'{opening}{start}, "plays": {listed}}}\n'.encode())
 
+    def _open_object(self, record: tuple[Any, ...]) -> str:
+        """The record as JSON without its closing brace, so that the answers can follow."""
+        cells = zip(self._names, record, strict=True)
+        return dumped({name: cell for name, cell in cells if cell is not ABSENT})[:-1]
+
 
 def _quoted(rack: str) -> str:
-    return (encode_basestring if rack.isprintable() else encode_basestring_ascii)(rack)
+    return encode_basestring(rack) if rack.isprintable() else encode_basestring_ascii(rack)

@@ -31,25 +31,24 @@ from fastpuzzle.text.decoding import name_of
 from fastpuzzle.tiles.arrow_columns import string_column
 from fastpuzzle.words.lexicon import word_array
 
-pa, pq = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
+pa = require("pyarrow", "arrow")
+pq = require("pyarrow.parquet", "arrow")
 
 _RECORDS_AT_ONCE = 1 << 17
 _BYTES_AT_ONCE = 1 << 24
 # These list the input's columns, so their readers would not see the answers.
 _FOREIGN_SCHEMAS = re.compile(rb"org\.apache\.spark\.sql\.parquet\.row|(parquet\.)?avro\.schema")
-_PLAYS = pa.large_list(
-    pa.struct(
-        zip(PLAY_FIELDS, map(pa.type_for_alias, ["str", "i4", "str", "str", "i4"]), strict=True)
-    )
-)
+_PLAY_TYPES = pa.string(), pa.int32(), pa.string(), pa.string(), pa.int32()
+_PLAYS = pa.large_list(pa.struct(zip(PLAY_FIELDS, _PLAY_TYPES, strict=True)))
 _WORD_LEAF = "words.list.element"
 
 
 def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRecords]:
-    """Unless the other columns are to be carried, they are not read."""
+    """Read a file or a folder. The other columns are read only to `carry` them to the output."""
     if path == "-":
         raise InputError("Parquet cannot be read from standard input. Name its file.")
-    source, parts = name_of(path), find_parts(Path(path))
+    source = name_of(path)
+    parts = find_parts(Path(path))
     time_unit = "us" if carry and any(map(_has_far_times, parts)) else "ns"
     schemas = _schemas(parts, time_unit)
     schema = joint_schema(schemas, source)
@@ -60,7 +59,8 @@ def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRec
         if schema.names[at] not in own.names:
             raise InputError(f"{name_of(part)} lacks the column {quoted(schema.names[at])}.")
     if not carry:
-        schema, at = pa.schema([schema.field(at)]), 0
+        schema = pa.schema([schema.field(at)])
+        at = 0
     empty = [pa.nulls(0, field.type) for field in schema]
     try:
         string_column(empty[at])
@@ -96,7 +96,9 @@ def _has_far_times(path: Path) -> bool:
     """Whether an INT96 timestamp is before 1678 or after 2262, where nanoseconds would wrap."""
     with _opened(path, "us") as coarse, _opened(path, "ns") as fine:
         names = [leaf.path.split(".")[0] for leaf in coarse.schema if leaf.physical_type == "INT96"]
-        for batch in _batches(coarse, names) if names else ():
+        if not names:
+            return False
+        for batch in _batches(coarse, names):
             try:
                 batch.cast(pa.schema(map(fine.schema_arrow.field, batch.schema.names)))
             except (pa.ArrowException, KeyError):
@@ -105,7 +107,7 @@ def _has_far_times(path: Path) -> bool:
 
 
 def _schemas(parts: Parts, time_unit: str) -> list[Any]:
-    """Those of the parts, with the columns that their folders give."""
+    """The schema of each part, with the columns that its folders give."""
     schemas = []
     for part, partition in parts.items():
         with _opened(part, time_unit) as file:
@@ -116,7 +118,8 @@ def _schemas(parts: Parts, time_unit: str) -> list[Any]:
 def _batches(file: Any, names: list[str] | None) -> Iterator[Any]:
     groups = map(file.metadata.row_group, range(file.num_row_groups))
     record_bytes = max((g.total_byte_size // max(g.num_rows, 1) for g in groups), default=0)
-    records = min(_RECORDS_AT_ONCE, _BYTES_AT_ONCE // (record_bytes + 8 * len(file.schema) + 1) + 1)
+    record_bytes += 8 * len(file.schema) + 1
+    records = min(_RECORDS_AT_ONCE, _BYTES_AT_ONCE // record_bytes + 1)
     if file.metadata.num_rows:
         yield from file.iter_batches(records, columns=names, use_threads=False)
 
@@ -124,12 +127,14 @@ def _batches(file: Any, names: list[str] | None) -> Iterator[Any]:
 def _columns(batch: Any, schema: Any, partition: dict[str, str | None]) -> list[Any]:
     if batch.schema.equals(schema):
         return list(batch.columns)
-    return [
-        batch[field.name].cast(field.type)
-        if field.name in batch.schema.names
-        else pa.repeat(pa.scalar(partition.get(field.name), field.type), batch.num_rows)
-        for field in schema
-    ]
+    columns = []
+    for field in schema:
+        if field.name in batch.schema.names:
+            columns.append(batch[field.name].cast(field.type))
+        else:
+            cell = pa.scalar(partition.get(field.name), field.type)
+            columns.append(pa.repeat(cell, batch.num_rows))
+    return columns
 
 
 class ParquetWriter(Writer):
@@ -154,9 +159,8 @@ class ParquetWriter(Writer):
         if best is not None:
             columns += [best.to_arrow()["word"], pa.array(best.scores)]
         if self._writer is None:
-            self._start(
-                _output_schema(records, answers, [c.type for c in columns]), words is not None
-            )
+            schema = _output_schema(records, answers, [column.type for column in columns])
+            self._start(schema, has_words=words is not None)
         if len(records.racks):
             self._writer.write_table(pa.Table.from_arrays(columns, schema=self._writer.schema))
 
@@ -205,7 +209,7 @@ def _as_arrow(cells: list[Any], types: set[type]) -> Any:
     ]
     try:
         for held, kind in holders:
-            if types - {type(None)} <= held:
+            if (types - {type(None)}) <= held:
                 return pa.array(values, kind)
         return pa.array([None if v is None else json_text(v) for v in values], pa.string())
     except UnicodeError:
@@ -218,24 +222,23 @@ def _output_schema(records: RackRecords, answers: Answers, types: list[Any]) -> 
     fields = list(map(pa.field, names + answers.names, types))
     if records.schema is None:
         return pa.schema(fields)
-    fields[: len(names)] = [
-        f.with_name(name) for f, name in zip(records.schema, names, strict=True)
-    ]
-    metadata = {
-        k: v for k, v in (records.schema.metadata or {}).items() if not _FOREIGN_SCHEMAS.match(k)
-    }
+    for position, (field, name) in enumerate(zip(records.schema, names, strict=True)):
+        fields[position] = field.with_name(name)
+    given = records.schema.metadata or {}
+    metadata = {key: value for key, value in given.items() if not _FOREIGN_SCHEMAS.match(key)}
     if b"pandas" in metadata and names != records.names:
-        metadata[b"pandas"] = _renamed(
-            metadata[b"pandas"], dict(zip(records.names, names, strict=True))
-        )
+        new_names = dict(zip(records.names, names, strict=True))
+        metadata[b"pandas"] = _renamed(metadata[b"pandas"], new_names)
     return pa.schema(fields, metadata)
 
 
 def _renamed(pandas_metadata: bytes, names: dict[str, str]) -> bytes:
     described = json.loads(pandas_metadata)
     for column in described.get("columns", []):
-        if (name := names.get(column.get("field_name"))) not in (None, column.get("field_name")):
-            column.update(name=name, field_name=name)
+        old = column.get("field_name")
+        new = names.get(old, old)
+        if new != old:
+            column.update(name=new, field_name=new)
     described["index_columns"] = [
         names.get(index, index) if isinstance(index, str) else index
         for index in described.get("index_columns", [])

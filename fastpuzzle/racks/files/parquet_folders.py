@@ -23,38 +23,55 @@ _TABLE_LOGS = {"_delta_log": "Delta", ".hoodie": "Hudi"}
 
 
 def find_parts(path: Path) -> Parts:
-    """In order, with part.2 before part.10."""
+    """The files of a folder in natural order, with part.2 before part.10; or the one file."""
     if not path.is_dir():
         return {path: {}}
-    parts = {}
-    for file in _files(path):
-        folders = file.relative_to(path).parts[:-1]
-        pairs = (map(unquote, folder.split("=", 1)) for folder in folders if "=" in folder)
-        parts[file] = {name: None if cell == _NULL_PARTITION else cell for name, cell in pairs}
+    parts = {file: _partition(file.relative_to(path)) for file in _files(path)}
     if not parts:
         raise InputError(f"{name_of(path)} is a folder without Parquet files.")
-    order = sorted(parts, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
-    return {file: parts[file] for file in order}
+    return {file: parts[file] for file in sorted(parts, key=_natural_order)}
+
+
+def _partition(file: Path) -> dict[str, str | None]:
+    """The cells that a file's folders give, such as {"year": "2024"} for year=2024/part.0."""
+    cells = {}
+    for folder in file.parts[:-1]:
+        if "=" in folder:
+            name, cell = map(unquote, folder.split("=", 1))
+            cells[name] = None if cell == _NULL_PARTITION else cell
+    return cells
+
+
+def _natural_order(file: Path) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file))
 
 
 def _files(top: Path) -> Iterator[Path]:
     """Symbolic links are followed last, and only to what has not been read under another name."""
-    waiting, visited = deque([top]), set()
-    while waiting:
-        path = waiting.popleft()
-        if (real := os.path.realpath(path)) in visited:
+    queue = deque([top])
+    visited = set()
+    while queue:
+        path = queue.popleft()
+        real = os.path.realpath(path)
+        if real in visited:
             continue
         visited.add(real)
         if path.is_file() or not path.exists():  # A broken link is reported when it is opened.
             yield path
-        for child in sorted(path.iterdir()) if path.is_dir() else ():
+        if not path.is_dir():
+            continue
+        for child in sorted(path.iterdir()):
             if child.name in _TABLE_LOGS:
                 raise InputError(
                     f"{name_of(path)} is a {_TABLE_LOGS[child.name]} table, whose files also hold "
                     "deleted rows. Export it as plain Parquet."
                 )
-            if "=" in child.name or not child.name.startswith((".", "_")):
-                (waiting.append if child.is_symlink() else waiting.appendleft)(child)
+            if child.name.startswith((".", "_")) and "=" not in child.name:
+                continue
+            if child.is_symlink():
+                queue.append(child)
+            else:
+                queue.appendleft(child)
 
 
 def with_partition(schema: Any, names: Iterable[str]) -> Any:
@@ -62,9 +79,11 @@ def with_partition(schema: Any, names: Iterable[str]) -> Any:
     added = [name for name in names if name not in schema.names]
     for name in added:
         schema = schema.append(pa.field(name, pa.string()))
-    if added and (described := schema.pandas_metadata):
+    described = schema.pandas_metadata if added else None
+    if described:
         # pandas may describe such a column as numbers, and would then fail to read the text.
-        columns, index = described.get("columns", []), described.get("index_columns", [])
+        columns = described.get("columns", [])
+        index = described.get("index_columns", [])
         described["columns"] = [c for c in columns if c.get("field_name") not in added]
         described["index_columns"] = [name for name in index if name not in added]
         schema = schema.with_metadata({**schema.metadata, b"pandas": json.dumps(described)})
@@ -75,12 +94,13 @@ def joint_schema(schemas: list[Any], source: str) -> Any:
     if all(map(schemas[0].equals, schemas)):
         return schemas[0]
     types: dict[str, set[Any]] = {}
-    for field in (field for schema in schemas for field in schema):
-        types.setdefault(field.name, set()).add(field.type)
-    plain = [
-        pa.schema([_decoded(f) if len(types[f.name]) > 1 else f for f in schema], schema.metadata)
-        for schema in schemas
-    ]
+    for schema in schemas:
+        for field in schema:
+            types.setdefault(field.name, set()).add(field.type)
+    plain = []
+    for schema in schemas:
+        fields = [_decoded(field) if len(types[field.name]) > 1 else field for field in schema]
+        plain.append(pa.schema(fields, schema.metadata))
     try:
         joint = pa.unify_schemas(plain, promote_options="permissive")
     except pa.ArrowException as error:

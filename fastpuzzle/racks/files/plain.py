@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, compress, count
+from itertools import chain, cycle
 from typing import BinaryIO
 
 from fastpuzzle.errors import at_line, counted
@@ -24,7 +24,9 @@ def read_arguments(racks: list[str]) -> Iterator[RackRecords]:
 def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[RackRecords]:
     """Empty lines and comments are skipped."""
     source = decoding.name_of(path)
-    for first, text in chain(decoding.read_chunks(path, encoding, INPUT_ENCODING_FLAG), [(0, "")]):
+    chunks = decoding.read_chunks(path, encoding, INPUT_ENCODING_FLAG)
+    # With an empty chunk at the end, even an empty file gives its column's name.
+    for first, text in chain(chunks, [(0, "")]):
         lines = text.split("\n")
         if not text.isascii() or any(space in text for space in _ASCII_SPACES):
             lines = trimmed(lines, blank_chars)
@@ -32,7 +34,8 @@ def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[Ra
             lines = ["" if line.startswith("#") else line for line in lines]
 
         def place(position: int, first: int = first, lines: list[str] = lines) -> str:
-            return at_line(source, list(compress(count(first), lines))[position])
+            numbers = [number for number, line in enumerate(lines, first) if line]
+            return at_line(source, numbers[position])
 
         yield RackRecords(["rack"], [list(filter(None, lines))], 0, place, size=len(text))
 
@@ -45,8 +48,8 @@ class LineWriter(TextWriter):
 
     def write(self, records: RackRecords, answers: Answers) -> None:
         racks = as_strings(records.racks)
-        is_printable = "".join(racks).isprintable()
-        racks = racks if is_printable else list(map(printable, racks))
+        if not "".join(racks).isprintable():
+            racks = list(map(printable, racks))
         if answers.plays is None:
             self.write_lines(racks, answers)
         else:
@@ -56,11 +59,13 @@ class LineWriter(TextWriter):
 def _cells(play: Play | None) -> list[str]:
     if play is None:
         return []
-    start = [] if play.start is None else [str(play.start)]
-    return [play.spelling, str(play.score), printable(play.leave or ""), *start]
+    cells = [play.spelling, str(play.score), printable(play.leave or "")]
+    if play.start is not None:
+        cells.append(str(play.start))
+    return cells
 
 
-class PersonWriter(LineWriter):
+class PrettyWriter(LineWriter):
     """Each rack's words, grouped by length, or its plays in columns."""
 
     _has_written = False
@@ -96,8 +101,9 @@ class PersonWriter(LineWriter):
         for rack, found in zip(racks, plays, strict=True):
             table = list(map(_cells, found))
             widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-            # Words stand to the left, and numbers to the right.
-            form = "  ".join(f"{{:{'<>'[at % 2]}{max(w, 1)}}}" for at, w in enumerate(widths))
+            # The columns alternate: words stand to the left, and numbers to the right.
+            specs = [f"{side}{max(width, 1)}" for side, width in zip(cycle("<>"), widths)]
+            form = "  ".join("{:" + spec + "}" for spec in specs)
             lines = [form.format(*cells).rstrip() for cells in table]
             if len(racks) > 1 or self._has_written or not found:
                 lines.insert(0, f"{printable(rack)}: {counted(len(found), 'play')}")

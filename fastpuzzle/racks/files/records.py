@@ -49,8 +49,16 @@ class Answers(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        parts = zip(self, (["words"], ["count"], ["word", "score"], ["plays"]), strict=True)
-        return [name for part, names in parts if part is not None for name in names]
+        names = []
+        if self.words is not None:
+            names.append("words")
+        if self.counts is not None:
+            names.append("count")
+        if self.best is not None:
+            names += ["word", "score"]
+        if self.plays is not None:
+            names.append("plays")
+        return names
 
 
 def fields_of(play: Play) -> dict[str, Any]:
@@ -62,7 +70,10 @@ def find_column(names: Sequence[str], wanted: str | None) -> int | None:
     if wanted in names:
         return names.index(wanted)
     forms = {wanted.strip().lower()} if wanted else {"rack", "racks"}
-    return next((i for i, name in enumerate(names) if name.strip().lower() in forms), None)
+    for position, name in enumerate(names):
+        if name.strip().lower() in forms:
+            return position
+    return None
 
 
 def no_column(source: str, wanted: str | None, seen: str) -> InputError:
@@ -73,12 +84,16 @@ def no_column(source: str, wanted: str | None, seen: str) -> InputError:
 
 
 def trimmed(racks: Sequence[str], blank_chars: str) -> list[str]:
-    return list(racks if any(map(str.isspace, blank_chars)) else map(str.strip, racks))
+    """The racks without the spaces around them, unless a space stands for a blank."""
+    if any(map(str.isspace, blank_chars)):
+        return list(racks)
+    return list(map(str.strip, racks))
 
 
 def carried_names(records: RackRecords, answers: Sequence[str]) -> list[str]:
     """What to call the input's columns beside the answers. A name that is taken gets a prefix."""
-    names, renamed = [], []
+    names = []
+    renamed = []
     taken = {"rack", *answers}
     for position, given in enumerate(records.names):
         name = "rack" if position == records.rack_column else given
@@ -91,6 +106,6 @@ def carried_names(records: RackRecords, answers: Sequence[str]) -> list[str]:
         taken.add(name)
     if renamed:
         given, name = map(quoted, renamed[0])
-        others = f" So are {counted(len(renamed) - 1, 'other')}." if renamed[1:] else ""
+        others = f" So are {counted(len(renamed) - 1, 'other')}." if len(renamed) > 1 else ""
         warn(f"The input's column {given} is renamed, as {name}.{others}")
     return names

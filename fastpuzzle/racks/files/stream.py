@@ -20,9 +20,9 @@ from fastpuzzle.runtime import threads
 from fastpuzzle.tiles.batch import BadRacks, Batch, as_batch
 
 _MOST_WORDS_AT_ONCE = 1 << 23
-_PARTS_FOR_A_THREAD = 4  # as one part, since less time then goes under the GIL
+_PARTS_FOR_A_THREAD = 4  # A thread's parts are this many times larger, to spend less under the GIL.
 _PLAYS_AT_ONCE = 1 << 16
-_PLAYS_IN_A_ROW = 2_000  # a guess, for a rack
+_PLAYS_IN_A_ROW = 2_000  # a guess at how many more plays a rack has in a row of a board
 
 
 class Question(NamedTuple):
@@ -41,10 +41,12 @@ class Stream:
     def __init__(
         self, searcher: Searcher, question: Question, writer: Writer, workers: int
     ) -> None:
-        self._searcher, self._question = searcher, question
-        self._writer, self._workers = writer, workers
+        self._searcher = searcher
+        self._question = question
+        self._writer = writer
+        self._workers = workers
         self._found = IdBuffer()
-        self._deputies: list[tuple[TextWriter, IdBuffer]] = []
+        self._worker_writers: list[tuple[TextWriter, IdBuffer]] = []
 
     def run(self, source: Iterable[RackRecords], size: int, errors: str) -> Iterator[int]:
         """Write every answer, and yield after each write how many racks it held.
@@ -63,12 +65,16 @@ class Stream:
                 self._writer.file.flush()
 
     def _answer(self, records: RackRecords, batch: Batch, bad: BadRacks) -> Iterator[int]:
-        searcher, workers, write = self._searcher, self._workers, self._writer.write
+        searcher = self._searcher
+        workers = self._workers
+        write = self._writer.write
         filters, scoring, counted, _, top, row = self._question
-        # The first pass raises at, or notes, the bad racks.
+        # Only the first pass over the batch reports its bad racks.
         if scoring and not top:
-            best, quiet = searcher.best(batch, filters, workers, bad, scoring), BadRacks("ignore")
-            counts = searcher.count(batch, filters, workers, quiet) if counted else None
+            best = searcher.best(batch, filters, workers, bad, scoring)
+            counts = None
+            if counted:
+                counts = searcher.count(batch, filters, workers, BadRacks("ignore"))
             write(records, Answers(counts=counts, best=best))
             yield batch.size
             return
@@ -77,11 +83,11 @@ class Stream:
             write(records, Answers(counts=counts))
             yield batch.size
         elif scoring:
-            most = np.minimum(counts if row is None else counts + _PLAYS_IN_A_ROW, top)
-            for part in map(records.part, _parts(most + 1, _PLAYS_AT_ONCE)):
-                write(
-                    part, Answers(plays=[self._plays(r, scoring) for r in as_strings(part.racks)])
-                )
+            expected = counts if row is None else counts + _PLAYS_IN_A_ROW
+            for at in _parts(np.minimum(expected, top) + 1, _PLAYS_AT_ONCE):
+                part = records.part(at)
+                plays = [self._plays(rack, scoring) for rack in as_strings(part.racks)]
+                write(part, Answers(plays=plays))
                 yield len(part.racks)
         else:
             yield from self._write_words(records, batch, counts)
@@ -90,8 +96,10 @@ class Stream:
         self, records: RackRecords, batch: Batch, counts: NDArray[np.int64]
     ) -> Iterator[int]:
         """With text, each thread both finds a part's words and spells them out."""
-        writer, count = self._writer, threads.thread_count(self._workers)
-        search, ordered = self._searcher.filtered(self._question.filters), self._question.ordered
+        writer = self._writer
+        thread_count = threads.thread_count(self._workers)
+        search = self._searcher.filtered(self._question.filters)
+        ordered = self._question.ordered
 
         def write(at: slice, writer: Writer, found: IdBuffer, workers: int = 1) -> int:
             part = records.part(at)
@@ -103,36 +111,46 @@ class Stream:
             writer.write(part, Answers(words=matches))
             return racks.size
 
-        if count == 1 or not isinstance(writer, TextWriter):
-            for at in _parts(counts, writer.words_at_once * count):
-                yield write(at, writer, self._found, count)
+        def write_on_worker(task: tuple[slice, tuple[TextWriter, IdBuffer]]) -> int:
+            at, (worker_writer, found) = task
+            return write(at, worker_writer, found)
+
+        if thread_count == 1 or not isinstance(writer, TextWriter):
+            for at in _parts(counts, writer.words_at_once * thread_count):
+                yield write(at, writer, self._found, thread_count)
             return
         parts = list(_parts(counts, _PARTS_FOR_A_THREAD * writer.words_at_once))
-        if not self._deputies:
+        if not self._worker_writers:
+            # This writes the header, which must be out before the writer is copied.
             yield write(parts.pop(0), writer, self._found)
-        while len(self._deputies) < min(count, max(len(parts), 1)):
-            self._deputies.append((writer.deputy(), IdBuffer()))
-        with threads.pool(min(count, len(parts))) as run:
-            for first in range(0, len(parts), count):
-                wave = list(zip(parts[first : first + count], self._deputies, strict=False))
-                sizes = run(lambda task: write(task[0], *task[1]), wave)
-                for _, (deputy, _) in wave:
-                    writer.take_over(deputy)
+        while len(self._worker_writers) < min(thread_count, max(len(parts), 1)):
+            self._worker_writers.append((writer.worker_writer(), IdBuffer()))
+        with threads.pool(min(thread_count, len(parts))) as run:
+            for first in range(0, len(parts), thread_count):
+                next_parts = parts[first : first + thread_count]
+                tasks = list(zip(next_parts, self._worker_writers, strict=False))
+                sizes = run(write_on_worker, tasks)
+                for worker_writer, _ in self._worker_writers[: len(tasks)]:
+                    writer.write_queued(worker_writer)
                 yield sum(sizes)
 
     def _plays(self, rack: str, scoring: Scoring) -> list[Play]:
-        filters, _, _, _, top, row = self._question
-        if row is not None:
-            self._searcher.row(row)
+        question = self._question
+        if question.row is not None:
+            self._searcher.row(question.row)  # A bad row must raise here, outside the `try`.
         try:
-            return self._searcher.plays(rack, filters, row, scoring.bingo_bonus, top)
+            return self._searcher.plays(
+                rack, question.filters, question.row, scoring.bingo_bonus, question.top
+            )
         except InputError:
-            return []  # With the row read, only a bad rack is left, which has been noted.
+            return []  # a bad rack, which has been reported already
 
 
 def _parts(counts: NDArray[np.int64], words: int) -> Iterator[slice]:
     """One or more runs of racks, each with few enough words to hold at once."""
-    totals, start, words = np.cumsum(counts), 0, min(words, _MOST_WORDS_AT_ONCE)
+    totals = np.cumsum(counts)
+    words = min(words, _MOST_WORDS_AT_ONCE)
+    start = 0
     while start < len(counts) and totals[-1] - totals[start] > words:
         stop = int(np.searchsorted(totals, totals[start] + words, "right"))
         yield slice(start, stop)

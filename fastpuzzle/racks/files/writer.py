@@ -9,13 +9,12 @@ from fastpuzzle.racks.files.records import Answers, RackRecords
 from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
 
-_NO_PLAY: list[Play | None] = [None]
 Cells = Callable[[Play | None], list[str]]
 
 
 class Writer:
     words_at_once = 1 << 18
-    """About the most that one write is given. These fit the processor's cache."""
+    """About the most words in one write, few enough to fit the processor's cache."""
 
     def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
         self.file, self.searcher = file, searcher
@@ -31,14 +30,14 @@ class Writer:
 
 class LineStyle(NamedTuple):
     before: Callable[[str], str]
-    """What stands before the part of an answer that has a name."""
+    """Gives the text before each part of an answer, from that part's name, such as "count"."""
     end: bytes = b"\n"
     # The prefix, separator and suffix of the words, and the text for none.
     words: tuple[bytes, bytes, bytes, bytes] = b"", b" ", b"", b""
     word: tuple[bytes, bytes, bytes, bytes] = b"", b"", b"", b""
 
 
-class _Waiting(list[bytes]):
+class _OutputQueue(list[bytes]):
     """Stands for a file, and holds what is written without copying it."""
 
     write = list.append
@@ -47,27 +46,34 @@ class _Waiting(list[bytes]):
 class TextWriter(Writer):
     def __init__(self, file: BinaryIO, searcher: Searcher, style: LineStyle) -> None:
         super().__init__(file, searcher)
-        self.buffer, self._style = LineBuffer(searcher.packed), style
+        self.buffer = LineBuffer(searcher.packed)
+        self._style = style
 
-    def deputy(self) -> Self:
-        """One for another thread, once the header is out. What it writes waits for `take_over`."""
-        deputy = copy.copy(self)
-        deputy.buffer, deputy.file = LineBuffer(self.searcher.packed), cast(BinaryIO, _Waiting())
-        return deputy
+    def worker_writer(self) -> Self:
+        """A copy for another thread, whose output is queued until `write_queued`.
 
-    def take_over(self, deputy: Self) -> None:
-        waiting = cast(_Waiting, deputy.file)
-        self.file.writelines(waiting)
-        waiting.clear()
+        Make it only once the header is written.
+        """
+        worker = copy.copy(self)
+        worker.buffer = LineBuffer(self.searcher.packed)
+        worker.file = cast(BinaryIO, _OutputQueue())
+        return worker
+
+    def write_queued(self, worker: Self) -> None:
+        queue = cast(_OutputQueue, worker.file)
+        self.file.writelines(queue)
+        queue.clear()
 
     def write_plays(self, starts: list[str], plays: list[list[Play]], cells: Cells) -> None:
         """A line for each play, and one for a rack that has none."""
-        gap, end = self._style.before(""), self._style.end.decode()
-        lines = (
-            gap.join([start, *cells(play)]) + end
-            for start, found in zip(starts, plays, strict=True)
-            for play in [*found] or _NO_PLAY
-        )
+        gap = self._style.before("")
+        end = self._style.end.decode()
+        lines = []
+        for start, found in zip(starts, plays, strict=True):
+            if not found:
+                lines.append(gap.join([start, *cells(None)]) + end)
+            for play in found:
+                lines.append(gap.join([start, *cells(play)]) + end)
         self.file.write("".join(lines).encode())
 
     def write_lines(self, starts: list[str], answers: Answers, opening: bytes = b"") -> None:

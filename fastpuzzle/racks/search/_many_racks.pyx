@@ -28,18 +28,21 @@ cdef class Chunk:
     cdef WordFilter word_filter
     cdef const Table* tables[SHAPES]
     cdef const Planes* planes[SHAPES]
-    cdef Py_ssize_t room
+    cdef Py_ssize_t room  # the most ids that one rack could write
     cdef Lookup* lookup
     cdef Watch watch
 
     def __cinit__(self, Racks racks not None, dict routes not None, WordFilter word_filter):
-        self.racks, self.routes, self.word_filter = racks, routes, word_filter
-        self.watch, self.room = Watch(), 1
+        self.racks = racks
+        self.routes = routes
+        self.word_filter = word_filter
+        self.watch = Watch()
+        self.room = 1
         cdef int shape
+        cdef Py_ssize_t room
         for shape in racks.shapes():
-            self.room = max(
-                self.room, read_route(routes[shape], &self.tables[shape], &self.planes[shape])
-            )
+            room = read_route(routes[shape], &self.tables[shape], &self.planes[shape])
+            self.room = max(self.room, room)
         self.lookup = <Lookup*>PyMem_Malloc(sizeof(Lookup))
         if not self.lookup:
             raise MemoryError
@@ -48,18 +51,20 @@ cdef class Chunk:
         PyMem_Free(self.lookup)
 
     cdef int start_lookup(self, Py_ssize_t first) except -1 nogil:
-        """Start on the racks from `first` on."""
+        """Fill the lookup with a few racks from `first` on, and find their cells."""
         cdef Lookup* lookup = self.lookup
-        cdef int i, shape, count = min(<Py_ssize_t>RACKS_AT_ONCE, self.racks.count - first)
+        cdef int i, shape
+        cdef int count = min(<Py_ssize_t>RACKS_AT_ONCE, self.racks.count - first)
         for i in range(count):
             lookup.racks[i] = self.racks.rack(first + i)
             shape = shape_of(&lookup.racks[i])
-            lookup.tables[i], lookup.planes[i] = self.tables[shape], self.planes[shape]
+            lookup.tables[i] = self.tables[shape]
+            lookup.planes[i] = self.planes[shape]
         lookup.size = find_cells(lookup.racks, lookup.tables, count, &lookup.found)
         return self.watch.spend(50 * count + 10 * lookup.found.ends[lookup.size])
 
     def count(self, int64_t[::1] counts not None):
-        """The tables must hold counts or, if there is a filter, lists."""
+        """Count each rack's words. The tables must hold counts or, if there is a filter, lists."""
         self.check_size(counts.shape[0])
         cdef bint is_filtered = self.word_filter is not None
         cdef int32_t[::1] scratch = np.empty(self.room if is_filtered else 1, np.int32)
@@ -86,19 +91,19 @@ cdef class Chunk:
                 first += lookup.size
 
     def search(
-        self, bint ordered, IdBuffer found not None, int64_t[::1] counts not None, int64_t most
+        self, bint ordered, IdBuffer found not None, int64_t[::1] counts not None, int64_t limit
     ):
-        """Append each rack's words to `found`, but stop once it holds more than `most`."""
+        """Append each rack's words to `found`, but stop once it holds more than `limit`."""
         self.check_size(counts.shape[0])
         cdef Lookup* lookup = self.lookup
         cdef Py_ssize_t first = 0, rack, count
         cdef int32_t* out
         with nogil:
-            while first < self.racks.count and found.size <= most:
+            while first < self.racks.count and found.size <= limit:
                 self.start_lookup(first)
                 find_lists(lookup)
                 for rack in range(lookup.size):
-                    if found.size > most:
+                    if found.size > limit:
                         break
                     if found.size + self.room > found.capacity:
                         with gil:
@@ -134,13 +139,15 @@ cdef class Chunk:
                 first += lookup.size
 
     cdef inline int spend_on(self, Py_ssize_t rack, Py_ssize_t words) except -1 nogil:
-        cdef int64_t cost = 3 * words + (self.room if self.word_filter is not None else 0)
+        cdef int64_t cost = 3 * words
+        if self.word_filter is not None:
+            cost += self.room
         if self.lookup.planes[rack]:
             cost += scan_cost(self.lookup.planes[rack], &self.lookup.racks[rack])
         return self.watch.spend(cost)
 
     def scanned_racks(self):
-        """How many have no table, or have their words filtered one by one."""
+        """How many racks have no table, or have their words filtered one by one."""
         if self.word_filter is not None:
             return self.racks.count
         return sum([self.racks.of_shape[shape] for shape in range(SHAPES) if self.planes[shape]])
@@ -150,7 +157,9 @@ cdef class Chunk:
 
         The tables must hold best plays by the same ranking, and the shelves be clustered.
         """
-        self.check_size(plays.shape[1] if plays.shape[0] == 3 else -1)
+        if plays.shape[0] != 3:
+            raise ValueError("there must be one result for each rack")
+        self.check_size(plays.shape[1])
         cdef Ranking ranking = Ranking(bingo_bonus, by_length)
         cdef const uint64_t* tabled[RACKS_AT_ONCE]
         cdef Lookup* lookup = self.lookup
@@ -211,7 +220,9 @@ cdef class IdBuffer:
             end = min(start + (1 << 24), self.size)
             grown[start:end] = self.array[start:end]
         cdef int32_t[::1] view = grown
-        self.array, self.data, self.capacity = grown, &view[0], view.shape[0]
+        self.array = grown
+        self.data = &view[0]
+        self.capacity = view.shape[0]
         return 0
 
     def extend(self, size_t count):
@@ -225,7 +236,11 @@ cdef class IdBuffer:
 
     def finish(self):
         """Give up the array, cut to size. No view of it may be left."""
-        array, size = self.array, self.size
-        self.array, self.data, self.capacity, self.size = np.empty(0, np.int32), NULL, 0, 0
+        array = self.array
+        size = self.size
+        self.array = np.empty(0, np.int32)
+        self.data = NULL
+        self.capacity = 0
+        self.size = 0
         array.resize(size, refcheck=False)
         return array

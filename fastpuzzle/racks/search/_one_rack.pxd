@@ -8,7 +8,7 @@ from fastpuzzle.words._packed cimport PackedWords
 
 
 @cython.final
-cdef class Listed:
+cdef class WordIds:
     cdef void* memory
     cdef int32_t* ids
     cdef Py_ssize_t count
@@ -27,4 +27,4 @@ cdef class Finder:
     cdef uint8_t calls[SHAPES]
 
     cdef int read(self, text, uint8_t* tiles) except -1
-    cdef Listed find(self, Rack rack, bint ordered)
+    cdef WordIds find(self, Rack rack, bint ordered)

@@ -7,7 +7,7 @@ from fastpuzzle.tiles._parse import RackParser
 from fastpuzzle.words._packed import PackedWords
 
 @final
-class Listed: ...
+class WordIds: ...
 
 @final
 class Finder:

@@ -12,13 +12,13 @@ from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
 from fastpuzzle.tiles._parse cimport make_rack, shape_of
 
 cdef enum:
-    CALLS_BETWEEN_REPORTS = 256  # after which a byte is back at 0
+    CALLS_BETWEEN_REPORTS = 256  # A shape's count of calls is one byte, which then wraps to 0.
     # In nanoseconds. Releasing the GIL can take longer than such a search.
     SHORT_SEARCH = 20_000
 
 
 @cython.final
-cdef class Listed:
+cdef class WordIds:
     """The ids of one rack's words."""
 
     def __dealloc__(self):
@@ -36,21 +36,27 @@ cdef class Finder:
         self, cache, WordFilter word_filter, RackParser parser not None,
         PackedWords packed not None, bint wildcards, on_calls,
     ):
-        self.cache, self.tables, self.shelves = cache, cache.sorted_lists, cache.shelves
-        self.word_filter, self.parser, self.on_calls = word_filter, parser, on_calls
-        self.packed, self.wildcards = packed, wildcards
+        self.cache = cache
+        self.tables = cache.sorted_lists
+        self.shelves = cache.shelves
+        self.word_filter = word_filter
+        self.parser = parser
+        self.packed = packed
+        self.wildcards = wildcards
+        self.on_calls = on_calls
 
     def words(self, text):
         cdef uint8_t tiles[MAX_RACK_TILES]
-        cdef Rack rack = make_rack(tiles, self.read(text, tiles), self.wildcards)
-        cdef Listed listed = self.find(rack, True)
+        cdef int size = self.read(text, tiles)
+        cdef Rack rack = make_rack(tiles, size, self.wildcards)
+        cdef WordIds listed = self.find(rack, True)
         return self.packed.strings(listed.ids, listed.count)
 
     def ids(self, bytes tiles not None):
-        """The words of some tile codes, without blanks, as the bytes of their ids."""
+        """The int32 ids, as bytes, of the words that some tile codes make. None may be a blank."""
         if len(tiles) > MAX_RACK_TILES or max(tiles, default=0) >= MAX_LETTERS:
             raise ValueError("not tile codes")
-        cdef Listed listed = self.find(Rack(tiles, len(tiles), 0), True)
+        cdef WordIds listed = self.find(Rack(tiles, len(tiles), 0), True)
         return (<char*>listed.ids)[:listed.count * sizeof(int32_t)]
 
     def tiles(self, text):
@@ -63,23 +69,31 @@ cdef class Finder:
             raise TypeError(f"a rack must be a str, not {type(text).__name__}")
         return self.parser.read_str(<str>text, tiles)
 
-    cdef Listed find(self, Rack rack, bint ordered):
+    cdef WordIds find(self, Rack rack, bint ordered):
         cdef int shape = shape_of(&rack)
         self.calls[shape] += 1
         if not self.calls[shape]:
             self.on_calls(shape, CALLS_BETWEEN_REPORTS)
-        route = self.tables[shape].route or self.shelves[shape].route or self.cache.shelf(shape)
+        route = self.tables[shape].route
+        if route is None:
+            route = self.shelves[shape].route
+        if route is None:
+            route = self.cache.shelf(shape)
         cdef const Table* table
         cdef const Planes* planes
         cdef Py_ssize_t room = read_route(route, &table, &planes)
-        cdef Listed listed = Listed.__new__(Listed)
+        cdef WordIds listed = WordIds.__new__(WordIds)
         listed.memory = PyMem_Malloc(sizeof(Lookup) + room * sizeof(int32_t))
         if not listed.memory:
             raise MemoryError
         cdef Lookup* lookup = <Lookup*>listed.memory
         listed.ids = <int32_t*>(lookup + 1)
-        lookup.racks[0], lookup.tables[0], lookup.planes[0] = rack, table, planes
-        lookup.size, lookup.found.ends[0], lookup.found.ends[1] = 1, 0, 0
+        lookup.size = 1
+        lookup.racks[0] = rack
+        lookup.tables[0] = table
+        lookup.planes[0] = planes
+        lookup.found.ends[0] = 0
+        lookup.found.ends[1] = 0
         if table:
             find_cells(lookup.racks, lookup.tables, 1, &lookup.found)
         find_lists(lookup)

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 from fastpuzzle._core cimport Planes, Shelf, room_needed, scan
 from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.racks.tables._cells cimport (
-    MAX_FOUND, MAX_TAGGED, RACKS_AT_ONCE, CellTable, Found, Table,
+    MAX_FOUND, MAX_TAGGED, RACKS_AT_ONCE, CellTable, FoundCells, Table,
 )
 from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.simd._steps cimport SLACK, List, sort_ids, steps
@@ -17,7 +17,7 @@ cdef struct Lookup:
     Rack racks[RACKS_AT_ONCE]
     const Table* tables[RACKS_AT_ONCE]
     const Planes* planes[RACKS_AT_ONCE]
-    Found found
+    FoundCells found
     List lists[MAX_FOUND]
     int32_t list_ends[RACKS_AT_ONCE + 1]
 
@@ -41,7 +41,7 @@ cdef inline void find_lists(Lookup* lookup) noexcept nogil:
             lookup.lists[count] = List(
                 entries, cell[1] - cell[0], lookup.found.unused[i] & ~(1U << MAX_TAGGED)
             )
-            count += cell[1] != cell[0]
+            count += cell[1] != cell[0]  # drops an empty list without a branch
         lookup.list_ends[rack + 1] = count
 
 
@@ -66,8 +66,9 @@ cdef inline Py_ssize_t list_words(
 
 
 cdef inline Py_ssize_t read_route(route, const Table** table, const Planes** planes) except -1:
-    """Returns the room that the words of any one rack could need."""
-    table[0], planes[0] = NULL, NULL
+    """Point `table` or `planes` at the route, and return the room for ids that any rack needs."""
+    table[0] = NULL
+    planes[0] = NULL
     if isinstance(route, CellTable):
         table[0] = &(<CellTable>route).table
         return 2 * table[0].words + SLACK

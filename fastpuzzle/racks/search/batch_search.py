@@ -22,7 +22,7 @@ _SAMPLES = 8
 _SAMPLE_SIZE = 16
 _IDS_PER_CHUNK = 1 << 21
 _CHUNKS_PER_THREAD = 8
-_SCANNED_SHARE = 0.1  # the most, of a chunk that is worth counting first
+_SCANNED_SHARE = 0.1  # A chunk is counted first only if at most this share of it needs a scan.
 _COUNTS = Need("counts")
 
 Job: TypeAlias = Callable[[Chunk, slice], None]
@@ -32,7 +32,9 @@ class BatchSearch:
     """One call's pass over a batch."""
 
     def __init__(self, search: FilteredSearch, batch: Batch, workers: int, bad: BadRacks) -> None:
-        self._search, self._batch, self._bad = search, batch, bad
+        self._search = search
+        self._batch = batch
+        self._bad = bad
         self._threads = threads.thread_count(workers)
 
     def count(self) -> NDArray[np.int64]:
@@ -43,26 +45,29 @@ class BatchSearch:
     def best(self, scorer: Scorer, scoring: Scoring) -> NDArray[np.int32]:
         """Three arrays: each rack's best word, its score and its length."""
         plays = np.empty((3, self._batch.size), np.int32)
-        need = Need("best", scoring=scoring)
-        self._each_chunk(need, lambda chunk, at: chunk.best(scorer, *scoring[:2], plays[:, at]))
+
+        def find_best(chunk: Chunk, at: slice) -> None:
+            chunk.best(scorer, scoring.bingo_bonus, scoring.by_length, plays[:, at])
+
+        self._each_chunk(Need("best", scoring=scoring), find_best)
         return plays
 
-    def search(self, ordered: bool, most: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        """The ids of all the racks' words, and where each rack's start."""
+    def search(self, ordered: bool, limit: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """The ids of all the racks' words, and the offsets. Over `limit` words are an error."""
         expected = self._estimate()
-        if expected > most:
+        if expected > limit:
             recount = BatchSearch(
                 self._search, self._batch, self._threads, BadRacks(self._bad.errors)
             )
-            expected = recount._total(most)
-        found = IdBuffer(min(expected + expected // 3, most) + _IDS_PER_CHUNK // 8)
-        offsets = self.search_into(found, ordered, expected, most)
+            expected = recount._total(limit)
+        found = IdBuffer(min(expected + expected // 3, limit) + _IDS_PER_CHUNK // 8)
+        offsets = self.search_into(found, ordered, expected, limit)
         return found.finish(), offsets
 
     def search_into(
-        self, found: IdBuffer, ordered: bool, expected: int, most: int
+        self, found: IdBuffer, ordered: bool, expected: int, limit: int
     ) -> NDArray[np.int64]:
-        """Put about `expected` ids into an empty buffer, and return where each rack's start."""
+        """Put about `expected` ids into an empty buffer, and return each rack's offset."""
         offsets = np.zeros(self._batch.size + 1, np.int64)
         counts = offsets[1:]
 
@@ -70,15 +75,21 @@ class BatchSearch:
         chunks = self._cut(_IDS_PER_CHUNK * self._batch.size // max(expected, 1))
         if self._threads == 1 or len(chunks) <= 1:
             for at in self._cut(CHUNK):
-                self._chunk(self._parse(at), at, need).search(ordered, found, counts[at], most)
-                _check_total(found.size, most)
+                chunk = self._chunk(self._parse(at), at, need)
+                chunk.search(ordered, found, counts[at], limit)
+                _check_total(found.size, limit)
         else:
-            self._search_in_place(chunks, need, found, counts, most)
+            self._search_in_place(chunks, need, found, counts, limit)
         np.cumsum(counts, out=counts)
         return offsets
 
     def _search_in_place(
-        self, chunks: list[slice], need: Need, found: IdBuffer, counts: NDArray[np.int64], most: int
+        self,
+        chunks: list[slice],
+        need: Need,
+        found: IdBuffer,
+        counts: NDArray[np.int64],
+        limit: int,
     ) -> None:
         """Count first, so that each thread knows where its words go.
 
@@ -87,33 +98,38 @@ class BatchSearch:
         totals: list[int] = []
 
         def count(at: slice) -> Racks | IdBuffer:
-            racks: Racks | IdBuffer = (parsed := self._parse(at))
-            chunk = self._chunk(parsed, at, _COUNTS)
-            if chunk.scanned_racks() <= _SCANNED_SHARE * len(parsed):
+            racks = self._parse(at)
+            chunk = self._chunk(racks, at, _COUNTS)
+            source: Racks | IdBuffer
+            if chunk.scanned_racks() <= _SCANNED_SHARE * len(racks):
+                source = racks
                 chunk.count(counts[at])
+                totals.append(int(counts[at].sum()))
             else:
-                racks = IdBuffer(_IDS_PER_CHUNK)
-                self._chunk(parsed, at, need).search(need.ordered, racks, counts[at], most)
-            totals.append(racks.size if isinstance(racks, IdBuffer) else int(counts[at].sum()))
-            _check_total(sum(totals), most)
-            return racks
+                source = IdBuffer(_IDS_PER_CHUNK)
+                self._chunk(racks, at, need).search(need.ordered, source, counts[at], limit)
+                totals.append(source.size)
+            _check_total(sum(totals), limit)
+            return source
 
         def write(position: int) -> None:
-            source, place = waiting.pop(position), places[position]
+            source = sources.pop(position)
+            place = places[position]
             if isinstance(source, IdBuffer):
                 place[:] = source.array[: source.size]
             else:
                 self._chunk(source, chunks[position], need).search_in_place(need.ordered, place)
 
         with threads.pool(min(self._threads, len(chunks))) as run:
-            waiting = dict(enumerate(run(count, chunks)))
+            sources = dict(enumerate(run(count, chunks)))
             ends = np.cumsum(np.add.reduceat(counts, [at.start for at in chunks]))
             places = np.split(found.extend(ends[-1]), ends[:-1])
             run(write, range(len(chunks)))
 
     def _estimate(self) -> int:
         """About how many words the batch has, from a few runs of racks spread over it."""
-        size, sampled = self._batch.size, _SAMPLES * _SAMPLE_SIZE
+        size = self._batch.size
+        sampled = _SAMPLES * _SAMPLE_SIZE
         if size < 8 * sampled:
             return 0
         racks = self._search.new_racks(sampled, keep_going=True)
@@ -124,7 +140,7 @@ class BatchSearch:
         self._search.chunk(racks, _COUNTS._replace(ordered=True), 0).count(counts)
         return int(counts.sum()) * size // sampled
 
-    def _total(self, most: int) -> int:
+    def _total(self, limit: int) -> int:
         """Count before anything is stored, so that a search that is too large fails quickly."""
         totals: list[int] = []
 
@@ -132,7 +148,7 @@ class BatchSearch:
             counts = np.empty(at.stop - at.start, np.int64)
             chunk.count(counts)
             totals.append(int(counts.sum()))
-            _check_total(sum(totals), most)
+            _check_total(sum(totals), limit)
 
         self._each_chunk(_COUNTS, add)
         return sum(totals)
@@ -145,9 +161,13 @@ class BatchSearch:
         return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 
     def _each_chunk(self, need: Need, job: Job) -> None:
+        def run_job(at: slice) -> None:
+            chunk = self._chunk(self._parse(at), at, need)
+            job(chunk, at)
+
         chunks = self._cut(CHUNK)
         with threads.pool(min(self._threads, len(chunks))) as run:
-            run(lambda at: job(self._chunk(self._parse(at), at, need), at), chunks)
+            run(run_job, chunks)
 
     def _parse(self, at: slice) -> Racks:
         batch = self._batch
@@ -160,7 +180,8 @@ class BatchSearch:
         return racks
 
     def _chunk(self, racks: Racks, at: slice, need: Need) -> Chunk:
-        return self._search.chunk(racks, need, self._batch.size - at.stop + self._batch.later)
+        racks_ahead = self._batch.size - at.stop + self._batch.later
+        return self._search.chunk(racks, need, racks_ahead)
 
 
 def _check_total(words: int, max_matches: int) -> None:

@@ -47,8 +47,11 @@ class FilteredSearch:
 
     def _finder_for(self, racks: int, racks_ahead: int) -> Finder:
         self._racks_seen += racks
-        if self.finder.word_filter and self._racks_seen + racks_ahead >= MIN_RACKS_FOR_OWN_CACHE:
+        pays = self._racks_seen + racks_ahead >= MIN_RACKS_FOR_OWN_CACHE
+        if pays and self.finder.word_filter is not None:
             with self.finder.cache.budget.building:
-                if word_filter := self.finder.word_filter:
+                # Another thread may have switched while this one waited for the lock.
+                word_filter = self.finder.word_filter
+                if word_filter is not None:
                     self.finder = self._new_finder(self.finder.cache.only(word_filter), None)
         return self.finder

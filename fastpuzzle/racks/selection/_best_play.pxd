@@ -19,7 +19,8 @@ cdef class Scorer:
     cdef CodedWords words
     cdef int32_t values[TILE_CODES]
     cdef const int32_t[::1] tier_array
-    cdef const int32_t* tiers  # NULL, or by word: a higher one wins whatever the rank
+    # Each word's frequency tier, or NULL. A word of a higher tier wins whatever its rank.
+    cdef const int32_t* tiers
 
     cdef uint64_t best_scanned(
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Ranking ranking
@@ -29,18 +30,22 @@ cdef class Scorer:
         cdef int32_t lead = 0
         if self.tiers != NULL and other != 0:
             lead = self.tiers[word_of(rank)] - self.tiers[word_of(other)]
-        return lead > 0 if lead else rank > other
+        if lead:
+            return lead > 0
+        return rank > other
 
 
-# A play's rank packs, from the top: its score and length, in the order that matters, and its id
-# reversed. The highest rank is the best play, and 0 is none.
+# A rank packs a play into 64 bits. The best play has the highest rank, and 0 means no play.
+# From the top bit down:
+#     by score:   score (24 bits), length (8), inverted word id (32)
+#     by length:  length (8 bits), score (24), inverted word id (32)
 
 cdef inline uint64_t rank_of(
     uint64_t score, uint64_t length, int32_t word, Ranking ranking
 ) noexcept nogil:
     score += ranking.bingo_bonus if length >= BINGO else 0
-    cdef uint64_t merit = length << 24 | score if ranking.by_length else score << 8 | length
-    return merit << 32 | <uint32_t>~word
+    cdef uint64_t merit = ((length << 24) | score) if ranking.by_length else ((score << 8) | length)
+    return (merit << 32) | <uint32_t>~word
 
 
 cdef inline int32_t word_of(uint64_t rank) noexcept nogil:
@@ -48,8 +53,8 @@ cdef inline int32_t word_of(uint64_t rank) noexcept nogil:
 
 
 cdef inline int32_t score_of(uint64_t rank, Ranking ranking) noexcept nogil:
-    return rank >> 32 & 0xFFFFFF if ranking.by_length else rank >> 40
+    return ((rank >> 32) & 0xFFFFFF) if ranking.by_length else (rank >> 40)
 
 
 cdef inline int32_t length_of(uint64_t rank, Ranking ranking) noexcept nogil:
-    return rank >> 56 if ranking.by_length else rank >> 32 & 0xFF
+    return (rank >> 56) if ranking.by_length else ((rank >> 32) & 0xFF)

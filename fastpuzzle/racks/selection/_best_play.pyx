@@ -42,51 +42,57 @@ cdef class Scorer:
     cdef uint64_t best_scanned(
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Ranking ranking
     ) noexcept nogil:
-        """The shelf must have its longest words first."""
+        """The rank of the rack's best play. The shelf must have its longest words first."""
         cdef uint64_t matched[BUNDLES_AT_ONCE * BUNDLE_LANES]
         cdef int32_t bundles[SECTION_BUNDLES + SLACK]
         cdef uint64_t best = 0
         cdef Sum addends
         cdef ScoringTiles tiles
         cdef Py_ssize_t section, first, lane
-        cdef int count, done, some, longest, most, i
+        cdef int count, done, step_size, longest, max_score, i
         choose_planes(planes, rack, &addends)
         list_scoring(self, rack, &addends, &tiles)
         for section in range(planes.sections):
             first = section * SECTION_BUNDLES * BUNDLE_LANES
-            count, done = choose_bundles(planes, &addends, section, bundles), 0
+            count = choose_bundles(planes, &addends, section, bundles)
+            done = 0
             while done < count:
                 longest = self.words.sizes[planes.ids[64 * first + bundles[done] * BUNDLE_WORDS]]
                 longest = min(longest, rack.size)
-                most = tiles.total[min(longest, tiles.size)]
-                if not self.tiers and rank_of(most, longest, 0, ranking) <= best:
+                max_score = tiles.total[min(longest, tiles.size)]
+                if not self.tiers and rank_of(max_score, longest, 0, ranking) <= best:
                     return best
-                some = min(count - done, <int>BUNDLES_AT_ONCE)
-                steps.match(&addends, first, bundles + done, some, matched)
-                for i in range(some * BUNDLE_LANES):
+                step_size = min(count - done, <int>BUNDLES_AT_ONCE)
+                steps.match(&addends, first, bundles + done, step_size, matched)
+                for i in range(step_size * BUNDLE_LANES):
                     if matched[i]:
                         lane = bundles[done + i // BUNDLE_LANES] * BUNDLE_LANES + i % BUNDLE_LANES
                         best = improve(
                             self, best, matched[i], planes, first + lane, longest, &tiles,
                             word_filter, rack.size, ranking,
                         )
-                done += some
+                done += step_size
         return best
 
 
 cdef void list_scoring(
     Scorer scorer, const Rack* rack, const Sum* addends, ScoringTiles* tiles
 ) noexcept nogil:
+    """Fill `tiles` from the rack, by an insertion sort."""
     cdef int i, at, value
-    tiles.size = tiles.total[0] = 0
+    tiles.size = 0
+    tiles.total[0] = 0
     for i in range(rack.size):
-        value, at = scorer.values[rack.tiles[i]], tiles.size
+        value = scorer.values[rack.tiles[i]]
         if not value:
             continue
+        at = tiles.size
         while at and tiles.values[at - 1] < value:
-            tiles.values[at], tiles.planes[at] = tiles.values[at - 1], tiles.planes[at - 1]
+            tiles.values[at] = tiles.values[at - 1]
+            tiles.planes[at] = tiles.planes[at - 1]
             at -= 1
-        tiles.values[at], tiles.planes[at] = value, addends.planes[LENGTH_PLANES + i]
+        tiles.values[at] = value
+        tiles.planes[at] = addends.planes[LENGTH_PLANES + i]
         tiles.size += 1
     for i in range(tiles.size):
         tiles.total[i + 1] = tiles.total[i] + tiles.values[i]
@@ -100,19 +106,22 @@ cdef inline uint64_t improve(
     cdef uint64_t rank
     cdef int32_t word, score
     cdef int i, bit
-    # A word can only win with each tile whose loss alone would put it behind.
-    for i in range(0 if scorer.tiers else tiles.size):
-        if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, ranking) > best:
-            break
-        matched &= tiles.planes[i][lane]
+    if not scorer.tiers:
+        # If even all the other tiles together cannot beat `best`, a winner must use this one.
+        for i in range(tiles.size):
+            if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, ranking) > best:
+                break
+            matched &= tiles.planes[i][lane]
     while matched:
-        bit, score = lowest_bit(matched), 0
+        bit = lowest_bit(matched)
         matched &= matched - 1
         word = planes.ids[64 * lane + bit]
         if scorer.tiers != NULL and best != 0 and scorer.tiers[word] < scorer.tiers[word_of(best)]:
             continue
+        score = 0
         for i in range(tiles.size):
-            score += tiles.values[i] * (tiles.planes[i][lane] >> bit & 1)
+            score += tiles.values[i] * ((tiles.planes[i][lane] >> bit) & 1)
+        # Trying `longest` first saves reading the length of a word that cannot win.
         if scorer.beats(rank_of(score, longest, word, ranking), best):
             rank = rank_of(score, scorer.words.sizes[word], word, ranking)
             if scorer.beats(rank, best) and (

@@ -20,17 +20,20 @@ cdef class Glob:
     """
 
     def __init__(self, places, last_place, before_star, leading_star):
-        self.places, self.last_place = places, last_place
-        self.before_star, self.leading_star = before_star, leading_star
+        self.places = places
+        self.last_place = last_place
+        self.before_star = before_star
+        self.leading_star = leading_star
 
     cdef bint matches(self, PackedWords words, int32_t word) noexcept nogil:
         cdef const uint8_t* at = words.data + words.starts[word]
-        cdef uint64_t state = 0, opening = 1, allowed
+        cdef uint64_t state = 0, allowed
+        cdef uint64_t opening = 1  # 1 while the next character may take the first place
         cdef uint32_t character
-        while at[0] != c'\n' and state | opening:
+        while at[0] != c'\n' and (state | opening):
             character = next_character(&at)
             allowed = self.places[character] if character < self.places.shape[0] else 0
-            state = (state << 1 | opening) & allowed | state & self.before_star
+            state = (((state << 1) | opening) & allowed) | (state & self.before_star)
             opening = self.leading_star
         return (state & self.last_place) != 0
 
@@ -47,35 +50,47 @@ cdef class WordFilter:
         for tile in contains:
             self.needed[tile] += 1
         self.needed_count = len(contains)
-        self.barred = sum({<object>1 << tile for tile in without if tile < MAX_LETTERS})
+        self.barred = 0
+        for tile in without:
+            if tile < MAX_LETTERS:
+                self.barred |= 1ULL << <int>tile
         if packed.size != coded.count:
             raise ValueError("the packed and the coded words differ")
-        self.packed, self.coded, self.glob = packed, coded, glob
-        self.min_length, self.max_length, self.use_all = max(min_length, 1), max_length, use_all
+        self.packed = packed
+        self.coded = coded
+        self.glob = glob
+        self.min_length = max(min_length, 1)
+        self.max_length = max_length
+        self.use_all = use_all
 
     cdef Py_ssize_t keep(self, int32_t* ids, Py_ssize_t count, int rack_size) noexcept nogil:
         """Move to the front the words that pass and fit a rack of this size, and count them."""
         cdef int shortest = max(self.min_length, rack_size if self.use_all else 0)
-        cdef int longest = min(self.max_length, rack_size), length
+        cdef int longest = min(self.max_length, rack_size)
+        cdef int length
         cdef Py_ssize_t i, kept = 0
+        # No pass branches on a word: each id is written, and overwritten if it fails.
         for i in range(count):
             length = self.coded.sizes[ids[i]]
             ids[kept] = ids[i]
             kept += (length >= shortest) & (length <= longest)
         if self.barred or self.needed_count:
-            count, kept = kept, 0
+            count = kept
+            kept = 0
             for i in range(count):
                 ids[kept] = ids[i]
                 kept += self.has_tiles(ids[i])
         if self.glob is None:
             return kept
-        count, kept = kept, 0
+        count = kept
+        kept = 0
         for i in range(count):
             ids[kept] = ids[i]
             kept += self.glob.matches(self.packed, ids[i])
         return kept
 
     cdef bint has_tiles(self, int32_t word) noexcept nogil:
+        """Whether the word has every tile of `contains`, and none of `without`."""
         cdef uint8_t seen[MAX_LETTERS]
         cdef uint64_t tiles = 0
         cdef Py_ssize_t i
@@ -86,7 +101,7 @@ cdef class WordFilter:
             tiles |= 1ULL << tile
             met += seen[tile] < self.needed[tile]
             seen[tile] += 1
-        return met == self.needed_count and not tiles & self.barred
+        return met == self.needed_count and not (tiles & self.barred)
 
     def select(self, int rack_size):
         """The ids of all the words that pass and fit a rack of this size."""

@@ -7,7 +7,7 @@ from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.tables._cells import CellTable
 from fastpuzzle.words._coded import CodedWords
 
-class TooLarge(Exception): ...
+class TableTooLarge(Exception): ...
 
 @final
 class Builder:

@@ -40,8 +40,9 @@ cdef enum Stage:
     RANKING
     LISTING
 
-# One way to enter a word.
-cdef struct Way:
+# One way to cover a word: `kept` letters remain, `different` of them distinct, and blanks stand
+# for those in `covered`.
+cdef struct Covering:
     int32_t word
     int length, kept, different
     uint8_t covered[TABLE_BLANKS]
@@ -60,7 +61,7 @@ cdef struct Column:
     uint8_t size, added
 
 
-class TooLarge(Exception):
+class TableTooLarge(Exception):
     """The table would not fit in the bytes that it is allowed."""
 
 
@@ -94,17 +95,23 @@ cdef class Builder:
         self, CodedWords words not None, const int32_t[::1] ids not None, bytes letters not None,
         int common, int size, int blanks, Py_ssize_t most_bytes,
     ):
-        if not (
-            0 <= blanks <= min(size, <int>TABLE_BLANKS) and size <= TABLE_TILES
-            and 0 <= common <= min(len(letters), <int>MAX_COMMON) and most_bytes < 2**32
-            and len(letters) == len(set(letters)) and max(letters, default=0) < MAX_LETTERS
-        ):
+        shape_fits = 0 <= blanks <= min(size, <int>TABLE_BLANKS) and size <= TABLE_TILES
+        common_fits = 0 <= common <= min(len(letters), <int>MAX_COMMON)
+        letters_fit = len(letters) == len(set(letters)) and max(letters, default=0) < MAX_LETTERS
+        if not (shape_fits and common_fits and letters_fit and most_bytes < 2**32):
             raise ValueError("no such table")
         words.check_ids(ids)
-        self.made, self.words, self.ids, self.watch = CellTable(), words, ids, Watch()
-        self.table, self.most_bytes = &self.made.table, most_bytes
-        self.table.common, self.table.blanks, self.table.words = common, blanks, ids.shape[0]
-        self.tiles, self.letters = size - blanks, len(letters)
+        self.words = words
+        self.ids = ids
+        self.tiles = size - blanks
+        self.letters = len(letters)
+        self.most_bytes = most_bytes
+        self.watch = Watch()
+        self.made = CellTable()
+        self.table = &self.made.table
+        self.table.common = common
+        self.table.blanks = blanks
+        self.table.words = ids.shape[0]
         memset(self.table.letter_of, NO_LETTER, TILE_CODES)
         # With the rarest first, a node deep in the trie has few letters left for its children.
         for letter, tile in enumerate(letters[:common] + letters[common:][::-1]):
@@ -113,34 +120,44 @@ cdef class Builder:
         self.cells = np.zeros(most_bytes // 4 + 2, np.uint32)
         self.bucket_tiles = np.empty(most_bytes // 4 + 1, np.uint8)
         self.nodes = np.zeros(max(1 << 12, 4 * ids.shape[0]), np.uint64)
-        self.cell_count, self.node_count = self.widths[self.tiles], MAX_LETTERS + 1
+        self.cell_count = self.widths[self.tiles]
+        self.node_count = MAX_LETTERS + 1
         self.check_room()
 
     cdef int number_columns(self) except -1:
         """Columns go by size, so that a bucket with fewer tiles left just ends earlier."""
-        cdef int common = self.table.common, size, letter, i
+        cdef int common = self.table.common
+        cdef int size, letter, i
         for size in range(self.tiles + 1):
             self.widths[size] = math.comb(common + size, size)
-            for letter in range(common if size < self.tiles else 0):
+        for size in range(self.tiles):
+            for letter in range(common):
                 smaller = math.comb(common + size - 1, size)
                 self.table.column_step[size][letter] = smaller + math.comb(letter + size, size + 1)
-        cdef Py_ssize_t at, growing = self.widths[self.tiles - 1] if self.tiles else 0
+        cdef Py_ssize_t at
+        # The columns that have room for one more letter.
+        cdef Py_ssize_t growing = self.widths[self.tiles - 1] if self.tiles else 0
         cdef uint32_t[::1] memory = np.zeros(self.widths[self.tiles] * sizeof(Column) // 4, "u4")
         cdef Column* columns = <Column*>&memory[0]
         cdef Column more
         cdef uint32_t place
-        self.columns, self.column_memory = columns, memory
+        self.columns = columns
+        self.column_memory = memory
         self.grown = np.empty((common, growing), np.uint32)
         self.targets = np.empty(self.widths[self.tiles], np.uint32)
         for at in range(growing):
             for letter in range(common):
-                more, place = columns[at], 0
+                more = columns[at]
                 insert(more.letters, more.size, letter)
-                more.size, more.parent, more.added = more.size + 1, at, letter
+                more.size += 1
+                more.parent = at
+                more.added = letter
                 more.letter_set |= 1U << letter
+                place = 0
                 for i in range(more.size):
                     place += self.table.column_step[i][more.letters[i]]
-                self.grown[letter, at], columns[place] = place, more
+                self.grown[letter, at] = place
+                columns[place] = more
         return 0
 
     def counts(self):
@@ -154,16 +171,20 @@ cdef class Builder:
         for i in range(MAX_LETTERS):
             if self.table.letter_of[i] != NO_LETTER:
                 self.values[self.table.letter_of[i]] = scorer.values[i]
-        self.ranking, self.entry_count, self.scorer = Ranking(bingo_bonus, by_length), 1, scorer
+        self.scorer = scorer
+        self.ranking = Ranking(bingo_bonus, by_length)
+        self.entry_count = 1  # Entry 0 stands for no play.
         self.ranks = np.zeros(self.cells.shape[0], np.uint64)
         with nogil:
             self.enter_words(RANKING)
         # A rank takes 64 bits, so a cell holds its position among them all.
         ranks, order = np.unique(self.ranks[:self.entry_count], return_inverse=True)
         if scorer.tiers:
-            tiers = np.asarray(scorer.tier_array)[~ranks.astype(np.uint32).view(np.int32)]
+            ids = ~ranks.astype(np.uint32).view(np.int32)
+            tiers = np.asarray(scorer.tier_array)[ids]
             by_tier = np.argsort(tiers, kind="stable")  # No play, with the id -1, stays first.
-            ranks, order = ranks[by_tier], np.argsort(by_tier)[order]
+            ranks = ranks[by_tier]
+            order = np.argsort(by_tier)[order]
         cdef const Py_ssize_t[::1] positions = order
         self.ranks = ranks
         self.table.ranks = &self.ranks[0]
@@ -177,18 +198,21 @@ cdef class Builder:
         cdef int blanks = self.table.blanks
         if blanks and (
             self.letters - self.table.common > MAX_TAGGED
-            or self.words.count > 1 << (32 - TAG_BITS * blanks)
+            or self.words.count > (1 << (32 - TAG_BITS * blanks))
         ):
             raise ValueError("the tags do not fit")
         cdef Py_ssize_t i
-        cdef uint32_t start = 0
+        cdef uint32_t size, start = 0
         self.listings = np.empty(2 * self.ids.shape[0] + 2, np.uint64)
         with nogil:
             self.enter_words(LISTING)
             self.visit_lists(NULL)
             for i in range(1, self.cell_count + 1):
-                self.cells[i], start = start, start + self.cells[i]
-        self.entries = entries = np.zeros(self.entry_count + SLACK, np.uint32)
+                size = self.cells[i]
+                self.cells[i] = start
+                start += size
+        entries = np.zeros(self.entry_count + SLACK, np.uint32)
+        self.entries = entries
         self.table.entries = &self.entries[0]
         with nogil:
             self.visit_lists(&self.entries[0])
@@ -197,8 +221,10 @@ cdef class Builder:
     cdef CellTable finish(self, contents):
         cells = np.array(self.cells[:self.cell_count + 1])
         nodes = np.array(self.nodes[:self.node_count])
-        self.cells, self.nodes = cells, nodes
-        self.table.cells, self.table.nodes = &self.cells[0], <Node*>&self.nodes[0]
+        self.cells = cells
+        self.nodes = nodes
+        self.table.cells = &self.cells[0]
+        self.table.nodes = <Node*>&self.nodes[0]
         self.made.arrays = cells, nodes, contents
         self.made.nbytes = sum([array.nbytes for array in self.made.arrays if array is not None])
         return self.made
@@ -206,15 +232,16 @@ cdef class Builder:
     cdef int check_room(self) except -1 nogil:
         if 4 * (self.cell_count + self.entry_count) + 8 * self.node_count > self.most_bytes:
             with gil:
-                raise TooLarge
+                raise TableTooLarge
         return 0
 
     cdef int enter_words(self, Stage stage) except -1 nogil:
         cdef uint8_t letters[TABLE_TILES]
         cdef const uint8_t* codes
         cdef Py_ssize_t at
-        cdef int blanks = self.table.blanks, i, j
-        cdef Way way
+        cdef int blanks = self.table.blanks
+        cdef int i, j
+        cdef Covering way
         for at in range(self.ids.shape[0]):
             way.word = self.ids[at]
             codes = self.words.codes + self.words.starts[way.word]
@@ -227,18 +254,22 @@ cdef class Builder:
                 with gil:
                     raise ValueError("a word has a letter that is not listed")
             self.enter(stage, &way, letters, -1, -1)
+            if not blanks:
+                continue
             # Of equal letters only the first are covered, so that each way comes once.
-            for i in range(way.length if blanks else 0):
+            for i in range(way.length):
                 if i and letters[i] == letters[i - 1]:
                     continue
                 self.enter(stage, &way, letters, i, -1)
-                for j in range(i + 1, way.length if blanks > 1 else 0):
+                if blanks == 1:
+                    continue
+                for j in range(i + 1, way.length):
                     if j == i + 1 or letters[j] != letters[j - 1]:
                         self.enter(stage, &way, letters, i, j)
         return 0
 
     cdef inline int enter(
-        self, Stage stage, Way* way, const uint8_t* letters, int first, int second
+        self, Stage stage, Covering* way, const uint8_t* letters, int first, int second
     ) except -1 nogil:
         """Enter a word with blanks on two of its sorted letters; -1 stands for no blank."""
         cdef uint8_t kept[TABLE_TILES + 1]
@@ -250,7 +281,7 @@ cdef class Builder:
             return 0
         for i in range(way.length):
             kept[count] = letters[i]
-            count += (i != first) & (i != second)
+            count += (i != first) & (i != second)  # drops a covered letter without a branch
         self.place(way, kept)
         cell = &self.cells[way.bucket + way.column]
         if stage == COUNTING:
@@ -271,34 +302,37 @@ cdef class Builder:
             self.keep_listing(way)
         return self.watch.spend(30)
 
-    cdef inline int place(self, Way* way, const uint8_t* kept) except -1 nogil:
+    cdef inline int place(self, Covering* way, const uint8_t* kept) except -1 nogil:
         """Find the bucket and the column of some sorted letters. A new bucket is added."""
         if self.node_count + TABLE_TILES * MAX_LETTERS > self.nodes.shape[0]:
             with gil:
                 self.nodes = np.concatenate([self.nodes, np.zeros_like(self.nodes)])
         cdef Node* nodes = <Node*>&self.nodes[0]
         cdef Node* node = &self.table.root
-        cdef int i, common = 0, lowest = self.table.common
+        cdef int i, tiles_left, common = 0
+        cdef int lowest = self.table.common
         way.column = way.different = 0
         for i in range(way.kept):
             way.column += self.table.column_step[i][kept[i]]
-            way.different += not i or kept[i] != kept[i - 1]
+            way.different += (i == 0 or kept[i] != kept[i - 1])
             common += kept[i] < lowest
         for i in range(common, way.kept):
             if not node.children:
                 node.children = self.node_count - lowest
                 self.node_count += self.letters - lowest
-            node, lowest = nodes + node.children + kept[i], kept[i]
+            node = nodes + node.children + kept[i]
+            lowest = kept[i]
         if not node.bucket:
-            node.bucket, i = self.cell_count, self.tiles - (way.kept - common)
-            self.cell_count += self.widths[i]
+            tiles_left = self.tiles - (way.kept - common)
+            node.bucket = self.cell_count
+            self.cell_count += self.widths[tiles_left]
             self.check_room()
-            self.bucket_tiles[self.bucket_count] = i
+            self.bucket_tiles[self.bucket_count] = tiles_left
             self.bucket_count += 1
         way.bucket = node.bucket
         return 0
 
-    cdef inline int keep_listing(self, const Way* way) except -1 nogil:
+    cdef inline int keep_listing(self, const Covering* way) except -1 nogil:
         cdef int tiles_left = self.tiles - way.kept
         cdef Listing listing = Listing(way.word, way.bucket, way.column, 0, tiles_left)
         cdef uint32_t tag
@@ -328,13 +362,15 @@ cdef class Builder:
         for at in range(self.listing_count):
             listing = listings[min(at + LOOKAHEAD, self.listing_count - 1)]
             prefetch(&self.cells[listing.bucket + listing.column])
-            listing, visited = listings[at], 0
-            ends, targets[0] = &self.cells[listing.bucket + 1], listing.column
+            listing = listings[at]
+            visited = 0
+            ends = &self.cells[listing.bucket + 1]
+            targets[0] = listing.column
             for i in range(self.widths[listing.tiles_left]):
                 extra = &self.columns[i]
                 if i:
                     targets[i] = self.grown[extra.added, targets[extra.parent]]
-                if not extra.letter_set & listing.barred:
+                if not (extra.letter_set & listing.barred):
                     if entries:
                         entries[ends[targets[i]]] = listing.entry
                     ends[targets[i]] += 1
@@ -346,27 +382,30 @@ cdef class Builder:
         return 0
 
     cdef int spread(self, Stage stage) except -1 nogil:
+        """Carry each cell's count or best play into the columns that have more letters."""
         cdef uint32_t* bucket = &self.cells[self.widths[self.tiles]]
         cdef const uint32_t* grown
         cdef Py_ssize_t at, column, growing
         cdef int letter
         for at in range(self.bucket_count):
-            growing = self.widths[self.bucket_tiles[at] - 1] if self.bucket_tiles[at] else 0
-            for letter in range(self.table.common if growing else 0):
-                grown = &self.grown[letter, 0]
-                if stage == COUNTING:
-                    for column in range(growing):
-                        bucket[grown[column]] += bucket[column]
-                else:
-                    for column in range(growing):
-                        bucket[grown[column]] = max(bucket[grown[column]], bucket[column])
+            growing = 0
+            if self.bucket_tiles[at]:
+                growing = self.widths[self.bucket_tiles[at] - 1]
+                for letter in range(self.table.common):
+                    grown = &self.grown[letter, 0]
+                    if stage == COUNTING:
+                        for column in range(growing):
+                            bucket[grown[column]] += bucket[column]
+                    else:
+                        for column in range(growing):
+                            bucket[grown[column]] = max(bucket[grown[column]], bucket[column])
             bucket += self.widths[self.bucket_tiles[at]]
             self.watch.spend(10 + growing * self.table.common)
         return 0
 
 
 cdef inline void insert(uint8_t* letters, int count, uint8_t letter) noexcept nogil:
-    """Add one to some sorted letters, without a branch on their values."""
+    """Insert a letter among `count` sorted ones, without a branch on their values."""
     cdef int i
     for i in range(count):
         letters[i], letter = min(letters[i], letter), max(letters[i], letter)
@@ -377,15 +416,19 @@ cdef inline int32_t weight(int spare_blanks, int different) noexcept nogil:
     """(-1) ** s * binomial(d - 1, s), for s spare blanks and d different letters that remain."""
     if spare_blanks == 2:
         return (different - 1) * (different - 2) // 2
-    return 1 - different if spare_blanks else 1
+    if spare_blanks:
+        return 1 - different
+    return 1
 
 
 def survey(CodedWords words not None, const int32_t[::1] ids not None, Py_ssize_t step):
-    """The words' letters from the commonest down, and how often each occurs.
+    """Returns the words' letters from the commonest down, how often each occurs, and `with_rare`.
 
-    Also, of every `step`th word, how many have r rare letters if c are common, as [c, r].
+    `with_rare[c][r]` is about how many words have r rare letters if c letters are common. It is
+    estimated from every `step`th word.
     """
-    uses, with_rare = words.letter_uses(ids), np.zeros((MAX_COMMON + 1, TABLE_TILES + 1))
+    uses = words.letter_uses(ids)
+    with_rare = np.zeros((MAX_COMMON + 1, TABLE_TILES + 1))
     cdef double[:, ::1] rare_view = with_rare
     cdef Py_ssize_t at, i, sample
     cdef int common, rare

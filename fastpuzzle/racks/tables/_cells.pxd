@@ -33,7 +33,7 @@ cdef struct Table:
     Py_ssize_t words
 
 # The cells of some racks. Those of rack i end at ends[i + 1].
-cdef struct Found:
+cdef struct FoundCells:
     const uint32_t* cells[MAX_FOUND]
     uint32_t unused[MAX_FOUND]  # a bit for each of the rack's rare letters beyond the bucket's
     uint32_t children[MAX_FOUND]
@@ -48,5 +48,5 @@ cdef class CellTable:
 
 
 cdef int find_cells(
-    const Rack* racks, const Table** tables, int count, Found* found
+    const Rack* racks, const Table** tables, int count, FoundCells* found
 ) noexcept nogil

@@ -15,7 +15,7 @@ from libc.string cimport memset
 
 from fastpuzzle.runtime._bits cimport prefetch
 
-# The pairs of positions that a network for nine tiles compares.
+# The pairs of positions that a sorting network for nine tiles compares.
 cdef const char* NETWORK = b"03172548072438560213457814365701243568234567123456"
 
 
@@ -30,7 +30,8 @@ cdef inline void order_pairs(uint8_t* low, uint8_t* high) noexcept nogil:
     cdef uint8_t larger[RACKS_AT_ONCE]
     cdef int i
     for i in range(RACKS_AT_ONCE):
-        smaller[i], larger[i] = min(low[i], high[i]), max(low[i], high[i])
+        smaller[i] = min(low[i], high[i])
+        larger[i] = max(low[i], high[i])
     for i in range(RACKS_AT_ONCE):
         low[i] = smaller[i]
     for i in range(RACKS_AT_ONCE):
@@ -38,7 +39,7 @@ cdef inline void order_pairs(uint8_t* low, uint8_t* high) noexcept nogil:
 
 
 cdef int find_cells(
-    const Rack* racks, const Table** tables, int count, Found* found
+    const Rack* racks, const Table** tables, int count, FoundCells* found
 ) noexcept nogil:
     """Find the cells of as many of the racks as fit, and say how many. A table may be NULL."""
     cdef uint8_t letters[TABLE_TILES + 1][RACKS_AT_ONCE]
@@ -65,19 +66,22 @@ cdef int find_cells(
 
 
 cdef inline int walk_buckets(
-    const Table* table, const uint8_t* letters, Found* found, int first
+    const Table* table, const uint8_t* letters, FoundCells* found, int first
 ) noexcept nogil:
     """Add a rack's cells after `first`. Its sorted letters stand RACKS_AT_ONCE apart."""
     cdef const uint32_t* column = table.cells
     cdef const Node* nodes
     cdef Node node
-    cdef Py_ssize_t i, at = 0, start = first, stop, end = first + 1
-    cdef uint32_t letter, common = table.common, bit
+    cdef Py_ssize_t i, stop, at = 0
+    cdef Py_ssize_t start = first
+    cdef Py_ssize_t end = first + 1
+    cdef uint32_t letter, bit
+    cdef uint32_t common = table.common
     cdef bint repeats
     for i in range(TABLE_TILES):
         letter = letters[i * RACKS_AT_ONCE]
         column += table.column_step[i][letter]
-        at += letter < common
+        at += letter < common  # skips the common letters without a branch
     found.cells[first] = column + table.root.bucket
     found.children[first] = table.root.children
     found.unused[first] = 0
@@ -85,15 +89,19 @@ cdef inline int walk_buckets(
     letter = letters[at * RACKS_AT_ONCE]
     while letter != NO_LETTER:
         at += 1
-        nodes, stop, repeats = table.nodes + letter, end, letters[at * RACKS_AT_ONCE] == letter
+        nodes = table.nodes + letter
+        stop = end
+        repeats = letters[at * RACKS_AT_ONCE] == letter
         bit = 1U << ((letter - common) & 31)
         for i in range(start, stop):
             node = nodes[found.children[i]]
-            found.cells[end], found.children[end] = column + node.bucket, node.children
+            found.cells[end] = column + node.bucket
+            found.children[end] = node.children
             prefetch(column + node.bucket)
             found.unused[end] = found.unused[i]
             found.unused[i] |= bit
-            end += (node.children | node.bucket) != 0
+            end += (node.children | node.bucket) != 0  # drops an empty node without a branch
         # A letter's next copy only extends the parts that took this one.
-        start, letter = stop if repeats else first, letters[at * RACKS_AT_ONCE]
+        start = stop if repeats else first
+        letter = letters[at * RACKS_AT_ONCE]
     return end

@@ -4,7 +4,7 @@ from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from fastpuzzle.racks.tables.planning import Plan
+from fastpuzzle.racks.tables.planning import TablePlan
 from fastpuzzle.runtime._watch import BuildLock
 
 LEAST_BYTES = 120_000_000
@@ -17,16 +17,20 @@ class Entry:
     """The place in a cache of one shelf or table, which serves racks of up to `size` tiles."""
 
     def __init__(self, size: int) -> None:
-        self.size, self.last_used, self.was_evicted = size, 0, False
+        self.size = size
+        self.last_used = 0
+        self.was_evicted = False
         self.is_pinned = False
-        """Whether it is settled, and so neither evicted nor planned again."""
+        """A pinned entry is neither evicted nor planned again."""
         self.clear()
 
     def clear(self) -> None:
         self.route: Any = None
-        self.plan: Plan | None = None
-        self.racks = self.next_review = 0
-        """The racks seen, and the count at which to plan again."""
+        self.plan: TablePlan | None = None
+        self.racks = 0
+        """How many racks it has been asked for."""
+        self.replan_at = 0
+        """The number of racks at which to plan again."""
 
 
 class Budget:
@@ -39,7 +43,8 @@ class Budget:
         self.limit = max(LEAST_BYTES, BYTES_PER_WORD * words) if limit is None else limit
         self.is_given = limit is not None
         self.building = BuildLock()
-        self._allowance, self._batch_allowance = _STARTING_SHARE * self.limit, 0.0
+        self._allowance = _STARTING_SHARE * self.limit
+        self._batch_allowance = 0.0
         # Weak, so that the tables of an evicted filter go with it.
         self._sizes: WeakKeyDictionary[Entry, int] = WeakKeyDictionary()
         self._clock = count(1)
@@ -51,11 +56,14 @@ class Budget:
         entry.last_used = next(self._clock)
 
     def store(self, entry: Entry, route: Any) -> None:
-        """Call this while `building`."""
-        if self._sizes.pop(entry, None) is None and entry.was_evicted:
+        """Put a shelf or a table into an entry. The caller must hold the `building` lock."""
+        old_size = self._sizes.pop(entry, None)
+        if old_size is None and entry.was_evicted:
+            # Having to rebuild it shows that the allowance was too small.
             self._allowance += route.nbytes
         self.make_room(route.nbytes)
-        self._sizes[entry], entry.route = route.nbytes, route
+        self._sizes[entry] = route.nbytes
+        entry.route = route
         self.touch(entry)
 
     @property
@@ -66,15 +74,14 @@ class Budget:
         allowed = min(self._allowance + self._batch_allowance + self.pinned_bytes, self.limit)
         sizes = dict(self._sizes.items())
         excess = sum(sizes.values()) + nbytes - allowed
-        for oldest in sorted(
-            (e for e in sizes if not e.is_pinned), key=lambda entry: entry.last_used
-        ):
+        unpinned = [entry for entry in sizes if not entry.is_pinned]
+        for oldest in sorted(unpinned, key=lambda entry: entry.last_used):
             if excess <= 0:
                 break
             excess -= self.evict(oldest)
 
     def evict(self, entry: Entry) -> int:
-        """Returns the bytes that it took."""
+        """Empty an entry, and return the bytes that this frees."""
         entry.clear()
         entry.was_evicted = True
         return self._sizes.pop(entry)

@@ -2,14 +2,15 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from fastpuzzle._core import Shelf, clustered
 from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables import planning
-from fastpuzzle.racks.tables._cell_builder import Builder, TooLarge
+from fastpuzzle.racks.tables._cell_builder import Builder, TableTooLarge
 from fastpuzzle.racks.tables._cells import TABLE_BLANKS, TABLE_TILES, CellTable
 from fastpuzzle.racks.tables.budget import Budget, Entry
 from fastpuzzle.racks.tables.planning import Content, Planner
@@ -27,7 +28,7 @@ _SIZES = 5, 7, 8, TABLE_TILES, MAX_RACK_TILES
 _CLUSTERED_SIZES = 7, TABLE_TILES, MAX_RACK_TILES
 _TABLES_IN_BUDGET = 4
 _PINNED_SHARE = 0.75  # of the budget, so that other calls keep some room
-_PREPARED_RACKS = 5_000_000  # A prepared table is planned for so many.
+_PREPARED_RACKS = 5_000_000  # the number of racks that a prepared table is planned for
 _SPARE_BYTES = 1 << 20  # for a table that turns out larger than planned
 _MAX_KINDS = 12  # Each way of scoring is a kind of entry. Past this many, those are evicted.
 
@@ -36,7 +37,7 @@ class Scoring(NamedTuple):
     bingo_bonus: int
     by_length: bool
     by_frequency: bool = False
-    """Before length and score."""
+    """Whether a word's frequency counts first, before its length and score."""
 
 
 class Need(NamedTuple):
@@ -65,9 +66,13 @@ class TableCache:
         budget: Budget,
     ) -> None:
         self.is_unfiltered = True
-        self._words, self._scorer, self._filter, self.budget = words, scorer, passing, budget
-        # What single calls read, by shape.
-        self.shelves, self.sorted_lists = [Entry(0)] * SHAPES, [Entry(0)] * SHAPES
+        self.budget = budget
+        self._words = words
+        self._scorer = scorer
+        self._filter = passing
+        # Single calls read these two directly, by shape. They start as empty placeholders.
+        self.shelves = [Entry(0)] * SHAPES
+        self.sorted_lists = [Entry(0)] * SHAPES
         self._entries: dict[Scoring | str, dict[tuple[int, int], Entry]] = {}
         self._planners: dict[int, Planner] = {}
 
@@ -83,48 +88,57 @@ class TableCache:
         racks: Counter[Entry | None] = Counter()
         for shape, count in shapes.items():
             racks[tables[shape]] += count
-        routes = {}
+        routes: dict[int, Route] = {}
         for shape, count in shapes.items():
             entry = tables[shape]
-            table = entry and self._table(entry, shape, need, count, racks[entry] * ahead)
-            routes[shape] = table or self._any_shelf(shape, need, count, count * ahead)
+            table = None
+            if entry is not None:
+                table = self._table(entry, shape, need, count, racks[entry] * ahead)
+            if table is not None:
+                routes[shape] = table
+            else:
+                routes[shape] = self._any_shelf(shape, need, count, count * ahead)
         return routes
 
-    def prepare(self, size: int, needs: Iterable[Need]) -> None:
+    def prepare(self, size: int, needs: Collection[Need]) -> None:
         """Build and pin all that such racks will read, with tables that share what room is left."""
         shapes = [size * BLANK_KINDS + blanks for blanks in range(min(size, TABLE_BLANKS) + 1)]
-        jobs = [(shape, need) for need in needs for shape in shapes]
         with self.budget.building:
             # Nulls and the last racks of a game are shorter.
             for shape in range((size + 1) * BLANK_KINDS):
                 self._pin_shelf(shape, is_clustered=False)
-            if any(not need.ordered for _, need in jobs):
+            if any(not need.ordered for need in needs):
                 self._pin_shelf(shapes[0], is_clustered=True)
-            entries = ((self._table_entry(shape, need), shape, need) for shape, need in jobs)
-            tables = {e: (shape, need) for e, shape, need in entries if e and not e.is_pinned}
-            for done, (entry, job) in enumerate(tables.items()):
-                self._pin_table(entry, *job, share=len(tables) - done)
-            for entry, job in tables.items():
+            tables = {}
+            for need, shape in product(needs, shapes):
+                entry = self._table_entry(shape, need)
+                if entry is not None and not entry.is_pinned:
+                    tables[entry] = shape, need
+            for done, (entry, (shape, need)) in enumerate(tables.items()):
+                self._pin_table(entry, shape, need, share=len(tables) - done)
+            for entry, (shape, need) in tables.items():
                 if entry.route is None:  # Its share was too small, but others may have left room.
-                    self._pin_table(entry, *job, share=1)
+                    self._pin_table(entry, shape, need, share=1)
 
     def _pin_table(self, entry: Entry, shape: int, need: Need, share: int) -> None:
         most_bytes = (int(_PINNED_SHARE * self.budget.limit) - self.budget.pinned_bytes) // share
         if entry.route is not None and entry.route.nbytes > most_bytes:
             self.budget.evict(entry)
-        self._review(entry, shape % BLANK_KINDS, need, _PREPARED_RACKS, most_bytes)
+        self._replan(entry, shape % BLANK_KINDS, need, _PREPARED_RACKS, most_bytes)
         entry.is_pinned = True
 
     def _pin_shelf(self, shape: int, is_clustered: bool) -> None:
         if is_clustered:
             entry = self._entry("clustered", shape, _CLUSTERED_SIZES)
         else:
-            entry = self.shelves[shape] = self._entry("shelf", shape, _SIZES)
+            entry = self._entry("shelf", shape, _SIZES)
+            self.shelves[shape] = entry
         entry.is_pinned = True
         self._shelf(entry, is_clustered)
 
     def shelf(self, shape: int) -> Shelf:
-        entry = self.shelves[shape] = self._entry("shelf", shape, _SIZES)
+        entry = self._entry("shelf", shape, _SIZES)
+        self.shelves[shape] = entry
         return self._shelf(entry, is_clustered=False)
 
     def _entry(
@@ -134,13 +148,22 @@ class TableCache:
         if not self._filter.use_all:
             size = sizes[bisect_left(sizes, size)]
         if kind not in self._entries and len(self._entries) >= _MAX_KINDS:
-            self._entries = {
-                other: entries
-                for other, entries in self._entries.copy().items()
-                if isinstance(other, str) or any(e.is_pinned for e in list(entries.values()))
-            }
+            self._evict_scorings()
         entries = self._entries.setdefault(kind, {})
-        return entries.get((size, blanks)) or entries.setdefault((size, blanks), Entry(size))
+        entry = entries.get((size, blanks))
+        if entry is None:
+            # Another thread may have added one meanwhile.
+            entry = entries.setdefault((size, blanks), Entry(size))
+        return entry
+
+    def _evict_scorings(self) -> None:
+        """Drop the entries of each way of scoring, unless one of them is pinned."""
+        kept = {}
+        # The loops read copies, as other threads may be adding entries.
+        for kind, entries in self._entries.copy().items():
+            if isinstance(kind, str) or any(entry.is_pinned for entry in list(entries.values())):
+                kept[kind] = entries
+        self._entries = kept
 
     def _any_shelf(self, shape: int, need: Need, racks: int, racks_ahead: float) -> Shelf:
         if not need.ordered:
@@ -156,11 +179,15 @@ class TableCache:
         shelf: Shelf | None = entry.route
         if shelf is None:
             with self.budget.building:
-                if (shelf := entry.route) is None:
+                shelf = entry.route  # Another thread may have built it meanwhile.
+                if shelf is None:
                     ids = self._filter.select(entry.size)
-                    shelf = Shelf(self._words, clustered(self._words, ids) if is_clustered else ids)
+                    if is_clustered:
+                        ids = clustered(self._words, ids)
+                    shelf = Shelf(self._words, ids)
                     # Without these a call has no route, so a tight budget would only rebuild them.
-                    entry.is_pinned |= self.is_unfiltered and self.budget.is_given
+                    if self.is_unfiltered and self.budget.is_given:
+                        entry.is_pinned = True
                     self.budget.store(entry, shelf)
         return shelf
 
@@ -183,20 +210,22 @@ class TableCache:
         """The entry's table, or a better one if that pays. Past racks stand for future ones."""
         entry.racks += racks
         self.budget.touch(entry)
-        expected, blanks = entry.racks + racks_ahead, shape % BLANK_KINDS
-        due = max(entry.next_review, planning.fewest_racks(need.content, blanks))
+        expected = entry.racks + racks_ahead
+        blanks = shape % BLANK_KINDS
+        due = max(entry.replan_at, planning.fewest_racks(need.content, blanks))
         if expected >= due and not entry.is_pinned:
             with self.budget.building:
-                if expected >= entry.next_review:
-                    self._review(
-                        entry, blanks, need, expected, self.budget.limit // _TABLES_IN_BUDGET
-                    )
-                    entry.next_review = int(1.5 * expected)
+                if expected >= entry.replan_at:
+                    most_bytes = self.budget.limit // _TABLES_IN_BUDGET
+                    self._replan(entry, blanks, need, expected, most_bytes)
+                    entry.replan_at = int(1.5 * expected)
         table: CellTable | None = entry.route
         return table
 
-    def _review(self, entry: Entry, blanks: int, need: Need, racks: float, most_bytes: int) -> None:
-        size, words = entry.size, self._words
+    def _replan(self, entry: Entry, blanks: int, need: Need, racks: float, most_bytes: int) -> None:
+        """Build a table for the entry, if one pays for so many racks and fits `most_bytes`."""
+        size = entry.size
+        words = self._words
         if size not in self._planners:
             self._planners[size] = Planner(words, self._filter.select(size))
         planner = self._planners[size]
@@ -207,12 +236,17 @@ class TableCache:
             ids = self._filter.select(size)
             try:
                 builder = Builder(words, ids, planner.letters, plan.common, size, blanks, room)
-                if need.scoring:
-                    table = builder.best_plays(self._scorer(need.scoring), *need.scoring[:2])
-                else:
-                    table = builder.lists() if need.content == "lists" else builder.counts()
-            except TooLarge:
+                table = self._build(builder, need)
+            except TableTooLarge:
                 continue
             self.budget.store(entry, table)
             entry.plan = plan
             return
+
+    def _build(self, builder: Builder, need: Need) -> CellTable:
+        scoring = need.scoring
+        if scoring is not None:
+            return builder.best_plays(self._scorer(scoring), scoring.bingo_bonus, scoring.by_length)
+        if need.content == "lists":
+            return builder.lists()
+        return builder.counts()

@@ -20,7 +20,9 @@ Content: TypeAlias = Literal["lists", "counts", "best"]
 _SCAN = {"lists": (0.026, 0.028, 0.02), "counts": (0.016,) * 3, "best": (0.022,) * 3}
 _SCAN_START = 100
 _CELL_READ = {"lists": 14, "counts": 7, "best": 7}
+# A way is one choice of a word's letters for blanks to cover.
 _WAY = {"lists": 70, "counts": 50, "best": 60}
+_WAYS_PER_WORD = 1, 4, 10  # roughly, by the rack's blanks
 _CELL_BUILT = 12
 _ENTRY = 14
 _TABLE_START = 300_000
@@ -29,16 +31,16 @@ _ID_BITS = 32, 27, 22  # what the tags of a list's entry leave, by the rack's bl
 _ANAGRAMS = 0.55  # the share of the ways that would add a bucket, if buckets were unlimited
 
 
-class Plan(NamedTuple):
+class TablePlan(NamedTuple):
     common: int
     nbytes: float
-    building: float
-    each_rack: float
+    build_cost: float
+    rack_cost: float
 
 
 def fewest_racks(content: Content, blanks: int) -> int:
     """Below this many racks no table pays, as its cost grows with the words like a scan's."""
-    return int(_WAY[content] * (1, 4, 10)[blanks] / _SCAN[content][blanks])
+    return int(_WAY[content] * _WAYS_PER_WORD[blanks] / _SCAN[content][blanks])
 
 
 class Planner:
@@ -56,47 +58,51 @@ class Planner:
         size: int,
         blanks: int,
         racks: float,
-        present: Plan | None,
+        present: TablePlan | None,
         most_bytes: int,
-    ) -> list[Plan]:
+    ) -> list[TablePlan]:
         """The best plan that beats the present table or the scan, then smaller ones that do."""
-        now = present.each_rack if present else _SCAN_START + _SCAN[content][blanks] * self._words
-        gains = {
-            plan: racks * (now - plan.each_rack) - plan.building
-            for plan in self._plans(content, size, blanks)
-            if plan.nbytes <= most_bytes
-        }
-        best = max(gains, key=gains.__getitem__, default=None)
-        return [plan for plan in reversed(gains) if best and plan <= best and gains[plan] > 0]
+        scan_cost = _SCAN_START + _SCAN[content][blanks] * self._words
+        rack_cost = scan_cost if present is None else present.rack_cost
+        gains = {}
+        for plan in self._plans(content, size, blanks):
+            gain = racks * (rack_cost - plan.rack_cost) - plan.build_cost
+            if gain > 0 and plan.nbytes <= most_bytes:
+                gains[plan] = gain
+        if not gains:
+            return []
+        best = max(gains, key=lambda plan: gains[plan])
+        return [plan for plan in reversed(gains) if plan.common <= best.common]
 
-    def _plans(self, content: Content, size: int, blanks: int) -> list[Plan]:
+    def _plans(self, content: Content, size: int, blanks: int) -> list[TablePlan]:
         fewest = 0
         if content == "lists" and blanks:
-            if self._all_words > 1 << _ID_BITS[blanks]:
+            if self._all_words > (1 << _ID_BITS[blanks]):
                 return []
             fewest = max(len(self.letters) - MAX_TAGGED, 0)
         choices = range(fewest, min(MAX_COMMON, len(self.letters)) + 1)
         return [self._plan(content, size - blanks, blanks, common) for common in choices]
 
-    def _plan(self, content: Content, tiles: int, blanks: int, common: int) -> Plan:
-        ways = entries = 0
+    def _plan(self, content: Content, tiles: int, blanks: int, common: int) -> TablePlan:
+        ways = 0
+        entries = 0
         for length, words in enumerate(self._of_length):
             for covered in range(max(length - tiles, 0), min(blanks, length) + 1):
-                ways += words * comb(length, covered)
-                entries += (
-                    words * comb(length, covered) * comb(common + tiles - length + covered, common)
-                )
-        entries *= content == "lists"
+                new_ways = words * comb(length, covered)
+                ways += new_ways
+                if content == "lists":
+                    tiles_left = tiles - (length - covered)
+                    entries += new_ways * comb(common + tiles_left, common)
         buckets = [self._buckets(common, rare, blanks) for rare in range(tiles + 1)]
         cells = sum(
             count * comb(common + tiles - rare, common) for rare, count in enumerate(buckets)
         )
         rare_share = sum(self._uses[common:]) / max(sum(self._uses), 1)
-        return Plan(
-            common,
-            4 * (cells + entries) + 40 * sum(buckets),
-            _TABLE_START + _WAY[content] * ways + _CELL_BUILT * cells + _ENTRY * entries,
-            _CELL_READ[content] * (1 + rare_share) ** tiles,
+        return TablePlan(
+            common=common,
+            nbytes=4 * (cells + entries) + 40 * sum(buckets),
+            build_cost=_TABLE_START + _WAY[content] * ways + _CELL_BUILT * cells + _ENTRY * entries,
+            rack_cost=_CELL_READ[content] * (1 + rare_share) ** tiles,
         )
 
     def _buckets(self, common: int, rare: int, blanks: int) -> float:

@@ -9,7 +9,7 @@ import pytest
 import fastpuzzle as fp
 from fastpuzzle.racks.selection.filters import checked_filters
 from fastpuzzle.racks.tables import budget, cache, planning
-from fastpuzzle.racks.tables._cell_builder import TooLarge
+from fastpuzzle.racks.tables._cell_builder import TableTooLarge
 from fastpuzzle.racks.tables._cells import CellTable
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words.coding import letter_table
@@ -78,7 +78,7 @@ def test_a_table_that_turns_out_too_large_gives_way_to_a_smaller_one(monkeypatch
     def too_large_at_first(words, ids, letters, common, *others):
         commons.append(common)
         if len(commons) == 1:
-            raise TooLarge
+            raise TableTooLarge
         return builder(words, ids, letters, common, *others)
 
     monkeypatch.setattr(cache, "Builder", too_large_at_first)
