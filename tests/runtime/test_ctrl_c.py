@@ -85,7 +85,7 @@ SHORT_JOBS = {
     "LetterBeam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH[:99], spaces=False),
     "Judge.improve": lambda: fp.CryptogramSolver().solve(GIBBERISH[:600], spaces=False),
     "_bag.count_ways": lambda: fp.TileSet({"a": (9, 1)}, blanks=60).ways(["a" * 60] * 50_000),
-    "Player.plays": lambda: one_index().plays("?" * 15, row="." * 64, top=1),
+    "PlayMaker.plays": lambda: one_index().plays("?" * 15, row="." * 64, top=1),
     "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),
     "_beam.Beam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH),
     "_bag.list_racks": lambda: fp.TileSet.named("english").all_racks(),

@@ -17,7 +17,8 @@ class Writer:
     """About the most words in one write, few enough to fit the processor's cache."""
 
     def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
-        self.file, self.searcher = file, searcher
+        self.file = file
+        self.searcher = searcher
         self.to_terminal = file.isatty()
 
     def write(self, records: RackRecords, answers: Answers) -> None:

@@ -30,9 +30,7 @@ cdef class Scorer:
         cdef int32_t lead = 0
         if self.tiers != NULL and other != 0:
             lead = self.tiers[word_of(rank)] - self.tiers[word_of(other)]
-        if lead:
-            return lead > 0
-        return rank > other
+        return (lead > 0) if lead else (rank > other)
 
 
 # A rank packs a play into 64 bits. The best play has the highest rank, and 0 means no play.

@@ -106,12 +106,13 @@ cdef inline uint64_t improve(
     cdef uint64_t rank
     cdef int32_t word, score
     cdef int i, bit
-    if not scorer.tiers:
-        # If even all the other tiles together cannot beat `best`, a winner must use this one.
-        for i in range(tiles.size):
-            if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, ranking) > best:
-                break
-            matched &= tiles.planes[i][lane]
+    # If even all the other tiles together cannot beat `best`, a winner must use this one. That
+    # does not hold with tiers. An `if` around the loop would cost the caller's loops registers.
+    cdef int tiles_to_test = 0 if scorer.tiers else tiles.size
+    for i in range(tiles_to_test):
+        if rank_of(tiles.total[tiles.size] - tiles.values[i], longest, 0, ranking) > best:
+            break
+        matched &= tiles.planes[i][lane]
     while matched:
         bit = lowest_bit(matched)
         matched &= matched - 1

@@ -388,9 +388,9 @@ cdef class Builder:
         cdef Py_ssize_t at, column, growing
         cdef int letter
         for at in range(self.bucket_count):
-            growing = 0
-            if self.bucket_tiles[at]:
-                growing = self.widths[self.bucket_tiles[at] - 1]
+            # The columns that have room for one more letter.
+            growing = self.widths[self.bucket_tiles[at] - 1] if self.bucket_tiles[at] else 0
+            if growing:
                 for letter in range(self.table.common):
                     grown = &self.grown[letter, 0]
                     if stage == COUNTING:
