@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._core import Shelf
-from fastpuzzle.racks._best_play import Scorer
-from fastpuzzle.racks._filter import WordFilter
+from fastpuzzle.racks.selection._best_play import Scorer
+from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables._cells import CellTable
 from fastpuzzle.tiles._parse import Racks
 
@@ -27,7 +27,7 @@ class Chunk:
     ) -> Self: ...
     def count(self, counts: NDArray[np.int64]) -> None: ...
     def search(
-        self, ordered: bool, found: IdBuffer, counts: NDArray[np.int64], most: int
+        self, ordered: bool, found: IdBuffer, counts: NDArray[np.int64], limit: int
     ) -> None: ...
     def search_in_place(self, ordered: bool, ids: NDArray[np.int32]) -> None: ...
     def scanned_racks(self) -> int: ...

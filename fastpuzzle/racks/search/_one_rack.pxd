@@ -1,14 +1,14 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
-from fastpuzzle.racks._filter cimport WordFilter
+from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.tiles._parse cimport SHAPES, RackParser
 from fastpuzzle.tiles._rack cimport Rack
 from fastpuzzle.words._packed cimport PackedWords
 
 
 @cython.final
-cdef class Listed:
+cdef class WordIds:
     cdef void* memory
     cdef int32_t* ids
     cdef Py_ssize_t count
@@ -27,4 +27,4 @@ cdef class Finder:
     cdef uint8_t calls[SHAPES]
 
     cdef int read(self, text, uint8_t* tiles) except -1
-    cdef Listed find(self, Rack rack, bint ordered)
+    cdef WordIds find(self, Rack rack, bint ordered)
