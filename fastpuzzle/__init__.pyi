@@ -12,12 +12,12 @@ from fastpuzzle.boards.move import Move as Move
 from fastpuzzle.boards.replies import Replies as Replies
 from fastpuzzle.boards.rules import Rules as Rules
 from fastpuzzle.boards.solver import BoardSolver as BoardSolver
-from fastpuzzle.cipher.codeword.explanation import Explanation as Explanation
-from fastpuzzle.cipher.codeword.explanation import Step as Step
-from fastpuzzle.cipher.codeword.formats.contest import parse_contest as parse_contest
+from fastpuzzle.cipher.codeword.contest import parse_contest as parse_contest
 from fastpuzzle.cipher.codeword.puzzle import Codeword as Codeword
 from fastpuzzle.cipher.codeword.solution import CodewordSolution as CodewordSolution
 from fastpuzzle.cipher.codeword.solver import CodewordSolver as CodewordSolver
+from fastpuzzle.cipher.codeword.solving.explanation import Explanation as Explanation
+from fastpuzzle.cipher.codeword.solving.explanation import Step as Step
 from fastpuzzle.cipher.cryptogram.decryption import Decryption as Decryption
 from fastpuzzle.cipher.cryptogram.setting import encipher as encipher
 from fastpuzzle.cipher.cryptogram.solver import CryptogramSolver as CryptogramSolver

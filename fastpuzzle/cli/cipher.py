@@ -28,7 +28,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cipher.codeword.formats.contest import MAX_CONTEST_TEXT, read_contest
+    from fastpuzzle.cipher.codeword.contest import MAX_CONTEST_TEXT, read_contest
     from fastpuzzle.cipher.codeword.solution import in_capitals
     from fastpuzzle.text import decoding
 

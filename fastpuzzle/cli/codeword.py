@@ -48,7 +48,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cipher.codeword.keys import count_unknown, no_key
+    from fastpuzzle.cipher.codeword.solving.keys import count_unknown, no_key
 
     if (options.file is None) == (options.word is None):
         raise InputError("Give either the puzzle's file, or one word with --word.")

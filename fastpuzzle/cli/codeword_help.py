@@ -71,7 +71,7 @@ def doubt_hints(
     solver: fastpuzzle.CodewordSolver, puzzle: fastpuzzle.Codeword, most_unknown: int
 ) -> None:
     """Name each hint without which the list would lack at most `most_unknown` words."""
-    from fastpuzzle.cipher.codeword.advice import doubtful_hints
+    from fastpuzzle.cipher.codeword.solving.advice import doubtful_hints
 
     for number, unknown in doubtful_hints(solver._finder, puzzle._encoded, most_unknown).items():
         gain = (

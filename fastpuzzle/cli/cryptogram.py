@@ -63,7 +63,7 @@ def add_to(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cipher.cryptogram.analysis import Request, analyse, reads_better_apart
-    from fastpuzzle.cipher.cryptogram.clues import puzzle_lines
+    from fastpuzzle.cipher.cryptogram.parsing.clues import puzzle_lines
     from fastpuzzle.runtime.options import watch_for
 
     text, watch = _text_of(options).strip(), watch_for(options.timeout)
@@ -119,7 +119,7 @@ def _for_screen(reading: Decryption) -> str:
 
 
 def _text_of(options: argparse.Namespace) -> str:
-    from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT
+    from fastpuzzle.cipher.cryptogram.parsing.ciphertext import MAX_TEXT
     from fastpuzzle.text.decoding import read_text
 
     check_text_or_file(options)

@@ -113,10 +113,10 @@ def _count(options: argparse.Namespace) -> int:
 def _codewords(
     options: argparse.Namespace, new_seed: Callable[[], int], on_try: Callable[[], None]
 ) -> Iterator[tuple[Page, list[str]]]:
-    from fastpuzzle.cipher.codeword.explanation import GRADES
     from fastpuzzle.cipher.codeword.setting import generator
     from fastpuzzle.cipher.codeword.setting.lattice import words_of
     from fastpuzzle.cipher.codeword.setting.newspaper import newspaper
+    from fastpuzzle.cipher.codeword.solving.explanation import GRADES
     from fastpuzzle.cli import pages
     from fastpuzzle.runtime.options import one_of, seeded, watch_for
 

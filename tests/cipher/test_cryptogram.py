@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.cipher.cryptogram import model
-from fastpuzzle.cipher.cryptogram._scores import ANY_OTHER
-from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
+from fastpuzzle.cipher.cryptogram.language import model
+from fastpuzzle.cipher.cryptogram.language._scores import ANY_OTHER
+from fastpuzzle.cipher.cryptogram.parsing.ciphertext import Ciphertext
 from fastpuzzle.cipher.cryptogram.search._beam import Beam
 from fastpuzzle.cipher.cryptogram.search._letter_beam import LetterBeam
 from fastpuzzle.cipher.cryptogram.search._splitter import Splitter

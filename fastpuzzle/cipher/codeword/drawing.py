@@ -3,8 +3,8 @@
 import string
 from collections.abc import Collection, Iterator, Mapping
 
-from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle
-from fastpuzzle.cipher.codeword.grid import word_squares
+from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle
+from fastpuzzle.cipher.codeword.core.grid import word_squares
 from fastpuzzle.text import svg
 from fastpuzzle.text.letters import upper, without_marks
 

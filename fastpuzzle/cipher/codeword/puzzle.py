@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self, TypeAlias
 
-from fastpuzzle.cipher.codeword._numbering import Numbering
+from fastpuzzle.cipher.codeword.core._numbering import Numbering
+from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, checked_hints
+from fastpuzzle.cipher.codeword.core.grid import Rows, grid_words
 from fastpuzzle.cipher.codeword.drawing import draw
-from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, checked_hints
-from fastpuzzle.cipher.codeword.grid import Rows, grid_words
 from fastpuzzle.cipher.hints import add_hint, small_hints
 from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from fastpuzzle.cipher.codeword.core.encoded import Key
+from fastpuzzle.cipher.codeword.core.grid import Rows
 from fastpuzzle.cipher.codeword.drawing import draw
-from fastpuzzle.cipher.codeword.encoded import Key
-from fastpuzzle.cipher.codeword.grid import Rows
 from fastpuzzle.cipher.codeword.puzzle import Codeword
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from fastpuzzle.cipher.codeword.advice import check_guesses, fitting_words
-from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, Key
-from fastpuzzle.cipher.codeword.explaining import Explainer
-from fastpuzzle.cipher.codeword.explanation import Explanation
-from fastpuzzle.cipher.codeword.keys import KeyFinder
+from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, Key
 from fastpuzzle.cipher.codeword.puzzle import Codeword
 from fastpuzzle.cipher.codeword.solution import CodewordSolution
+from fastpuzzle.cipher.codeword.solving.advice import check_guesses, fitting_words
+from fastpuzzle.cipher.codeword.solving.explaining import Explainer
+from fastpuzzle.cipher.codeword.solving.explanation import Explanation
+from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime._watch import timed

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
-from fastpuzzle.cipher.cryptogram.ciphertext import MAX_TEXT, Ciphertext
-from fastpuzzle.cipher.cryptogram.clues import crib_keys, letter_hints, without_clues
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
-from fastpuzzle.cipher.cryptogram.forms import (
+from fastpuzzle.cipher.cryptogram.language.model import Model
+from fastpuzzle.cipher.cryptogram.parsing.ciphertext import MAX_TEXT, Ciphertext
+from fastpuzzle.cipher.cryptogram.parsing.clues import crib_keys, letter_hints, without_clues
+from fastpuzzle.cipher.cryptogram.parsing.forms import (
     SYMBOLS,
     Form,
     Transcript,
@@ -17,7 +18,6 @@ from fastpuzzle.cipher.cryptogram.forms import (
     likely_forms,
     other_forms,
 )
-from fastpuzzle.cipher.cryptogram.model import Model
 from fastpuzzle.cipher.cryptogram.search.scored_keys import simple_keys
 from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
 from fastpuzzle.cipher.cryptogram.search.unspaced import UnspacedSearch

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from fastpuzzle.cipher.cryptogram.analysis import Analysis, Request, analyse
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
-from fastpuzzle.cipher.cryptogram.forms import Symbols
-from fastpuzzle.cipher.cryptogram.model import english_model, model_from
+from fastpuzzle.cipher.cryptogram.language.model import english_model, model_from
+from fastpuzzle.cipher.cryptogram.parsing.forms import Symbols
 from fastpuzzle.cipher.hints import hint_pairs
 from fastpuzzle.errors import counted, placed, warn
 from fastpuzzle.runtime import options, threads

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from xml.etree import ElementTree
 
-from fastpuzzle.cipher.codeword.grid import Rows, word_squares
+from fastpuzzle.cipher.codeword.core.grid import Rows, word_squares
 from fastpuzzle.cipher.hints import add_hint
 from fastpuzzle.errors import InputError, quoted, warn
 from fastpuzzle.runtime._limits import MAX_SIDE

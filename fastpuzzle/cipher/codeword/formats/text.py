@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from fastpuzzle.cipher.codeword.core.grid import runs
 from fastpuzzle.cipher.codeword.formats.brackets import as_plain_lines, is_bracketed
-from fastpuzzle.cipher.codeword.grid import runs
 from fastpuzzle.cipher.hints import add_hint
 from fastpuzzle.errors import InputError, at_line, counted, placed, quoted, warn
 from fastpuzzle.runtime._limits import MAX_SIDE

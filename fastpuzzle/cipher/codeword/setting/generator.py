@@ -6,15 +6,15 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle
-from fastpuzzle.cipher.codeword.explaining import Explainer
-from fastpuzzle.cipher.codeword.explanation import GRADES
-from fastpuzzle.cipher.codeword.grid import Rows, grid_words
-from fastpuzzle.cipher.codeword.keys import KeyFinder
+from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle
+from fastpuzzle.cipher.codeword.core.grid import Rows, grid_words
 from fastpuzzle.cipher.codeword.setting._filler import MAX_SIZE
 from fastpuzzle.cipher.codeword.setting.lattice import words_of
 from fastpuzzle.cipher.codeword.setting.newspaper import MAX_THEME, Newspaper, newspaper
-from fastpuzzle.cipher.codeword.setting.stock import Stock
+from fastpuzzle.cipher.codeword.setting.word_source import Stock
+from fastpuzzle.cipher.codeword.solving.explaining import Explainer
+from fastpuzzle.cipher.codeword.solving.explanation import GRADES
+from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_SIDE

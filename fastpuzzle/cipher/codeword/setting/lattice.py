@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from itertools import pairwise
 from typing import NamedTuple
 
-from fastpuzzle.cipher.codeword.grid import runs, word_squares
+from fastpuzzle.cipher.codeword.core.grid import runs, word_squares
 
 Pattern = list[list[int]]
 

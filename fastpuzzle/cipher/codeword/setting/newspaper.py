@@ -7,7 +7,6 @@ from itertools import islice, permutations
 
 import numpy as np
 
-from fastpuzzle.cipher.codeword.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import MAX_SIZE, Filler, WordBank
 from fastpuzzle.cipher.codeword.setting.lattice import (
     NEWSPAPER,
@@ -16,12 +15,13 @@ from fastpuzzle.cipher.codeword.setting.lattice import (
     slots_of,
     words_of,
 )
-from fastpuzzle.cipher.codeword.setting.stock import (
+from fastpuzzle.cipher.codeword.setting.word_source import (
     NO_LETTER,
     SMALLEST_WITH_EVERY_LETTER,
     plentiful_lengths,
     rows_of,
 )
+from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch

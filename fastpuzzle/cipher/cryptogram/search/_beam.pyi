@@ -1,7 +1,7 @@
 from typing import final
 
 from fastpuzzle.cipher._patterns import PatternIndex
-from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.cipher.cryptogram.language._scores import Scores
 from fastpuzzle.runtime._watch import Watch
 
 EDGE: int

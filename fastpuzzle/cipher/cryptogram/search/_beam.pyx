@@ -14,7 +14,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from fastpuzzle.cipher._patterns cimport (
     CipherWord, Cursor, PatternIndex, next_word, open_cursor, read_key, write_word,
 )
-from fastpuzzle.cipher.cryptogram._scores cimport NO_WORD, Scores
+from fastpuzzle.cipher.cryptogram.language._scores cimport NO_WORD, Scores
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.runtime._watch cimport Watch
 

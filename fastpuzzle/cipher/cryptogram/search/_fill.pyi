@@ -1,3 +1,3 @@
-from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.cipher.cryptogram.language._scores import Scores
 
 def fill_key(scores: Scores, partial: bytes, words: list[bytes]) -> bytes: ...

@@ -8,7 +8,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint64_t
 
 from fastpuzzle.cipher._patterns cimport OPEN, read_key
-from fastpuzzle.cipher.cryptogram._scores cimport Scores
+from fastpuzzle.cipher.cryptogram.language._scores cimport Scores
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.runtime._watch cimport Watch
 

@@ -3,8 +3,8 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.cipher.cryptogram._scores import Scores
-from fastpuzzle.cipher.cryptogram._trie import WordTrie
+from fastpuzzle.cipher.cryptogram.language._scores import Scores
+from fastpuzzle.cipher.cryptogram.language._trie import WordTrie
 from fastpuzzle.runtime._watch import Watch
 
 @final

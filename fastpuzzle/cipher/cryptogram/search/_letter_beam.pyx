@@ -12,8 +12,8 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from fastpuzzle.cipher._patterns cimport OPEN, read_key
-from fastpuzzle.cipher.cryptogram._scores cimport NO_WORD, Scores
-from fastpuzzle.cipher.cryptogram._trie cimport Prefix, WordTrie, child_of
+from fastpuzzle.cipher.cryptogram.language._scores cimport NO_WORD, Scores
+from fastpuzzle.cipher.cryptogram.language._trie cimport Prefix, WordTrie, child_of
 from fastpuzzle.runtime._bits cimport lowest_bit
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.runtime._watch cimport Watch

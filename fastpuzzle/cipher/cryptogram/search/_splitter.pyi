@@ -1,8 +1,8 @@
 from typing import final
 
-from fastpuzzle.cipher.cryptogram._scores import Scores
-from fastpuzzle.cipher.cryptogram._trie import WordTrie
-from fastpuzzle.cipher.cryptogram.search._judge import Judge
+from fastpuzzle.cipher.cryptogram.language._scores import Scores
+from fastpuzzle.cipher.cryptogram.language._trie import WordTrie
+from fastpuzzle.cipher.cryptogram.search._scorer import Judge
 
 @final
 class Splitter(Judge):

@@ -9,9 +9,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from fastpuzzle.cipher._patterns cimport read_key
-from fastpuzzle.cipher.cryptogram._scores cimport NO_WORD, Scores
-from fastpuzzle.cipher.cryptogram._trie cimport Prefix, WordTrie, child_of
-from fastpuzzle.cipher.cryptogram.search._judge cimport Judge
+from fastpuzzle.cipher.cryptogram.language._scores cimport NO_WORD, Scores
+from fastpuzzle.cipher.cryptogram.language._trie cimport Prefix, WordTrie, child_of
+from fastpuzzle.cipher.cryptogram.search._scorer cimport Judge
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 
 import numpy as np

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from fastpuzzle.cipher._patterns import OPEN_CODE
-from fastpuzzle.cipher.cryptogram.ciphertext import Ciphertext
-from fastpuzzle.cipher.cryptogram.model import Model
-from fastpuzzle.cipher.cryptogram.search._judge import Judge
+from fastpuzzle.cipher.cryptogram.language.model import Model
+from fastpuzzle.cipher.cryptogram.parsing.ciphertext import Ciphertext
+from fastpuzzle.cipher.cryptogram.search._scorer import Judge
 from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime._watch import Watch

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from fastpuzzle.cipher._patterns import OPEN_CODE
-from fastpuzzle.cipher.cryptogram.model import Model
+from fastpuzzle.cipher.cryptogram.language.model import Model
 from fastpuzzle.cipher.cryptogram.search._beam import EDGE, Beam
 from fastpuzzle.cipher.cryptogram.search._fill import fill_key
-from fastpuzzle.cipher.cryptogram.search._judge import SpacedJudge, is_listed
+from fastpuzzle.cipher.cryptogram.search._scorer import SpacedJudge, is_listed
 from fastpuzzle.cipher.cryptogram.search.scored_keys import Search
 from fastpuzzle.cipher.cryptogram.search.weights import Weights
 from fastpuzzle.errors import InputError, SearchTimeout

@@ -3,7 +3,7 @@ from typing import final
 from typing_extensions import disjoint_base
 
 from fastpuzzle.cipher._patterns import PatternIndex
-from fastpuzzle.cipher.cryptogram._scores import Scores
+from fastpuzzle.cipher.cryptogram.language._scores import Scores
 from fastpuzzle.runtime._watch import Watch
 
 @disjoint_base

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from fastpuzzle.cipher._patterns import FOREIGN_CODE, OPEN_CODE
-from fastpuzzle.cipher.cryptogram.forms import FLAG
-from fastpuzzle.cipher.cryptogram.model import Model
+from fastpuzzle.cipher.cryptogram.language.model import Model
+from fastpuzzle.cipher.cryptogram.parsing.forms import FLAG
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime._limits import MAX_LETTERS
 from fastpuzzle.text.letters import as_written, normalize, upper, without_finals

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from fastpuzzle.cipher._patterns import OPEN_CODE
-from fastpuzzle.cipher.cryptogram.forms import Transcript
-from fastpuzzle.cipher.cryptogram.model import Model
+from fastpuzzle.cipher.cryptogram.language.model import Model
+from fastpuzzle.cipher.cryptogram.parsing.forms import Transcript
 from fastpuzzle.cipher.hints import add_hint, hint_letter, hints_for_list
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime import options

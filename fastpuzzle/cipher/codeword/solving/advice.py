@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import count, islice
 from typing import Any
 
-from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, checked_hints
-from fastpuzzle.cipher.codeword.keys import KeyFinder, count_unknown, no_key
+from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, checked_hints
+from fastpuzzle.cipher.codeword.solving.keys import KeyFinder, count_unknown, no_key
 from fastpuzzle.cipher.hints import hint_letter, hint_pairs, hints_for_list
 from fastpuzzle.errors import InputError, SearchTimeout
 from fastpuzzle.runtime import options

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport exp, log
 from libc.stdint cimport uint8_t
 
-from fastpuzzle.cipher.cryptogram._scores cimport NO_WORD
+from fastpuzzle.cipher.cryptogram.language._scores cimport NO_WORD
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.words._coded cimport CodedWords

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from fastpuzzle.cipher.codeword.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import Filler, WordBank
 from fastpuzzle.cipher.codeword.setting.lattice import make_pattern, slots_of
+from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.words.lexicon import Lexicon
 

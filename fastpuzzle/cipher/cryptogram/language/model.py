@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from fastpuzzle import data
 from fastpuzzle.cipher._patterns import PatternIndex
-from fastpuzzle.cipher.cryptogram._scores import Scores
-from fastpuzzle.cipher.cryptogram._trie import WordTrie, count_running_trigrams
+from fastpuzzle.cipher.cryptogram.language._scores import Scores
+from fastpuzzle.cipher.cryptogram.language._trie import WordTrie, count_running_trigrams
 from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.text.letters import without_finals
 from fastpuzzle.words._coded import CodedWords

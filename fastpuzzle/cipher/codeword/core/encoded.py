@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from fastpuzzle.cipher.codeword._numbering import Numbering
-from fastpuzzle.cipher.codeword.grid import Rows
+from fastpuzzle.cipher.codeword.core._numbering import Numbering
+from fastpuzzle.cipher.codeword.core.grid import Rows
 from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS, add_hint, hint_pairs
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options

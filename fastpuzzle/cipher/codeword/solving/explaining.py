@@ -6,9 +6,9 @@ from itertools import islice
 from operator import and_
 from typing import NamedTuple
 
-from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle
-from fastpuzzle.cipher.codeword.explanation import GRADES, Explanation, Step
-from fastpuzzle.cipher.codeword.keys import KeyFinder, count_unknown
+from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle
+from fastpuzzle.cipher.codeword.solving.explanation import GRADES, Explanation, Step
+from fastpuzzle.cipher.codeword.solving.keys import KeyFinder, count_unknown
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.text.letters import upper
 

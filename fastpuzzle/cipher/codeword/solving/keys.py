@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from fastpuzzle.cipher._patterns import FOREIGN_CODE, OPEN_CODE, PatternIndex
-from fastpuzzle.cipher.codeword._search import KeySearch
-from fastpuzzle.cipher.codeword.encoded import EncodedPuzzle, Key
+from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, Key
+from fastpuzzle.cipher.codeword.solving._search import KeySearch
 from fastpuzzle.cipher.hints import hints_for_list
 from fastpuzzle.errors import NoSolutionError, counted
 from fastpuzzle.runtime._limits import MAX_LETTERS

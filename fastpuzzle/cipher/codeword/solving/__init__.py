@@ -1,0 +1,1 @@
+"""Finds the keys of a codeword, explains them, and advises a solver who is stuck."""

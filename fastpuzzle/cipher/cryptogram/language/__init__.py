@@ -1,0 +1,1 @@
+"""The language model, which scores words, phrases and spellings."""

@@ -1,0 +1,1 @@
+"""Turns a cryptogram's text and clues into symbols and starting keys."""
