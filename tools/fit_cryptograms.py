@@ -52,8 +52,8 @@ def quality(some: list[Case], weights: Weights) -> tuple[float, float]:
         search = SpacedSearch(MODEL, cipher, [cipher.start], Watch())
         search.weights = weights
         search.prepare()
-        judge = search.judge
-        scores = np.array(list(map(judge.score, keys)))
+        scorer = search.scorer
+        scores = np.array(list(map(scorer.score, keys)))
         chances.append(np.exp(scores[0] - np.logaddexp.reduce(scores)))
         wins.append(scores.argmax() == 0)
     return float(np.log(np.add(chances, HOPELESS)).mean()), float(np.mean(wins))

@@ -28,6 +28,7 @@ cdef struct CipherWord:
     const Family* family
     uint8_t symbols[MAX_LETTERS]
 
+# Iterates over the words of a family that fit a key.
 cdef struct Cursor:
     const Family* family
     const uint64_t* required[MAX_LETTERS]
@@ -55,7 +56,9 @@ cdef inline void open_cursor(
 ) noexcept nogil:
     """Start on the words that agree with a key and give no used letter to a second symbol."""
     cdef const Family* family = cipher.family
-    cdef int place, letter, row, count = 0, any_word = family.places * family.alphabet
+    cdef int place, letter, row
+    cdef int count = 0
+    cdef int any_word = family.places * family.alphabet  # the last bitset, which has every word
     cdef uint64_t spans = family.spans_with[any_word]
     for place in range(family.places):
         letter = key[cipher.symbols[place]]
@@ -68,29 +71,35 @@ cdef inline void open_cursor(
             used &= ~(1ULL << letter)
             count += 1
     if not count:
-        cursor.required[0], count = family.words_with + any_word * family.lanes, 1
-    cursor.family, cursor.required_count = family, count
-    cursor.forbidden, cursor.spans = used, spans
+        cursor.required[0] = family.words_with + any_word * family.lanes
+        count = 1
+    cursor.family = family
+    cursor.required_count = count
+    cursor.forbidden = used
+    cursor.spans = spans
     cursor.bits = cursor.lane = cursor.span_end = 0
 
 
 cdef inline Py_ssize_t next_word(Cursor* cursor) noexcept nogil:
-    """The next such word's position in its family, or -1."""
+    """The position in its family of the cursor's next word, or -1."""
     cdef const Family* family = cursor.family
     cdef uint64_t bits = cursor.bits
-    cdef Py_ssize_t word, lane = cursor.lane
+    cdef Py_ssize_t lane = cursor.lane
+    cdef Py_ssize_t word
     cdef int i
     while True:
         while bits:
             word = 64 * lane + lowest_bit(bits)
-            bits &= bits - 1
-            if not family.letter_sets[word] & cursor.forbidden:
-                cursor.bits, cursor.lane = bits, lane
+            bits &= bits - 1  # clears the lowest bit
+            if not (family.letter_sets[word] & cursor.forbidden):
+                cursor.bits = bits
+                cursor.lane = lane
                 return word
         lane += 1
         if lane >= cursor.span_end:
             if not cursor.spans:
-                cursor.bits, cursor.lane = 0, lane
+                cursor.bits = 0
+                cursor.lane = lane
                 return -1
             lane = lowest_bit(cursor.spans) * family.lanes_per_span
             cursor.span_end = min(lane + family.lanes_per_span, family.lanes)

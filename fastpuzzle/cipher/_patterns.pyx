@@ -16,36 +16,39 @@ import numpy as np
 
 from fastpuzzle.runtime._watch import BuildLock
 
-OPEN_CODE, FOREIGN_CODE = OPEN, FOREIGN
+OPEN_CODE = OPEN
+FOREIGN_CODE = FOREIGN
 
 
 cdef inline int find_pattern(
     const uint8_t* word, Py_ssize_t length, uint8_t* pattern, uint8_t* different
 ) noexcept nogil:
-    """Write a word's pattern and its different letters, and count those."""
+    """Write a word's pattern and its different letters. Returns the number of those letters."""
     cdef uint8_t place_of[MAX_LETTERS]
     cdef uint64_t seen = 0
-    cdef int i, places = 0
+    cdef int places = 0
+    cdef int i
     for i in range(length):
-        if not seen >> word[i] & 1:
+        if not ((seen >> word[i]) & 1):
             seen |= 1ULL << word[i]
-            place_of[word[i]], different[places] = places, word[i]
+            place_of[word[i]] = places
+            different[places] = word[i]
             places += 1
         pattern[i] = place_of[word[i]]
     return places
 
 
 cdef inline uint32_t hash_of(const uint8_t* pattern, Py_ssize_t length) noexcept nogil:
-    cdef uint32_t mixed = 0
+    cdef uint32_t hashed = 0
     cdef int i
     for i in range(length):
-        mixed = (mixed + pattern[i]) * 0x01000193U
-    return mixed
+        hashed = (hashed + pattern[i]) * 0x01000193U
+    return hashed
 
 
 @cython.final
 cdef class FamilyArrays:
-    """Owns what a Family points to. There is one more bitset, for "any word"."""
+    """Owns the arrays that a Family points to. The last bitset is an extra one, of every word."""
 
     cdef Family family
     cdef object arrays
@@ -53,11 +56,13 @@ cdef class FamilyArrays:
     def __init__(
         self, CodedWords words, int alphabet, bytes pattern, const int32_t[::1] candidates
     ):
-        cdef int places = max(pattern) + 1, bitsets = places * alphabet + 1
-        cdef Py_ssize_t room = candidates.shape[0] + 1, lanes = (room + 63) // 64
-        cdef int32_t[::1] ids = np.empty(room, np.int32)
-        cdef uint8_t[::1] letters = np.empty(room * places + MAX_LETTERS, np.uint8)
-        cdef uint64_t[::1] letter_sets = np.zeros(room, np.uint64)
+        cdef int places = max(pattern) + 1
+        cdef int bitsets = places * alphabet + 1
+        cdef Py_ssize_t capacity = candidates.shape[0] + 1
+        cdef Py_ssize_t lanes = (capacity + 63) // 64
+        cdef int32_t[::1] ids = np.empty(capacity, np.int32)
+        cdef uint8_t[::1] letters = np.empty(capacity * places + MAX_LETTERS, np.uint8)
+        cdef uint64_t[::1] letter_sets = np.zeros(capacity, np.uint64)
         cdef uint64_t[::1] words_with = np.zeros(bitsets * lanes, np.uint64)
         cdef uint64_t[::1] spans_with = np.zeros(bitsets, np.uint64)
         cdef float[::1] share = np.zeros(places * KEY_VALUES, np.float32)
@@ -67,7 +72,8 @@ cdef class FamilyArrays:
             &ids[0], &letters[0], &letter_sets[0], &words_with[0], &spans_with[0], &share[0],
         )
         cdef const uint8_t* wanted = pattern
-        cdef Py_ssize_t length = len(pattern), at
+        cdef Py_ssize_t length = len(pattern)
+        cdef Py_ssize_t at
         cdef Watch watch = Watch()
         with nogil:
             for at in range(candidates.shape[0]):
@@ -81,7 +87,8 @@ cdef void add_word(
     Family* family, CodedWords words, int32_t word_id, const uint8_t* wanted, Py_ssize_t length
 ) noexcept nogil:
     cdef uint8_t pattern[MAX_WORD_LENGTH]
-    cdef Py_ssize_t word = family.size, bitset
+    cdef Py_ssize_t word = family.size
+    cdef Py_ssize_t bitset
     cdef uint8_t* letters = <uint8_t*>family.letters + word * family.places
     cdef int place
     find_pattern(words.codes + words.starts[word_id], length, pattern, letters)
@@ -94,7 +101,7 @@ cdef void add_word(
             bitset += letters[place]
             (<uint64_t*>family.letter_sets)[word] |= 1ULL << letters[place]
             (<float*>family.share)[place * KEY_VALUES + letters[place]] += 1
-        (<uint64_t*>family.words_with)[bitset * family.lanes + word // 64] |= 1ULL << word % 64
+        (<uint64_t*>family.words_with)[bitset * family.lanes + word // 64] |= 1ULL << (word % 64)
         (<uint64_t*>family.spans_with)[bitset] |= 1ULL << (word // 64 // family.lanes_per_span)
     family.size += 1
 
@@ -106,12 +113,16 @@ cdef class PatternIndex:
     def __init__(self, CodedWords words not None, int alphabet):
         if not 0 <= alphabet <= MAX_LETTERS:
             raise ValueError("too many letters")
-        self.words, self.alphabet, self.families, self.by_length = words, alphabet, {}, {}
+        self.words = words
+        self.alphabet = alphabet
+        self.families = {}
+        self.by_length = {}
         self.building = BuildLock()
 
     cdef int describe(
         self, const uint8_t* symbols, Py_ssize_t length, CipherWord* cipher, Watch watch
     ) except -1:
+        """Fill in `cipher` for a string of symbols, and build its family if that is new."""
         cdef uint8_t pattern[MAX_WORD_LENGTH]
         cdef Py_ssize_t i
         if not 0 < length <= MAX_WORD_LENGTH:
@@ -140,7 +151,7 @@ cdef class PatternIndex:
             if pattern not in self.families:
                 ids, hashes = self.of_length(len(pattern))
                 candidates = ids[hashes == hash_of(pattern, len(pattern))]
-                # The patterns that no word has are countless, so those share one empty family.
+                # Countless patterns have no word, so they share empty families to bound the cache.
                 if not len(candidates):
                     pattern = bytes(range(max(pattern) + 1)) + b"\0" * MAX_WORD_LENGTH
                 if pattern not in self.families:

@@ -20,7 +20,8 @@ def hint_letter(value: object) -> str:
     if not isinstance(value, str):
         raise TypeError(f"a hint's letter must be a str, not {type(value).__name__}")
     letter = unicodedata.normalize("NFC", value.strip())
-    letter = letter if letter in _CAPITAL_IS else normalize(letter)
+    if letter not in _CAPITAL_IS:
+        letter = normalize(letter)
     if len(letter) != 1 or not is_letter(letter):
         raise InputError(f"A hint needs one letter, not {quoted(value)}.")
     return letter
@@ -33,7 +34,8 @@ def hint_pairs(hints: Mapping[Any, Any] | None) -> Iterable[tuple[Any, Any]]:
 def add_hint(hints: dict[Symbol, str], symbol: Symbol, value: object) -> None:
     """Add a hint, if the key stays one-to-one."""
     letter = hint_letter(value)
-    if not _are_alike(hints.setdefault(symbol, letter), letter):
+    hints.setdefault(symbol, letter)
+    if not _are_alike(hints[symbol], letter):
         raise InputError(f"The hints make {symbol!r} both {hints[symbol]!r} and {letter!r}.")
     for other, its_letter in hints.items():
         if _are_alike(its_letter, letter) and other != symbol:
@@ -47,7 +49,7 @@ def _are_alike(letter: str, other: str) -> bool:
 
 
 def small_hints(hints: Mapping[Symbol, str], turkic: bool = False) -> dict[Symbol, str]:
-    """The hints in lower case. Those that give both I and İ are Turkic in any case."""
+    """The hints in lower case. Hints that give both I and İ are always taken as Turkic."""
     turkic = turkic or _CAPITAL_IS.issubset(hints.values())
     return {symbol: normalize(letter, turkic) for symbol, letter in hints.items()}
 

@@ -79,7 +79,7 @@ def test_a_wide_beam_agrees_with_trying_every_key(vocabulary, cipher_words, rng)
     search = SpacedSearch(toy, cipher, [cipher.start], Watch())
     beam = Beam(toy.index, toy.scores, search.plan.steps, [cipher.start], 500, -50, math.inf, 100)
     beam.run(500, Watch())
-    found = [search.judge.score(key) for key, unlisted in beam.best(500) if not unlisted]
+    found = [search.scorer.score(key) for key, unlisted in beam.best(500) if not unlisted]
     assert sorted(found) == pytest.approx(sorted(expected), abs=1e-3)
 
 

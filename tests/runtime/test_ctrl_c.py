@@ -83,7 +83,7 @@ MANY_RACKS = np.broadcast_to(np.array("retain?"), 2_000_000)
 one_index = cache(fp.RackIndex)
 SHORT_JOBS = {
     "LetterBeam.run": lambda: fp.CryptogramSolver().solve(GIBBERISH[:99], spaces=False),
-    "Judge.improve": lambda: fp.CryptogramSolver().solve(GIBBERISH[:600], spaces=False),
+    "KeyScorer.improve": lambda: fp.CryptogramSolver().solve(GIBBERISH[:600], spaces=False),
     "_bag.count_ways": lambda: fp.TileSet({"a": (9, 1)}, blanks=60).ways(["a" * 60] * 50_000),
     "Player.plays": lambda: one_index().plays("?" * 15, row="." * 64, top=1),
     "Builder.counts": lambda: fp.RackIndex().count(MANY_RACKS),

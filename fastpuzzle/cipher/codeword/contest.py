@@ -52,7 +52,7 @@ def read_contest(text: str, source: str) -> tuple[Codeword, Lexicon]:
 
 
 class _Lines:
-    """The lines that are not empty, and the place of the latest."""
+    """Reads the lines that are not empty, and keeps the last one's number for messages."""
 
     def __init__(self, text: str, source: str) -> None:
         self._source = source
@@ -94,7 +94,9 @@ class _Lines:
             raise self.error(f"the dictionary is all on one line. {_LOST_BREAKS}")
         start = 0
         while start < len(rest):
-            stop = rest.find("\n", start + (1 << 20)) + 1 or len(rest)
+            # About a megabyte is split at a time, to bound the memory.
+            line_end = rest.find("\n", start + (1 << 20))
+            stop = len(rest) if line_end < 0 else line_end + 1
             yield from rest[start:stop].split("\n")
             start = stop
 

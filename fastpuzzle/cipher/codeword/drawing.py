@@ -1,10 +1,11 @@
 """Draws a codeword, with whatever letters are known, above its key and an alphabet to cross off."""
 
+import math
 import string
 from collections.abc import Collection, Iterator, Mapping
 
 from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle
-from fastpuzzle.cipher.codeword.core.grid import word_squares
+from fastpuzzle.cipher.codeword.core.grid import Square, word_squares
 from fastpuzzle.text import svg
 from fastpuzzle.text.letters import upper, without_marks
 
@@ -15,20 +16,27 @@ _ALPHABET_HEIGHT = 34
 
 
 def draw(puzzle: EncodedPuzzle, key: Mapping[int, str], unknown: Collection[int]) -> svg.Picture:
-    """`key` has capitals. Hinted ones are bold and shaded, and the words at `unknown` tinted."""
-    grid, words, numbers, hints = puzzle.grid, puzzle.words, puzzle.numbers, puzzle.hints
-    rows = grid or words
+    """`key` has capitals. Hinted letters are bold and shaded, and the words at `unknown` tinted."""
+    rows = puzzle.grid or puzzle.words
+    numbers = puzzle.numbers
+    hints = puzzle.hints
     svg.check_size(sum(map(len, rows)))
-    row_height = _CELL if grid else _CELL + 8
-    listed = ([(r, c) for c in range(len(word))] for r, word in enumerate(words))
-    squares = word_squares(grid) if grid else listed
-    tinted = {square for i, word in enumerate(squares) if i in unknown for square in word}
-    columns = max(*map(len, rows), min(_KEY_COLUMNS, len(numbers)))
-    width = 2 * _MARGIN + columns * _CELL
+    row_height = _CELL if puzzle.grid else _CELL + 8
+    tinted = _squares_of_words(puzzle, unknown)
+    grid_columns = max(map(len, rows))
+    key_columns = min(_KEY_COLUMNS, len(numbers))
+    width = 2 * _MARGIN + max(grid_columns, key_columns) * _CELL
 
     def cell(x: float, y: float, number: int, is_tinted: bool) -> Iterator[str]:
-        fill = svg.SHADE if number in hints else svg.TINT if is_tinted else svg.PAPER
-        yield svg.square(x, y, _CELL, fill if number else svg.INK)
+        if number == 0:
+            fill = svg.INK
+        elif number in hints:
+            fill = svg.SHADE
+        elif is_tinted:
+            fill = svg.TINT
+        else:
+            fill = svg.PAPER
+        yield svg.square(x, y, _CELL, fill)
         if number:
             size = svg.fitting_size(str(number), _CELL, 10)
             yield svg.text(x + 2.5, y + 7, size, str(number), anchor="start")
@@ -38,24 +46,44 @@ def draw(puzzle: EncodedPuzzle, key: Mapping[int, str], unknown: Collection[int]
             )
 
     shapes: list[str] = []
-    left = (width - max(map(len, rows)) * _CELL) / 2
+    left = (width - grid_columns * _CELL) / 2
     for r, row in enumerate(rows):
         for c, number in enumerate(row):
             shapes += cell(left + c * _CELL, _MARGIN + r * row_height, number, (r, c) in tinted)
-    top, across = _MARGIN + len(rows) * row_height + _CELL // 2, min(_KEY_COLUMNS, len(numbers))
+
+    top = _MARGIN + len(rows) * row_height + _CELL // 2
+    left = (width - key_columns * _CELL) / 2
     for at, number in enumerate(numbers):
-        x = (width - across * _CELL) / 2 + at % across * _CELL
-        shapes += cell(x, top + at // across * _CELL, number, False)
-    top += -(-len(numbers) // across) * _CELL
-    alphabet = string.ascii_uppercase
-    if not puzzle.alphabet.isascii():
-        alphabet = upper(
-            "".join(sorted(puzzle.alphabet, key=without_marks)), "ı" in puzzle.alphabet
-        )
+        r, c = divmod(at, key_columns)
+        shapes += cell(left + c * _CELL, top + r * _CELL, number, False)
+    top += math.ceil(len(numbers) / key_columns) * _CELL
+
+    alphabet = _capital_alphabet(puzzle.alphabet)
     if len(key) < len(numbers) <= len(alphabet) and set(alphabet).issuperset(key.values()):
         shapes += _strip(alphabet, top + _ALPHABET_HEIGHT * 0.7, width, key.values())
         top += _ALPHABET_HEIGHT
     return svg.Picture("Codeword", width, top + _MARGIN, shapes)
+
+
+def _squares_of_words(puzzle: EncodedPuzzle, positions: Collection[int]) -> set[Square]:
+    """Without a grid, each word is drawn on a row of its own."""
+    found: set[Square] = set()
+    if puzzle.grid:
+        for position, squares in enumerate(word_squares(puzzle.grid)):
+            if position in positions:
+                found.update(squares)
+    else:
+        for position, word in enumerate(puzzle.words):
+            if position in positions:
+                found.update((position, column) for column in range(len(word)))
+    return found
+
+
+def _capital_alphabet(letters: str) -> str:
+    if letters.isascii():
+        return string.ascii_uppercase
+    is_turkic = "ı" in letters
+    return upper("".join(sorted(letters, key=without_marks)), is_turkic)
 
 
 def _strip(alphabet: str, y: float, width: float, used: Collection[str]) -> Iterator[str]:

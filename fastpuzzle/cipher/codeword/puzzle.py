@@ -22,7 +22,7 @@ Layout: TypeAlias = Literal["grid", "words"] | None
 
 MAX_TEXT = 1 << 24
 # The start of JPZ, "<?xml", or of ipuz: "ipuz(", or an object that names ipuz.org
-_EXCHANGED = re.compile(r"(?s)\s*(?:(?P<xml><[?!a-z])|ipuz\(|\{.*?ipuz\.org)")
+_IPUZ_OR_JPZ = re.compile(r"(?s)\s*(?:(?P<xml><[?!a-z])|ipuz\(|\{.*?ipuz\.org)")
 
 
 class Codeword(Value, svg.Titled):
@@ -171,7 +171,7 @@ class Codeword(Value, svg.Titled):
         watch = options.watch_for(timeout)
         source = generator.source_for(lexicon, style, include, ignore_accents)
         setting = generator.generate(source, size, hints, grade, options.seeded(seed), watch)
-        return codeword_of(*setting[1:])
+        return codeword_of(setting.grid, setting.hints, setting.alphabet)
 
     @classmethod
     def from_letters(
@@ -198,7 +198,8 @@ class Codeword(Value, svg.Titled):
         """
         from fastpuzzle.cipher.codeword.setting import generator
 
-        return codeword_of(*generator.from_letters(rows, lexicon, hints, seed)[1:])
+        setting = generator.from_letters(rows, lexicon, hints, seed)
+        return codeword_of(setting.grid, setting.hints, setting.alphabet)
 
     @classmethod
     def _from_text(cls, text: str, source: str, layout: Layout, hints: Hints) -> Self:
@@ -207,17 +208,19 @@ class Codeword(Value, svg.Titled):
         if layout is not None:
             options.one_of("layout", layout, ("grid", "words"))
         given = checked_hints(hints)
-        if found := _EXCHANGED.match(text):
+        if found := _IPUZ_OR_JPZ.match(text):
             from fastpuzzle.cipher.codeword.formats.exchange import read_ipuz, read_jpz
 
             with placed(source):
-                rows, starters = (read_jpz if found["xml"] else read_ipuz)(text)
+                rows, starters = read_jpz(text) if found["xml"] else read_ipuz(text)
                 for number, letter in starters.items():
                     add_hint(given, number, letter)
                 return cls.from_grid(rows, hints=given)
         rows, is_grid, all_hints = read_codeword(text, source, layout, given)
         with placed(source):
-            return (cls.from_grid if is_grid else cls)(rows, hints=all_hints)
+            if is_grid:
+                return cls.from_grid(rows, hints=all_hints)
+            return cls(rows, hints=all_hints)
 
     def _inputs(self) -> tuple[Any, ...]:
         layout = "grid" if self.grid else "words"
@@ -225,12 +228,16 @@ class Codeword(Value, svg.Titled):
         return layout, self.grid or self.words, hints, self._encoded.alphabet
 
     def _identity(self) -> tuple[Any, ...]:
-        return *self._inputs()[:2], frozenset(self.hints.items())
+        layout, rows, *_ = self._inputs()
+        return layout, rows, frozenset(self.hints.items())
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         layout, rows, hints, *alphabet = inputs
-        puzzle: Self = (cls.from_grid if layout == "grid" else cls)(rows, hints=dict(hints))
+        if layout == "grid":
+            puzzle = cls.from_grid(rows, hints=dict(hints))
+        else:
+            puzzle = cls(rows, hints=dict(hints))
         puzzle._encoded.alphabet = "".join(alphabet)  # Format 1 has none.
         return puzzle
 
@@ -242,15 +249,18 @@ class Codeword(Value, svg.Titled):
         rows = self.grid or self.words
         width = len(str(max(map(max, rows))))
         lines = [" ".join(f"{number:>{width}}" for number in row) for row in rows]
-        # A small i stays small, as a capital I may mean another letter.
-        hints = [
-            f"{n}={c if c in 'iı' else upper(c)}" for n, c in sorted(self._encoded.hints.items())
-        ]
+        hints = []
+        for number, letter in sorted(self._encoded.hints.items()):
+            # A small i stays small, as a capital I may mean another letter.
+            shown = letter if letter in "iı" else upper(letter)
+            hints.append(f"{number}={shown}")
         layout = f"# layout: {'grid' if self.grid else 'words'}"
         return "\n".join([layout, *lines, " ".join(hints)]).rstrip()
 
     def __repr__(self) -> str:
-        grid, words, numbers = self.grid, self._encoded.symbols, self._encoded.numbers
+        grid = self.grid
+        words = self._encoded.symbols
+        numbers = self._encoded.numbers
         shape = f"{len(grid)}x{len(grid[0])} grid, " if grid else ""
         return (
             f"<Codeword: {shape}{counted(len(words), 'word')}, "

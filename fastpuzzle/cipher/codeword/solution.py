@@ -27,9 +27,11 @@ class CodewordSolution(Value, svg.Titled):
         turkic: bool = False,
         respelt: tuple[tuple[str, str], ...] = (),
     ) -> None:
-        self._puzzle, self._key, self._unknown = puzzle, key, unknown
-        # How the word list writes its capitals, and those of its words that have final forms.
-        self._turkic, self._respelt = turkic, respelt
+        self._puzzle = puzzle
+        self._key = key
+        self._unknown = unknown
+        self._turkic = turkic  # whether the word list's capital of i is İ
+        self._respelt = respelt  # the list's spelling of the words that have final forms
 
     def _inputs(self) -> tuple[Any, ...]:
         return *self._identity(), self._turkic, self._respelt
@@ -49,7 +51,7 @@ class CodewordSolution(Value, svg.Titled):
 
     @property
     def unknown(self) -> tuple[int, ...]:
-        """The positions in `words` of those that the word list lacks."""
+        """The position in `words` of each word that the word list lacks."""
         return self._unknown
 
     def to_ipuz(self, *, title: str | None = None) -> str:
@@ -87,12 +89,15 @@ class CodewordSolution(Value, svg.Titled):
     def _to_exchange(
         self, title: str | None
     ) -> tuple[Rows, dict[int, str], dict[int, str], str | None]:
-        grid, capitals = self._puzzle.grid, self._capitals()
+        grid = self._puzzle.grid
+        capitals = self._capitals()
         if grid is None:
             raise InputError("ipuz and JPZ need a grid, and this puzzle is a list of words.")
-        for number in set(self._puzzle._encoded.numbers) - capitals.keys():
-            raise InputError(f"The number {number} has no letter yet. Give it one as a hint.")
-        title = None if title is None else options.instance("title", title, str)
+        unsettled = list(set(self._puzzle._encoded.numbers) - capitals.keys())
+        if unsettled:
+            raise InputError(f"The number {unsettled[0]} has no letter yet. Give it one as a hint.")
+        if title is not None:
+            title = options.instance("title", title, str)
         return grid, capitals, self._puzzle.hints, title
 
     def _draw(self) -> svg.Picture:
@@ -103,7 +108,9 @@ class CodewordSolution(Value, svg.Titled):
 
     def __repr__(self) -> str:
         words = self.words
-        shown = " ".join(words[:6]) + (" ..." if len(words) > 6 else "")
+        shown = " ".join(words[:6])
+        if len(words) > 6:
+            shown += " ..."
         total = counted(len(words), "word")
         return f"<CodewordSolution: {shown} ({total}, {len(self._unknown)} unknown)>"
 

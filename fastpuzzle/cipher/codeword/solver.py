@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, Key
@@ -60,8 +61,8 @@ class CodewordSolver(Stored):
             NoSolutionError: There is none.
             SearchTimeout: The time ran out.
         """
-        plain = _checked(puzzle, max_unknown)
-        key = self._finder.solve(plain, max_unknown, options.watch_for(timeout))
+        encoded = _checked(puzzle, max_unknown)
+        key = self._finder.solve(encoded, max_unknown, options.watch_for(timeout))
         return self._solution(puzzle, key)
 
     def solutions(
@@ -108,11 +109,17 @@ class CodewordSolver(Stored):
             SearchTimeout: The time ran out.
         """
         watch = options.watch_for(timeout)
-        plain = _checked(puzzle, max_unknown)
-        most = _ALL if limit is None else min(options.whole_number("limit", limit), _ALL)
-        hints = self._finder.hints_of(plain)
-        search = self._finder.first_key(plain, hints, max_unknown, watch) if most else None
-        return 1 + search.advance(most - 1, watch) if search else 0
+        encoded = _checked(puzzle, max_unknown)
+        most = _ALL
+        if limit is not None:
+            most = min(options.whole_number("limit", limit), _ALL)
+        hints = self._finder.hints_of(encoded)
+        if most == 0:
+            return 0
+        search = self._finder.first_key(encoded, hints, max_unknown, watch)
+        if search is None:
+            return 0
+        return 1 + search.advance(most - 1, watch)
 
     def solve_many(
         self,
@@ -142,17 +149,20 @@ class CodewordSolver(Stored):
         if isinstance(puzzles, str):
             raise TypeError("puzzles must be many Codewords, not a str")
         batch = [options.instance("each puzzle", puzzle, Codeword) for puzzle in puzzles]
-        count = threads.thread_count(workers)
-        step = len(batch) // (32 * count) + 1
+        thread_count = threads.thread_count(workers)
+        shard_size = len(batch) // (32 * thread_count) + 1
 
-        def solve_some(start: int) -> list[CodewordSolution | None]:
+        def solve_shard(start: int) -> list[CodewordSolution | None]:
             own_watch = watch.for_this_thread()
-            some = batch[start : start + step]
-            keys = (next(self._finder.keys(p._encoded, max_unknown, own_watch), None) for p in some)
-            return [key and self._solution(p, key) for p, key in zip(some, keys, strict=True)]
+            solutions: list[CodewordSolution | None] = []
+            for puzzle in batch[start : start + shard_size]:
+                key = self._finder.find(puzzle._encoded, max_unknown, own_watch)
+                solutions.append(None if key is None else self._solution(puzzle, key))
+            return solutions
 
-        with threads.pool(min(count, len(batch))) as run:
-            return [found for some in run(solve_some, range(0, len(batch), step)) for found in some]
+        with threads.pool(min(thread_count, len(batch))) as run:
+            shards = run(solve_shard, range(0, len(batch), shard_size))
+            return list(chain.from_iterable(shards))
 
     def fits(
         self, word: Iterable[int | str], *, hints: Mapping[int, str] | None = None
@@ -200,8 +210,10 @@ class CodewordSolver(Stored):
             NoSolutionError: It has no key.
             SearchTimeout: The time ran out.
         """
-        plain = _checked(puzzle, max_unknown)
-        return check_guesses(self._finder, plain, guesses, max_unknown, options.watch_for(timeout))
+        encoded = _checked(puzzle, max_unknown)
+        return check_guesses(
+            self._finder, encoded, guesses, max_unknown, options.watch_for(timeout)
+        )
 
     def explain(
         self, puzzle: Codeword, *, max_unknown: int = 0, timeout: float | None = None
@@ -223,11 +235,12 @@ class CodewordSolver(Stored):
         >>> CodewordSolver().explain(Codeword([[1, 2, 2, 3, 3, 4, 4, 5, 4, 6]])).steps[0].reason
         'Only BOOKKEEPER fits 1 2 2 3 3 4 4 5 4 6.'
         """
-        plain = _checked(puzzle, max_unknown)
-        return Explainer(self._finder, plain, max_unknown, options.watch_for(timeout)).explain()
+        encoded = _checked(puzzle, max_unknown)
+        return Explainer(self._finder, encoded, max_unknown, options.watch_for(timeout)).explain()
 
     def _solution(self, puzzle: Codeword, key: Key) -> CodewordSolution:
-        letters, respelt = tuple(sorted(key.letters.items())), tuple(key.respelt.items())
+        letters = tuple(sorted(key.letters.items()))
+        respelt = tuple(key.respelt.items())
         return CodewordSolution(puzzle, letters, key.unknown, self._finder.turkic, respelt)
 
     def __repr__(self) -> str:

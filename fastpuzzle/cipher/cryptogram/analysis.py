@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections.abc import Callable
-from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
@@ -18,7 +17,7 @@ from fastpuzzle.cipher.cryptogram.parsing.forms import (
     likely_forms,
     other_forms,
 )
-from fastpuzzle.cipher.cryptogram.search.scored_keys import simple_keys
+from fastpuzzle.cipher.cryptogram.search.scored_keys import Search, simple_keys
 from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
 from fastpuzzle.cipher.cryptogram.search.unspaced import UnspacedSearch
 from fastpuzzle.errors import InputError
@@ -35,12 +34,14 @@ _POOR_SCORE = {True: -2.6, False: -2.3}
 _UNKNOWN_SHARE = 0.35
 _UNKNOWN_WORDS = 0.15
 # And past these it is unlikely to be language at all.
-_GIBBERISH_SCORE, _GIBBERISH_SHARE = {True: -2.9, False: -2.3}, 0.5
+_GIBBERISH_SCORE = {True: -2.9, False: -2.3}
+_GIBBERISH_SHARE = 0.5
 _GIBBERISH_GAP = 1.0  # below the typical score, under a lexicon with frequencies
 _CLOSE = 2.5  # in nats: a rival within this casts doubt on the signs that it reads otherwise
-_RIVALS_COMPARED, _RIVALS_NAMED = 30, 8
+_RIVALS_COMPARED = 30
+_RIVALS_NAMED = 8
 _SOUND_SCORE = -2.2
-_CHARACTERS_IN_OVERTIME = 50_000  # of readings, which are written out even after the timeout
+_CHARACTERS_IN_OVERTIME = 50_000  # Readings up to this total are written out even after a timeout.
 _TIE = 0.05  # for each letter: the margin by which another form must beat the first
 
 
@@ -68,9 +69,9 @@ class Analysis(NamedTuple):
     readings: list[Decryption]
     form: Form
     signs: int
-    """How many the text has."""
+    """The number of signs in the text."""
     score: float
-    """Of the best reading, for each sign."""
+    """The best reading's score per sign."""
     key_cost: float
     """The log of the number of keys that the text could have."""
     is_doubtful: bool
@@ -78,7 +79,7 @@ class Analysis(NamedTuple):
     timed_out: bool
     is_gibberish: bool
     rivals: Callable[[], list[str]]
-    """Gives the texts of the best reading's close rivals."""
+    """Returns the texts of the best reading's close rivals."""
 
     @property
     def is_sound(self) -> bool:
@@ -93,12 +94,15 @@ class Analysis(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        """Whether unlikely forms can be spared. Without spaces, even a wrong reading is words."""
+        """Whether the unlikely forms can be skipped.
+
+        Without spaces even a wrong reading is made of words, so it proves nothing.
+        """
         is_simple = bool(self.simple_key) and not self.readings[0].unknown
         return self.timed_out or (self.form.spaces and (self.is_sound or is_simple))
 
     @property
-    def merit(self) -> float:
+    def adjusted_score(self) -> float:
         """The score, less what a larger key gains just by having more choice."""
         return self.score - self.key_cost / self.signs
 
@@ -109,9 +113,11 @@ def analyse(model: Model, text: str, request: Request, watch: Watch) -> Analysis
     text, clues = without_clues(unicodedata.normalize("NFC", text))
     request = request._replace(hints=request.hints + clues)
     if request.ignore_accents:
-        hints = [(_plain(sign), _plain(letter)) for sign, letter in request.hints]
-        text, request = _plain(text), request._replace(hints=hints, crib=_plain(request.crib))
-    text = text if request.symbols == "numbers" else closed_up(text)
+        hints = [(_unaccented(sign), _unaccented(letter)) for sign, letter in request.hints]
+        text = _unaccented(text)
+        request = request._replace(hints=hints, crib=_unaccented(request.crib))
+    if request.symbols != "numbers":
+        text = closed_up(text)
     given = request.symbols, request.spaces, len(model.plain_letters)
     likely = likely_forms(text, *given)
     best: Analysis | None = None
@@ -125,18 +131,19 @@ def analyse(model: Model, text: str, request: Request, watch: Watch) -> Analysis
         try:
             found = _read(model, Transcript(text, form), request, watch)
         except InputError as error:
-            errors += [error] * (form in likely)
+            if form in likely:
+                errors.append(error)
             continue
         if form not in likely and not found.is_convincing:
             continue
-        if best is None or found.merit > best.merit + _TIE:
+        if best is None or found.adjusted_score > best.adjusted_score + _TIE:
             best = found
     if best is None:
         raise errors[-1]
     return best
 
 
-def _plain(text: T) -> T | str:
+def _unaccented(text: T) -> T | str:
     return without_accents(unicodedata.normalize("NFC", text)) if isinstance(text, str) else text
 
 
@@ -147,50 +154,81 @@ def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) 
     starts = [cipher.start]
     if request.crib is not None:
         starts = crib_keys(request.crib, cipher.words, form.spaces, cipher.start, model)
-    search = (SpacedSearch if form.spaces else UnspacedSearch)(model, cipher, starts, watch)
+    search_class = SpacedSearch if form.spaces else UnspacedSearch
+    search = search_class(model, cipher, starts, watch)
     search.run(request.top)
-    readings: list[Decryption] = []
     ranked = search.ranked()
+    readings: list[Decryption] = []
     for values, score in ranked[: request.top]:
         if len(readings) * len(transcript.text) > _CHARACTERS_IN_OVERTIME and search.is_late():
             break
-        text, unknown = search.describe(values)
-        text = transcript.title + text
-        key = transcript.with_signs(cipher.key(values))
         rivals = _close_rivals(ranked, values, score)
-        differs = (any(rival[at] != values[at] for rival in rivals) for at in range(len(values)))
-        unsure = transcript.with_signs(dict(compress(cipher.key(values).items(), differs)))
-        doubtful = tuple(sign for sign, letter in unsure.items() if letter != " ")
-        unlisted = tuple(dict.fromkeys(unknown))
-        readings.append(Decryption(text, tuple(key.items()), score, unlisted, doubtful))
+        readings.append(_decryption(search, transcript, values, score, rivals))
+
     values, score = search.leader()
-    signs, letters, key = sum(map(len, cipher.words)), model.plain_letters, cipher.key(values)
-    is_untypical = score < model.typical_score - _GIBBERISH_GAP
-    is_poor = is_untypical if model.lexicon else score < _POOR_SCORE[form.spaces]
+    key = cipher.key(values)
+    signs = sum(map(len, cipher.words))
+    letter_count = len(model.plain_letters)
     unknown_share = sum(map(len, readings[0].unknown)) / signs
-    is_doubtful = is_poor or unknown_share > _UNKNOWN_SHARE
-    simple = (
-        name
-        for name, plain in simple_keys(letters)
-        if key.items() <= dict(zip(letters, plain, strict=True)).items()
-    )
-    key_cost = math.log(math.perm(len(letters), min(len(key), len(letters))))
-    # Under the English model, names are unknown words that still score like language.
-    is_gibberish = is_untypical or (
-        unknown_share > _GIBBERISH_SHARE if model.lexicon else score < _GIBBERISH_SCORE[form.spaces]
-    )
+    is_untypical = score < model.typical_score - _GIBBERISH_GAP
+    if model.lexicon:
+        is_poor = is_untypical
+        is_gibberish = is_untypical or unknown_share > _GIBBERISH_SHARE
+    else:
+        # Under the English model, names are unknown words that still score like language.
+        is_poor = score < _POOR_SCORE[form.spaces]
+        is_gibberish = is_untypical or score < _GIBBERISH_SCORE[form.spaces]
 
     def rival_texts() -> list[str]:
         closest = _close_rivals(ranked, *ranked[0])[:_RIVALS_NAMED]
         return [transcript.title + search.describe(rival)[0] for rival in closest]
 
-    figures = signs, score, key_cost, is_doubtful, next(simple, None), search.timed_out
-    return Analysis(readings, form, *figures, is_gibberish, rival_texts)
+    return Analysis(
+        readings=readings,
+        form=form,
+        signs=signs,
+        score=score,
+        key_cost=math.log(math.perm(letter_count, min(len(key), letter_count))),
+        is_doubtful=is_poor or unknown_share > _UNKNOWN_SHARE,
+        simple_key=_simple_key_name(key, model.plain_letters),
+        timed_out=search.timed_out,
+        is_gibberish=is_gibberish,
+        rivals=rival_texts,
+    )
+
+
+def _decryption(
+    search: Search, transcript: Transcript, values: bytes, score: float, rivals: list[bytes]
+) -> Decryption:
+    text, unknown = search.describe(values)
+    key = search.cipher.key(values)
+    disputed = {}
+    for symbol, (letter, plain) in enumerate(key.items()):
+        if any(rival[symbol] != values[symbol] for rival in rivals):
+            disputed[letter] = plain
+    doubtful = [sign for sign, plain in transcript.with_signs(disputed).items() if plain != " "]
+    return Decryption(
+        transcript.title + text,
+        tuple(transcript.with_signs(key).items()),
+        score,
+        tuple(dict.fromkeys(unknown)),
+        tuple(doubtful),
+    )
+
+
+def _simple_key_name(key: dict[str, str], letters: str) -> str | None:
+    """The name of the shift, or the reversed alphabet, that the key is a part of."""
+    for name, plain in simple_keys(letters):
+        whole_key = dict(zip(letters, plain, strict=True))
+        if key.items() <= whole_key.items():
+            return name
+    return None
 
 
 def _close_rivals(ranked: list[tuple[bytes, float]], key: bytes, score: float) -> list[bytes]:
     others = ranked[:_RIVALS_COMPARED]
-    return [rival for rival, its in others if rival != key and its >= score - _CLOSE]
+    least = score - _CLOSE
+    return [rival for rival, rival_score in others if rival != key and rival_score >= least]
 
 
 def reads_better_apart(whole: Analysis, lines: list[Analysis]) -> bool:

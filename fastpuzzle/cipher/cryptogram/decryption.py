@@ -1,58 +1,49 @@
 """Decryption: one reading of a cryptogram."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 from fastpuzzle.errors import quoted
 from fastpuzzle.stored import Value
 
 
+# The slots are written out: with slots=True, setting `key` raises TypeError on Python 3.11.
+@dataclass(frozen=True, eq=False, repr=False)
 class Decryption(Value):
-    """One reading of a cryptogram."""
+    """One reading of a cryptogram.
 
-    __slots__ = ("_doubtful", "_key", "_score", "_text", "_unknown")
+    Attributes:
+        text: The plain text, with the cryptogram's case and punctuation.
+        score: Higher is likelier. It only ranks readings of one text.
+        unknown: The different words of the text that the word list lacks.
+        doubtful: The signs, as in `key`, that a close rival reading reads otherwise.
+    """
+
+    __slots__ = ("_key", "doubtful", "score", "text", "unknown")
     _stored_as = "Decryption", 3
 
-    def __init__(
-        self,
-        text: str,
-        key: tuple[tuple[str, str], ...],
-        score: float,
-        unknown: tuple[str, ...] = (),
-        doubtful: tuple[str, ...] = (),
-    ) -> None:
-        self._text, self._key, self._score, self._unknown = text, key, score, unknown
-        self._doubtful = doubtful
+    text: str
+    _key: tuple[tuple[str, str], ...]
+    score: float
+    unknown: tuple[str, ...]
+    doubtful: tuple[str, ...]
 
     def _inputs(self) -> tuple[Any, ...]:
-        return *self._identity(), self._unknown, self._doubtful
+        return *self._identity(), self.unknown, self.doubtful
 
     def _identity(self) -> tuple[Any, ...]:
-        return self._text, self._key, self._score
+        return self.text, self._key, self.score
 
-    @property
-    def text(self) -> str:
-        """The plain text, with the cryptogram's case and punctuation."""
-        return self._text
+    @classmethod
+    def _from_inputs(cls, *inputs: Any) -> Self:
+        # Earlier formats lack `doubtful`, or both that and `unknown`.
+        text, key, score, unknown, doubtful, *_ = *inputs, (), ()
+        return cls(text, key, score, unknown, doubtful)
 
     @property
     def key(self) -> dict[str, str]:
         """The plain letter of each sign."""
         return dict(self._key)
 
-    @property
-    def score(self) -> float:
-        """Higher is likelier. It only ranks readings of one text."""
-        return self._score
-
-    @property
-    def unknown(self) -> tuple[str, ...]:
-        """The different words of the text that the word list lacks."""
-        return self._unknown
-
-    @property
-    def doubtful(self) -> tuple[str, ...]:
-        """The signs, as in `key`, that a close rival reading reads otherwise."""
-        return self._doubtful
-
     def __repr__(self) -> str:
-        return f"<Decryption {quoted(self._text)}, score {self._score:.1f}>"
+        return f"<Decryption {quoted(self.text)}, score {self.score:.1f}>"

@@ -27,20 +27,21 @@ def encipher(text: str, *, seed: int | None = None) -> str:
     'Byys by vs tvna!'
     """
     text = unicodedata.normalize("NFC", options.instance("text", text, str))
-    chance = options.seeded(seed)
+    rng = options.seeded(seed)
     small = {c: normalize(c)[0] for c in set(text) if c.isalpha()}
     others = set(small.values()).difference(string.ascii_lowercase)
-    if len(others) == 1:
+    if len(others) == 1:  # A lone letter needs others to change places with.
         others |= {"é", "ü"}
-    key = _derangement(string.ascii_lowercase, chance)
-    key |= _derangement("".join(sorted(others)), chance)
-    return text.translate(
-        {ord(c): upper(key[letter]) if c.isupper() else key[letter] for c, letter in small.items()}
-    )
+    key = _derangement(string.ascii_lowercase, rng)
+    key |= _derangement("".join(sorted(others)), rng)
+    table = {}
+    for character, letter in small.items():
+        table[ord(character)] = upper(key[letter]) if character.isupper() else key[letter]
+    return text.translate(table)
 
 
-def _derangement(letters: str, chance: Callable[[], float]) -> dict[str, str]:
+def _derangement(letters: str, rng: Callable[[], float]) -> dict[str, str]:
     while True:
-        key = dict(zip(letters, sorted(letters, key=lambda _: chance()), strict=True))
+        key = dict(zip(letters, sorted(letters, key=lambda _: rng()), strict=True))
         if all(plain != cipher for plain, cipher in key.items()):
             return key

@@ -35,9 +35,12 @@ class CryptogramSolver(Stored):
     _stored_as = "CryptogramSolver", 2
 
     def __init__(self, lexicon: Lexicon | None = None, *, ignore_accents: bool = False) -> None:
-        self._ignore_accents = ignore = options.flag("ignore_accents", ignore_accents)
-        self._lexicon = None if lexicon is None else lexicon_or_english(lexicon)
-        self._model = _ENGLISH if lexicon is None else Lazy(partial(model_from, lexicon, ignore))
+        self._ignore_accents = options.flag("ignore_accents", ignore_accents)
+        self._lexicon: Lexicon | None = None
+        self._model = _ENGLISH
+        if lexicon is not None:
+            self._lexicon = lexicon_or_english(lexicon)
+            self._model = Lazy(partial(model_from, lexicon, self._ignore_accents))
 
     def _inputs(self) -> tuple[Any, ...]:
         return self._lexicon, self._ignore_accents
@@ -160,7 +163,6 @@ class CryptogramSolver(Stored):
         return [analysis.readings[0] for analysis in found]
 
     def __repr__(self) -> str:
-        basis = (
-            "the English model" if self._lexicon is None else counted(len(self._lexicon), "word")
-        )
-        return f"<CryptogramSolver of {basis}>"
+        if self._lexicon is None:
+            return "<CryptogramSolver of the English model>"
+        return f"<CryptogramSolver of {counted(len(self._lexicon), 'word')}>"

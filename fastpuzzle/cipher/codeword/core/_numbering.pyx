@@ -19,7 +19,7 @@ cdef class Numbering:
     """Gives each positive number a symbol, 0, 1, 2, ..., in the order in which they are met."""
 
     cdef int64_t number_of[MAX_LETTERS]
-    cdef uint8_t small[SMALL_NUMBERS]  # one more than the number's symbol, or 0
+    cdef uint8_t small[SMALL_NUMBERS]  # for each small number, its symbol + 1, or 0 if it is new
     cdef int size
 
     cdef int symbol(self, int64_t number) except -1:
@@ -51,7 +51,7 @@ cdef class Numbering:
         return tuple([tuple(map(table.__getitem__, row)) for row in rows])
 
     def encode(self, rows, str noun, Py_ssize_t most_rows, int longest, int64_t least):
-        """Each row as a string of symbols, with 255 for 0. Reading stops at the first fault."""
+        """Each row as a string of symbols, with NO_SYMBOL for 0. It stops at the first error."""
         cdef uint8_t symbols[LONGEST_ROW]
         cdef list encoded = []
         cdef int64_t number
@@ -65,13 +65,13 @@ cdef class Numbering:
             for cell in row:
                 number = as_number(cell)
                 if number < least:
-                    raise fault(noun, encoded, f"has a number outside {least} to 2**63 - 1")
+                    raise row_error(noun, encoded, f"has a number outside {least} to 2**63 - 1")
                 if length == min(longest, LONGEST_ROW):
-                    raise fault(noun, encoded, f"is past the limit of {longest:,} numbers")
+                    raise row_error(noun, encoded, f"is past the limit of {longest:,} numbers")
                 symbols[length] = self.symbol(number) if number else NO_SYMBOL
                 length += 1
             if not length:
-                raise fault(noun, encoded, "is empty")
+                raise row_error(noun, encoded, "is empty")
             encoded.append(symbols[:length])
         return tuple(encoded)
 
@@ -82,5 +82,5 @@ cdef int64_t as_number(cell) except? -1:
     return PyLong_AsLongLongAndOverflow(cell, &overflow)
 
 
-cdef object fault(str noun, list before, str problem):
-    return InputError(f"{noun.title()} {len(before) + 1} {problem}.")
+cdef object row_error(str noun, list earlier_rows, str problem):
+    return InputError(f"{noun.title()} {len(earlier_rows) + 1} {problem}.")

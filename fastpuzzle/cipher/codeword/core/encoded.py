@@ -40,10 +40,11 @@ class EncodedPuzzle:
         return sorted(self.numbering.numbers())
 
     def set_grid(self, grid: Rows) -> None:
-        """A grid may have squares that are in no word."""
+        """Keep the grid, and give a symbol to any of its numbers that is in no word."""
         self.grid = grid
-        for number in filter(None, dict.fromkeys(chain(*grid))):
-            self.numbering.add(number)
+        for number in dict.fromkeys(chain(*grid)):
+            if number != 0:
+                self.numbering.add(number)
 
 
 class Key(NamedTuple):

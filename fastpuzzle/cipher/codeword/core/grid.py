@@ -22,10 +22,15 @@ def runs(line: Sequence[int]) -> Iterator[range]:
 def word_squares(grid: Sequence[Sequence[int]]) -> Iterator[list[Square]]:
     """The squares of each run of two or more, across and then down."""
     for row, line in enumerate(grid):
-        yield from ([(row, column) for column in run] for run in runs(line) if len(run) > 1)
+        for run in runs(line):
+            if len(run) > 1:
+                yield [(row, column) for column in run]
     for column, line in enumerate(zip(*grid, strict=True)):
-        yield from ([(row, column) for row in run] for run in runs(line) if len(run) > 1)
+        for run in runs(line):
+            if len(run) > 1:
+                yield [(row, column) for row in run]
 
 
 def grid_words(grid: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-    return ([grid[row][column] for row, column in squares] for squares in word_squares(grid))
+    for squares in word_squares(grid):
+        yield [grid[row][column] for row, column in squares]

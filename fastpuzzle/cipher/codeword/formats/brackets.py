@@ -59,14 +59,15 @@ def as_plain_lines(text: str, source: str) -> tuple[list[tuple[int, str]], str |
     lines: list[tuple[int, str]] = []
     tables: dict[str, list[tuple[int, str]]] = {}
     for name, is_nested, innermost in _innermost(_parse(text, source, lines), "", False):
-        cells = [cell for cell in innermost.cells if cell != "." or len(innermost.cells) != 3]
+        cells = innermost.cells
+        if len(cells) == 3:  # perhaps a Lisp pair, such as (5 . f)
+            cells = [cell for cell in cells if cell != "."]
         if _NOT_THE_PUZZLE.search(name):
             tables.setdefault(name, [])
         elif _HINTS_NAME.search(name):
             lines += [(innermost.line, hint) for hint in _hints_among(cells)]
         elif innermost.is_dict or (len(cells) == 2 and _is_hint(*cells)):
-            pairs = zip(cells[::2], cells[1::2], strict=False)
-            lines += [(innermost.line, f"{a}={b}") for a, b in pairs if _is_hint(a, b)]
+            lines += [(innermost.line, hint) for hint in _paired_hints(cells)]
         elif any(map(_NUMBER.fullmatch, cells)) or (is_nested and _are_all_black(cells)):
             row = ["0" if cell.strip().lower() in _NOTHING else cell for cell in innermost.cells]
             if not is_nested and row[0].isidentifier() and len(row[0]) > 1:
@@ -77,21 +78,31 @@ def as_plain_lines(text: str, source: str) -> tuple[list[tuple[int, str]], str |
     name = _choose(tables, source)
     if _FLAT_GRID.search(text) and len(tables.get(name, [])) == 1:
         raise InputError(f"{source or 'The text'} has its grid as one list. Give each row its own.")
-    layout = "grid" if _GRID_NAME.search(name) else "words" if _WORDS_NAME.search(name) else None
-    return tables.get(name, []) + lines, layout
+    return tables.get(name, []) + lines, _layout_named(name)
+
+
+def _layout_named(name: str) -> str | None:
+    if _GRID_NAME.search(name):
+        return "grid"
+    if _WORDS_NAME.search(name):
+        return "words"
+    return None
 
 
 def _choose(tables: dict[str, list[tuple[int, str]]], source: str) -> str:
     """The name of the puzzle's rows. A grid goes before the words that are listed beside it."""
     names = [name for name, rows in tables.items() if rows]
-    chosen = [name for name in names if _GRID_NAME.search(name)] or list(filter(None, names))
+    chosen = [name for name in names if _GRID_NAME.search(name)]
+    if not chosen:
+        chosen = [name for name in names if name]
     if len(chosen) > 1:
         raise InputError(
             f"{source or 'The text'} has several lists of rows: {quoted(', '.join(chosen))}. "
             "Keep one puzzle in a file."
         )
     name = chosen[0] if chosen else ""
-    if others := [other or "other lists" for other in tables if other != name]:
+    others = [other or "other lists" for other in tables if other != name]
+    if others:
         warn(
             f"{source or 'The text'}: read {quoted(name)}, and skipped {quoted(', '.join(others))}."
         )
@@ -100,8 +111,19 @@ def _choose(tables: dict[str, list[tuple[int, str]]], source: str) -> str:
 
 def _hints_among(cells: list[str]) -> list[str]:
     """Each number with the letter beside it, however the two are labelled or joined."""
-    parts = [part for cell in cells for part in _HINT_PART.findall(cell) or [""] * (not cell)]
-    return [f"{a}={b}" for a, b in zip(parts[::2], parts[1::2], strict=False) if _is_hint(a, b)]
+    parts = []
+    for cell in cells:
+        if cell:
+            parts += _HINT_PART.findall(cell)
+        else:
+            parts.append("")  # An empty letter still takes its place in a pair.
+    return _paired_hints(parts)
+
+
+def _paired_hints(parts: list[str]) -> list[str]:
+    """Take the parts two at a time, and write each pair that is a hint as 5=F."""
+    pairs = zip(parts[::2], parts[1::2], strict=False)
+    return [f"{first}={second}" for first, second in pairs if _is_hint(first, second)]
 
 
 def _are_all_black(cells: list[str]) -> bool:
@@ -116,8 +138,10 @@ def _is_hint(first: str, second: str) -> bool:
 def _innermost(outer: _List, name: str, is_nested: bool) -> Iterator[tuple[str, bool, _List]]:
     """Each list that holds no other, with its nearest name and whether it is in a list of rows."""
     for inner in outer.lists:
-        own = name if is_nested and not inner.lists else inner.name or name
-        own = f"{name} {own}" if _NOT_THE_PUZZLE.search(name) else own
+        is_row = is_nested and not inner.lists
+        own = inner.name if inner.name and not is_row else name
+        if _NOT_THE_PUZZLE.search(name):
+            own = f"{name} {own}"
         if inner.lists:
             yield from _innermost(inner, own, not inner.is_dict)
         else:
@@ -126,14 +150,17 @@ def _innermost(outer: _List, name: str, is_nested: bool) -> Iterator[tuple[str, 
 
 def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
     """The lists. Lines outside them that have digits, such as "5=F", go to `hint_lines`."""
-    stack, name, count = [_List(0, "", False)], "", 0
+    stack = [_List(0, "", False)]
+    name = ""
+    count = 0
     text = _NO_DATA.sub(lambda found: "\n" * found[0].count("\n"), text)
     for number, line in enumerate(text.split("\n"), 1):
         if len(stack) == 1 and _PLAIN_DATA.fullmatch(line):
             hint_lines.append((number, line))
             continue
         for token in _TOKEN.finditer(line.strip()):
-            kind, count = token.lastgroup or "", count + 1
+            kind = token.lastgroup or ""
+            count += 1
             if count > MAX_TOKENS or len(stack) > MAX_NESTING:
                 raise InputError(
                     f"{at_line(source, number)}: the lists are past the limit of {MAX_TOKENS:,} "
@@ -151,13 +178,13 @@ def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
                 stack.pop()
                 name = ""
             elif kind != "comment":
-                stack[-1].cells.append(_unescaped(token[kind]))
-                if _HINTS_NAME.search(name) and "=" in token[kind] and stack[-1].name != name:
-                    hint_lines.append((number, token[kind]))
-                if not _NUMBER.fullmatch(token[kind]) and not token[kind].endswith(
-                    ("array", "list", "dict")
-                ):
-                    name = token[kind] if len(token[kind]) > 1 or len(stack) == 1 else ""
+                value = token[kind]
+                stack[-1].cells.append(_unescaped(value))
+                if _HINTS_NAME.search(name) and "=" in value and stack[-1].name != name:
+                    hint_lines.append((number, value))
+                is_type = value.endswith(("array", "list", "dict"))
+                if not _NUMBER.fullmatch(value) and not is_type:
+                    name = value if len(value) > 1 or len(stack) == 1 else ""
     if len(stack) > 1:
         raise InputError(f"{at_line(source, stack[-1].line)}: a list is never closed.")
     return stack[0]
@@ -165,8 +192,9 @@ def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
 
 def _unescaped(string: str) -> str:
     """JSON writes a hint such as é as an escape."""
-    with suppress(ValueError):
-        return json.loads(f'"{string}"') if "\\" in string else string
+    if "\\" in string:
+        with suppress(ValueError):
+            return str(json.loads(f'"{string}"'))
     return string
 
 

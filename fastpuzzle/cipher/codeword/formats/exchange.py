@@ -15,8 +15,7 @@ from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.text.escaping import xml_text
 from fastpuzzle.text.values import parse_json
 
-Read = tuple[list[list[int]], dict[int, str]]
-"""The rows and the hints."""
+RowsAndHints = tuple[list[list[int]], dict[int, str]]
 
 _KINDS = ["http://ipuz.org/crossword#1", "http://crosswordnexus.com/ipuz/coded#1"]
 _NAMESPACE = "http://crossword.info/xml/"
@@ -25,7 +24,7 @@ _BARRED = "the grid has bars between squares, and only black squares can part wo
 _ORDINARY = "this is an ordinary crossword, with clues, and no codeword."
 
 
-def read_ipuz(text: str) -> Read:
+def read_ipuz(text: str) -> RowsAndHints:
     puzzle = parse_json(re.sub(r"(?s)\Aipuz\((.*)\);?\Z", r"\1", text.strip()))
     cells = puzzle.get("puzzle") if isinstance(puzzle, dict) else None
     if not isinstance(cells, list) or not all(isinstance(row, list) for row in cells):
@@ -38,7 +37,8 @@ def read_ipuz(text: str) -> Read:
 
     def number_of(cell: Any) -> int:
         style = cell.get("style") if isinstance(cell, dict) else None
-        style = styles.get(style) if isinstance(style, str) else style
+        if isinstance(style, str):
+            style = styles.get(style)
         if isinstance(style, dict) and style.get("barred"):
             raise InputError(_BARRED)
         label = cell.get("cell") if isinstance(cell, dict) else cell
@@ -50,13 +50,14 @@ def read_ipuz(text: str) -> Read:
         return number
 
     rows = [list(map(number_of, row)) for row in cells]
-    saved = (
-        f"{number}={letter}"
-        for row, letters in zip(rows, _as_list(puzzle.get("saved")), strict=False)
-        for number, cell in zip(row, _as_list(letters), strict=False)
-        if number and number not in hints and (letter := _saved_letter(cell))
-    )
-    if unused := " ".join(dict.fromkeys(saved)):
+    saved = []
+    for row, letters in zip(rows, _as_list(puzzle.get("saved")), strict=False):
+        for number, cell in zip(row, _as_list(letters), strict=False):
+            letter = _saved_letter(cell)
+            if number and number not in hints and letter:
+                saved.append(f"{number}={letter}")
+    if saved:
+        unused = " ".join(dict.fromkeys(saved))
         warn(
             f'The letters under "saved", {quoted(unused)}, may be guesses, and were left out. '
             "If they are given, pass them as hints= (--hint)."
@@ -73,7 +74,7 @@ def _saved_letter(cell: object) -> str:
     return value if isinstance(value, str) and value.isalpha() else ""
 
 
-def read_jpz(text: str) -> Read:
+def read_jpz(text: str) -> RowsAndHints:
     if re.search("<!(ENTITY|DOCTYPE)", text):
         raise InputError("the XML declares a document type or entities, which JPZ never needs.")
     if text.count("<") > MAX_TAGS:
@@ -86,14 +87,18 @@ def read_jpz(text: str) -> Read:
     if grid is None:
         is_crossword = root.find("./{*}rectangular-puzzle/{*}crossword") is not None
         raise InputError(_ORDINARY if is_crossword else "the XML holds no coded grid, as JPZ does.")
-    width, height = (_place(grid, name, MAX_SIDE) for name in ("width", "height"))
-    rows, hints = [[0] * width for _ in range(height)], dict[int, str]()
+    width = _bounded_attribute(grid, "width", MAX_SIDE)
+    height = _bounded_attribute(grid, "height", MAX_SIDE)
+    rows = [[0] * width for _ in range(height)]
+    hints: dict[int, str] = {}
     for cell in grid.iterfind("{*}cell"):
         if any(name.endswith("-bar") and value in ("true", "1") for name, value in cell.items()):
             raise InputError(_BARRED)
         if cell.get("type") not in ("block", "void"):
             number = _number(cell.get("number"))
-            rows[_place(cell, "y", height) - 1][_place(cell, "x", width) - 1] = number
+            rows[_bounded_attribute(cell, "y", height) - 1][
+                _bounded_attribute(cell, "x", width) - 1
+            ] = number
             if cell.get("hint") == "true" or cell.get("type") == "clue":
                 add_hint(hints, number, cell.get("solve-state") or cell.get("solution", ""))
     return rows, hints
@@ -107,7 +112,7 @@ def _number(label: object) -> int:
     return int(str(label).lstrip("0"))
 
 
-def _place(element: ElementTree.Element, name: str, most: int) -> int:
+def _bounded_attribute(element: ElementTree.Element, name: str, most: int) -> int:
     value = element.get(name, "")
     if not re.fullmatch("[0-9]{1,9}", value) or not 1 <= int(value) <= most:
         raise InputError(f"{name}={quoted(value)} must be from 1 to the limit of {most:,}.")
@@ -118,12 +123,16 @@ def as_ipuz(
     grid: Rows, capitals: Mapping[int, str], hints: Collection[int], title: str | None
 ) -> str:
     def cell(number: int) -> object:
-        return {"cell": number, "value": capitals[number]} if number in hints else number or "#"
+        if number == 0:
+            return "#"
+        if number in hints:
+            return {"cell": number, "value": capitals[number]}
+        return number
 
-    puzzle = {
-        "version": "http://ipuz.org/v2",
-        "kind": _KINDS,
-        **({} if title is None else {"title": html.escape(title, quote=False)}),
+    puzzle: dict[str, object] = {"version": "http://ipuz.org/v2", "kind": _KINDS}
+    if title is not None:
+        puzzle["title"] = html.escape(title, quote=False)
+    puzzle |= {
         "dimensions": {"width": len(grid[0]), "height": len(grid)},
         "puzzle": [list(map(cell, row)) for row in grid],
         "solution": [[capitals.get(number, "#") for number in row] for row in grid],
@@ -138,7 +147,8 @@ def as_jpz(
     add = ElementTree.SubElement
     root = ElementTree.Element("crossword-compiler", xmlns=f"{_NAMESPACE}crossword-compiler")
     alphabet = "".join(sorted(capitals.values()))
-    alphabet = string.ascii_uppercase if alphabet.isascii() else alphabet
+    if alphabet.isascii():
+        alphabet = string.ascii_uppercase
     puzzle = add(
         root, "rectangular-puzzle", xmlns=f"{_NAMESPACE}rectangular-puzzle", alphabet=alphabet
     )
@@ -148,11 +158,10 @@ def as_jpz(
     add(cells, "grid-look", {"numbering-scheme": "coded"})
     for y, row in enumerate(grid, 1):
         for x, number in enumerate(row, 1):
-            details = (
-                {"number": str(number), "solution": capitals[number]}
-                if number
-                else {"type": "block"}
-            )
+            if number:
+                details = {"number": str(number), "solution": capitals[number]}
+            else:
+                details = {"type": "block"}
             if number in hints:
                 details |= {"solve-state": capitals[number], "hint": "true"}
             add(cells, "cell", {"x": str(x), "y": str(y), **details})

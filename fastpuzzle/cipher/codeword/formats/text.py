@@ -33,9 +33,8 @@ _REMARK = re.compile(rf"(?<=\s)(?://|#\s*(?:\w+ )?{_LETTER}(?:{_LETTER}|\.{_LETT
 _BAR = re.compile("[|│┃║]")
 _FILLED_BOX = re.compile("[#xX*█■▓]+")
 _RULE = re.compile("[-+=|:_\\s\u2500-\u257f]+")
-_CROSSING = re.compile(
-    r"[-=]\+|\|[ :]?(?:--|__)|:-:|[─━═]"
-)  # in a rule such as +--+--+ or |---|---|
+# A part of a rule such as +--+--+ or |---|---|
+_CROSSING = re.compile(r"[-=]\+|\|[ :]?(?:--|__)|:-:|[─━═]")
 _STATED_LAYOUT = re.compile(r"\s*# layout: (grid|words)\b")
 _LONGEST_HINT_LINE = 2_000
 _TITLES_NAMED = 10
@@ -60,20 +59,24 @@ def read_codeword(
     text: str, source: str, layout: str | None, hints: dict[int, str]
 ) -> tuple[list[list[int]], bool, dict[int, str]]:
     """The rows or the words, whether they are rows, and `hints` with those of the text added."""
-    lines, named_layout = numbered_lines(text), None
+    lines = numbered_lines(text)
+    named_layout = None
     if is_bracketed(text):
         plain, named_layout = as_plain_lines(text, source)
         lines = iter(plain)
     rows, titles = _sort_lines(lines, source, hints)
     rows = _without_hash_comments(rows, source)
-    if (stated := _STATED_LAYOUT.match(text)) and not titles and all(map(_is_plain, rows)) and rows:
+    stated = _STATED_LAYOUT.match(text)
+    if stated and rows and not titles and all(map(_is_plain, rows)):
         # As `str(puzzle)` writes it, in which every row is meant.
         is_grid = (layout or stated[1]) == "grid"
-        return _as_grid(rows, source) if is_grid else _as_words(rows), is_grid, hints
-    named_layout = stated[1] if stated else named_layout
-    rows = _without_lookalikes(
-        _without_labels(_without_titles(rows, titles, source), source), hints, source
-    )
+        found = _as_grid(rows, source) if is_grid else _as_words(rows)
+        return found, is_grid, hints
+    if stated:
+        named_layout = stated[1]
+    rows = _without_titles(rows, titles, source)
+    rows = _without_labels(rows, source)
+    rows = _without_lookalikes(rows, hints, source)
     if not rows:
         raise InputError(f"{source or 'The text'} has no rows of numbers.")
     is_grid = layout == "grid" if layout else _looks_like_grid(rows, source, named_layout)
@@ -89,7 +92,9 @@ def _sort_lines(
     lines: Iterator[tuple[int, str]], source: str, hints: dict[int, str]
 ) -> tuple[list[_Row], list[str]]:
     """The lines that could be rows, and where titles were skipped. Hints go into `hints`."""
-    rows, titles, near_rows = [], [], []
+    rows = []
+    titles = []
+    near_rows = []
     for count, (number, line) in enumerate(lines):
         with placed(at_line(source, number)):
             if count >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH:
@@ -128,9 +133,12 @@ def _without_hash_comments(rows: list[_Row], source: str) -> list[_Row]:
     others = [row for row in rows if row.cells[0] != "#" and any(row.numbers)]
     if not others or len(others) == len(rows):
         return rows
-    blacks = {cell for row in others for cell in row.cells if cell and not _value(cell)}
+    blacks: set[str] = set()
+    for row in others:
+        blacks.update(cell for cell in row.cells if cell and not _value(cell))
     widths = {len(row.cells) for row in others if len(row.cells) >= _SHORTEST_ROW}
-    usual, largest = len(others[len(others) // 2].cells), max(max(r.numbers) for r in others)
+    usual = len(others[len(others) // 2].cells)
+    largest = max(max(r.numbers) for r in others)
     hash_is_black = _hash_is_black(rows)
 
     def is_row(row: _Row) -> bool:
@@ -150,15 +158,21 @@ def _without_hash_comments(rows: list[_Row], source: str) -> list[_Row]:
 def _without_titles(rows: list[_Row], titles: list[str], source: str) -> list[_Row]:
     """Drop a first or last line such as "2026", whose number is far above all the others."""
     for end in 0, -1:
-        if len(rows) > 1:
-            row, others = rows[end], rows[:-1] if end else rows[1:]
-            is_short = sum(map(bool, row.cells)) <= (
-                _SHORTEST_ROW if max(row.numbers) >= _YEAR else 1
-            )
-            if is_short and max(row.numbers) >= _TITLE_NUMBER > max(max(r.numbers) for r in others):
-                titles.append(f"{at_line(source, row.line)}: skipped {quoted(row.text.strip())}")
-                rows = others
+        if len(rows) <= 1:
+            break
+        row = rows[end]
+        others = rows[1:] if end == 0 else rows[:-1]
+        largest = max(row.numbers)
+        most_cells = _SHORTEST_ROW if largest >= _YEAR else 1
+        is_short = len(_filled_cells(row.cells)) <= most_cells
+        if is_short and largest >= _TITLE_NUMBER > max(max(other.numbers) for other in others):
+            titles.append(f"{at_line(source, row.line)}: skipped {quoted(row.text.strip())}")
+            rows = others
     return rows
+
+
+def _filled_cells(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell]
 
 
 def _uncommented(line: str) -> str:
@@ -172,7 +186,7 @@ def _cells(line: str) -> list[str]:
         cells = [cell.strip() for cell in _BAR.split(line)]
         if not any(len(cell.split()) > 1 for cell in cells):
             return ["#" if _FILLED_BOX.fullmatch(cell) else cell for cell in cells]
-        if len(cells) == 3 and not cells[0] + cells[2]:  # only a frame
+        if len(cells) == 3 and not cells[0] and not cells[2]:  # only a frame
             line = cells[1]
     for delimiter in ",;\t":
         if delimiter in line:
@@ -200,27 +214,34 @@ def _as_row(number: int, line: str) -> _Row | None:
 
 def _read_hints(line: str, hints: dict[int, str]) -> bool:
     text = unicodedata.normalize("NFC", line).strip(" \t,;")
-    match = _HINT_LINE.fullmatch(text) if len(text) < _LONGEST_HINT_LINE else None
+    if len(text) >= _LONGEST_HINT_LINE:
+        return False
+    match = _HINT_LINE.fullmatch(text)
     # "Puzzle 12 b" is a title.
     if not match or (match[1] and ":" not in match[1] and "=" not in text):
         return False
-    for number, letter, letter_first, number_last in re.findall(_HINT, text):
-        if not int(number or number_last):
+    for number_first, letter_last, letter_first, number_last in re.findall(_HINT, text):
+        if number_first:
+            number, letter = int(number_first), letter_last
+        else:
+            number, letter = int(number_last), letter_first
+        if number == 0:
             raise InputError("a hint cannot be for 0, which is a black square.")
-        add_hint(hints, int(number or number_last), letter or letter_first)
+        add_hint(hints, number, letter)
     return True
 
 
 def _refuse_puzzle_data(line: str) -> None:
-    """A line that is no row and no hint may be skipped only if it is not meant as one."""
-    cells = list(filter(None, _cells(line)))
+    """Raise if a line that is about to be skipped seems to be meant as a row or a hint."""
+    cells = _filled_cells(_cells(line))
     odd = [cell for cell in cells if _value(cell) is None]
     is_row_like = 2 * len(odd) < len(cells) or (
         len(cells) >= _SHORTEST_ROW and any(map(_value, cells))
     )
     if _DATA_IN_PROSE.search(line) or (is_row_like and not _PROSE_WORD.search(line)):
+        culprit = odd[0] if odd else line
         raise InputError(
-            f"{quoted((odd or [line])[0])} is not a number, a black square or a hint like 5=F. "
+            f"{quoted(culprit)} is not a number, a black square or a hint like 5=F. "
             "If the line is a remark, start it with #."
         )
 
@@ -230,10 +251,7 @@ def _without_labels(rows: list[_Row], source: str) -> list[_Row]:
     if len(rows) < _SHORTEST_ROW or len(rows[0].cells) < _SHORTEST_ROW:
         return rows
     header, *others = rows
-    if all(
-        _count_from_0(labels[1:]) and not labels[0]
-        for labels in (header.cells, [row.cells[0] for row in rows])
-    ):
+    if _are_labels(header.cells) and _are_labels([row.cells[0] for row in rows]):
         return [row._replace(cells=row.cells[1:], numbers=row.numbers[1:]) for row in others]
     # A grid's first row may be just the same, so this goes by whether the grid is then square.
     body = [row for row in others if len(row.cells) == len(header.cells)]
@@ -241,7 +259,8 @@ def _without_labels(rows: list[_Row], source: str) -> list[_Row]:
     while body and not any(body[-1].cells):
         body.pop()
     is_square = len(body) == len(header.cells)
-    from_0, from_1 = _count_from_0(header.cells), _count_from_0(["0", *header.cells])
+    from_0 = _count_from_0(header.cells)
+    from_1 = _count_from_0(["0", *header.cells])
     if from_0 and is_square:
         return others
     has_blacks = any(0 in row.numbers for row in body)
@@ -252,6 +271,11 @@ def _without_labels(rows: list[_Row], source: str) -> list[_Row]:
     return rows
 
 
+def _are_labels(cells: list[str]) -> bool:
+    """Whether they are an empty corner and then 0, 1, 2 and so on."""
+    return not cells[0] and _count_from_0(cells[1:])
+
+
 def _count_from_0(cells: list[str]) -> bool:
     return cells == list(map(str, range(len(cells))))
 
@@ -259,19 +283,19 @@ def _count_from_0(cells: list[str]) -> bool:
 def _without_lookalikes(rows: list[_Row], hints: dict[int, str], source: str) -> list[_Row]:
     """Take out what only looks like a row: the hint "5 X", or a rule of dashes."""
     solid = [row for row in rows if any(row.numbers)]
-    x_is_black = sum(cell in "xX" for row in solid for cell in filter(None, row.cells)) > 1
+    x_count = sum(row.cells.count("x") + row.cells.count("X") for row in solid)
+    x_is_black = x_count > 1
+    usual_widths = {len(row.cells) for row in solid[:_SAMPLE_ROWS]}
     kept = []
     for row in rows:
-        filled = list(filter(None, row.cells))
+        filled = _filled_cells(row.cells)
         if len(filled) == 2 and row.numbers[0] and filled[1] in "xX":
             is_two_wide = all(len(other.cells) == 2 for other in solid)
             if not (x_is_black and is_two_wide):
                 with placed(at_line(source, row.line)):
                     add_hint(hints, row.numbers[0], "x")
                 continue
-        if any(row.numbers) or (
-            len(row.cells) in {len(other.cells) for other in solid[:_SAMPLE_ROWS]}
-        ):
+        if any(row.numbers) or len(row.cells) in usual_widths:
             kept.append(row)
     while kept and not any(kept[-1].cells):
         kept.pop()
@@ -281,8 +305,10 @@ def _without_lookalikes(rows: list[_Row], hints: dict[int, str], source: str) ->
 
 
 def _looks_like_grid(rows: list[_Row], source: str, if_in_doubt: str | None) -> bool:
-    if any(any(row.numbers[row.numbers.index(0) :]) for row in rows if 0 in row.numbers):
-        return True
+    for row in rows:
+        # A number after a black square
+        if 0 in row.numbers and any(row.numbers[row.numbers.index(0) :]):
+            return True
     if holed := _row_with_a_hole(rows):
         raise InputError(
             f"{at_line(source, holed.line)}: if the gap is a black square, write it as 0. "
@@ -291,8 +317,9 @@ def _looks_like_grid(rows: list[_Row], source: str, if_in_doubt: str | None) -> 
     if len(rows) == 1 or len({len(row.cells) for row in rows}) > 1:
         return False
     # Empty cells at the ends of rows may be a spreadsheet's padding.
-    if any(cell and _value(cell) == 0 for row in rows for cell in row.cells[:-1]):
-        return True
+    for row in rows:
+        if any(cell and _value(cell) == 0 for cell in row.cells[:-1]):
+            return True
     if if_in_doubt:
         return if_in_doubt == "grid"
     raise InputError(f"{source or 'The text'} could be a grid or a list of words. {_NAME_LAYOUT}")
@@ -324,4 +351,7 @@ def _as_grid(rows: list[_Row], source: str) -> list[list[int]]:
 
 
 def _as_words(rows: list[_Row]) -> list[list[int]]:
-    return [row.numbers[run.start : run.stop] for row in rows for run in runs(row.numbers)]
+    words = []
+    for row in rows:
+        words += [row.numbers[run.start : run.stop] for run in runs(row.numbers)]
+    return words

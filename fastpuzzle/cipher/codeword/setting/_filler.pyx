@@ -26,16 +26,16 @@ cdef enum:
     MAX_SLOTS = 160
     EMPTY = 255
     TRIES_FOR_A_SLOT = 4
-    RANDOM_SLOTS = 3  # at first, so that the rarest letters can land anywhere
+    RANDOM_SLOTS = 3  # The first slots are chosen at random, so rare letters can land anywhere.
 
 # The words of one length. `bits` is [position, letter, lane]; one more position means "anywhere",
 # and after that comes a bitset of them all.
-cdef struct OfLength:
+cdef struct LengthGroup:
     const int32_t* ids
     const uint64_t* bits
     Py_ssize_t lanes
 
-cdef struct Slot:
+cdef struct GridSlot:
     int32_t first, step, length
 
 
@@ -44,7 +44,7 @@ cdef class WordBank:
     """Words whose codes are below `alphabet`. `counts[length]` says how many have each length."""
 
     cdef CodedWords words
-    cdef OfLength by_length[MAX_SIZE + 1]
+    cdef LengthGroup by_length[MAX_SIZE + 1]
     cdef uint8_t rarest_first[MAX_LETTERS]
     cdef int alphabet
     cdef Py_ssize_t most_lanes
@@ -54,7 +54,10 @@ cdef class WordBank:
     def __init__(self, CodedWords words not None, int alphabet):
         if not 0 <= alphabet <= MAX_LETTERS:
             raise ValueError("too many letters")
-        self.words, self.alphabet, self.arrays, self.counts = words, alphabet, [], [0]
+        self.words = words
+        self.alphabet = alphabet
+        self.arrays = []
+        self.counts = [0]
         cdef Py_ssize_t[::1] uses = np.zeros(MAX_LETTERS, np.intp)
         cdef int length, rank
         for length in range(1, MAX_SIZE + 1):
@@ -63,20 +66,22 @@ cdef class WordBank:
             self.rarest_first[rank] = letter
 
     cdef int add_length(self, int length, const int32_t[::1] ids, Py_ssize_t[::1] uses) except -1:
-        cdef Py_ssize_t lanes = ids.shape[0] // 64 + 1, at
+        cdef Py_ssize_t lanes = ids.shape[0] // 64 + 1
+        cdef Py_ssize_t at
         cdef uint64_t[:, :, ::1] bits = np.zeros((length + 2, self.alphabet + 1, lanes), np.uint64)
         cdef int i, letter
         cdef Watch watch = Watch()
         with nogil:
             for at in range(ids.shape[0]):
                 watch.spend(5 * length)
-                bits[length + 1, 0, at // 64] |= 1ULL << at % 64
+                bits[length + 1, 0, at // 64] |= 1ULL << (at % 64)
                 for i in range(length):
                     letter = min(self.words.codes[self.words.starts[ids[at]] + i], self.alphabet)
-                    bits[i, letter, at // 64] |= 1ULL << at % 64
-                    bits[length, letter, at // 64] |= 1ULL << at % 64
+                    bits[i, letter, at // 64] |= 1ULL << (at % 64)
+                    bits[length, letter, at // 64] |= 1ULL << (at % 64)
                     uses[letter % MAX_LETTERS] += 1
-        self.by_length[length].bits, self.by_length[length].lanes = &bits[0, 0, 0], lanes
+        self.by_length[length].bits = &bits[0, 0, 0]
+        self.by_length[length].lanes = lanes
         if ids.shape[0]:
             self.by_length[length].ids = &ids[0]
         self.arrays.append((ids, bits))
@@ -85,8 +90,8 @@ cdef class WordBank:
         return 0
 
     cdef inline const uint64_t* row(self, int length, int position, int letter) noexcept nogil:
-        cdef const OfLength* some = &self.by_length[length]
-        return some.bits + (position * (self.alphabet + 1) + letter) * some.lanes
+        cdef const LengthGroup* group = &self.by_length[length]
+        return group.bits + (position * (self.alphabet + 1) + letter) * group.lanes
 
 
 @cython.final
@@ -98,11 +103,11 @@ cdef class Filler:
 
     cdef WordBank bank
     cdef Watch watch
-    cdef Slot slots[MAX_SLOTS]
+    cdef GridSlot slots[MAX_SLOTS]
     cdef int32_t placed[MAX_SLOTS]
     cdef uint8_t squares[MAX_SIZE * MAX_SIZE]
-    cdef uint64_t[:, ::1] candidates  # by depth, and one more to count in
-    cdef uint64_t random
+    cdef uint64_t[:, ::1] candidates  # a bitset for each depth, and a last one as scratch space
+    cdef uint64_t rng_state
     cdef Py_ssize_t steps_left
     cdef int size
     cdef bint needs_every_letter, favours_first
@@ -112,15 +117,19 @@ cdef class Filler:
     ):
         if len(slots) > MAX_SLOTS:
             raise ValueError("too many slots")
-        self.bank, self.size, self.random = bank, len(slots), seed
+        self.bank = bank
+        self.size = len(slots)
+        self.rng_state = seed
         self.favours_first = favours_first
         cdef int at, first, step, length
         for at, (first, step, length) in enumerate(slots):
-            if not (0 < length <= MAX_SIZE and 0 < step <= MAX_SIZE) or not (
-                0 <= first < MAX_SIZE * MAX_SIZE - step * (length - 1)
+            if not (
+                0 < length <= MAX_SIZE
+                and 0 < step <= MAX_SIZE
+                and 0 <= first < MAX_SIZE * MAX_SIZE - step * (length - 1)
             ):
                 raise ValueError("a slot is outside the grid")
-            self.slots[at] = Slot(first, step, length)
+            self.slots[at] = GridSlot(first, step, length)
         self.candidates = np.empty((self.size + 1, bank.most_lanes), np.uint64)
 
     def fill(
@@ -140,7 +149,9 @@ cdef class Filler:
                 letters |= 1ULL << self.squares[square]
             elif self.squares[square] != EMPTY:
                 raise ValueError("not a letter's code")
-        self.needs_every_letter, self.steps_left, self.watch = needs_every_letter, steps, watch
+        self.needs_every_letter = needs_every_letter
+        self.steps_left = steps
+        self.watch = watch
         with nogil:
             is_filled = self.extend(0, letters)
         return self.squares[:MAX_SIZE * MAX_SIZE] if is_filled else None
@@ -153,21 +164,22 @@ cdef class Filler:
         self.watch.spend(self.size * self.bank.most_lanes)
         if self.steps_left < 0 or not self.choose_slot(depth):
             return False
-        cdef Slot slot = self.slots[depth]
+        cdef GridSlot slot = self.slots[depth]
         cdef uint8_t before[MAX_SIZE]
         cdef const uint8_t* word
-        cdef uint64_t more
+        cdef uint64_t new_letters
         cdef int i, _
         for i in range(slot.length):
             before[i] = self.squares[slot.first + i * slot.step]
         for _ in range(TRIES_FOR_A_SLOT):
             if not self.take_word(depth, letters):
                 break
-            word, more = self.bank.words.codes + self.bank.words.starts[self.placed[depth]], letters
+            word = self.bank.words.codes + self.bank.words.starts[self.placed[depth]]
+            new_letters = letters
             for i in range(slot.length):
                 self.squares[slot.first + i * slot.step] = word[i]
-                more |= 1ULL << word[i]
-            if self.extend(depth + 1, more):
+                new_letters |= 1ULL << word[i]
+            if self.extend(depth + 1, new_letters):
                 return True
         for i in range(slot.length):
             self.squares[slot.first + i * slot.step] = before[i]
@@ -175,22 +187,27 @@ cdef class Filler:
 
     cdef bint choose_slot(self, int depth) noexcept nogil:
         """Bring the next slot to `depth`, with its candidates. False if some slot has none."""
-        cdef Py_ssize_t count, fewest = -1
-        cdef int at, chosen = depth
+        cdef Py_ssize_t fewest = -1
+        cdef Py_ssize_t count
+        cdef int chosen = depth
+        cdef int at
         for at in range(depth, self.size):
             count = self.find_candidates(self.slots[at], &self.candidates[self.size, 0])
             if not count:
                 return False
             if fewest < 0 or count < fewest:
-                chosen, fewest = at, count
+                chosen = at
+                fewest = count
         if depth < RANDOM_SLOTS:
-            chosen = depth + random_below(&self.random, self.size - depth)
+            chosen = depth + random_below(&self.rng_state, self.size - depth)
         self.slots[depth], self.slots[chosen] = self.slots[chosen], self.slots[depth]
         self.find_candidates(self.slots[depth], &self.candidates[depth, 0])
         return True
 
-    cdef Py_ssize_t find_candidates(self, Slot slot, uint64_t* out) noexcept nogil:
-        cdef Py_ssize_t lane, lanes = self.bank.by_length[slot.length].lanes, count = 0
+    cdef Py_ssize_t find_candidates(self, GridSlot slot, uint64_t* out) noexcept nogil:
+        cdef Py_ssize_t lanes = self.bank.by_length[slot.length].lanes
+        cdef Py_ssize_t count = 0
+        cdef Py_ssize_t lane
         cdef const uint64_t* row
         cdef int i
         memcpy(out, self.bank.row(slot.length, slot.length + 1, 0), lanes * sizeof(uint64_t))
@@ -205,7 +222,8 @@ cdef class Filler:
 
     cdef bint take_word(self, int depth, uint64_t letters) noexcept nogil:
         """Take a candidate that is not yet in the grid into `placed[depth]`, if there is one."""
-        cdef int length = self.slots[depth].length, rank, letter, other
+        cdef int length = self.slots[depth].length
+        cdef int rank, letter, other
         cdef uint64_t* candidates = &self.candidates[depth, 0]
         cdef Py_ssize_t word
         while True:
@@ -213,14 +231,16 @@ cdef class Filler:
             for rank in range(self.bank.alphabet):
                 letter = self.bank.rarest_first[rank]
                 # Now and then a letter is passed over, so that they do not always come in order.
-                if word < 0 and not letters >> letter & 1 and random_below(&self.random, 4):
+                if word < 0 and not ((letters >> letter) & 1) and random_below(&self.rng_state, 4):
                     word = self.pick(candidates, self.bank.row(length, length, letter), length)
             if word < 0:
                 word = self.pick(candidates, candidates, length)
             if word < 0:
                 return False
-            candidates[word // 64] ^= 1ULL << word % 64
-            self.placed[depth], other = self.bank.by_length[length].ids[word], 0
+            candidates[word // 64] ^= 1ULL << (word % 64)
+            self.placed[depth] = self.bank.by_length[length].ids[word]
+            other = 0
+            # The scan ends at `depth` itself, unless an earlier slot has the same word.
             while self.placed[other] != self.placed[depth]:
                 other += 1
             if other == depth:
@@ -230,19 +250,23 @@ cdef class Filler:
         self, const uint64_t* some, const uint64_t* among, int length
     ) noexcept nogil:
         """A random word that is in both bitsets, or -1."""
-        cdef Py_ssize_t lane, count = 0, _
+        cdef Py_ssize_t lane, rank, _
+        cdef Py_ssize_t count = 0
         cdef uint64_t bits
         for lane in range(self.bank.by_length[length].lanes):
             count += count_bits(some[lane] & among[lane])
         if not count:
             return -1
-        # Short words are few, and would recur from puzzle to puzzle if some were favoured.
-        lane = random_below(&self.random, count) if self.favours_first and length > 5 else count
-        count, lane = min(<Py_ssize_t>random_below(&self.random, count), lane), 0
-        while count >= count_bits(some[lane] & among[lane]):
-            count -= count_bits(some[lane] & among[lane])
+        rank = random_below(&self.rng_state, count)
+        # The lower of two draws favours the first words. Short words are few, and would recur from
+        # puzzle to puzzle if some were favoured.
+        if self.favours_first and length > 5:
+            rank = min(<Py_ssize_t>random_below(&self.rng_state, count), rank)
+        lane = 0
+        while rank >= count_bits(some[lane] & among[lane]):
+            rank -= count_bits(some[lane] & among[lane])
             lane += 1
         bits = some[lane] & among[lane]
-        for _ in range(count):
+        for _ in range(rank):
             bits &= bits - 1
         return 64 * lane + lowest_bit(bits)

@@ -5,12 +5,14 @@ swaps, until no word is too long.
 """
 
 from collections.abc import Callable, Collection
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from fastpuzzle.cipher.codeword.core.grid import runs, word_squares
 
 Pattern = list[list[int]]
+Rng = Callable[[], float]
+"""Returns a random number from 0 up to 1."""
 
 _SHORTEST_WORD = 3
 _LEAST_WHITE = 0.62
@@ -21,46 +23,55 @@ _CUTS_TO_TRY = 300
 
 class Style(NamedTuple):
     share_offset: float
-    """Of the patterns whose words run along the second row, and so have fewer letters checked."""
+    """The share of patterns whose words start on the second row, and so cross less often."""
     most_short_words: float
+    """The largest share of words of the shortest length."""
     largest_clump: int
-    """Of black squares that touch."""
+    """The most black squares that may touch."""
 
 
-USUAL, NEWSPAPER = Style(0.3, 0.3, 1_000), Style(0, 0.1, 5)
+USUAL = Style(share_offset=0.3, most_short_words=0.3, largest_clump=1_000)
+NEWSPAPER = Style(share_offset=0, most_short_words=0.1, largest_clump=5)
 
 
 def make_pattern(
     size: int,
     lengths: Collection[int],
-    chance: Callable[[], float],
+    rng: Rng,
     style: Style = USUAL,
     extra_lengths: Collection[int] = (),
 ) -> Pattern | None:
     """A pattern whose words have some of the lengths, or None if this try came to nothing."""
-    offset = int(chance() < style.share_offset)
+    offset = 1 if rng() < style.share_offset else 0
     grid = [[int(offset in (r % 2, c % 2)) for c in range(size)] for r in range(size)]
-    longest = _USUAL_LONGEST + int(
-        chance() * (size - 5 if chance() < _SHARE_WITH_LONG_WORDS else 3)
-    )
+    fraction = rng()
+    spread = size - 5 if rng() < _SHARE_WITH_LONG_WORDS else 3
+    longest = _USUAL_LONGEST + int(fraction * spread)
     allowed = {length for length in lengths if length <= longest} | set(extra_lengths)
     # A line and its twin under the half turn are cut together, so half of them will do.
-    lines = [(is_down, at) for is_down in (False, True) for at in range(offset, size // 2 + 1, 2)]
+    lines = list(product((False, True), range(offset, size // 2 + 1, 2)))
     for _ in range(_CUTS_TO_TRY):
         if not lines:
             return grid if _is_good(grid, allowed, style) else None
-        is_down, at = line = lines[int(chance() * len(lines))]
-        run = next(
-            (r for r in runs(_line(grid, *line)) if len(r) > 1 and len(r) not in allowed), None
-        )
+        is_down, at = lines[int(rng() * len(lines))]
+        run = _run_to_cut(_line(grid, is_down, at), allowed)
         if run is None:
-            lines.remove(line)
-        else:
-            place = run[int(chance() * len(run))]
-            # Where few short words are wanted, most cuts that would leave one are not made.
-            leaves_short = _SHORTEST_WORD in (place - run.start, run.stop - place - 1)
-            if style is USUAL or not leaves_short or chance() < style.most_short_words:
-                _try_black(grid, *((place, at) if is_down else (at, place)))
+            lines.remove((is_down, at))
+            continue
+        place = run[int(rng() * len(run))]
+        # Where few short words are wanted, most cuts that would leave one are not made.
+        leaves_short = _SHORTEST_WORD in (place - run.start, run.stop - place - 1)
+        if style is USUAL or not leaves_short or rng() < style.most_short_words:
+            row, column = (place, at) if is_down else (at, place)
+            _try_black(grid, row, column)
+    return None
+
+
+def _run_to_cut(line: list[int], allowed: Collection[int]) -> range | None:
+    """The first word of a line whose length is not allowed."""
+    for run in runs(line):
+        if len(run) > 1 and len(run) not in allowed:
+            return run
     return None
 
 
@@ -70,40 +81,50 @@ def _line(grid: Pattern, is_down: bool, at: int) -> list[int]:
 
 def _try_black(grid: Pattern, row: int, column: int) -> None:
     """Blacken a square and its twin, unless that leaves a word of two."""
-    grid[row][column] = grid[~row][~column] = 0
-    lines = _line(grid, False, row), _line(grid, True, column)
-    if any(1 < len(run) < _SHORTEST_WORD for line in lines for run in runs(line)):
-        grid[row][column] = grid[~row][~column] = 1
+    twin_row, twin_column = -1 - row, -1 - column
+    grid[row][column] = grid[twin_row][twin_column] = 0
+    crossing = [*runs(_line(grid, False, row)), *runs(_line(grid, True, column))]
+    if any(1 < len(run) < _SHORTEST_WORD for run in crossing):
+        grid[row][column] = grid[twin_row][twin_column] = 1
 
 
 def _is_good(grid: Pattern, allowed: Collection[int], style: Style) -> bool:
-    """Also blackens any square that is left in no word."""
+    """Blacken any square that is left in no word, and say whether the pattern suits the style."""
     words = list(word_squares(grid))
-    holders: dict[tuple[int, int], list[int]] = {}
+    words_at: dict[tuple[int, int], list[int]] = {}
     for number, squares in enumerate(words):
         for square in squares:
-            holders.setdefault(square, []).append(number)
+            words_at.setdefault(square, []).append(number)
     for r, row in enumerate(grid):
-        row[:] = [int((r, c) in holders) for c in range(len(row))]
-    crossed = [[len(holders[square]) > 1 for square in squares] for squares in words]
-    return (
-        len(holders) >= _LEAST_WHITE * len(grid) ** 2
-        and all(len(squares) in allowed for squares in words)
-        and all(a or b for word in crossed for a, b in pairwise(word))
-        and all(sum(word) > 1 or len(word) == _SHORTEST_WORD for word in crossed)
-        and sum(len(word) == _SHORTEST_WORD for word in words)
-        <= style.most_short_words * len(words)
-        and _is_connected(words, holders)
-        and (style.largest_clump >= len(grid) ** 2 or _largest_clump(grid) <= style.largest_clump)
-    )
+        row[:] = [int((r, c) in words_at) for c in range(len(row))]
+    area = len(grid) ** 2
+    if len(words_at) < _LEAST_WHITE * area:
+        return False
+    for squares in words:
+        is_crossed = [len(words_at[square]) > 1 for square in squares]
+        if len(squares) not in allowed or not _is_well_crossed(is_crossed):
+            return False
+    short_words = sum(len(squares) == _SHORTEST_WORD for squares in words)
+    if short_words > style.most_short_words * len(words) or not _is_connected(words, words_at):
+        return False
+    return style.largest_clump >= area or _largest_clump(grid) <= style.largest_clump
+
+
+def _is_well_crossed(is_crossed: list[bool]) -> bool:
+    """Whether one of any two neighbouring letters is crossed, and two in all but a short word."""
+    if not all(first or second for first, second in pairwise(is_crossed)):
+        return False
+    return is_crossed.count(True) > 1 or len(is_crossed) == _SHORTEST_WORD
 
 
 def _largest_clump(grid: Pattern) -> int:
-    black = {(r, c) for r, row in enumerate(grid) for c, is_white in enumerate(row) if not is_white}
+    black: set[tuple[int, int]] = set()
+    for r, row in enumerate(grid):
+        black.update((r, c) for c, is_white in enumerate(row) if not is_white)
     largest = 0
     while black:
         clump = [black.pop()]
-        for r, c in clump:
+        for r, c in clump:  # The list grows as it is read.
             touching = black & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
             black -= touching
             clump += touching
@@ -126,9 +147,12 @@ def words_of(rows: list[str]) -> list[str]:
 
 
 def _is_connected(
-    words: list[list[tuple[int, int]]], holders: dict[tuple[int, int], list[int]]
+    words: list[list[tuple[int, int]]], words_at: dict[tuple[int, int], list[int]]
 ) -> bool:
     reached = [0]
-    for number in reached:
-        reached += {other for square in words[number] for other in holders[square]} - {*reached}
+    for number in reached:  # The list grows as it is read.
+        crossing: set[int] = set()
+        for square in words[number]:
+            crossing.update(words_at[square])
+        reached += crossing.difference(reached)
     return len(reached) == len(words)

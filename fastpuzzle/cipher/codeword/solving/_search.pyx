@@ -1,9 +1,9 @@
 """Backtracking search for the keys under which all but a few cipher words are listed words.
 
-Each step guesses from letter shares which open words have the fewest candidates, counts those of
-the likeliest few, and branches on the smallest. A word may instead be left unknown while the
-allowance lasts. The stack is explicit, one frame for each word, so the search can pause at a key
-and its memory is O(words). Its time is exponential at worst.
+Each step estimates, from letter frequencies, which open words have the fewest candidates. It counts
+the candidates of the likeliest few, and branches on the word with the fewest. A word may instead be
+left unknown while the allowance lasts. The stack is explicit, one frame for each word, so the
+search can pause at a key and its memory is O(words). Its time is exponential at worst.
 """
 
 cimport cython
@@ -31,7 +31,7 @@ cdef struct Frame:
     uint64_t used
     int allowance
     bint left_unknown
-    bint is_listed  # whatever else happens, so that leaving it unknown would gain nothing
+    bint is_listed  # The key already spells a listed word, so leaving it unknown gains nothing.
     Cursor cursor
 
 
@@ -61,7 +61,10 @@ cdef class KeySearch:
     ):
         cdef bytes word
         cdef Py_ssize_t i, place
-        self.index, self.words, self.size, self.depth = index, words, len(words), -1
+        self.index = index
+        self.words = words
+        self.size = len(words)
+        self.depth = -1
         self.ciphers = <CipherWord*>PyMem_Malloc(self.size * sizeof(CipherWord))
         self.frames = <Frame*>PyMem_Malloc((self.size + 1) * sizeof(Frame))
         if not self.ciphers or not self.frames:
@@ -83,7 +86,8 @@ cdef class KeySearch:
         cdef Py_ssize_t i
         for i in range(self.size):
             self.frames[i].cipher = &self.ciphers[i]
-        self.frames[0].allowance, self.depth = max_unknown, 0
+        self.frames[0].allowance = max_unknown
+        self.depth = 0
         self.choose_word()
         # More symbols than letters leave some word unknown, which a search is slow to prove.
         if not max_unknown and count_bits(self.symbols_in_words) > self.index.alphabet:
@@ -99,12 +103,13 @@ cdef class KeySearch:
 
     def current(self):
         """The key just found, and the words that it leaves unknown."""
+        cdef Py_ssize_t i
         if self.depth != self.size - 1:
             raise ValueError("the search is not at a key")
-        unknown = {
-            self.words[self.frames[i].cipher - self.ciphers]
-            for i in range(self.size) if self.frames[i].left_unknown
-        }
+        unknown = set()
+        for i in range(self.size):
+            if self.frames[i].left_unknown:
+                unknown.add(self.words[self.frames[i].cipher - self.ciphers])
         return self.frames[self.size].key[:MAX_LETTERS], unknown
 
     def survey(self, Py_ssize_t number, bytes values not None, Py_ssize_t most):
@@ -119,8 +124,10 @@ cdef class KeySearch:
         cdef uint64_t letters[MAX_LETTERS]
         cdef uint64_t used
         cdef Cursor cursor
-        cdef Py_ssize_t word, count = 0
-        cdef int place, places = cipher.family.places
+        cdef Py_ssize_t count = 0
+        cdef Py_ssize_t word
+        cdef int places = cipher.family.places
+        cdef int place
         read_key(values, self.index.alphabet, key, &used)
         memset(letters, 0, sizeof(letters))
         open_cursor(&cursor, cipher, key, used)
@@ -142,13 +149,14 @@ cdef class KeySearch:
         cdef Py_ssize_t word
         while self.depth >= 0:
             frame = &self.frames[self.depth]
-            child, word = frame + 1, next_word(&frame.cursor)
+            child = frame + 1
+            word = next_word(&frame.cursor)
             if word < 0 and (frame.left_unknown or frame.allowance <= 0 or frame.is_listed):
                 self.depth -= 1
                 continue
             memcpy(child.key, frame.key, MAX_LETTERS)
             frame.left_unknown = word < 0
-            child.allowance = frame.allowance - frame.left_unknown
+            child.allowance = frame.allowance - frame.left_unknown  # less 1 or 0, without a branch
             child.used = frame.used
             if word >= 0:
                 child.used |= write_word(frame.cipher, word, child.key)
@@ -163,7 +171,9 @@ cdef class KeySearch:
         """Move the open word with the fewest candidates to the top frame. Returns the cost."""
         cdef Frame* frame = &self.frames[self.depth]
         cdef Py_ssize_t shortlist[SHORTLIST]
-        cdef Py_ssize_t listed = self.list_likeliest(shortlist), best = shortlist[0], i, count
+        cdef Py_ssize_t listed = self.list_likeliest(shortlist)
+        cdef Py_ssize_t best = shortlist[0]
+        cdef Py_ssize_t i, count
         cdef Py_ssize_t fewest = 1 << 30
         cdef int64_t cost = 20 * (self.size - self.depth)
         for i in range(listed):
@@ -173,11 +183,13 @@ cdef class KeySearch:
                 count += 1
             cost += 100 + frame.cursor.family.size // 4
             if count < fewest:
-                best, fewest = shortlist[i], count
+                best = shortlist[i]
+                fewest = count
             if fewest <= 1:
                 break
         frame.cipher, self.frames[best].cipher = self.frames[best].cipher, frame.cipher
-        frame.left_unknown, frame.is_listed = False, fewest == 1 and is_spelt_out(frame)
+        frame.left_unknown = False
+        frame.is_listed = fewest == 1 and is_spelt_out(frame)
         open_cursor(&frame.cursor, frame.cipher, frame.key, frame.used)
         if not fewest:
             frame.cursor.spans = 0
@@ -187,10 +199,12 @@ cdef class KeySearch:
         """The frames of the open words that probably have the fewest candidates."""
         cdef const Frame* frame = &self.frames[self.depth]
         cdef float guesses[SHORTLIST]
-        cdef float guess, unused = 1 - count_bits(frame.used) / <float>(self.index.alphabet + 1)
+        cdef float guess
+        cdef float unused = 1 - count_bits(frame.used) / <float>(self.index.alphabet + 1)
         cdef const float* share
         cdef const CipherWord* cipher
-        cdef Py_ssize_t i, at, listed = 0
+        cdef Py_ssize_t listed = 0
+        cdef Py_ssize_t i, at
         cdef int place, value
         # Ranking all the words at each step would make a long puzzle cost their square.
         if self.size - self.depth > MANY_WORDS and is_spelt_out(frame):
@@ -198,16 +212,20 @@ cdef class KeySearch:
             return 1
         for i in range(self.depth, self.size):
             cipher = self.frames[i].cipher
-            guess, share = cipher.family.size, cipher.family.share
+            guess = cipher.family.size
+            share = cipher.family.share
             for place in range(cipher.family.places):
                 value = frame.key[cipher.symbols[place]]
                 guess *= unused if value == OPEN else share[place * KEY_VALUES + value]
             if listed == SHORTLIST and guess >= guesses[SHORTLIST - 1]:
                 continue
-            listed += listed < SHORTLIST
+            # Insert it in order. A full list drops its last entry.
+            listed = min(listed + 1, <Py_ssize_t>SHORTLIST)
             at = listed - 1
             while at and guess < guesses[at - 1]:
-                guesses[at], shortlist[at] = guesses[at - 1], shortlist[at - 1]
+                guesses[at] = guesses[at - 1]
+                shortlist[at] = shortlist[at - 1]
                 at -= 1
-            guesses[at], shortlist[at] = guess, i
+            guesses[at] = guess
+            shortlist[at] = i
         return listed

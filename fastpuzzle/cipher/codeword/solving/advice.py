@@ -27,11 +27,15 @@ def fitting_words(
     number_of = {letter: number for number, letter in hints.items()}
     coded = []
     for square in squares:
-        if isinstance(square, str):
-            letter = _as_letter(finder, square)
-            number = number_of.get(letter) or next(unused)
-            number_of[letter], hints[number] = number, letter
-        coded.append(number if isinstance(square, str) else square)
+        if not isinstance(square, str):
+            coded.append(square)
+            continue
+        # A known letter becomes a hinted number.
+        letter = _as_letter(finder, square)
+        if letter not in number_of:
+            number_of[letter] = next(unused)
+        hints[number_of[letter]] = letter
+        coded.append(number_of[letter])
     puzzle = EncodedPuzzle([coded], hints)
     search = finder.new_search(puzzle, {}, Watch())
     _, ids, _ = search.survey(0, finder.values(puzzle, hints), len(finder.packed))
@@ -53,13 +57,15 @@ def check_guesses(
         options.whole_number("A guess's number", number): _as_letter(finder, letter)
         for number, letter in hint_pairs(options.mapping("guesses", guesses))
     }
-    for number in letters.keys() - puzzle.numbers:
-        raise InputError(f"The puzzle has no number {number}.")
+    absent = list(letters.keys() - puzzle.numbers)
+    if absent:
+        raise InputError(f"The puzzle has no number {absent[0]}.")
     keys = list(islice(finder.keys(puzzle, max_unknown, watch), 2))
     if not keys:
         raise no_key(max_unknown)
     first, *others = keys
-    hints, unknown = finder.hints_of(puzzle), count_unknown(puzzle, first.unknown)
+    hints = finder.hints_of(puzzle)
+    unknown = count_unknown(puzzle, first.unknown)
 
     def is_possible(number: int, letter: str) -> bool:
         if first.letters.get(number) == letter:
@@ -73,24 +79,32 @@ def check_guesses(
         if not is_possible(number, guess):
             return False
         rivals = (letter for letter in finder.letters if letter != guess)
-        return None if any(is_possible(number, letter) for letter in rivals) else True
+        if any(is_possible(number, letter) for letter in rivals):
+            return None
+        return True
 
     return {number: verdict(number, guess) for number, guess in letters.items()}
 
 
 def doubtful_hints(finder: KeyFinder, puzzle: EncodedPuzzle, most_unknown: int) -> dict[int, int]:
-    """Each hint without which a key has at most `most_unknown` unknown words, and their number.
+    """The hints that may be wrong, each with the number of unknown words if it is dropped.
+
+    They are those whose removal leaves the fewest unknown words, and at most `most_unknown`.
 
     Without a hint a search may take far longer, so this gives up after a few seconds.
     """
-    hints, doubtful = finder.hints_of(puzzle), {}
-    for number in hints if most_unknown >= 0 else ():
+    if most_unknown < 0:
+        return {}
+    hints = finder.hints_of(puzzle)
+    doubtful = {}
+    for number in hints:
         rest = {other: letter for other, letter in hints.items() if other != number}
         watch = Watch(_SECONDS_TO_DOUBT / len(hints))
         try:
-            found = next(finder.keys(puzzle, most_unknown, watch, rest), None)
+            found = finder.find(puzzle, most_unknown, watch, rest)
         except SearchTimeout:
             continue
         if found is not None:
             doubtful[number] = count_unknown(puzzle, found.unknown)
-    return {n: unknown for n, unknown in doubtful.items() if unknown == min(doubtful.values())}
+    fewest = min(doubtful.values(), default=0)
+    return {number: unknown for number, unknown in doubtful.items() if unknown == fewest}

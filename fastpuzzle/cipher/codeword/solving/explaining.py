@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from operator import and_
 from typing import NamedTuple
 
@@ -26,7 +26,9 @@ class _Word(NamedTuple):
     numbers: tuple[int, ...]
     open_numbers: list[int]
     fitting: int
+    """How many listed words fit."""
     examples: list[int]
+    """The ids of the first few of them."""
     letters: dict[int, int]
     """For each open number, a bit for each letter that some fitting word gives it."""
 
@@ -42,24 +44,28 @@ class Explainer:
     def __init__(
         self, finder: KeyFinder, puzzle: EncodedPuzzle, max_unknown: int, watch: Watch
     ) -> None:
-        self._finder, self._puzzle, self._watch = finder, puzzle, watch
+        self._finder = finder
+        self._puzzle = puzzle
+        self._watch = watch
         solution = finder.solve(puzzle, max_unknown, watch)
-        self._key, self._answers = solution.letters, solution.spell(puzzle.words)
+        self._key = solution.letters
+        self._answers = solution.spell(puzzle.words)
         self._unknown = count_unknown(puzzle, solution.unknown)
         self._known = finder.hints_of(puzzle)
         self._search = finder.new_search(puzzle, {}, watch)
         self._numbers = puzzle.numbering.numbers()
-        firsts: dict[tuple[int, ...], int] = {}
+        first_positions: dict[tuple[int, ...], int] = {}
         for position, numbers in enumerate(puzzle.words):
-            firsts.setdefault(numbers, position)
-        self._listed = [
-            (at, position, numbers)
-            for at, (numbers, position) in enumerate(firsts.items())
-            if position not in solution.unknown
-        ]
+            first_positions.setdefault(numbers, position)
+        # Each distinct listed word: its index in the search, its position, and its numbers.
+        self._listed = []
+        for index, (numbers, position) in enumerate(first_positions.items()):
+            if position not in solution.unknown:
+                self._listed.append((index, position, numbers))
 
     def explain(self) -> Explanation:
-        steps, hardest = [], EASY
+        steps = []
+        hardest = EASY
         while self._key.keys() - self._known.keys():
             self._watch.check()
             level, numbers, position, reason = self._easiest()
@@ -79,19 +85,21 @@ class Explainer:
             (number,) = self._key.keys() - self._known.keys()
             reason = f"Only {self._capitals(self._key[number])} is left for {number}."
             return _Deduction(EASY, [number], None, reason)
-        return self._from_several_words(words) or self._by_trial(words)
+        if deduction := self._from_several_words(words):
+            return deduction
+        return self._by_trial(words)
 
     def _open_words(self) -> Iterator[_Word]:
-        """Those with the fewest open numbers first, and among them those with the most squares."""
+        """The unfinished words: those with the fewest open numbers first, then the longest."""
         values = self._finder.values(self._puzzle, self._known)
-        words = [
-            (open_numbers, at, position, numbers)
-            for at, position, numbers in self._listed
-            if (open_numbers := [n for n in dict.fromkeys(numbers) if n not in self._known])
-        ]
-        words.sort(key=lambda word: (len(word[0]), -len(word[3])))
-        for open_numbers, at, position, numbers in words:
-            fitting, examples, by_symbol = self._search.survey(at, values, _WORDS_TO_NAME)
+        words = []
+        for index, position, numbers in self._listed:
+            open_numbers = [n for n in dict.fromkeys(numbers) if n not in self._known]
+            if open_numbers:
+                order = len(open_numbers), -len(numbers)
+                words.append((order, index, position, numbers, open_numbers))
+        for _, index, position, numbers, open_numbers in sorted(words):
+            fitting, examples, by_symbol = self._search.survey(index, values, _WORDS_TO_NAME)
             letters = {self._numbers[symbol]: bits for symbol, bits in by_symbol.items()}
             yield _Word(position, numbers, open_numbers, fitting, examples, letters)
 
@@ -103,20 +111,27 @@ class Explainer:
         agreed = [n for n in word.open_numbers if word.letters[n].bit_count() == 1]
         if not agreed or word.fitting > _MOST_WORDS_IN_MIND:
             return None
-        examples = list(map(self._capitals, self._familiar_first(word.examples)))
-        which = f"Only {_listed(examples)} fit {self._shown(word)}, and they"
         if word.fitting > _WORDS_TO_NAME:
-            which, level = f"The {word.fitting} words that fit {self._shown(word)} all", MEDIUM
+            level = MEDIUM
+            which = f"The {word.fitting} words that fit {self._shown(word)} all"
+        else:
+            examples = list(map(self._capitals, self._familiar_first(word.examples)))
+            which = f"Only {_joined_with_and(examples)} fit {self._shown(word)}, and they"
         return _Deduction(level, agreed, word.position, f"{which} have {self._pairs(agreed)}.")
 
     def _from_several_words(self, words: list[_Word]) -> _Deduction | None:
-        for number in dict.fromkeys(n for word in words for n in word.open_numbers):
-            holders = [word for word in words if number in word.open_numbers]
-            holders.sort(key=lambda word: word.letters[number].bit_count())
-            for some in holders[:1], holders[:2], holders[:3]:
-                if reduce(and_, (word.letters[number] for word in some)).bit_count() == 1:
-                    letter, shown = self._capitals(self._key[number]), list(map(self._shown, some))
-                    reason = f"Only {letter} for {number} leaves a word for {_listed(shown)}."
+        open_numbers = chain.from_iterable(word.open_numbers for word in words)
+        for number in dict.fromkeys(open_numbers):
+            containing = [word for word in words if number in word.open_numbers]
+            containing.sort(key=lambda word: word.letters[number].bit_count())
+            for some in containing[:1], containing[:2], containing[:3]:
+                common_letters = reduce(and_, (word.letters[number] for word in some))
+                if common_letters.bit_count() == 1:
+                    letter = self._capitals(self._key[number])
+                    shown = list(map(self._shown, some))
+                    reason = (
+                        f"Only {letter} for {number} leaves a word for {_joined_with_and(shown)}."
+                    )
                     return _Deduction(MEDIUM, [number], some[0].position, reason)
         return None
 
@@ -135,8 +150,10 @@ class Explainer:
         return _Deduction(HARD, word.open_numbers, word.position, reason)
 
     def _familiar_first(self, ids: list[int]) -> list[str]:
-        words, lexicon = list(map(self._finder.spelt, ids)), self._finder.lexicon
-        if (shares := lexicon.frequencies) is None:
+        words = list(map(self._finder.spelt, ids))
+        lexicon = self._finder.lexicon
+        shares = lexicon.frequencies
+        if shares is None:
             return words
         return sorted(words, key=lambda word: -shares[lexicon.index(word)])
 
@@ -148,12 +165,12 @@ class Explainer:
 
     def _shown(self, word: _Word) -> str:
         """Such as "Q 21 I Z Z 5 D"."""
-        return " ".join(self._capitals(self._known.get(n) or str(n)) for n in word.numbers)
+        return " ".join(self._capitals(self._known.get(n, str(n))) for n in word.numbers)
 
     def _pairs(self, numbers: list[int]) -> str:
-        return _listed([f"{self._capitals(self._key[n])} for {n}" for n in numbers])
+        return _joined_with_and([f"{self._capitals(self._key[n])} for {n}" for n in numbers])
 
 
-def _listed(things: list[str]) -> str:
+def _joined_with_and(things: list[str]) -> str:
     *others, last = things
     return f"{', '.join(others)} and {last}" if others else last

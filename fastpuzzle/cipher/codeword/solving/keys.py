@@ -16,7 +16,8 @@ from fastpuzzle.words.lexicon import Lexicon, as_listed
 
 class KeyFinder:
     def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.turkic = lexicon, lexicon._turkic
+        self.lexicon = lexicon
+        self.turkic = lexicon._turkic
         self.packed = plainly_spelt(lexicon._packed)
         self.letters = choose_letters(self.packed, {})
         self.codes = {letter: code for code, letter in enumerate(self.letters)}
@@ -33,7 +34,7 @@ class KeyFinder:
     def new_search(
         self, puzzle: EncodedPuzzle, hints: Mapping[int, str], watch: Watch
     ) -> KeySearch:
-        """Its words are the puzzle's different ones, in order."""
+        """A search over the puzzle's distinct words, in their order."""
         words = tuple(dict.fromkeys(puzzle.symbols))
         return KeySearch(self._index, words, self.values(puzzle, hints), watch)
 
@@ -57,15 +58,28 @@ class KeyFinder:
     ) -> Iterator[Key]:
         """Any `hints` take the place of the puzzle's own."""
         watch.check()
-        hints = self.hints_of(puzzle) if hints is None else hints
+        if hints is None:
+            hints = self.hints_of(puzzle)
         search = self.first_key(puzzle, hints, max_unknown, watch)
-        while search:
+        if search is None:
+            return
+        while True:
             yield self._key(puzzle, hints, *search.current())
             if not search.advance(1, watch):
                 break
 
+    def find(
+        self,
+        puzzle: EncodedPuzzle,
+        max_unknown: int,
+        watch: Watch,
+        hints: dict[int, str] | None = None,
+    ) -> Key | None:
+        """The first of `keys`, or None if there is no key."""
+        return next(self.keys(puzzle, max_unknown, watch, hints), None)
+
     def solve(self, puzzle: EncodedPuzzle, max_unknown: int, watch: Watch) -> Key:
-        key = next(self.keys(puzzle, max_unknown, watch), None)
+        key = self.find(puzzle, max_unknown, watch)
         if key is None:
             raise no_key(max_unknown)
         return key
@@ -82,15 +96,18 @@ class KeyFinder:
         numbers = puzzle.numbering.numbers()
         settled = zip(numbers, values, strict=False)
         key = {n: self.letters[code] for n, code in settled if code < FOREIGN_CODE} | hints
+        # The last number gets the last letter, even if no listed word settles it.
         if len(key) == len(numbers) - 1:
             spare = set(self.letters).difference(key.values())
             if len(spare) == 1:
                 key[min(set(numbers).difference(key))] = spare.pop()
         positions = tuple(i for i, word in enumerate(puzzle.symbols) if word in unknown)
         respelt = {}
-        for word in puzzle.words if self.packed is not self.lexicon._packed else ():
-            plain = "".join(key.get(number, "?") for number in word)
-            respelt[plain] = as_listed(self.lexicon, plain)
+        has_final_forms = self.packed is not self.lexicon._packed
+        if has_final_forms:
+            for word in puzzle.words:
+                plain = "".join(key.get(number, "?") for number in word)
+                respelt[plain] = as_listed(self.lexicon, plain)
         return Key(key, positions, respelt)
 
 

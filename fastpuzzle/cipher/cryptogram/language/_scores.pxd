@@ -18,16 +18,17 @@ cdef class Scores:
     cdef int alphabet
 
     cdef float spelling(self, const uint8_t* word, int length, const uint8_t* key) noexcept nogil
+    # A context is a 1 and then its word ids, 16 bits each, so that no pair equals a triple.
     cdef float bonus(self, uint64_t context, int32_t word) noexcept nogil
 
     cdef inline float pair(self, int32_t first, int32_t second) noexcept nogil:
         """How much likelier the second word is after the first than at large."""
         if <uint32_t>first >= OTHER_WORD or second == NO_WORD:
             return 0
-        return self.bonus(1 << 16 | first, second)
+        return self.bonus((1 << 16) | first, second)
 
     cdef inline float triple(self, int32_t first, int32_t second, int32_t third) noexcept nogil:
         """How much likelier the third word is after both than after the second."""
         if <uint32_t>first >= OTHER_WORD or <uint32_t>second >= OTHER_WORD or third == NO_WORD:
             return 0
-        return self.bonus((1ULL << 16 | first) << 16 | second, third)
+        return self.bonus((((1ULL << 16) | first) << 16) | second, third)

@@ -19,14 +19,14 @@ cdef enum:
 ANY_OTHER = OTHER_WORD
 
 
-cdef inline uint64_t mix(uint64_t phrase) noexcept nogil:
+cdef inline uint64_t hash_phrase(uint64_t phrase) noexcept nogil:
     phrase *= 0x9E3779B97F4A7C15ULL
-    return (phrase ^ phrase >> 32) * 0x9E3779B97F4A7C15ULL
+    return (phrase ^ (phrase >> 32)) * 0x9E3779B97F4A7C15ULL
 
 
-cdef inline uint32_t fingerprint(uint64_t mixed) noexcept nogil:
+cdef inline uint32_t fingerprint(uint64_t hashed) noexcept nogil:
     """Never 0, and with the low byte free. A rare false match only nudges a score."""
-    return <uint32_t>mixed & 0xFFFFFF00U | 0x100
+    return (<uint32_t>hashed & 0xFFFFFF00U) | 0x100
 
 
 @cython.final
@@ -39,7 +39,9 @@ cdef class Scores:
     ):
         if coded.count != words.shape[0]:
             raise ValueError("each word needs a score")
-        self.words, self.alphabet, self.unit = words, alphabet, unit
+        self.words = words
+        self.alphabet = alphabet
+        self.unit = unit
         self.letters = letter_scores(count_trigrams(coded, alphabet))
         cdef int bits = (2 * sum([len(bonuses) for _, bonuses in phrases]) + 2).bit_length()
         self.phrases = np.zeros((1 << bits) + OVERFLOW_SLOTS, np.uint32)
@@ -48,16 +50,17 @@ cdef class Scores:
             add_phrases(self, ids, bonuses)
 
     cdef float bonus(self, uint64_t context, int32_t word) noexcept nogil:
-        cdef uint64_t mixed = mix(context << 16 | min(word, <int32_t>OTHER_WORD))
-        cdef size_t at = mixed >> self.shift
+        cdef uint64_t hashed = hash_phrase((context << 16) | min(word, <int32_t>OTHER_WORD))
+        cdef size_t at = hashed >> self.shift
         while self.phrases[at]:
-            if (self.phrases[at] ^ fingerprint(mixed)) < 256:
+            if (self.phrases[at] ^ fingerprint(hashed)) < 256:  # equal but for the score's byte
                 return <int8_t>(self.phrases[at] & 255) * self.unit
             at += 1
         return self.bonus(context, OTHER_WORD) if word < OTHER_WORD else 0
 
     cdef float spelling(self, const uint8_t* word, int length, const uint8_t* key) noexcept nogil:
-        cdef int edge = self.alphabet, a = edge, b = edge, c, i
+        cdef int edge = self.alphabet
+        cdef int a = edge, b = edge, c, i  # a, b and c are three successive letters
         cdef float score = 0
         for i in range(length):
             c = key[word[i]] if key[word[i]] < self.alphabet else edge + 1
@@ -79,26 +82,28 @@ cdef int add_phrases(
             watch.spend(30)
             phrase = 1
             for position in range(ids.shape[0]):
-                phrase = phrase << 16 | ids[position, number]
-            at = mix(phrase) >> scores.shift
+                phrase = (phrase << 16) | ids[position, number]
+            at = hash_phrase(phrase) >> scores.shift
             while scores.phrases[at]:
                 at += 1
             # The last slot stays empty, to end every probe.
             if at < scores.phrases.shape[0] - 1:
-                scores.phrases[at] = fingerprint(mix(phrase)) | <uint8_t>bonuses[number]
+                scores.phrases[at] = fingerprint(hash_phrase(phrase)) | <uint8_t>bonuses[number]
     return 0
 
 
 cdef object count_trigrams(CodedWords words, int alphabet):
     counts = np.zeros((alphabet + 1,) * 3)
     cdef double[:, :, ::1] view = counts
-    cdef Py_ssize_t sample, word, i, step = words.count // SPELLING_SAMPLE + 1
+    cdef Py_ssize_t step = words.count // SPELLING_SAMPLE + 1
+    cdef Py_ssize_t sample, word, i
     cdef int a, b
     cdef Watch watch = Watch()
     with nogil:
         for sample in range((words.count + step - 1) // step):
             watch.spend(50)
-            word, a, b = sample * step, alphabet, alphabet
+            word = sample * step
+            a = b = alphabet
             for i in range(words.starts[word], words.starts[word + 1]):
                 view[a, b, words.codes[i]] += 1
                 a, b = b, words.codes[i]
@@ -111,9 +116,9 @@ cdef object letter_scores(counts):
     counts = np.concatenate([counts, counts.sum(0, keepdims=True)], 0)
     counts = np.concatenate([counts, counts[:, :counts.shape[1] - 1].sum(1, keepdims=True)], 1)
     unknown = counts.shape[0] - 1
-    chances = 1 / counts.shape[2]
+    probabilities = 1 / counts.shape[2]
     for level in (counts[unknown, unknown], counts[unknown], counts):
-        chances = (level + 8 * chances) / (level.sum(-1, keepdims=True) + 8)
-    scores = np.log(chances)
-    typical = (chances * scores).sum(2, keepdims=True)
+        probabilities = (level + 8 * probabilities) / (level.sum(-1, keepdims=True) + 8)
+    scores = np.log(probabilities)
+    typical = (probabilities * scores).sum(2, keepdims=True)
     return np.concatenate([scores, typical], 2).astype(np.float32)

@@ -12,16 +12,16 @@ from fastpuzzle.words._coded cimport CodedWords
 import numpy as np
 
 # A prefix while the trie grows. Its children are a list, in the order of their letters.
-cdef struct Draft:
+cdef struct DraftNode:
     int32_t first_child, next_sibling
     int32_t words[2]
-    float chance
+    float probability
     uint8_t letter
 
 
 @cython.final
 cdef class WordTrie:
-    """The words come from the likeliest down. A code from `alphabet` up is skipped."""
+    """`words` must be sorted, the likeliest first. A code from `alphabet` up is skipped."""
 
     def __init__(self, CodedWords words not None, const float[::1] scores not None, int alphabet):
         if words.count != scores.shape[0] or not 0 <= alphabet <= MAX_LETTERS:
@@ -29,30 +29,33 @@ cdef class WordTrie:
         self.alphabet = alphabet
         # Pages that are never written cost no memory.
         cdef size_t most = words.starts[words.count] + 1
-        cdef int32_t[::1] room = np.empty(most * sizeof(Draft) // 4, np.int32)
-        cdef Draft* drafts = <Draft*>&room[0]
+        cdef int32_t[::1] buffer = np.empty(most * sizeof(DraftNode) // 4, np.int32)
+        cdef DraftNode* drafts = <DraftNode*>&buffer[0]
         cdef Watch watch = Watch()
         cdef Py_ssize_t count
         with nogil:
             count = grow(drafts, words, scores, alphabet, watch)
         cdef uint64_t[::1] memory = np.zeros(count * sizeof(Prefix) // 8, np.uint64)
         cdef int32_t[::1] order = np.zeros(count, np.int32)
-        self.memory, self.prefixes = memory, <Prefix*>&memory[0]
+        self.memory = memory
+        self.prefixes = <Prefix*>&memory[0]
         with nogil:
             lay_out(drafts, order, <Prefix*>&memory[0], watch)
 
 
 cdef Py_ssize_t grow(
-    Draft* drafts, CodedWords words, const float[::1] scores, int alphabet, Watch watch
+    DraftNode* drafts, CodedWords words, const float[::1] scores, int alphabet, Watch watch
 ) except -1 nogil:
-    cdef Py_ssize_t word, i, count = 1
-    cdef Draft* at
+    cdef Py_ssize_t count = 1
+    cdef Py_ssize_t word, i
+    cdef DraftNode* at
     cdef int32_t* link
-    cdef float chance
+    cdef float probability
     start_draft(drafts, 0, 0)
     for word in range(words.count):
         watch.spend(300)
-        at, chance = drafts, exp(scores[word])
+        at = drafts
+        probability = exp(scores[word])
         for i in range(words.starts[word], words.starts[word + 1]):
             if words.codes[i] >= alphabet:
                 continue
@@ -64,33 +67,43 @@ cdef Py_ssize_t grow(
                 link[0] = count
                 count += 1
             at = drafts + link[0]
-            at.chance += chance
+            at.probability += probability
         if at != drafts and at.words[1] == NO_WORD:
-            at.words[at.words[0] != NO_WORD] = word
+            if at.words[0] == NO_WORD:
+                at.words[0] = word
+            else:
+                at.words[1] = word
     return count
 
 
-cdef inline void start_draft(Draft* draft, int letter, int32_t next_sibling) noexcept nogil:
-    draft.first_child, draft.next_sibling, draft.chance, draft.letter = 0, next_sibling, 0, letter
+cdef inline void start_draft(DraftNode* draft, int letter, int32_t next_sibling) noexcept nogil:
+    draft.first_child = 0
+    draft.next_sibling = next_sibling
+    draft.probability = 0
+    draft.letter = letter
     draft.words[0] = draft.words[1] = NO_WORD
 
 
 cdef int lay_out(
-    const Draft* drafts, int32_t[::1] order, Prefix* prefixes, Watch watch
+    const DraftNode* drafts, int32_t[::1] order, Prefix* prefixes, Watch watch
 ) except -1 nogil:
     """Breadth first, so that each prefix's children stand together."""
-    cdef Py_ssize_t at, count = 1
-    cdef const Draft* draft
+    cdef Py_ssize_t count = 1
+    cdef Py_ssize_t at
+    cdef const DraftNode* draft
     cdef int32_t child
     for at in range(order.shape[0]):
         watch.spend(100)
         draft = drafts + order[at]
-        prefixes[at].children, prefixes[at].mass = count, log(draft.chance) if at else 0
-        prefixes[at].words[0], prefixes[at].words[1] = draft.words[0], draft.words[1]
+        prefixes[at].children = count
+        prefixes[at].mass = log(draft.probability) if at else 0
+        prefixes[at].words[0] = draft.words[0]
+        prefixes[at].words[1] = draft.words[1]
         child = draft.first_child
         while child:
             prefixes[at].letters |= 1ULL << drafts[child].letter
-            order[count], child = child, drafts[child].next_sibling
+            order[count] = child
+            child = drafts[child].next_sibling
             count += 1
     return 0
 

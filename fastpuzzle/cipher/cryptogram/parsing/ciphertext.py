@@ -26,24 +26,28 @@ class Ciphertext:
     """
 
     def __init__(self, text: str, hints: Mapping[str, str], model: Model, spaces: bool) -> None:
-        self._text, self._model, self._hints = text, model, hints
+        self._text = text
+        self._model = model
+        self._hints = hints
         normal = self._normal(text.translate(_APOSTROPHES))
         self.letters = symbols = _cipher_letters(normal, hints, model)
         has_apostrophes = spaces and "'" in model.codes
-        symbols += "'" * has_apostrophes
-        if spaces and (strays := set(filter(str.isalpha, normal)).difference(symbols)):
+        if has_apostrophes:
+            symbols += "'"
+        strays = set(filter(str.isalpha, normal)).difference(symbols) if spaces else set()
+        if strays:
             # One symbol, which no listed word has, stands for them all.
             normal = normal.translate(dict.fromkeys(map(ord, strays), min(strays)))
             symbols += min(strays)
-        fixed = {**hints, **{sign: sign for sign in symbols[len(self.letters) :]}}
+        fixed = dict(hints)
+        for sign in symbols[len(self.letters) :]:
+            fixed[sign] = sign
         self.start = bytes(
             model.codes.get(fixed[s], FOREIGN_CODE) if s in fixed else OPEN_CODE for s in symbols
         )
         taken = sum(code < len(model.plain_letters) for code in self.start)
-        if (
-            self.start.count(OPEN_CODE) + taken > len(model.plain_letters)
-            or len(symbols) > MAX_LETTERS
-        ):
+        letters_needed = self.start.count(OPEN_CODE) + taken
+        if letters_needed > len(model.plain_letters) or len(symbols) > MAX_LETTERS:
             raise InputError(
                 f"The text and its hints have {len(self.letters)} different signs, which is more "
                 "than the word list has letters. For another language, pass a lexicon (-d)."
@@ -67,9 +71,14 @@ class Ciphertext:
             if plain := key.get(self._normal(character)):
                 is_capital = character.isupper()
                 table[ord(character)] = upper(plain, self._model.turkic) if is_capital else plain
-        text = self._text if words is None else _respaced(self._text, words, map(chr, table))
-        text, lexicon = as_written(text.translate(table)), self._model.lexicon
-        return _HEBREW_WORD.sub(lambda word: as_listed(lexicon, word[0]), text) if lexicon else text
+        text = self._text
+        if words is not None:
+            text = _respaced(text, words, map(chr, table))
+        text = as_written(text.translate(table))
+        lexicon = self._model.lexicon
+        if not lexicon:
+            return text
+        return _HEBREW_WORD.sub(lambda word: as_listed(lexicon, word[0]), text)
 
     def _normal(self, text: str) -> str:
         return without_finals(normalize(text, self._model.turkic))
@@ -82,20 +91,26 @@ def _cipher_letters(normal: str, hints: Mapping[str, str], model: Model) -> str:
     native = {letter for letter in counts if letter in model.codes}
     # A stray é among a to z was left as it is; a text in other signs is all cipher.
     mostly_native = sum(counts[letter] for letter in native) >= _NATIVE_SHARE * counts.total()
-    return "".join(sorted({*hints, *(native if mostly_native else counts)}))
+    letters = native if mostly_native else set(counts)
+    return "".join(sorted(letters.union(hints)))
 
 
 def _respaced(text: str, words: Iterable[str], letters: Iterable[str]) -> str:
-    """Each letter keeps any punctuation after it. A word may bring an apostrophe of its own.
+    """The cipher text, with spaces where the plain `words` have them.
 
-    A flag is not split.
+    Each letter keeps any punctuation after it. A word may bring an apostrophe of its own. A flag is
+    not split.
     """
     letter = re.escape("".join(letters))
     opening, *pieces = re.split(f"(?=[{letter}])", "".join(text.split()))
-    remaining, spelt = iter(pieces), []
+    remaining = iter(pieces)
+    spelt = []
     for word in words:
         cipher = ""
         for character in word:
-            cipher += next(remaining) if character != "'" else "'" * (cipher[-1:] not in "'’")
+            if character != "'":
+                cipher += next(remaining)
+            elif cipher and cipher[-1] not in "'’":
+                cipher += "'"
         spelt.append(cipher)
     return FLAG.sub(lambda flag: flag[0].replace(" ", ""), opening + " ".join(spelt))

@@ -27,9 +27,8 @@ _BARE_CLUE = re.compile(
     rf"(?im)^[^\S\n]*+[(\[]?(?P<pairs>(?:(?:\d\d|[^\s=,;]) *+{_MEANS} *+{_LETTER}\b{_END})+)"
     r"[)\]]?[^\S\n]*+$"
 )
-_QUOTED_PAIR = re.compile(
-    rf"""['"‘“](\S)['"’”]( ?{_MEANS} ?)['"‘“]({_LETTER})['"’”]"""
-)  # 'X' = 'T'
+# 'X' = 'T'
+_QUOTED_PAIR = re.compile(rf"""['"‘“](\S)['"’”]( ?{_MEANS} ?)['"‘“]({_LETTER})['"’”]""")
 
 
 def without_clues(text: str) -> tuple[str, list[tuple[str, str]]]:
@@ -37,9 +36,12 @@ def without_clues(text: str) -> tuple[str, list[tuple[str, str]]]:
     pairs: list[tuple[str, str]] = []
     rest = _QUOTED_PAIR.sub(r"\1\2\3", text)
     for form in _CLUE, _BARE_CLUE:
-        pairs += [pair for clue in form.finditer(rest) for pair in re.findall(_PAIR, clue["pairs"])]
+        for clue in form.finditer(rest):
+            pairs += re.findall(_PAIR, clue["pairs"])
         rest = form.sub("", rest)
-    return rest.strip() if pairs else text, pairs
+    if not pairs:
+        return text, []
+    return rest.strip(), pairs
 
 
 def puzzle_lines(text: str) -> list[tuple[int, str]]:
@@ -47,11 +49,13 @@ def puzzle_lines(text: str) -> list[tuple[int, str]]:
     puzzles: list[tuple[int, str]] = []
     opening = ""
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if without_clues(line)[0]:
+        rest, _ = without_clues(line)
+        if rest:
             puzzles.append((number, opening + line))
             opening = ""
         elif line and puzzles:
-            puzzles[-1] = puzzles[-1][0], f"{puzzles[-1][1]}\n{line}"
+            first_line, puzzle = puzzles[-1]
+            puzzles[-1] = first_line, f"{puzzle}\n{line}"
         elif line:
             opening += f"{line}\n"
     return puzzles
@@ -82,31 +86,34 @@ def crib_keys(
 ) -> list[bytes]:
     """The keys that put a word or a phrase at some place of the text."""
     normal = without_finals(normalize(crib.replace("’", "'"), model.turkic))
-    letter = r"[^\W\d_]"
-    parts = re.findall(
-        rf"{letter}+(?:'{letter}+)*" if spaces and "'" in model.codes else f"{letter}+", normal
-    )
+    word_pattern = f"{_LETTER}+"
+    if spaces and "'" in model.codes:
+        word_pattern += f"(?:'{_LETTER}+)*"
+    parts = re.findall(word_pattern, normal)
     if not parts or set("".join(parts)) - model.codes.keys():
         raise InputError(f"The crib {quoted(crib)} must be in the letters of the word list.")
     plain = bytes(map(model.codes.__getitem__, "".join(parts)))
-    keys = (
-        _extended(start, place, plain) for place in _places(words, list(map(len, parts)), spaces)
-    )
-    found = list(dict.fromkeys(filter(None, keys)))
-    if not found:
+    keys = []
+    for place in _places(words, list(map(len, parts)), spaces):
+        if key := _extended(start, place, plain):
+            keys.append(key)
+    if not keys:
         raise InputError(f"The crib {quoted(crib)} fits nowhere in the text, with those hints.")
-    return found
+    return list(dict.fromkeys(keys))
 
 
 def _places(words: Sequence[bytes], lengths: list[int], spaces: bool) -> Iterator[bytes]:
+    """The symbols of each stretch of the text that could hold words of these lengths."""
     if spaces:
         runs = (words[at : at + len(lengths)] for at in range(len(words)))
         return (b"".join(run) for run in runs if list(map(len, run)) == lengths)
-    text, size = b"".join(words), sum(lengths)
+    text = b"".join(words)
+    size = sum(lengths)
     return (text[at : at + size] for at in range(len(text) - size + 1))
 
 
 def _extended(start: bytes, symbols: bytes, plain: bytes) -> bytes | None:
+    """The key `start` with these symbols given these letters, or None if they conflict."""
     key = bytearray(start)
     for symbol, letter in zip(symbols, plain, strict=True):
         if key[symbol] != letter and (key[symbol] != OPEN_CODE or letter in key):

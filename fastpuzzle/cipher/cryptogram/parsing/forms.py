@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
 from fastpuzzle.errors import InputError
@@ -19,9 +20,9 @@ _FEW_CAPITALS = 3
 _GROUPS_SHARE = 0.6
 _SPREAD = 0.9  # the share of single signs that shows a space after each
 _SIGNS_TO_TRY = 3
-_ONE_DOUBLED_IN = 15  # as after a sentence
-_SPACE_SHARE = 0.13  # the least, of a text's characters
-_STAND_INS = 0x4E00  # the first of a run of letters that have no case
+_ONE_DOUBLED_IN = 15  # One space in so many may be doubled, as after a sentence.
+_SPACE_SHARE = 0.13  # the least share of a text's characters that are spaces
+_FIRST_PLACEHOLDER = 0x4E00  # the first of a run of letters that have no case
 
 FLAG = re.compile(r"\{[^{}]{1,200}\}")
 """The {TH1S_P4RT} of a capture-the-flag puzzle, whose digits and signs are plain."""
@@ -58,7 +59,9 @@ class Transcript:
     """`text` has a letter for each sign. With "letters", those are the signs themselves."""
 
     def __init__(self, text: str, form: Form) -> None:
-        self.form, self._stand_ins, self.title = form, dict[str, str](), ""
+        self.form = form
+        self.title = ""
+        self._placeholders: dict[str, str] = {}
         if form.has_title:
             self.title, text = re.split(r"(?<=\n)", text.lstrip(), maxsplit=1)
         if sign := form.space_sign:
@@ -68,7 +71,7 @@ class Transcript:
             text = _with_word_gaps(text, form.signs)
         if form.signs != "letters":
             self._folds_case = form.signs == "letters and digits" and not _has_inner_capitals(text)
-            text = re.sub(_SIGN[form.signs], lambda sign: self._stand_in(sign[0]), text)
+            text = re.sub(_SIGN[form.signs], lambda sign: self._placeholder(sign[0]), text)
         self.text = text.replace("\0", "") if form.signs == "numbers" else text
 
     def letters_for(self, signs: str) -> str:
@@ -76,24 +79,36 @@ class Transcript:
         if self.form.signs == "letters":
             return "".join(signs.split())
         form = r"\S" if self.form.signs.startswith("all") else _SIGN[self.form.signs]
-        return "".join(map(self._stand_in, re.findall(form, signs)))
+        return "".join(map(self._placeholder, re.findall(form, signs)))
 
     def with_signs(self, key: dict[str, str]) -> dict[str, str]:
-        signs = {letter: sign for sign, letter in self._stand_ins.items()}
+        """A key by the transcript's letters, as a key by the original signs."""
+        signs = {letter: sign for sign, letter in self._placeholders.items()}
         key = {signs.get(letter, letter): plain for letter, plain in key.items()}
         if sign := self.form.space_sign:
-            key = {" " if s == sign else s: plain for s, plain in key.items()} | {sign: " "}
+            key = {(" " if s == sign else s): plain for s, plain in key.items()}
+            key[sign] = " "
         return key
 
-    def _stand_in(self, sign: str) -> str:
+    def _first_spelling(self, sign: str) -> str:
+        """A sign keeps the form in which it was first written: "07" or "7", "a" or "A"."""
         if self.form.signs == "numbers":
-            # "07" and "7" are one sign, which keeps the form in which it was first written.
-            sign = next((s for s in self._stand_ins if s.lstrip("0") == sign.lstrip("0")), sign)
+            for known in self._placeholders:
+                if known.lstrip("0") == sign.lstrip("0"):
+                    return known
         elif self._folds_case:
-            sign = next((s for s in (sign.lower(), sign.upper()) if s in self._stand_ins), sign)
-        if sign not in self._stand_ins and len(self._stand_ins) == MAX_LETTERS:
+            for known in sign.lower(), sign.upper():
+                if known in self._placeholders:
+                    return known
+        return sign
+
+    def _placeholder(self, sign: str) -> str:
+        sign = self._first_spelling(sign)
+        if sign not in self._placeholders and len(self._placeholders) == MAX_LETTERS:
             raise InputError(f"The text is past the limit of {MAX_LETTERS} different signs.")
-        return self._stand_ins.setdefault(sign, chr(_STAND_INS + len(self._stand_ins)))
+        return self._placeholders.setdefault(
+            sign, chr(_FIRST_PLACEHOLDER + len(self._placeholders))
+        )
 
 
 def likely_forms(text: str, symbols: str | None, spaces: bool | None, letters: int) -> list[Form]:
@@ -108,7 +123,9 @@ def likely_forms(text: str, symbols: str | None, spaces: bool | None, letters: i
     could_be_plain = 1 < len(words) < size and 2 * sum(map(str.isalpha, text)) > size
     if form == plain or not could_be_plain or spaces is False or symbols not in (None, "letters"):
         return [form]
-    return [form, plain] if signs == "cased" and _inner_capitals(words) > 0.5 else [plain, form]
+    if signs == "cased" and _inner_capitals(words) > 0.5:
+        return [form, plain]
+    return [plain, form]
 
 
 def other_forms(
@@ -128,7 +145,8 @@ def other_forms(
     if not spaces and _is_mostly_groups(body) and not _is_mostly_groups(title, fewest=2):
         yield Form(first.signs, False, has_title=True)
     if spaces is None and not (first.spaces and "_" in text):
-        yield from (Form(first.signs, True, sign) for sign in _space_signs(text))
+        for sign in _space_signs(text):
+            yield Form(first.signs, True, sign)
 
 
 def closed_up(text: str) -> str:
@@ -137,13 +155,20 @@ def closed_up(text: str) -> str:
     is_spread = sum(len(piece) <= 1 for piece in pieces) >= _SPREAD * len(pieces)
     if not is_spread or sum(map(str.isalpha, pieces)) < max(_FEWEST_GROUPS, len(pieces) / 2):
         return text
-    lines = [re.split(r"[/|]|\s\s|\t", line) for line in text.split("\n")]
-    words = [list(filter(None, ("".join(word.split()) for word in line))) for line in lines]
+    lines = [_spread_words(line) for line in text.split("\n")]
     # Without wider gaps the spaces are lost, unless each line is a word.
-    lengths = [len(word) for line in words for word in line]
-    is_wrapped = max(map(len, words)) == 1 and len(set(lengths[:-1])) == 1
+    lengths = [len(word) for word in chain.from_iterable(lines)]
+    is_wrapped = max(map(len, lines)) == 1 and len(set(lengths[:-1])) == 1
     is_parted = len(lengths) > 1 and max(lengths) <= _LONGEST_WORD * 2 // 3 and not is_wrapped
-    return "\n".join(map(" ".join, words)) if is_parted else text
+    if not is_parted:
+        return text
+    return "\n".join(" ".join(words) for words in lines)
+
+
+def _spread_words(line: str) -> list[str]:
+    """The words of a line in which a slash, a bar or a wide gap parts them."""
+    words = ["".join(part.split()) for part in re.split(r"[/|]|\s\s|\t", line)]
+    return [word for word in words if word]
 
 
 def _without_flags(text: str) -> str:
@@ -185,9 +210,8 @@ def _guess_signs(text: str, letters: int) -> str:
         is_odd = len(odd) > _ODD_SIGNS * len(signs)
     else:
         odd = [word for word in words if not _ORDINARY_WORD.fullmatch(word)]
-        is_odd = len(odd) >= _ODD_WORDS * len(words) or 2 * sum(map(str.isalpha, signs)) < len(
-            signs
-        )
+        has_few_letters = 2 * sum(map(str.isalpha, signs)) < len(signs)
+        is_odd = len(odd) >= _ODD_WORDS * len(words) or has_few_letters
     if not is_odd:
         is_cased = _has_inner_capitals(text) and len(set(filter(str.isalpha, text))) <= letters
         return "cased" if is_cased else "letters"
@@ -203,7 +227,8 @@ def _has_inner_capitals(text: str) -> bool:
 
 def _inner_capitals(words: Iterable[str]) -> float:
     """The share of the longer words that have small letters, and capitals after their first."""
-    longer = [letters for word in words if len(letters := re.sub(r"[\W\d_]", "", word)) > 2]
+    only_letters = (re.sub(r"[\W\d_]", "", word) for word in words)
+    longer = [word for word in only_letters if len(word) > 2]
     mixed = sum(
         not word[1:].islower() and not word.isupper() and word != word.lower() for word in longer
     )
@@ -214,7 +239,8 @@ def _has_spaces(text: str, signs: str) -> bool:
     if signs in ("numbers", "pairs of digits"):
         text = _with_word_gaps(text, signs)
     sign = _SIGN.get(signs, _LETTER)
-    sizes = [size for word in text.split() if (size := len(re.findall(sign, word)))]
+    counts = (len(re.findall(sign, word)) for word in text.split())
+    sizes = [count for count in counts if count]
     is_grouped = (
         len(sizes) >= _FEWEST_GROUPS and len(set(sizes[:-1])) == 1 and sizes[-1] <= sizes[0]
     )
@@ -240,7 +266,8 @@ def _with_word_gaps(text: str, signs: str) -> str:
         narrowest = min(gaps, key=lambda gap: (len(gap), gap.isspace(), gap))
         inside = re.escape(narrowest)
         del gaps[narrowest]
-        text = re.sub(rf"(?<=[0-9]){re.escape(gaps.most_common(1)[0][0])}(?=[0-9])", "/", text)
+        word_gap, _ = gaps.most_common(1)[0]
+        text = re.sub(rf"(?<=[0-9]){re.escape(word_gap)}(?=[0-9])", "/", text)
     else:
         # With one kind of gap, only a line break could part words, and a long line is no word.
         lines = [len(re.findall("[0-9]+", line)) for line in text.split("\n")]

@@ -34,7 +34,7 @@ cdef struct Link:
     bint comes_first
     float weight
 
-cdef struct Step:
+cdef struct BeamStep:
     CipherWord cipher
     const uint8_t* word
     int length, link_count, reach
@@ -42,38 +42,44 @@ cdef struct Step:
     float headroom  # about the most that the links can add to a score
     Link links[MAX_LINKS]
 
-cdef struct State:
+cdef struct BeamState:
     uint8_t key[MAX_LETTERS]
     uint64_t used
     float score
 
 # How a kept key arose. `word` is a position in the step's family, and later an id.
-cdef struct Choice:
+cdef struct Backpointer:
     int32_t parent, word
 
-cdef struct Offer:
+# A key that is offered a place in the next step's beam.
+cdef struct Candidate:
     float score
-    Choice choice
+    Backpointer origin
 
 
-cdef inline void sift_down(Offer* heap, Py_ssize_t size, Offer offer) noexcept nogil:
-    """Put an offer in place of the worst, which is at the root."""
-    cdef Py_ssize_t at = 0, child = 1
+cdef inline void sift_down(Candidate* heap, Py_ssize_t size, Candidate candidate) noexcept nogil:
+    """Put a candidate in place of the worst, which is at the root."""
+    cdef Py_ssize_t at = 0
+    cdef Py_ssize_t child = 1
     while child < size:
-        child += child + 1 < size and heap[child + 1].score < heap[child].score
-        if heap[child].score >= offer.score:
+        # Add 1 if the right child is the worse. A branch here would be hard to predict.
+        child += (child + 1 < size) and (heap[child + 1].score < heap[child].score)
+        if heap[child].score >= candidate.score:
             break
-        heap[at], at, child = heap[child], child, 2 * child + 1
-    heap[at] = offer
+        heap[at] = heap[child]
+        at = child
+        child = 2 * child + 1
+    heap[at] = candidate
 
 
-cdef inline void sift_up(Offer* heap, Py_ssize_t at, Offer offer) noexcept nogil:
-    while at and heap[(at - 1) // 2].score > offer.score:
-        heap[at], at = heap[(at - 1) // 2], (at - 1) // 2
-    heap[at] = offer
+cdef inline void sift_up(Candidate* heap, Py_ssize_t at, Candidate candidate) noexcept nogil:
+    while at and heap[(at - 1) // 2].score > candidate.score:
+        heap[at] = heap[(at - 1) // 2]
+        at = (at - 1) // 2
+    heap[at] = candidate
 
 
-cdef void* room_for(Py_ssize_t size, list owner) except NULL:
+cdef void* allocate(Py_ssize_t size, list owner) except NULL:
     cdef uint64_t[::1] memory = np.empty(size // 8 + 1, np.uint64)
     owner.append(memory)
     return &memory[0]
@@ -90,13 +96,13 @@ cdef class Beam:
 
     cdef Scores scores
     cdef list kept_alive
-    cdef Step* steps
-    cdef State* states
-    cdef State* parents
-    cdef Choice* history
-    cdef Offer* heap
+    cdef BeamStep* steps
+    cdef BeamState* states
+    cdef BeamState* parents
+    cdef Backpointer* history
+    cdef Candidate* heap
     cdef Py_ssize_t size, done, capacity, width, kept, offered
-    cdef float unlisted, margin, bar
+    cdef float unlisted, margin, threshold
 
     def __init__(
         self, PatternIndex index not None, Scores scores not None, list plan not None,
@@ -104,14 +110,20 @@ cdef class Beam:
     ):
         if not 0 < len(starts) <= width:
             raise ValueError("a beam needs some keys to start from, and room for them")
-        self.scores, self.size, self.capacity = scores, len(plan), width
-        self.unlisted, self.margin, self.kept_alive = unlisted, margin, [index, plan]
-        self.steps = <Step*>room_for(self.size * sizeof(Step), self.kept_alive)
-        self.states = <State*>room_for(width * sizeof(State), self.kept_alive)
-        self.parents = <State*>room_for(width * sizeof(State), self.kept_alive)
-        self.history = <Choice*>room_for(self.size * width * sizeof(Choice), self.kept_alive)
-        self.heap = <Offer*>room_for(width * sizeof(Offer), self.kept_alive)
-        cdef State* state
+        self.scores = scores
+        self.size = len(plan)
+        self.capacity = width
+        self.unlisted = unlisted
+        self.margin = margin
+        self.kept_alive = [index, plan]
+        self.steps = <BeamStep*>allocate(self.size * sizeof(BeamStep), self.kept_alive)
+        self.states = <BeamState*>allocate(width * sizeof(BeamState), self.kept_alive)
+        self.parents = <BeamState*>allocate(width * sizeof(BeamState), self.kept_alive)
+        self.history = <Backpointer*>allocate(
+            self.size * width * sizeof(Backpointer), self.kept_alive
+        )
+        self.heap = <Candidate*>allocate(width * sizeof(Candidate), self.kept_alive)
+        cdef BeamState* state
         for hints in starts:
             state = &self.states[self.kept]
             read_key(hints, index.alphabet, state.key, &state.used)
@@ -137,7 +149,8 @@ cdef class Beam:
         cdef Py_ssize_t rank, step, at
         found = []
         for rank in range(min(count, self.kept)):
-            unlisted, at = [], rank
+            unlisted = []
+            at = rank
             for step in reversed(range(self.done)):
                 if self.history[step * self.capacity + at].word == NO_WORD:
                     unlisted.append(step)
@@ -146,35 +159,37 @@ cdef class Beam:
         return found
 
     cdef int take_step(self, Watch watch) except -1 nogil:
-        cdef const Step* step = &self.steps[self.done]
-        cdef Choice* choices = self.history + self.done * self.capacity
+        cdef const BeamStep* step = &self.steps[self.done]
+        cdef Backpointer* backpointers = self.history + self.done * self.capacity
         cdef Py_ssize_t at
-        cdef Offer offer
-        cdef State* state
-        self.offered, self.bar = 0, -INFINITY
+        cdef Candidate candidate
+        cdef BeamState* state
+        self.offered = 0
+        self.threshold = -INFINITY
         for at in range(self.kept):
             watch.spend(self.extend(step, at))
         self.states, self.parents = self.parents, self.states
         self.kept = 0
-        # The heap gives up the worst first. The best must lead, to raise the next bar early.
+        # The heap pops the worst first. The best must lead, to raise the next threshold early.
         for at in reversed(range(self.offered)):
-            offer = self.heap[0]
+            candidate = self.heap[0]
             sift_down(self.heap, at, self.heap[at])
-            if offer.score < self.bar:
+            if candidate.score < self.threshold:
                 continue
             self.kept += 1
-            state, choices[at] = &self.states[at], offer.choice
-            state[0] = self.parents[offer.choice.parent]
-            state.score = offer.score
-            if offer.choice.word != NO_WORD:
-                state.used |= write_word(&step.cipher, offer.choice.word, state.key)
-                choices[at].word = step.cipher.family.ids[offer.choice.word]
+            state = &self.states[at]
+            backpointers[at] = candidate.origin
+            state[0] = self.parents[candidate.origin.parent]
+            state.score = candidate.score
+            if candidate.origin.word != NO_WORD:
+                state.used |= write_word(&step.cipher, candidate.origin.word, state.key)
+                backpointers[at].word = step.cipher.family.ids[candidate.origin.word]
         self.done += 1
         return 0
 
-    cdef int64_t extend(self, const Step* step, int32_t parent) noexcept nogil:
+    cdef int64_t extend(self, const BeamStep* step, int32_t parent) noexcept nogil:
         """Offer each way to extend one key. Returns the cost."""
-        cdef const State* state = &self.states[parent]
+        cdef const BeamState* state = &self.states[parent]
         cdef int32_t recent[LOOKBACK + 1]
         cdef int32_t at = parent
         cdef Py_ssize_t word, back
@@ -192,45 +207,48 @@ cdef class Beam:
             recent[0] = step.cipher.family.ids[word]
             score = state.score + step.weight * self.scores.words[recent[0]]
             # Words come from the likeliest down, so the rest cannot pass either.
-            if score + step.headroom <= self.bar:
+            if score + step.headroom <= self.threshold:
                 break
             self.offer(score + pair_scores(self.scores, step, recent), parent, word)
             cost += 50
         score = state.score + step.weight * self.unlisted
-        if score > self.bar:
+        if score > self.threshold:
             score += self.scores.spelling(step.word, step.length, state.key)
             self.offer(score, parent, NO_WORD)
         return cost
 
     cdef inline void offer(self, float score, int32_t parent, int32_t word) noexcept nogil:
-        if score <= self.bar:
+        if score <= self.threshold:
             return
         if self.offered < self.width:
-            sift_up(self.heap, self.offered, Offer(score, Choice(parent, word)))
+            sift_up(self.heap, self.offered, Candidate(score, Backpointer(parent, word)))
             self.offered += 1
         else:
-            sift_down(self.heap, self.offered, Offer(score, Choice(parent, word)))
-        self.bar = max(self.bar, score - self.margin)
+            sift_down(self.heap, self.offered, Candidate(score, Backpointer(parent, word)))
+        self.threshold = max(self.threshold, score - self.margin)
         if self.offered == self.width:
-            self.bar = max(self.bar, self.heap[0].score)
+            self.threshold = max(self.threshold, self.heap[0].score)
 
 
-cdef int set_step(Step* step, int at, bytes word, float weight, links, float headroom) except -1:
-    step.word, step.length, step.weight = word, len(word), weight
+cdef int set_step(
+    BeamStep* step, int at, bytes word, float weight, links, float headroom
+) except -1:
+    step.word = word
+    step.length = len(word)
+    step.weight = weight
     step.link_count = step.reach = step.headroom = 0
-    cdef int other
+    cdef int other, steps_back
     for other, comes_first, link_weight in links:
         if step.link_count < MAX_LINKS and (other == EDGE_STEP or 0 <= at - other <= LOOKBACK):
-            step.links[step.link_count] = Link(
-                EDGE_STEP if other == EDGE_STEP else at - other, comes_first, link_weight
-            )
-            step.reach = max(step.reach, step.links[step.link_count].steps_back)
+            steps_back = EDGE_STEP if other == EDGE_STEP else at - other
+            step.links[step.link_count] = Link(steps_back, comes_first, link_weight)
+            step.reach = max(step.reach, steps_back)
             step.headroom += headroom * link_weight
             step.link_count += 1
     return 0
 
 
-cdef float pair_scores(Scores scores, const Step* step, const int32_t* recent) noexcept nogil:
+cdef float pair_scores(Scores scores, const BeamStep* step, const int32_t* recent) noexcept nogil:
     cdef const Link* link
     cdef int32_t other
     cdef float total = 0

@@ -35,12 +35,12 @@ def fill_key(Scores scores not None, bytes partial not None, list words not None
     if max(joined, default=0) >= MAX_LETTERS or max(map(len, words), default=0) >= END:
         raise ValueError("not cipher words")
     cdef bytes text = b"".join([bytes([len(word)]) + word for word in words]) + bytes([END])
-    cdef bytes symbols = bytes(
-        sorted([s for s in set(joined) if key[s] == OPEN], key=joined.count, reverse=True)
-    )
+    unsettled = [symbol for symbol in set(joined) if key[symbol] == OPEN]
+    cdef bytes symbols = bytes(sorted(unsettled, key=joined.count, reverse=True))
     cdef const uint8_t* packed = text
     cdef const uint8_t* open_symbols = symbols
-    cdef int count = len(symbols), _
+    cdef int count = len(symbols)
+    cdef int _
     cdef Py_ssize_t cost = 200 * len(text)
     cdef Watch watch = Watch()
     with nogil:
@@ -55,28 +55,36 @@ cdef bint improve(
     Scores scores, const uint8_t* text, const uint8_t* symbols, int count, uint8_t* key,
     uint64_t taken,
 ) noexcept nogil:
+    """One pass over the open symbols. Returns whether any letter changed."""
     cdef int i, letter, chosen
-    cdef uint8_t held
+    cdef uint8_t old
     cdef float score, best
     cdef bint changed = False
     for i in range(count):
-        held = chosen = key[symbols[i]]
-        best = -INFINITY if held == OPEN else total_spelling(scores, text, key)
+        old = chosen = key[symbols[i]]
+        best = -INFINITY if old == OPEN else total_spelling(scores, text, key)
         for letter in range(scores.alphabet):
-            # A symbol without a letter has none to give in exchange.
-            if taken >> letter & 1 or held == OPEN and holder(symbols, count, key, letter) >= 0:
+            if (taken >> letter) & 1:
                 continue
-            give(symbols, count, key, i, letter)
+            # A symbol without a letter has none to give in exchange.
+            if old == OPEN and find_symbol(symbols, count, key, letter) >= 0:
+                continue
+            assign(symbols, count, key, i, letter)
             score = total_spelling(scores, text, key)
-            give(symbols, count, key, i, held)
+            assign(symbols, count, key, i, old)
             if score > best:
-                best, chosen = score, letter
-        give(symbols, count, key, i, chosen)
-        changed |= chosen != held
+                best = score
+                chosen = letter
+        assign(symbols, count, key, i, chosen)
+        if chosen != old:
+            changed = True
     return changed
 
 
-cdef int holder(const uint8_t* symbols, int count, const uint8_t* key, int letter) noexcept nogil:
+cdef int find_symbol(
+    const uint8_t* symbols, int count, const uint8_t* key, int letter
+) noexcept nogil:
+    """The position in `symbols` of the one that has a letter, or -1."""
     cdef int i
     for i in range(count):
         if key[symbols[i]] == letter:
@@ -84,9 +92,9 @@ cdef int holder(const uint8_t* symbols, int count, const uint8_t* key, int lette
     return -1
 
 
-cdef void give(const uint8_t* symbols, int count, uint8_t* key, int i, int letter) noexcept nogil:
+cdef void assign(const uint8_t* symbols, int count, uint8_t* key, int i, int letter) noexcept nogil:
     """Give symbol i a letter, and its old one to whichever open symbol had that."""
-    cdef int other = -1 if letter == OPEN else holder(symbols, count, key, letter)
+    cdef int other = -1 if letter == OPEN else find_symbol(symbols, count, key, letter)
     if other >= 0:
         key[symbols[other]] = key[symbols[i]]
     key[symbols[i]] = letter

@@ -7,14 +7,14 @@ from fastpuzzle.cipher.cryptogram.language._scores import Scores
 from fastpuzzle.runtime._watch import Watch
 
 @disjoint_base
-class Judge:
+class KeyScorer:
     def score(self, whole_key: bytes) -> float: ...
     def improve(self, start: bytes, movable: bytes, watch: Watch) -> tuple[bytes, float]: ...
 
 def is_listed(index: PatternIndex, word: bytes, whole_key: bytes) -> bool: ...
 
 @final
-class SpacedJudge(Judge):
+class SpacedScorer(KeyScorer):
     def __init__(
         self,
         index: PatternIndex,

@@ -20,61 +20,65 @@ cdef enum:
     MOST_PASSES = 8
 
 
-cdef class Judge:
-    """A base for what scores the keys of one text. `cost` is that of one score, in nanoseconds."""
+cdef class KeyScorer:
+    """A base for scorers of one text's keys. `cost` is the time of one score, in nanoseconds."""
 
-    cdef float rate(self, const uint8_t* key, float bar) noexcept nogil:
-        """The score, or anything below `bar` if it would not reach that."""
+    cdef float evaluate(self, const uint8_t* key, float threshold) noexcept nogil:
+        """The score, or anything below `threshold` if it would not reach that."""
         return -INFINITY
 
     def score(self, bytes whole_key not None):
         cdef uint8_t key[MAX_LETTERS]
         cdef uint64_t used
         read_key(whole_key, self.alphabet, key, &used)
-        return self.rate(key, -INFINITY)
+        return self.evaluate(key, -INFINITY)
 
     def improve(self, bytes start not None, bytes movable not None, Watch watch not None):
         """The key, and its score, once no swap among the `movable` symbols raises that."""
         cdef uint8_t key[MAX_LETTERS]
-        cdef int holders[MAX_LETTERS]  # the movable symbol that has each letter, or -1
-        cdef uint64_t barred
+        cdef int symbol_of[MAX_LETTERS]  # the movable symbol that has each letter, or -1
+        cdef uint64_t barred  # the letters of the symbols that cannot move
         cdef const uint8_t* symbols = movable
-        cdef int count = len(movable), i, letter, old, symbol, _
+        cdef int count = len(movable)
+        cdef int i, letter, old, symbol, _
         read_key(start, self.alphabet, key, &barred)
         for letter in range(MAX_LETTERS):
-            holders[letter] = -1
+            symbol_of[letter] = -1
         for symbol in movable:
             if symbol >= MAX_LETTERS or key[symbol] >= self.alphabet:
                 raise ValueError("a movable symbol needs a letter")
-            holders[key[symbol]] = symbol
+            symbol_of[key[symbol]] = symbol
             barred &= ~(1ULL << key[symbol])
         cdef float best, before, score
         with nogil:
-            best = self.rate(key, -INFINITY)
+            best = self.evaluate(key, -INFINITY)
             for _ in range(MOST_PASSES):
                 before = best
                 for i in range(count):
                     symbol = symbols[i]
                     for letter in range(self.alphabet):
                         # A swap of two symbols is tried from the later one.
-                        if barred >> letter & 1 or holders[letter] >= symbol:
+                        if ((barred >> letter) & 1) or symbol_of[letter] >= symbol:
                             continue
                         watch.spend(self.cost)
-                        old = swap(key, holders, symbol, letter)
-                        score = self.rate(key, best)
+                        old = swap(key, symbol_of, symbol, letter)
+                        score = self.evaluate(key, best)
                         if score > best:
                             best = score
                         else:
-                            swap(key, holders, symbol, old)
+                            swap(key, symbol_of, symbol, old)
                 if best == before:
                     break
         return key[:MAX_LETTERS], best
 
 
-cdef inline int swap(uint8_t* key, int* holders, int symbol, int letter) noexcept nogil:
+cdef inline int swap(uint8_t* key, int* symbol_of, int symbol, int letter) noexcept nogil:
     """Give a symbol a letter, and its old one to any symbol that had that. Returns the old one."""
-    cdef int old = key[symbol], other = holders[letter]
-    key[symbol], holders[letter], holders[old] = letter, symbol, other
+    cdef int old = key[symbol]
+    cdef int other = symbol_of[letter]
+    key[symbol] = letter
+    symbol_of[letter] = symbol
+    symbol_of[old] = other
     if other >= 0:
         key[other] = old
     return old
@@ -97,7 +101,7 @@ def is_listed(PatternIndex index not None, bytes word not None, bytes whole_key 
     return look_up(&cipher, key) != NO_WORD
 
 
-cdef struct Word:
+cdef struct WeightedWord:
     CipherWord cipher
     const uint8_t* symbols
     int length
@@ -105,16 +109,16 @@ cdef struct Word:
 
 
 @cython.final
-cdef class SpacedJudge(Judge):
+cdef class SpacedScorer(KeyScorer):
     """Scores a text with spaces as the beam does, and by its triples of words too.
 
     `plan` is as for a Beam. `triples` are the steps, or -1 for an edge, of three successive words.
     """
 
     cdef Scores scores
-    cdef Word* words
+    cdef WeightedWord* words
     cdef Py_ssize_t size
-    cdef int32_t[::1] ids  # by step, after that of the edge
+    cdef int32_t[::1] ids  # the word id of the sentence's edge, and then of each step
     cdef const int32_t[:, ::1] pairs, triples
     cdef const float[::1] pair_weights
     cdef float unlisted, triple_weight, headroom
@@ -124,35 +128,44 @@ cdef class SpacedJudge(Judge):
         self, PatternIndex index not None, Scores scores not None, list plan not None,
         list triples not None, float unlisted, float triple_weight, float headroom,
     ):
-        self.scores, self.alphabet, self.size = scores, scores.alphabet, len(plan)
-        self.unlisted, self.triple_weight, self.cost = unlisted, triple_weight, 100 * len(plan)
-        cdef uint64_t[::1] memory = np.empty(self.size * sizeof(Word) // 8 + 1, np.uint64)
-        self.words, self.kept_alive = <Word*>&memory[0], (memory, index, plan)
+        self.scores = scores
+        self.alphabet = scores.alphabet
+        self.size = len(plan)
+        self.unlisted = unlisted
+        self.triple_weight = triple_weight
+        self.cost = 100 * len(plan)
+        cdef uint64_t[::1] memory = np.empty(self.size * sizeof(WeightedWord) // 8 + 1, np.uint64)
+        self.words = <WeightedWord*>&memory[0]
+        self.kept_alive = (memory, index, plan)
         self.ids = np.zeros(self.size + 1, np.int32)
         cdef Watch watch = Watch()
         cdef bytes word
         cdef Py_ssize_t at
-        pairs, weights = [], []
+        pairs = []
+        weights = []
         for at, (word, weight, links) in enumerate(plan):
             index.describe(word, len(word), &self.words[at].cipher, watch)
-            self.words[at].symbols, self.words[at].length = word, len(word)
+            self.words[at].symbols = word
+            self.words[at].length = len(word)
             self.words[at].weight = weight
             for other, comes_first, link_weight in links:
                 pairs.append((other, at) if comes_first else (at, other))
                 weights.append(link_weight)
-        self.pairs, self.triples = self.positions(pairs, 2), self.positions(triples, 3)
+        self.pairs = self.positions(pairs, 2)
+        self.triples = self.positions(triples, 3)
         self.pair_weights = np.array(weights, np.float32)
         self.headroom = headroom * (sum(weights) + triple_weight * len(triples))
 
     cdef object positions(self, list steps, int width):
+        """Rows of steps, as indexes into `ids`."""
         positions = np.array(steps, np.int32).reshape(-1, width) + np.int32(1)
         if positions.view(np.uint32).max(initial=0) > self.size:
             raise ValueError("no such step")
         return positions
 
-    cdef float rate(self, const uint8_t* key, float bar) noexcept nogil:
+    cdef float evaluate(self, const uint8_t* key, float threshold) noexcept nogil:
         cdef int32_t* ids = &self.ids[0]
-        cdef const Word* word
+        cdef const WeightedWord* word
         cdef Py_ssize_t i
         cdef float score = 0
         for i in range(self.size):
@@ -163,7 +176,7 @@ cdef class SpacedJudge(Judge):
                 score += self.scores.spelling(word.symbols, word.length, key)
             else:
                 score += word.weight * self.scores.words[ids[i + 1]]
-            if score + self.headroom < bar:
+            if score + self.headroom < threshold:
                 return -INFINITY
         for i in range(self.pairs.shape[0]):
             score += self.pair_weights[i] * self.scores.pair(

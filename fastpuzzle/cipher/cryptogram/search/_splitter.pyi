@@ -2,10 +2,10 @@ from typing import final
 
 from fastpuzzle.cipher.cryptogram.language._scores import Scores
 from fastpuzzle.cipher.cryptogram.language._trie import WordTrie
-from fastpuzzle.cipher.cryptogram.search._scorer import Judge
+from fastpuzzle.cipher.cryptogram.search._scorer import KeyScorer
 
 @final
-class Splitter(Judge):
+class Splitter(KeyScorer):
     def __init__(
         self,
         trie: WordTrie,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fastpuzzle.cipher._patterns import OPEN_CODE
 from fastpuzzle.cipher.cryptogram.language.model import Model
 from fastpuzzle.cipher.cryptogram.parsing.ciphertext import Ciphertext
-from fastpuzzle.cipher.cryptogram.search._scorer import Judge
+from fastpuzzle.cipher.cryptogram.search._scorer import KeyScorer
 from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime._watch import Watch
@@ -18,12 +18,15 @@ _ODDS_OF_A_SIMPLE_KEY = 0.05
 class Search:
     """`starts` are the keys that the hints and a crib allow. `size` counts the letters scored."""
 
-    judge: Judge
+    scorer: KeyScorer
     size: int
     weights = WEIGHTS
 
     def __init__(self, model: Model, cipher: Ciphertext, starts: list[bytes], watch: Watch) -> None:
-        self.model, self.cipher, self.starts, self.watch = model, cipher, starts, watch
+        self.model = model
+        self.cipher = cipher
+        self.starts = starts
+        self.watch = watch
         self.timed_out = False
         self._scores: dict[bytes, float] = {}
         self._improved: set[bytes] = set()
@@ -47,7 +50,7 @@ class Search:
         return self.timed_out
 
     def prepare(self) -> None:
-        """Set `judge` and `size`."""
+        """Set `scorer` and `size`."""
         raise NotImplementedError
 
     def explore(self, top: int) -> None:
@@ -63,7 +66,7 @@ class Search:
 
     def leader(self) -> tuple[bytes, float]:
         """The best key, and its score for each letter, without any bonus for being simple."""
-        key = self.ranked()[0][0]
+        key, _ = self.ranked()[0]
         return key, self._scores[key] / self.size
 
     def add(self, partial: bytes) -> bytes:
@@ -74,7 +77,7 @@ class Search:
             key = bytearray(next(spare) if code == OPEN_CODE else code for code in key)
         whole = bytes(key)
         if whole not in self._scores:
-            self._scores[whole] = self.judge.score(whole)
+            self._scores[whole] = self.scorer.score(whole)
         return whole
 
     def improve(self, key: bytes) -> bytes:
@@ -83,7 +86,8 @@ class Search:
             return key
         start = next(start for start in self.starts if _agrees(key, start))
         movable = bytes(symbol for symbol, code in enumerate(start) if code == OPEN_CODE)
-        better = self.add(self.judge.improve(key, movable, self.watch)[0])
+        swapped, _ = self.scorer.improve(key, movable, self.watch)
+        better = self.add(swapped)
         self._improved.add(better)
         return better
 

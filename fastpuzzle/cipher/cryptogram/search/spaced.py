@@ -9,7 +9,7 @@ from fastpuzzle.cipher._patterns import OPEN_CODE
 from fastpuzzle.cipher.cryptogram.language.model import Model
 from fastpuzzle.cipher.cryptogram.search._beam import EDGE, Beam
 from fastpuzzle.cipher.cryptogram.search._fill import fill_key
-from fastpuzzle.cipher.cryptogram.search._scorer import SpacedJudge, is_listed
+from fastpuzzle.cipher.cryptogram.search._scorer import SpacedScorer, is_listed
 from fastpuzzle.cipher.cryptogram.search.scored_keys import Search
 from fastpuzzle.cipher.cryptogram.search.weights import Weights
 from fastpuzzle.errors import InputError, SearchTimeout
@@ -36,7 +36,7 @@ _WORDS_FOR_A_SYMBOL = 9
 _NO_JOIN = "0"  # a gap across which words say nothing of each other
 
 
-class Plan(NamedTuple):
+class BeamPlan(NamedTuple):
     steps: list[tuple[bytes, float, list[tuple[int, bool, float]]]]
     """The different words, in the order to decide them, with their weights and neighbours."""
     triples: list[tuple[int, int, int]]
@@ -45,8 +45,11 @@ class Plan(NamedTuple):
 
 class SpacedSearch(Search):
     def prepare(self) -> None:
-        model, cipher, weights = self.model, self.cipher, self.weights
-        if len(longest := max(cipher.spelt, key=len)) > MAX_WORD_LENGTH:
+        model = self.model
+        cipher = self.cipher
+        weights = self.weights
+        longest = max(cipher.spelt, key=len)
+        if len(longest) > MAX_WORD_LENGTH:
             raise InputError(
                 f"A word of {len(longest):,} signs is past the limit of {MAX_WORD_LENGTH}. "
                 "If the text has no spaces, pass spaces=False (--no-spaces)."
@@ -54,18 +57,16 @@ class SpacedSearch(Search):
         words, gaps = _excerpt(cipher.words, cipher.gaps)
         self.size = sum(map(len, words))
         self.plan = make_plan(words, gaps, _order(words, cipher.start, model), weights)
-        self.judge = SpacedJudge(
+        self.scorer = SpacedScorer(
             model.index, model.scores, *self.plan, weights.unlisted, weights.triple, _MEAN_HEADROOM
         )
 
     def explore(self, top: int) -> None:
         self._widen(*NARROW, top)
         key, score = self.leader()
-        different = sum(len(word) for word, _, _ in self.plan.steps)
-        is_poor = score * self.size < _DOUBTFUL_SCORE * different
-        if is_poor or not all(
-            is_listed(self.model.index, step[0], key) for step in self.plan.steps
-        ):
+        words = [word for word, _, _ in self.plan.steps]
+        is_poor = score * self.size < _DOUBTFUL_SCORE * sum(map(len, words))
+        if is_poor or not all(is_listed(self.model.index, word, key) for word in words):
             self._widen(*WIDE, top)
 
     def describe(self, key: bytes) -> tuple[str, list[str]]:
@@ -75,9 +76,11 @@ class SpacedSearch(Search):
         return self.cipher.decrypt(letters), [w.translate(str.maketrans(letters)) for w in unknown]
 
     def _widen(self, width: int, margin: float, top: int) -> None:
-        model, steps, starts = self.model, self.plan.steps, self.starts[:width]
-        costs = self.weights.unlisted, margin, _PAIR_HEADROOM
-        beam = Beam(model.index, model.scores, steps, starts, width, *costs)
+        model = self.model
+        steps = self.plan.steps
+        starts = self.starts[:width]
+        price = self.weights.unlisted
+        beam = Beam(model.index, model.scores, steps, starts, width, price, margin, _PAIR_HEADROOM)
         try:
             beam.run(width, self.watch)
         except SearchTimeout:
@@ -103,34 +106,43 @@ def _excerpt(words: list[bytes], gaps: list[str]) -> tuple[list[bytes], list[str
     return kept, gaps[:_FIRST_WORDS] + [_NO_JOIN] * (len(kept) + 1 - _FIRST_WORDS)
 
 
-def make_plan(words: list[bytes], gaps: list[str], order: list[bytes], weights: Weights) -> Plan:
+def make_plan(
+    words: list[bytes], gaps: list[str], order: list[bytes], weights: Weights
+) -> BeamPlan:
     counts = Counter(words)
     step_of = {word: step for step, word in enumerate(order)}
     links: list[dict[tuple[int, bool], float]] = [defaultdict(float) for _ in order]
     steps = [EDGE, *map(step_of.__getitem__, words), EDGE]
-    runs: list[list[int]] = [[]]
+    runs: list[list[int]] = [[]]  # stretches of steps within which triples count
     for before, gap, after in zip(steps, gaps, steps[1:], strict=False):
         across, end, start = _gap_weights(gap, EDGE in (before, after), weights)
         pairs = (before, after, across), (before, EDGE, end), (EDGE, after, start)
         for first, second, weight in pairs:
-            if weight and max(first, second) != EDGE:
-                links[max(first, second)][min(first, second), first <= second] += weight
-        if end or not across:
-            edge = [] if across or not end else [EDGE]
-            runs[-1] += edge
-            runs.append(edge)
+            # A link belongs to the later step, at which both of its words are known.
+            later = max(first, second)
+            if weight and later != EDGE:
+                other = min(first, second)
+                other_comes_first = first <= second
+                links[later][other, other_comes_first] += weight
+        if not across and end:  # A sentence ends, and another starts.
+            runs[-1].append(EDGE)
+            runs.append([EDGE])
+        elif not across or end:
+            runs.append([])
         runs[-1].append(after)
-    return Plan(
-        [
-            (word, 1 + weights.repeat * (counts[word] - 1), [(*at, w) for at, w in its.items()])
-            for word, its in zip(order, links, strict=True)
-        ],
-        [triple for run in runs for triple in zip(run, run[1:], run[2:], strict=False)],
-    )
+
+    plan = BeamPlan([], [])
+    for word, word_links in zip(order, links, strict=True):
+        word_weight = 1 + weights.repeat * (counts[word] - 1)
+        neighbours = [(*link, weight) for link, weight in word_links.items()]
+        plan.steps.append((word, word_weight, neighbours))
+    for run in runs:
+        plan.triples.extend(zip(run, run[1:], run[2:], strict=False))
+    return plan
 
 
 def _order(words: list[bytes], start: bytes, model: Model) -> list[bytes]:
-    """Next comes the word that adds the fewest branches for the letters that it settles."""
+    """Order the words greedily: next is the one with the fewest branches for its new letters."""
     left = {word: set(word) for word in words}
     uses = Counter(b"".join(left))
     doubt = {word: math.log1p(model.index.family_size(word)) for word in left}
@@ -143,8 +155,10 @@ def _order(words: list[bytes], start: bytes, model: Model) -> list[bytes]:
 
     order: list[bytes] = []
     while left:
-        settled = [word for word, symbols in left.items() if symbols <= known]
-        for word in settled or [min(left, key=cost)]:
+        next_words = [word for word, symbols in left.items() if symbols <= known]
+        if not next_words:
+            next_words = [min(left, key=cost)]
+        for word in next_words:
             known |= left.pop(word)
             order.append(word)
     return order

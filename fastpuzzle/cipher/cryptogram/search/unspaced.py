@@ -28,10 +28,13 @@ class UnspacedSearch(Search):
             raise InputError("Without spaces, each hint must be a letter that the word list has.")
         self._whole = b"".join(self.cipher.words)
         self._text = _excerpt(self._whole)
-        self.judge, self.size = self._splitter(self._text), len(self._text)
+        self.scorer = self._splitter(self._text)
+        self.size = len(self._text)
 
     def explore(self, top: int) -> None:
-        model, text, places = self.model, self._text, _starting_places(self._text)
+        model = self.model
+        text = self._text
+        places = _starting_places(self._text)
         trigrams = model.trigrams() * _SHARE_AHEAD
         finds: Counter[bytes] = Counter()
         for width, choice in BEAMS:
@@ -42,23 +45,31 @@ class UnspacedSearch(Search):
             keys = list(map(self.add, beam.best(_KEYS_TO_SCORE + top)))
             if not keys:  # Every state was inside a listed word that could not go on.
                 continue
-            finds[self.improve(max(keys, key=self.judge.score))] += 1
+            best = self.improve(max(keys, key=self.scorer.score))
+            finds[best] += 1
             key, score = self.leader()
-            if finds[key] >= (2 if score > _GOOD_SCORE else 4):
+            finds_needed = 2 if score > _GOOD_SCORE else 4
+            if finds[key] >= finds_needed:
                 break
 
     def describe(self, key: bytes) -> tuple[str, list[str]]:
         letters = self.cipher.key(key)
         plain = "".join(self.cipher.spelt).translate(str.maketrans(letters))
-        words, unknown, start = [], [], 0
+        words = []
+        unknown = []
+        start = 0
         for end, word_id in self._splitter(self._whole).split(key):
-            words.append(plain[start:end] if word_id < 0 else self.model.word(word_id))
-            unknown += words[-1:] * (word_id < 0)
+            if word_id < 0:
+                words.append(plain[start:end])
+                unknown.append(plain[start:end])
+            else:
+                words.append(self.model.word(word_id))
             start = end
         return self.cipher.decrypt(letters, words), unknown
 
     def _splitter(self, text: bytes) -> Splitter:
-        weights, model = self.weights, self.model
+        weights = self.weights
+        model = self.model
         phrases = weights.unspaced_pair, weights.unspaced_triple, weights.unspaced_edge
         return Splitter(model.trie(), model.scores, text, weights.unspaced_unlisted, *phrases)
 
@@ -69,13 +80,16 @@ def _excerpt(text: bytes) -> bytes:
     kept = text[:_FIRST_LETTERS]
     for symbol in sorted(set(text)):
         at = _FIRST_LETTERS
-        while kept.count(symbol) < _USES_OF_A_SYMBOL and (at := text.find(symbol, at + 1)) > 0:
+        while kept.count(symbol) < _USES_OF_A_SYMBOL:
+            at = text.find(symbol, at + 1)
+            if at < 0:
+                break
             kept += text[at - _CONTEXT : at + _CONTEXT]
     return kept
 
 
 def _starting_places(text: bytes) -> list[int]:
-    """The start, and places well apart at which few symbols, and common ones, say much."""
+    """The start, then places well apart. The best open with few symbols, and common ones."""
     uses = Counter(text)
 
     def promise(at: int) -> float:
