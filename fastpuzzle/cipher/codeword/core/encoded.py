@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from fastpuzzle.cipher.codeword._numbering import Numbering
-from fastpuzzle.cipher.codeword.grid import Rows
+from fastpuzzle.cipher.codeword.core._numbering import Numbering
+from fastpuzzle.cipher.codeword.core.grid import Rows
 from fastpuzzle.cipher.hints import MAX_CIPHER_WORDS, add_hint, hint_pairs
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options
@@ -40,10 +40,11 @@ class EncodedPuzzle:
         return sorted(self.numbering.numbers())
 
     def set_grid(self, grid: Rows) -> None:
-        """A grid may have squares that are in no word."""
+        """Keep the grid, and give a symbol to any of its numbers that is in no word."""
         self.grid = grid
-        for number in filter(None, dict.fromkeys(chain(*grid))):
-            self.numbering.add(number)
+        for number in dict.fromkeys(chain(*grid)):
+            if number != 0:
+                self.numbering.add(number)
 
 
 class Key(NamedTuple):
