@@ -4,6 +4,11 @@ RACKS ?= 'retain?'
 BIN := .venv/bin
 KERNELS := $(shell find fastpuzzle -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
+# The tests that reach the kernels with the most varied input
+KERNEL_TESTS := test_fuzz.py words/test_lexicon.py blocks/test_block_solver.py \
+	racks/test_kernels.py racks/test_questions.py racks/test_tile_sets.py racks/tables \
+	cipher/test_codeword_solver.py cipher/test_codeword_setting.py cipher/test_cryptogram.py boards
+
 # Python itself is not built with the sanitizers, so their library has to be loaded first.
 CHECKED := build/checked/site
 SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
@@ -33,7 +38,8 @@ bench: .venv/built .venv/extra-bench
 	$(BIN)/python bench/chart.py build/bench.json build/racks.svg
 
 sanitize: $(CHECKED)/built .venv/extra-test
-	$(SANITIZED) -m pytest -q --capture=sys -p no:cacheprovider "$(CURDIR)/tests"
+	$(SANITIZED) -m pytest -q --capture=sys -p no:cacheprovider \
+		$(foreach test,$(KERNEL_TESTS),"$(CURDIR)/tests/$(test)")
 
 fuzz: $(CHECKED)/built .venv/extra-fuzz
 	$(BIN)/python tools/fuzz.py $(FUZZ_SECONDS) $(PARSERS)
@@ -49,11 +55,11 @@ oldest:
 	build/oldest/bin/python -m pip install --quiet --requirement build/oldest/requirements.txt .
 	cd build/oldest && bin/pytest "$(CURDIR)/tests"
 
-wheel: .venv/extra-wheel
+wheel: .venv/built .venv/extra-wheel
 	$(BIN)/python tools/check_wheel.py
 
 release: .venv/extra-wheel
-	$(BIN)/python tools/check_wheel.py --git
+	$(BIN)/python tools/check_wheel.py --release
 
 # With these made, test, sanitize and wheel can run side by side.
 prepare: .venv/extra-test .venv/extra-wheel $(CHECKED)/built
@@ -65,15 +71,17 @@ clean:
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/built: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
-	@echo "Compiling the kernels; this takes about a minute." >&2
-	$(BIN)/python -m pip install --quiet --editable .
+# With Cython in .venv, and not in a new place each time, what it wrote stays up to date.
+.venv/built: pyproject.toml setup.py $(KERNELS) | .venv/extra-build
+	@echo "Compiling the kernels; this takes a few minutes." >&2
+	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q fastpuzzle
 	@touch $@
 
 $(CHECKED)/built: .venv/built $(shell find fastpuzzle -name '*.py')
 	rm -rf $(CHECKED)
-	FASTPUZZLE_SANITIZE=1 $(BIN)/python -m pip install --quiet --no-deps --target $(CHECKED) .
+	FASTPUZZLE_SANITIZE=1 $(BIN)/python -m pip install --quiet --no-build-isolation --no-deps \
+		--target $(CHECKED) .
 	@touch $@
 
 # Installing ".[extra]" would compile the kernels once more.

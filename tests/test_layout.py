@@ -46,6 +46,33 @@ def test_a_late_import_counts_towards_a_circle(tmp_path):
         graphlib.TopologicalSorter(read_imports(tmp_path)).prepare()
 
 
+def folder_imports(package):
+    """The other folders that each folder imports. A subfolder is a folder of its own."""
+
+    def folder(module):
+        is_folder = package.parent.joinpath(*module.split(".")).is_dir()
+        return module if is_folder else module.rpartition(".")[0]
+
+    imports = defaultdict(set)
+    for module, imported in read_imports(package).items():
+        imports[folder(module)] |= {folder(other) for other in imported} - {folder(module)}
+    # The top folder has both the lowest modules, such as errors, and the highest, such as dask.
+    return {name: others - {package.name} for name, others in imports.items()}
+
+
+def test_no_folders_import_each_other_in_a_circle():
+    graphlib.TopologicalSorter(folder_imports(PACKAGE)).prepare()
+
+
+def test_a_folder_and_its_subfolder_can_make_a_circle(tmp_path):
+    (tmp_path / "a/b").mkdir(parents=True)
+    (tmp_path / "a/low.py").write_text("")
+    (tmp_path / "a/b/middle.py").write_text(f"import {tmp_path.name}.a.low\n")
+    (tmp_path / "a/high.py").write_text(f"import {tmp_path.name}.a.b.middle\n")
+    with pytest.raises(graphlib.CycleError):
+        graphlib.TopologicalSorter(folder_imports(tmp_path)).prepare()
+
+
 def test_only_the_command_and_dask_import_a_puzzle_from_outside():
     crossings = [
         (module, imported)

@@ -7,12 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import public_names
 import pytest
 import samples
 
 import fastpuzzle as fp
 from fastpuzzle import stored
+from fastpuzzle.boards.model.move import JSON_KEYS
 
 DATA = Path(__file__).parent / "data"
 SEEDED = {
@@ -80,10 +82,22 @@ def test_the_formats_of_release_1_2_open():
     assert saved.pop("CryptogramSolver").solve("xyz").text == "que"
     assert saved["Decryption"].doubtful == ("x",)
     [move] = saved.pop("BoardSolver").moves(saved["Board"], "a?o", top=1)
-    assert move._inputs() == saved["Move"]._inputs() == fresh["Move"]._inputs()
+    assert move._inputs() == fresh["Move"]._inputs()
+    assert all(getattr(saved["Move"], key) == getattr(move, key) for key in JSON_KEYS)
     for name in "BestMoves", "Games":
         assert list(saved.pop(name)) == list(fresh[name])
     assert saved.items() <= fresh.items()
+
+
+def test_the_full_list_that_pickles_refer_to_stays_as_it_is():
+    digest = hashlib.sha256(fp.Lexicon.english()._packed.text).hexdigest()[:16]
+    assert digest == "73ba46220b404dec"
+
+
+def test_a_part_of_the_bundled_list_comes_back_with_its_frequencies():
+    for words in fp.Lexicon.english("common") - ["the"], fp.Lexicon.english() & []:
+        again = pickle.loads(pickle.dumps(words))
+        assert again == words and np.array_equal(again.frequencies, words.frequencies)
 
 
 def test_only_a_later_format_asks_for_an_upgrade():

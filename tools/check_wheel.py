@@ -1,11 +1,14 @@
-"""Build the wheel from the sdist and inspect it, then try it as a user would.
+"""Pack the wheel from the kernels that are built already, inspect it, and try it as a user would.
 
-With --git, also install the latest commit from its git URL, and try that.
+With --release, compile the wheel afresh from the sdist, and also try the latest commit's git URL.
 """
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
+import tarfile
 import tempfile
 import venv
 import zipfile
@@ -53,6 +56,33 @@ def inspect(wheel: Path) -> None:
     print(f"{wheel.name}: {wheel.stat().st_size:,} bytes, {len(names)} files")
 
 
+def inspect_sdist(sdist: Path) -> None:
+    with tarfile.open(sdist) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    for source in (ROOT / "fastpuzzle").rglob("*"):
+        is_needed = source.suffix in (".pyx", ".pxd", ".h")
+        if is_needed and source.relative_to(ROOT).as_posix() not in names:
+            sys.exit(f"{sdist.name} lacks {source}")
+
+
+def build(folder: Path, *flags: str, **environment: str) -> None:
+    command = [sys.executable, "-m", "build", "--outdir", str(folder), *flags, str(ROOT)]
+    subprocess.run(
+        command, check=True, stdout=subprocess.DEVNULL, cwd=folder, env=os.environ | environment
+    )
+
+
+def pack_built_kernels(folder: Path) -> None:
+    """setuptools compiles no kernel that it finds up to date in its build folder."""
+    for kernel in (ROOT / "fastpuzzle").rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+        copy = folder / "lib" / kernel.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(kernel, copy)
+    settings = folder / "build.cfg"
+    settings.write_text(f"[build]\nbuild_lib = {folder / 'lib'}\n")
+    build(folder, "--no-isolation", "--sdist", "--wheel", DIST_EXTRA_CONFIG=str(settings))
+
+
 def try_out(source: str, folder: Path) -> None:
     venv.create(folder, with_pip=True)
     scripts = folder / ("Scripts" if os.name == "nt" else "bin")
@@ -70,12 +100,16 @@ def main() -> None:
     os.environ.pop("PYTHONPATH", None)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        build = [sys.executable, "-m", "build", "--outdir", folder, ROOT]
-        subprocess.run(build, check=True, stdout=subprocess.DEVNULL, cwd=folder)
+        is_release = "--release" in sys.argv
+        if is_release:
+            build(folder)
+        else:
+            pack_built_kernels(folder)
+        inspect_sdist(*folder.glob("*.tar.gz"))
         (wheel,) = folder.glob("*.whl")
         inspect(wheel)
         try_out(str(wheel), folder / "from-wheel")
-        if "--git" in sys.argv:
+        if is_release:
             try_out(f"git+{ROOT.as_uri()}", folder / "from-git")
 
 

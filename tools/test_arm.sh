@@ -23,7 +23,6 @@ fi
 rm -rf "$site/fastpuzzle"
 cp -r fastpuzzle "$site"
 find "$site/fastpuzzle" -name '*.so' -delete
-.venv/bin/python -m pip install --quiet 'setuptools>=77' 'Cython>=3.1.2,<4'
 .venv/bin/python setup.py --version > /dev/null
 (echo fastpuzzle/_cyutility; find fastpuzzle -name '*.pyx' | sed 's/.pyx$//') |
     xargs -P "$(nproc)" -I % aarch64-linux-gnu-gcc -O2 -shared -fPIC -fwrapv -Ifastpuzzle \

@@ -23,8 +23,8 @@ from fastpuzzle.cli import (
     make,
     racks,
 )
-from fastpuzzle.cli.file_checks import check_files
-from fastpuzzle.cli.output import say
+from fastpuzzle.cli.common.file_checks import check_files
+from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 
 _COMMANDS = (racks, census, anagrams, board, cipher, codeword, cryptogram, blocks, make)

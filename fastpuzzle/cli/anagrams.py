@@ -2,10 +2,10 @@
 
 import argparse
 
-from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command
-from fastpuzzle.cli.output import print_json, say
+from fastpuzzle.cli.common.flags import Commands, add_answer_arguments, add_command
+from fastpuzzle.cli.common.output import print_json, say
+from fastpuzzle.cli.common.solutions import USUAL_LIMIT, checked_limit
 from fastpuzzle.cli.racks import add_length_arguments, add_tile_arguments, load_index
-from fastpuzzle.cli.solutions import USUAL_LIMIT, checked_limit
 from fastpuzzle.errors import NoSolutionError, counted
 
 _EXAMPLES = """examples:

@@ -6,15 +6,20 @@ import argparse
 import sys
 
 import fastpuzzle
-from fastpuzzle.cli.flags import (
+from fastpuzzle.cli.common.flags import (
     Commands,
     add_answer_arguments,
     add_command,
     add_seed_argument,
     seed_of,
 )
-from fastpuzzle.cli.output import print_json, save_svg, say
-from fastpuzzle.cli.solutions import add_limit_argument, checked_limit, solution_heading, take_all
+from fastpuzzle.cli.common.output import print_json, save_svg, say
+from fastpuzzle.cli.common.solutions import (
+    add_limit_argument,
+    checked_limit,
+    solution_heading,
+    take_all,
+)
 from fastpuzzle.errors import InputError, counted
 
 _DIRECTIONS = {1: "90° clockwise", 2: "180°", 3: "90° anticlockwise"}

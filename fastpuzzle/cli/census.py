@@ -4,8 +4,8 @@ import argparse
 from typing import Any
 
 from fastpuzzle.cli import racks
-from fastpuzzle.cli.flags import Commands, add_command, add_format_argument
-from fastpuzzle.cli.output import print_json, save_svg
+from fastpuzzle.cli.common.flags import Commands, add_command, add_format_argument
+from fastpuzzle.cli.common.output import print_json, save_svg
 from fastpuzzle.errors import counted
 
 _EXAMPLES = """examples:
@@ -27,7 +27,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.racks.census import KEYS, CensusTaker
 
     if not options.tile_set:

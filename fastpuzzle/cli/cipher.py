@@ -4,8 +4,8 @@ import argparse
 from itertools import islice
 
 import fastpuzzle
-from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command
-from fastpuzzle.cli.output import print_json
+from fastpuzzle.cli.common.flags import Commands, add_answer_arguments, add_command
+from fastpuzzle.cli.common.output import print_json
 from fastpuzzle.errors import NoSolutionError, warn
 
 _FORMAT = """input, a line each:

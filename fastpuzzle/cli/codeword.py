@@ -8,10 +8,10 @@ from itertools import chain
 
 import fastpuzzle
 from fastpuzzle.cli import codeword_help
-from fastpuzzle.cli.flags import Commands, add_answer_arguments, add_command, split_hint
-from fastpuzzle.cli.output import print_json, save_svg
-from fastpuzzle.cli.solutions import add_limit_argument, solution_heading, take_all
-from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
+from fastpuzzle.cli.common.flags import Commands, add_answer_arguments, add_command, split_hint
+from fastpuzzle.cli.common.output import print_json, save_svg
+from fastpuzzle.cli.common.solutions import add_limit_argument, solution_heading, take_all
+from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, SearchTimeout, quoted, warn
 
 _USUAL_MAX_UNKNOWN = 3

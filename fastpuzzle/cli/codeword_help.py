@@ -6,7 +6,7 @@ import argparse
 import re
 
 import fastpuzzle
-from fastpuzzle.cli.output import print_json
+from fastpuzzle.cli.common.output import print_json
 from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted, warn
 from fastpuzzle.text.letters import upper
 

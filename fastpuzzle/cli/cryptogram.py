@@ -9,15 +9,15 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.file_checks import check_text_or_file
-from fastpuzzle.cli.flags import (
+from fastpuzzle.cli.common.file_checks import check_text_or_file
+from fastpuzzle.cli.common.flags import (
     Commands,
     add_answer_arguments,
     add_command,
     split_hint,
 )
-from fastpuzzle.cli.output import print_json, say, shows_colour
-from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
+from fastpuzzle.cli.common.output import print_json, say, shows_colour
+from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.escaping import printable
 

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import fastpuzzle
 from fastpuzzle.cli import blocks, make_book
-from fastpuzzle.cli.file_checks import check_text_or_file
-from fastpuzzle.cli.flags import (
+from fastpuzzle.cli.common.file_checks import check_text_or_file
+from fastpuzzle.cli.common.flags import (
     Commands,
     add_command,
     add_seed_argument,
     add_timeout_argument,
     seed_of,
 )
-from fastpuzzle.cli.word_list import add_word_list_arguments
+from fastpuzzle.cli.common.word_list import add_word_list_arguments
 from fastpuzzle.errors import InputError
 from fastpuzzle.text.writing import output_file
 
@@ -86,7 +86,7 @@ def _add_kind(kinds: Commands, name: str, summary: str, pages: object) -> argpar
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli.book import compose
-    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.text import svg
 
     ending = _checked_ending(options)

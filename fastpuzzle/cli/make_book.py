@@ -9,14 +9,14 @@ from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.flags import (
+from fastpuzzle.cli.common.flags import (
     Commands,
     add_command,
     add_seed_argument,
     add_timeout_argument,
     seed_of,
 )
-from fastpuzzle.cli.word_list import add_word_list_arguments
+from fastpuzzle.cli.common.word_list import add_word_list_arguments
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.text.writing import output_file
 
@@ -62,7 +62,7 @@ def add_to(kinds: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.cli import book, pages
-    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.runtime.options import seeded, whole_number
 
     if not options.output.lower().endswith((".html", ".htm")):

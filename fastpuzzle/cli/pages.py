@@ -13,8 +13,8 @@ from fastpuzzle.cipher.codeword.setting.lattice import words_of
 from fastpuzzle.cipher.cryptogram.drawing import draw
 from fastpuzzle.cli.blocks import with_question
 from fastpuzzle.cli.book import Page
-from fastpuzzle.cli.output import say
-from fastpuzzle.cli.word_list import load_lexicon
+from fastpuzzle.cli.common.output import say
+from fastpuzzle.cli.common.word_list import load_lexicon
 from fastpuzzle.errors import InputError, quoted, warn
 from fastpuzzle.text.decoding import read_text
 from fastpuzzle.text.escaping import printable

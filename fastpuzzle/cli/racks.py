@@ -6,14 +6,14 @@ import argparse
 from typing import TYPE_CHECKING
 
 import fastpuzzle
-from fastpuzzle.cli.flags import (
+from fastpuzzle.cli.common.flags import (
     Commands,
     ParserOrGroup,
     add_command,
     add_workers_argument,
     load_tile_set,
 )
-from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
+from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
 
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ def _check_usage(options: argparse.Namespace) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.racks.files import formats, plain
     from fastpuzzle.racks.files.stream import Question, Stream
     from fastpuzzle.racks.searcher import NO_LIMIT

@@ -17,6 +17,7 @@ from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
+from fastpuzzle.words.bundled_subsets import as_bitset, from_bitset
 from fastpuzzle.words.entries import as_chunks, joined_phrases, pack
 from fastpuzzle.words.files.reader import read_entries, without_marks
 from fastpuzzle.words.frequencies import (
@@ -52,7 +53,7 @@ class Lexicon(Stored, Sequence[str]):
     """
 
     __slots__ = ("_english_shares", "_packed", "_shares", "_turkic")
-    _stored_as = "Lexicon", 3
+    _stored_as = "Lexicon", 4
 
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str | bytes | os.PathLike):
@@ -158,11 +159,16 @@ class Lexicon(Stored, Sequence[str]):
         lexicon._set(packed, turkic, shares)  # noqa: SLF001
         return lexicon
 
-    def _inputs(self) -> tuple[bytes, bool, bytes | str | None]:
+    def _inputs(self) -> tuple[Any, ...]:
+        bitset = as_bitset(self._packed) if self._shares == _ENGLISH else None
+        if bitset is not None:
+            return _ENGLISH, bitset
         return self._packed.text, self._turkic, self._shares
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
+        if isinstance(inputs[0], str):
+            return cls._of(from_bitset(inputs[1]), False, _ENGLISH)
         packed, seems_turkic = _unpickled.get(inputs[0], lambda: pack([inputs[0].decode()], ""))
         # Format 1 has only the text, and format 2 no frequencies.
         return cls._of(packed, *(inputs[1:] or [seems_turkic]))

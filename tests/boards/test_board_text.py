@@ -163,7 +163,10 @@ def test_a_move_as_people_type_it(text):
 
 def test_a_word_in_small_letters_gets_its_blanks_where_they_lose_least():
     assert SOLVER.check(fp.Board(), "8H pizza", rack="piza?").spelling == "PIzZA"
-    assert SOLVER.check(fp.Board(), "8D pizza", rack="piza?").score == 36
+    for premiums, spelling in ("..t....", "PIZzA"), ("...t...", "PIzZA"):
+        board = fp.Board(rules=fp.Rules([premiums]))
+        move = SOLVER.check(board, "1A pizza", rack="piza?")
+        assert (move.spelling, move.score) == (spelling, 35)
     assert SOLVER.check(fp.Board().after("8D WINDY"), "7C GALE").cross_words == ("aw", "li", "en")
 
 

@@ -83,6 +83,15 @@ def test_a_pass_with_an_empty_bag_costs_twice_the_rack():
     assert verdict.loss == (3 - 2 * 2) - (-2 * 5)
 
 
+def test_a_review_judges_the_endgame_and_does_not_blame_going_out():
+    for game in SOLVER.self_play(10, seed=3):
+        choices = [turn for turn in game.turns if turn.kind != "end"]
+        assert [verdict.turn for verdict in SOLVER.review(game)] == choices
+        last = choices[-1]
+        if last.move and not last.move.leave:
+            assert last.move.equity == last.score + game.turns[-1].score
+
+
 def test_the_table_of_turns():
     games = SOLVER.self_play(6, seed=1)
     expected = [
@@ -193,4 +202,8 @@ def test_the_commands(command, tmp_path):
     )
     scores = SOLVER.self_play(9, players=("score", "equity"), seed=1).scores
     assert results["mean_scores"] == scores.mean(axis=0).tolist()
+    share = np.mean((1 + np.sign(scores[:, 0] - scores[:, 1])) / 2)
+    assert share != 0.5 and results["wins"] == pytest.approx([share, 1 - share])
+    rows = command(*play, "--games", 9, "--players", "score,equity").out.splitlines()
+    assert rows[1].split()[:3] == ["score", f"{scores[:, 0].mean():.1f}", f"{share:.1%}"]
     assert command(*play, "--games", 2, "-o", tmp_path / "a.gcg").status == 2

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.boards.games import training
+from fastpuzzle.boards.leaves.values import MAX_RANKS
 from fastpuzzle.boards.model._codes import NO_TILE
 from fastpuzzle.boards.model._multisets import Multisets
 from fastpuzzle.boards.search import routes
@@ -154,7 +155,7 @@ def test_a_leave_is_worth_the_mean_of_the_racks_that_it_may_become():
     trainer, (racks, _) = training._Trainer(WORDS, RULES, 1, None), TILES.all_racks(size=3)
     worths = np.random.default_rng(0).normal(size=len(racks)).astype(np.float32)
     worth = {"".join(sorted(rack)): w for rack, w in zip(racks, worths, strict=True)}
-    leaves = fp.Leaves(TILES, 3, trainer.values(worths))
+    leaves = fp.Leaves(TILES, 3, trainer.leave_values(worths))
 
     def mean(keep):
         racks, ways = TILES.all_racks(size=3, keep=keep)
@@ -164,6 +165,21 @@ def test_a_leave_is_worth_the_mean_of_the_racks_that_it_may_become():
         "".join, itertools.combinations_with_replacement(["", *spellings_of(TILES)], 2)
     ):
         assert leaves[keep] == pytest.approx(mean(keep) - mean(""), abs=1e-5)
+
+
+def test_a_rack_is_worth_its_best_equity_with_exchanges_above_the_mean_on_each_board():
+    values = np.random.default_rng(0).normal(size=Multisets(6).up_to(2)).astype(np.float32)
+    leaves, (racks, ways) = fp.Leaves(TILES, 3, 10 * values), TILES.all_racks(size=3)
+    solver, empty = fp.BoardSolver(WORDS, leaves=leaves), fp.Board(rules=RULES)
+    boards, expected = [empty, empty.after("4D EAT")], 0
+    for board in boards:
+        firsts = [solver.moves(board, rack, by="equity", exchanges=True)[0] for rack in racks]
+        equities = np.array([move.equity for move in firsts])
+        assert any(move.word is None for move in firsts)
+        expected += (equities - np.average(equities, weights=ways)) / 2
+    trainer = training._Trainer(WORDS, RULES, 1, None)
+    found = trainer.rack_equities([board._cells for board in boards], leaves._table())
+    assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_empty_lines_count_towards_the_limit(load):
@@ -201,7 +217,7 @@ def test_rules_that_cannot_be_trained(rules, message):
 
 def test_every_bundled_tile_set_is_within_the_limit():
     sizes = (len(fp.TileSet.named(name).counts) for name in fp.data.names("tile-sets"))
-    assert Multisets(max(sizes) + 1).up_to(7) <= routes.MAX_RANKS
+    assert Multisets(max(sizes) + 1).up_to(7) <= MAX_RANKS
 
 
 def test_the_bundled_leaves():

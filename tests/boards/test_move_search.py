@@ -1,3 +1,4 @@
+import pickle
 import random
 from collections import Counter
 
@@ -8,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.boards import tiled_words
 from fastpuzzle.boards.leaves.values import zero_values
-from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.search import routes, tiled_words
 from fastpuzzle.boards.search._word_table import WordTable
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
@@ -86,8 +86,11 @@ def test_the_order_and_the_details(seed, by):
         for top in 1, 7, 250:
             assert solver.moves(board, rack, by=by, exchanges=True, top=top) == moves[:top]
         for move in moves[:: len(moves) // 20 + 1]:
-            stuck = -2 * sum(values.get(tile, 0) for tile in move.leave)
-            assert move.equity == move.score + (leaves[move.leave] if in_bag > 0 else stuck)
+            unseen = Counter(rules.tile_set.counts) - Counter(board.tiles + rack)
+            ending = -2 * sum(values.get(tile, 0) for tile in move.leave)
+            if not move.leave:
+                ending = 2 * sum(values[tile] for tile in unseen.elements())
+            assert move.equity == move.score + (leaves[move.leave] if in_bag > 0 else ending)
             assert Counter(move.tiles + move.leave) == Counter(rack)
             assert solver.check(board, str(move), rack=rack)._inputs() == move._inputs()
 
@@ -130,6 +133,8 @@ def test_replies_agree_with_each_racks_moves(seed, sheet):
         replies = solver.replies(board, seen="b", keep=keep, workers=1 + seed % 2)
     assert (replies.racks, replies.histogram) == (len(racks), histogram)
     assert replies.bingo_chance == bingos / ways.sum()
+    assert replies.chance(min(histogram)) == 1
+    assert replies.chance(max(histogram)) == histogram[max(histogram)] / ways.sum()
 
 
 @pytest.fixture(scope="module")
@@ -147,6 +152,28 @@ def test_the_routes_agree_on_a_full_board(monkeypatch, boards, by):
             results.append(SOLVER.best(board, racks, by=by, workers=2))
         assert list(results[0]) == list(results[1])
         assert np.array_equal(results[0].scores, results[1].scores)
+
+
+@pytest.mark.parametrize("sheet", [False, True])
+def test_going_out_gains_twice_the_other_rack(monkeypatch, sheet):
+    force_route(monkeypatch, sheet)
+    tiles = fp.TileSet({"a": (2, 1), "t": (1, 1), "q": (1, 10)}, blanks=0)
+    rules = fp.Rules(["T...."], tile_set=tiles, rack_size=3, start="B1")
+    leaves = fp.Leaves(tiles, 3, zero_values(tiles, 3))
+    solver = fp.BoardSolver(fp.Lexicon(["ta", "aat"]), leaves=leaves)
+    board = fp.Board([".A..."], rules=rules)
+    assert str(solver.moves(board, "at")[0]) == "1A A(A)T"
+    assert [move.equity for move in solver.moves(board, "at", by="equity")] == [29, 23, 4]
+    best = solver.best(board, ["at", "t", "tq"], by="equity")
+    assert best.equities.tolist() == [9 + 20, 6 + 22, 6 - 20]
+
+
+def test_an_unpickled_solver_keeps_its_leaves():
+    board, words, leaves, _ = random_game(0)
+    other = fp.Leaves(board.rules.tile_set, board.rules.rack_size, leaves._values + 1)
+    for own in leaves, other:
+        solver = pickle.loads(pickle.dumps(fp.BoardSolver(fp.Lexicon(words), leaves=own)))
+        assert solver.check(fp.Board(rules=board.rules), "-a", rack="a?").equity == own["?"]
 
 
 def test_a_board_for_each_rack(boards):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from fastpuzzle.cli import progress
+from fastpuzzle.cli.common import progress
 from fastpuzzle.racks.files import stream
 
 COMMAND = [sys.executable, "-m", "fastpuzzle"]

@@ -164,3 +164,9 @@ def test_the_family_list(kept, dropped):
 def test_short_i_is_no_accent():
     solver = fp.CryptogramSolver(fp.Lexicon(["мой", "ёж"]), ignore_accents=True)
     assert solver.solve("абв гд").text == "мой еж"
+
+
+def test_an_empty_file_of_phrases_and_counts_is_refused(tmp_path):
+    (tmp_path / "empty.txt").write_text("")
+    with pytest.raises(fp.InputError):
+        fp.Lexicon.from_file(tmp_path / "empty.txt", join_phrases=True, frequency_column=2)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import fastpuzzle
 from fastpuzzle.cli.board import flags, games
-from fastpuzzle.cli.flags import Commands, add_command
-from fastpuzzle.cli.output import print_json, print_table, save_document, save_svg, say
+from fastpuzzle.cli.common.flags import Commands, add_command
+from fastpuzzle.cli.common.output import print_json, print_table, save_document, save_svg, say
 from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted, warn
 
 if TYPE_CHECKING:
@@ -83,19 +83,19 @@ def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
     text = read_text(options.file, MAX_TEXT)
     given, tile_set = flags.given_rules(options)
     rules, cells, rack, tiles = read_board(text, name_of(options.file), given, tile_set)
-    if (
-        given
-        and tiles
-        and not tile_set
-        and tiles.lower() not in (names_of(rules)[1], foreign_names(rules)[1])
-    ):
-        warn(f"The file's tiles are {quoted(tiles)}, but --rules brings others. See --tile-set.")
+    if given and tiles and not tile_set:
+        own_names = names_of(rules)[1], foreign_names(rules)[1]
+        if tiles.lower() not in own_names:
+            warn(
+                f"The file's tiles are {quoted(tiles)}, but --rules brings others. See --tile-set."
+            )
     return board_of(rules, cells), rack or None
 
 
 def moves(options: argparse.Namespace) -> None:
     board, own_rack = _position(options)
-    if (rack := own_rack if options.rack is None else options.rack) is None:
+    rack = own_rack if options.rack is None else options.rack
+    if rack is None:
         raise InputError("Give a rack after the board, such as 'retain?'.")
     found = flags.load_solver(options, board.rules).moves(
         board,

@@ -5,9 +5,14 @@ from __future__ import annotations
 import argparse
 
 import fastpuzzle
-from fastpuzzle.cli.flags import add_format_argument, add_workers_argument, is_a_path, load_tile_set
-from fastpuzzle.cli.output import say
-from fastpuzzle.cli.word_list import add_word_list_arguments, load_lexicon
+from fastpuzzle.cli.common.flags import (
+    add_format_argument,
+    add_workers_argument,
+    is_a_path,
+    load_tile_set,
+)
+from fastpuzzle.cli.common.output import say
+from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError
 
 _RULES_HELP = "standard, super, words-with-friends, wordfeud or a TOML file"
@@ -34,10 +39,13 @@ def given_rules(
     """The rules, if they are given, and any tiles to go with those that a file names."""
     from fastpuzzle.boards.model.rules import changed
 
-    tile_set, named = load_tile_set(options.tile_set), options.rules
-    if named is None:
+    tile_set = load_tile_set(options.tile_set)
+    if options.rules is None:
         return None, tile_set
-    rules = fastpuzzle.Rules.from_file(named) if is_a_path(named) else fastpuzzle.Rules.named(named)
+    if is_a_path(options.rules):
+        rules = fastpuzzle.Rules.from_file(options.rules)
+    else:
+        rules = fastpuzzle.Rules.named(options.rules)
     return changed(rules, tile_set=tile_set or rules.tile_set), tile_set
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 import math
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 from fastpuzzle.cli.board import flags
-from fastpuzzle.cli.flags import Commands, add_command, add_seed_argument, is_a_path, seed_of
-from fastpuzzle.cli.output import print_json, print_table, say
-from fastpuzzle.cli.word_list import load_lexicon
+from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, is_a_path, seed_of
+from fastpuzzle.cli.common.output import print_json, print_table, say
+from fastpuzzle.cli.common.word_list import load_lexicon
 from fastpuzzle.errors import InputError, counted, quoted
 from fastpuzzle.text.writing import output_file
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 _USUAL_GAMES = 1_000
 _MARGIN = 1.96  # standard errors, for 95% confidence
-_STATIC = "This is static {}, with no simulation and no search of the endgame."
 _EXAMPLES = """examples:
   fastpuzzle board review game.gcg -d words.txt
   fastpuzzle board play --games 10000 --players equity,score --workers -1
@@ -54,19 +54,18 @@ def review(options: argparse.Namespace) -> None:
     from fastpuzzle.boards.games.game import Game, read_gcg_file
     from fastpuzzle.text.decoding import name_of
 
-    text, rules = read_gcg_file(options.file), flags.given_rules(options)
-    game = Game(*gcg.read_game(text, name_of(options.file), *rules))
+    text = read_gcg_file(options.file)
+    game = Game(*gcg.read_game(text, name_of(options.file), *flags.given_rules(options)))
     solver = flags.load_solver(options, game.board.rules)
-    if (named := gcg.pragma(text, "lexicon")) and options.dictionary is None:
+    named = gcg.pragma(text, "lexicon")
+    if named and options.dictionary is None:
         say(
             f"The game names the list {quoted(named)}, but this review has the bundled one. See -d."
         )
     verdicts = solver.review(game)
     by = "equity" if solver._finder(game.board.rules).has_leaves else "score"
-    own = [[v.loss for v in verdicts if v.turn.player == at] for at in range(len(game.players))]
+    players = _player_totals(game, verdicts)
     if options.format == "json":
-        totals = zip(game.players, game.scores, map(len, own), map(sum, own), strict=True)
-        players = [dict(zip(("name", "score", "judged", "loss"), t, strict=True)) for t in totals]
         print_json({"by": by, "players": players, "turns": list(map(_as_json, verdicts))})
         return
     if verdicts:
@@ -77,45 +76,54 @@ def review(options: argparse.Namespace) -> None:
     print_table(
         {
             "Player": game.players,
-            ">Score": list(map(str, game.scores)),
-            ">Turns judged": [str(len(losses)) for losses in own],
-            ">Total loss": [f"{sum(losses):.1f}" for losses in own],
+            ">Score": [str(player["score"]) for player in players],
+            ">Turns judged": [str(player["judged"]) for player in players],
+            ">Total loss": [f"{player['loss']:.1f}" for player in players],
         }
     )
-    print(
-        "\n"
-        + _STATIC.format(by if by == "equity" else "score (there are no leaves for these tiles)")
-    )
+    measure = "equity" if by == "equity" else "score (there are no leaves for these tiles)"
+    print(f"\nThis is static {measure}, with no simulation and no search of the endgame.")
+
+
+def _player_totals(game: Game, verdicts: list[Verdict]) -> list[dict[str, Any]]:
+    totals = []
+    for player, (name, score) in enumerate(zip(game.players, game.scores, strict=True)):
+        losses = [verdict.loss for verdict in verdicts if verdict.turn.player == player]
+        totals.append({"name": name, "score": score, "judged": len(losses), "loss": sum(losses)})
+    return totals
 
 
 def _verdict_columns(game: Game, verdicts: list[Verdict]) -> dict[str, list[str]]:
-    turns, bests = [v.turn for v in verdicts], [v.best for v in verdicts]
     numbers = {id(turn): number for number, turn in enumerate(game.turns, 1)}
-    others = [None if v.best == v.turn.move else v.best for v in verdicts]
-    return {
-        ">Turn": [str(numbers[id(turn)]) for turn in turns],
-        "Player": [game.players[turn.player] for turn in turns],
-        "Rack": [turn.rack or "" for turn in turns],
-        "Played": [str(turn.move or "pass") for turn in turns],
-        ">Score": [str(turn.move.score if turn.move else 0) for turn in turns],
-        "Best": [
-            str(other or ("the same" if best else "none"))
-            for best, other in zip(bests, others, strict=True)
-        ],
-        ">Its score": [str(other.score) if other else "" for other in others],
-        ">Loss": [f"{verdict.loss:.1f}" for verdict in verdicts],
-        "Not in the list": [" ".join(verdict.unknown) for verdict in verdicts],
-    }
+    columns: dict[str, list[str]] = defaultdict(list)
+    for verdict in verdicts:
+        turn = verdict.turn
+        if verdict.best is None:
+            best, best_score = "none", ""
+        elif verdict.best == turn.move:
+            best, best_score = "the same", ""
+        else:
+            best, best_score = str(verdict.best), str(verdict.best.score)
+        columns[">Turn"].append(str(numbers[id(turn)]))
+        columns["Player"].append(game.players[turn.player])
+        columns["Rack"].append(turn.rack or "")
+        columns["Played"].append(str(turn.move or "pass"))
+        columns[">Score"].append(str(turn.move.score if turn.move else 0))
+        columns["Best"].append(best)
+        columns[">Its score"].append(best_score)
+        columns[">Loss"].append(f"{verdict.loss:.1f}")
+        columns["Not in the list"].append(" ".join(verdict.unknown))
+    return columns
 
 
 def _as_json(verdict: Verdict) -> dict[str, Any]:
-    turn, as_json = verdict.turn, flags.move_as_json
+    turn = verdict.turn
     return {
         "player": turn.player,
         "kind": turn.kind,
         "rack": turn.rack,
-        "move": turn.move and as_json(turn.move),
-        "best": verdict.best and as_json(verdict.best),
+        "move": None if turn.move is None else flags.move_as_json(turn.move),
+        "best": None if verdict.best is None else flags.move_as_json(verdict.best),
         "loss": verdict.loss,
         "unknown": verdict.unknown,
     }
@@ -123,12 +131,15 @@ def _as_json(verdict: Verdict) -> dict[str, Any]:
 
 def play(options: argparse.Namespace) -> None:
     from fastpuzzle.boards.solver import play_many
-    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.runtime.extras import require
 
-    names, output = [name.strip() for name in options.players.split(",")], options.output
+    names = [name.strip() for name in options.players.split(",")]
+    output = options.output
     is_gcg = output is not None and output.lower().endswith(".gcg")
-    count = (1 if is_gcg else _USUAL_GAMES) if options.games is None else options.games
+    count = options.games
+    if count is None:
+        count = 1 if is_gcg else _USUAL_GAMES
     if len(names) != 2:
         raise InputError("--players must name two, as in equity,score.")
     if count < 1 or (is_gcg and count > 1):
@@ -139,7 +150,8 @@ def play(options: argparse.Namespace) -> None:
         require("pyarrow.parquet", "arrow")
     rules = flags.rules_or_standard(options)
     players = [flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]
-    solver, seed = flags.load_solver(options, rules), seed_of(options)
+    solver = flags.load_solver(options, rules)
+    seed = seed_of(options)
     # The file is opened first, so that a wrong folder costs no games.
     with output_file(output) as file, Progress("games", total=count) as bar:
         games = play_many(solver, count, rules, players, seed, options.workers, bar.advance)
@@ -153,7 +165,8 @@ def play(options: argparse.Namespace) -> None:
 def _print_results(games: Games, names: list[str], seed: int, form: str) -> None:
     first, second = games.scores.T
     wins = (first > second) + (first == second) / 2
-    share, means = float(wins.mean()), games.scores.mean(axis=0).tolist()
+    share = float(wins.mean())
+    means = games.scores.mean(axis=0).tolist()
     # With few games, or with all won by one player, their own spread would promise too much.
     smoothed = (wins.sum() + 2) / (len(games) + 4)
     margin = _MARGIN * math.sqrt(smoothed * (1 - smoothed) / len(games))
@@ -161,7 +174,8 @@ def _print_results(games: Games, names: list[str], seed: int, form: str) -> None
         results = {"mean_scores": means, "wins": [share, 1 - share], "margin": margin}
         print_json({"games": len(games), "seed": seed, "players": names, **results})
         return
-    shares = [f"{own:.1%}" + f" ± {margin:.1%}" * (len(games) > 1) for own in (share, 1 - share)]
+    plus_minus = f" ± {margin:.1%}" if len(games) > 1 else ""
+    shares = [f"{own:.1%}{plus_minus}" for own in (share, 1 - share)]
     print_table(
         {"Player": names, ">Mean score": [f"{mean:.1f}" for mean in means], ">Wins": shares}
     )
@@ -173,15 +187,17 @@ def _print_results(games: Games, names: list[str], seed: int, form: str) -> None
 def train(options: argparse.Namespace) -> None:
     from fastpuzzle.boards.games import training
     from fastpuzzle.boards.leaves import files as leave_files
-    from fastpuzzle.cli.progress import Progress
+    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.runtime.options import seeded
     from fastpuzzle.runtime.threads import thread_count
     from fastpuzzle.words.lexicon import lexicon_or_english
 
-    rules, workers = flags.rules_or_standard(options), thread_count(options.workers)
+    rules = flags.rules_or_standard(options)
+    workers = thread_count(options.workers)
     leave_files.check_name(options.output, rules.tile_set)
-    lexicon, chance = lexicon_or_english(load_lexicon(options)), seeded(seed_of(options))
+    lexicon = lexicon_or_english(load_lexicon(options))
+    rng = seeded(seed_of(options))
     # The file is opened first, so that a wrong folder costs no training.
     with output_file(options.output) as file, Progress("boards", total=sum(training.ROUNDS)) as bar:
-        values = training.train(lexicon, rules, chance, workers, bar.advance)
+        values = training.train(lexicon, rules, rng, workers, bar.advance)
         leave_files.write_leaves(file, options.output, rules.tile_set, values)

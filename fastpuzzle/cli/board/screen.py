@@ -6,7 +6,7 @@ from fastpuzzle.boards.model._codes import EMPTY
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.drawing import premium_label
 from fastpuzzle.boards.model.move import Move
-from fastpuzzle.cli.output import shows_colour
+from fastpuzzle.cli.common.output import shows_colour
 
 # Of the 256 usual colours. Text and ground are both set, to suit a dark terminal and a light one.
 _GROUNDS = {".": 255, "d": 195, "t": 153, "q": 111, "D": 224, "T": 217, "Q": 210}

@@ -178,7 +178,7 @@ class TableReader:
             warn_of_doubt(self._source, "the word in capitals from each line", self._sample[0])
         elif self._is_all_phrase:
             numbers = [self._starts_with_number, self._ends_with_number].count(True)
-            if all(len(record) > 1 + numbers for record in body):
+            if body and all(len(record) > 1 + numbers for record in body):
                 example = quoted(" ".join(body[0]))
                 warn(
                     f"{self._source}: took each line, such as {example}, as a phrase. "

@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Iterator
 from typing import TypeVar
 
-from fastpuzzle.cli.output import say
+from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import InputError, counted
 
 Item = TypeVar("Item")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 import fastpuzzle
-from fastpuzzle.cli.output import say
+from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import InputError, quoted
 
 

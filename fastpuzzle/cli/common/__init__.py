@@ -1,0 +1,1 @@
+"""What the commands share: flags, word lists, output and progress."""
