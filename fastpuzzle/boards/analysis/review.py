@@ -8,8 +8,9 @@ from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move
+from fastpuzzle.boards.search._context import FinderContext
 from fastpuzzle.boards.search.checking import unknown_words
-from fastpuzzle.boards.search.finder import FinderContext, MoveFinder
+from fastpuzzle.boards.search.finder import MoveFinder
 from fastpuzzle.stored import Value
 
 

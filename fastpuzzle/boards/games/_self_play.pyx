@@ -19,7 +19,7 @@ from fastpuzzle.boards.search._slots cimport SlotSearch
 
 import numpy as np
 
-from fastpuzzle.boards.games._turns import TURN_RECORD
+from fastpuzzle.boards.games import _turns
 
 
 @cython.final
@@ -42,7 +42,7 @@ cdef class SelfPlay:
         self.state = GameState(search.rules, search.words)
         self.first = first
         self.second = second
-        self.records = np.zeros(1024, TURN_RECORD)
+        self.records = np.zeros(1024, _turns.TURN_RECORD)
 
     def play(self, uint64_t seed, int64_t start, int64_t stop):
         """The turns of the games with these numbers, and how many each game has."""

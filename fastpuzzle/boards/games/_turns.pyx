@@ -35,6 +35,7 @@ def turn_texts(
     cdef TextColumn leaves = TextColumn(turns.shape[0])
     cdef const TurnRecord* turn = &turns[0] if turns.shape[0] else NULL
     cdef uint8_t board[MAX_SQUARES]
+    cdef int size = rules.rack_size
     cdef MoveData move
     cdef Py_ssize_t game
     with nogil:
@@ -44,9 +45,9 @@ def turn_texts(
                 if turn.rack[0] == NO_TILE:
                     racks.add_null()
                 else:
-                    racks.end_text(writer.write_rack(turn.rack, rules.rack_size, racks.next_text()))
+                    racks.end_text(writer.write_rack(turn.rack, size, racks.next_text()))
                 if turn.kind == PLACEMENT or turn.kind == EXCHANGE:
-                    if not expand(turn.move, words, rules, board, turn.rack, rules.rack_size, &move):
+                    if not expand(turn.move, words, rules, board, turn.rack, size, &move):
                         with gil:
                             raise damaged()
                     moves.end_text(writer.write_move(&move, moves.next_text()))
@@ -56,8 +57,6 @@ def turn_texts(
                 if turn.kind == END:
                     leaves.add_null()
                 else:
-                    leaves.end_text(
-                        writer.write_rack(turn.leave, rules.rack_size, leaves.next_text())
-                    )
+                    leaves.end_text(writer.write_rack(turn.leave, size, leaves.next_text()))
                 turn += 1
     return {"rack": racks.to_arrow(), "move": moves.to_arrow(), "leave": leaves.to_arrow()}

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model._move import PLACEMENT
+from fastpuzzle.boards.model._view import MoveContext
 from fastpuzzle.boards.model.board import Board, board_of
-from fastpuzzle.boards.model.move import Move, MoveContext
+from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move, with_dots
 from fastpuzzle.boards.model.rules import Rules, foreign_names, rules_named_in_text
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn

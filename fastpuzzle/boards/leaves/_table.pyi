@@ -3,9 +3,6 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.model._move import PackedMove
-from fastpuzzle.boards.model._rules import CodedRules
-
 @final
 class LeaveTable:
     def __init__(
@@ -15,12 +12,3 @@ class LeaveTable:
     def kinds(self) -> int: ...
     @property
     def rack_size(self) -> int: ...
-    def equity(
-        self,
-        rules: CodedRules,
-        cells: bytes,
-        in_bag: int,
-        rack: bytes,
-        move: PackedMove,
-        score: float,
-    ) -> float: ...

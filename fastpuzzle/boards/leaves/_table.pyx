@@ -8,7 +8,7 @@ cimport cython
 from libc.math cimport NAN
 
 from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE, sort_rack
-from fastpuzzle.boards.model._move cimport PackedMove, take_tiles
+from fastpuzzle.boards.model._move cimport take_tiles
 from fastpuzzle.boards.model._multisets cimport Multisets
 
 import numpy as np
@@ -29,19 +29,6 @@ cdef class LeaveTable:
         self.kinds = kinds
         self.rack_size = rack_size
 
-    def equity(
-        self, CodedRules rules not None, bytes cells not None, int64_t in_bag, bytes rack not None,
-        PackedMove move not None, double score,
-    ):
-        """The equity of a move, an exchange or a pass, or NaN if the rack cannot supply it."""
-        cdef OffBoard off_board  # Only the endgame reads it.
-        self.check_rules(rules)
-        rules.check_rack(rack)
-        if in_bag <= 0:
-            rules.check_board(cells)
-            rules.count_off_board(cells, &off_board)
-        return self.equity_of(rules, &off_board, in_bag, rack, len(rack), &move.data, score)
-
     cdef int check_rules(self, CodedRules rules) except -1:
         if self.kinds != rules.blank + 1 or self.rack_size != rules.rack_size:
             raise ValueError("not leaves of these rules")
@@ -51,6 +38,7 @@ cdef class LeaveTable:
         self, CodedRules rules, const OffBoard* off_board, int64_t in_bag, const uint8_t* rack,
         int width, const MoveData* move, double score,
     ) noexcept nogil:
+        """The equity of a move, an exchange or a pass, or NaN if the rack cannot supply it."""
         cdef uint8_t leave[MAX_RACK_SIZE]
         cdef int i
         cdef int size = sort_rack(rack, width, leave)

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int8_t, int32_t, uint8_t
 
 from fastpuzzle.boards.model._codes cimport EMPTY, MAX_BOARD_SIDE
-from fastpuzzle.boards.model._move cimport MoveData
+from fastpuzzle.boards.model._move cimport MoveData, PackedMove
 
 
 cdef enum:
@@ -24,6 +24,10 @@ cdef class MoveWriter:
     cdef TileText cells[EMPTY]
     cdef TileText kinds[EMPTY]
 
+    cpdef text(self, PackedMove move)
+    cpdef square(self, PackedMove move)
+    cpdef spelling(self, PackedMove move)
+    cpdef tiles(self, PackedMove move)
     cdef char* write_move(self, const MoveData* move, char* out) noexcept nogil
     cdef char* write_spelling(self, const MoveData* move, char* out) noexcept nogil
     cdef char* write_tiles(self, const MoveData* move, char* out) noexcept nogil
@@ -31,6 +35,10 @@ cdef class MoveWriter:
 
 
 cdef char* write_square(const MoveData* move, char* out) noexcept nogil
+
+
+cdef inline str decoded(const char* start, const char* end):
+    return start[:end - start].decode("utf-8")
 
 
 @cython.final

@@ -8,7 +8,7 @@ from libc.stdint cimport INT32_MAX
 from libc.string cimport memcpy
 
 from fastpuzzle.boards.model._codes cimport AS_BLANK, NO_TILE
-from fastpuzzle.boards.model._move cimport PLACEMENT, PLAYED_THROUGH, PackedMove
+from fastpuzzle.boards.model._move cimport PLACEMENT, PLAYED_THROUGH
 
 import numpy as np
 
@@ -28,20 +28,24 @@ cdef class MoveWriter:
         for kind, text in enumerate(kinds):
             set_text(&self.kinds[<int>kind], text)
 
-    def text(self, PackedMove move not None):
+    cpdef text(self, PackedMove move):
         """As in "E3 JAVE(LI)N", "-QV" or "-"."""
         cdef char out[MAX_TEXT_BYTES]
         return decoded(out, self.write_move(&move.data, out))
 
-    def square(self, PackedMove move not None):
+    cpdef square(self, PackedMove move):
         cdef char out[MAX_TEXT_BYTES]
+        if move.data.kind != PLACEMENT:
+            return None
         return decoded(out, write_square(&move.data, out))
 
-    def spelling(self, PackedMove move not None):
+    cpdef spelling(self, PackedMove move):
         cdef char out[MAX_TEXT_BYTES]
+        if move.data.kind != PLACEMENT:
+            return None
         return decoded(out, self.write_spelling(&move.data, out))
 
-    def tiles(self, PackedMove move not None):
+    cpdef tiles(self, PackedMove move):
         """What it takes from the rack, as rack text."""
         cdef char out[MAX_TEXT_BYTES]
         return decoded(out, self.write_tiles(&move.data, out))
@@ -130,10 +134,6 @@ cdef inline char* put_tile(char* out, const TileText* tile) noexcept nogil:
     else:
         memcpy(out, tile.utf8, tile.size)
     return out + tile.size
-
-
-cdef inline str decoded(const char* start, const char* end):
-    return start[:end - start].decode("utf-8")
 
 
 cdef int set_text(TileText* tile, str text) except -1:

@@ -63,7 +63,7 @@ class CellNotation:
         """Rack text as players write it."""
         return "".join(self._texts[kind] if kind < self.blank else "?" for kind in kinds)
 
-    def word_of(self, codes: bytes) -> str:
+    def word_of(self, codes: Iterable[int]) -> str:
         return as_written("".join(self.tiles[code] for code in codes))
 
     def split_word(self, text: str) -> list[str]:

@@ -98,7 +98,7 @@ def _carried_over(move: Move, rules: Rules, board: bytes) -> PackedMove:
         cells += [ours + (cell & PLAYED_THROUGH) for ours in rules._notation.read(tile)]
     height, width = rules._coded.height, rules._coded.width
     if packed.row >= height or packed.column >= width:
-        raise off_board(notation.writer.square(packed), height, width)
+        raise off_board(square_name(packed.row, packed.column, packed.across), height, width)
     word = _GivenWord(packed.row, packed.column, packed.across, cells)
     return _placement(_new_tiles(word, move, rules, board), word.across, rules, board)
 

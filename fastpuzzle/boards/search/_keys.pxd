@@ -47,8 +47,6 @@ cdef inline uint64_t exchange_key(uint64_t tiles) noexcept nogil:
 
 
 cdef inline bint goes_before(const Found* a, const Found* b) noexcept nogil:
-    if a.equity != b.equity:
-        return a.equity > b.equity
-    if a.score != b.score:
-        return a.score > b.score
-    return a.key < b.key
+    """By equity, then by score, then by key. It has no branch, for the sake of sorting."""
+    cdef bint if_equal = (a.score > b.score) | ((a.score == b.score) & (a.key < b.key))
+    return (a.equity > b.equity) | ((a.equity == b.equity) & if_equal)

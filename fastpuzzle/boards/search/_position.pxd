@@ -42,7 +42,9 @@ cdef class Position:
 
     cdef void clear(self) noexcept nogil
     cdef void load(self, const uint8_t* cells) noexcept nogil
-    cdef void load_for_rack(self, const uint8_t* cells, const uint8_t* rack, int width) noexcept nogil
+    cdef void load_for_rack(
+        self, const uint8_t* cells, const uint8_t* rack, int width
+    ) noexcept nogil
     cdef void copy_from(self, Position other) noexcept nogil
     cdef void lay(self, const MoveData* move) noexcept nogil
     cdef uint32_t anchors(self, int down, int line) noexcept nogil

@@ -6,6 +6,7 @@ from fastpuzzle.boards.model._rules cimport CodedRules
 from fastpuzzle.boards.search._anagrams cimport SIZES, Anagram, AnagramList, Anagrams
 from fastpuzzle.boards.search._keys cimport Found
 from fastpuzzle.boards.search._position cimport Position, Slot
+from fastpuzzle.boards.search._ranking cimport Ranking
 from fastpuzzle.boards.search._word_table cimport WordTable
 from fastpuzzle.runtime._watch cimport Watch
 
@@ -13,7 +14,6 @@ from fastpuzzle.runtime._watch cimport Watch
 cdef enum:
     MAX_SLOTS = 2 * 26 * 26 * 9  # directions, first squares and tiles
     QUEUES = 256
-    ALL_MOVES = 0  # as `Query.top`
     ANYWHERE = -1  # as the row and the column that a move must cover
 
 # A slot that waits for its turn. It scores at most `rest + word_factor * the tiles' values`.
@@ -39,9 +39,7 @@ cdef class SlotSearch:
     cdef Anagrams rack
     cdef Watch watch
     cdef Query query
-    cdef Found* found
-    cdef Py_ssize_t count, capacity
-    cdef double floor  # the equity that a move needs to be kept
+    cdef Ranking ranking
     cdef Slot slot
     cdef int queued_count
     cdef QueuedSlot queued[MAX_SLOTS]
@@ -62,4 +60,3 @@ cdef class SlotSearch:
     cdef int lay(
         self, const Anagram* anagram, int laid, uint64_t left, int64_t score, uint64_t blanks
     ) except -1 nogil
-    cdef int keep(self, Found move) except -1 nogil

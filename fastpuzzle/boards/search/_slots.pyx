@@ -9,25 +9,16 @@ slots, and the best move needs few of them.
 cimport cython
 from libc.math cimport INFINITY, ceil
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport free, realloc
-from libc.string cimport memcmp, memcpy, memmove, memset
+from libc.string cimport memcmp, memset
 
 from fastpuzzle.boards.model._codes cimport MAX_BOARD_SIDE
 from fastpuzzle.boards.model._move cimport MoveData, packed
 from fastpuzzle.boards.search._anagrams cimport Part, Threshold
 from fastpuzzle.boards.search._keys cimport (
-    BLANK_COUNT_AT, BLANKS_AT, NO_MOVE, WORD_AT, exchange_key, expand, goes_before,
+    BLANK_COUNT_AT, BLANKS_AT, NO_MOVE, WORD_AT, exchange_key, expand,
 )
 from fastpuzzle.boards.search._position cimport Line
 from fastpuzzle.boards.search._word_table cimport tiles_in
-
-import numpy as np
-
-from fastpuzzle.boards.search import _keys
-
-cdef enum:
-    MOST_KEPT_IN_ORDER = 200  # Past this, it is quicker to find all moves and sort them.
-    LASTING_CAPACITY = 1 << 16  # A larger buffer of moves is freed after use.
 
 cdef double ROUNDING = 0.01  # more than any error in a sum of a score and a leave
 
@@ -49,14 +40,13 @@ cdef class SlotSearch:
         self.position = Position(words, rules)
         self.watch = Watch()
         self.rack = Anagrams(words, rules, self.watch)
-
-    def __dealloc__(self):
-        free(self.found)
+        self.ranking = Ranking(self.watch)
 
     def set_watch(self, Watch watch not None):
         """Let later searches end at that watch's timeout."""
         self.watch = watch
         self.rack.watch = watch
+        self.ranking.watch = watch
 
     def moves(
         self, bytes cells not None, bytes rack not None, LeaveTable leaves, Py_ssize_t top,
@@ -71,28 +61,24 @@ cdef class SlotSearch:
             self.words.prepare_blanks()
         row, column = through or (ANYWHERE, ANYWHERE)
         self.query = Query(top, 1, row, column, exchanges)
-        if not 0 < top <= MOST_KEPT_IN_ORDER:
-            self.query.top = ALL_MOVES
         cdef const uint8_t* board = cells
         cdef const uint8_t* tiles = rack
         cdef int size = len(rack)
         with nogil:
             self.position.load_for_rack(board, tiles, size)
             self.run(self.position, tiles, size, leaves)
-        if self.query.top == ALL_MOVES:
-            sort_found(self, top)
         cdef MoveData move
+        cdef Found found
         cdef Py_ssize_t i
         moves = []
         scores = []
-        for i in range(self.count):
-            expand(self.found[i].key, self.words.coded, self.rules, board, tiles, size, &move)
+        for i in range(self.ranking.count):
+            self.watch.spend(100)
+            found = self.ranking.found[i]
+            expand(found.key, self.words.coded, self.rules, board, tiles, size, &move)
             moves.append(packed(&move))
-            scores.append(self.found[i].score)
-        if self.capacity > LASTING_CAPACITY:
-            free(self.found)
-            self.found = NULL
-            self.capacity = 0
+            scores.append(found.score)
+        self.ranking.release()
         return moves, scores
 
     def best(
@@ -127,7 +113,7 @@ cdef class SlotSearch:
                     self.position.load_for_rack(board, &racks[i, 0], width)
                 is_loaded = serves_next
                 self.run(self.position, &racks[i, 0], width, leaves)
-                out[i] = self.found[0] if self.count else Found(0, 0, NO_MOVE)
+                out[i] = first_of(self.ranking)
 
     cdef int find_best(
         self, Position position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
@@ -135,18 +121,17 @@ cdef class SlotSearch:
         """The first move of a rack that is padded to the full size, or NO_MOVE."""
         self.query = Query(1, 1, ANYWHERE, ANYWHERE, exchanges)
         self.run(position, rack, self.rules.rack_size, leaves)
-        best[0] = self.found[0] if self.count else Found(0, 0, NO_MOVE)
+        best[0] = first_of(self.ranking)
         return 0
 
     cdef int run(
         self, Position position, const uint8_t* rack, int width, LeaveTable leaves
     ) except -1 nogil:
-        """Answer the query in `found`. A rack with a blank needs the words' `prepare_blanks`."""
+        """Answer the query in `ranking`. A rack with a blank needs the words' `prepare_blanks`."""
         cdef int down, line, queue, at
         self.watch.spend(10_000)
         self.rack.set_rack(rack, width, position.leaves_of(leaves, rack, width))
-        self.count = 0
-        self.floor = -INFINITY
+        self.ranking.start(self.query.top)
         note_best_parts(self)
         if self.query.exchanges and self.query.through_row == ANYWHERE:
             if position.in_bag() >= self.rules.rack_size:
@@ -158,13 +143,13 @@ cdef class SlotSearch:
                 self.queue_line(position, down, line)
         # The last queue also holds every higher bound.
         for queue in reversed(range(QUEUES)):
-            if queue < self.floor and queue < QUEUES - 1:
+            if queue < self.ranking.floor and queue < QUEUES - 1:
                 break
             at = self.queues[queue]
             while at >= 0:
                 self.try_slot(position, &self.queued[at])
                 at = self.queued[at].next
-        return 0
+        return self.ranking.finish()
 
     cdef void queue_line(self, Position position, int down, int line) noexcept nogil:
         cdef uint32_t anchors = position.anchors(down, line)
@@ -219,17 +204,17 @@ cdef class SlotSearch:
         if size == 1 and not position.lists_one_tile(down, line, start, end):
             return 0
         for blanks in range(min(self.rack.blanks, size) + 1):
-            if self.floor > bound_of(
+            if self.ranking.floor > bound_of(
                 queued, self.rack.top_values[size][blanks], self.rack.top_leaves[size][blanks]
             ):
                 continue
             anagrams = self.rack.list_for(
                 &position.lines[down][line], queued.line_id, start, end, size, blanks,
-                Threshold(queued.word_factor, self.floor - queued.rest - ROUNDING),
+                Threshold(queued.word_factor, self.ranking.floor - queued.rest - ROUNDING),
             )
             if anagrams.start == anagrams.stop:
                 continue
-            if bound_of(queued, anagrams.value, anagrams.leave) >= self.floor:
+            if bound_of(queued, anagrams.value, anagrams.leave) >= self.ranking.floor:
                 if not is_filled:
                     position.fill_slot(&self.slot, down, line, start, end)
                     is_filled = True
@@ -260,7 +245,7 @@ cdef class SlotSearch:
             score = slot.base
             for i in range(slot.empties):
                 score += slot.factors[i] * self.rack.values[tiles[slot.empty_places[i]]]
-            if <double>score + anagram.part.leave >= self.floor:
+            if <double>score + anagram.part.leave >= self.ranking.floor:
                 self.lay(anagram, 0, anagram.part.counts, slot.base, 0)
         return 0
 
@@ -288,44 +273,11 @@ cdef class SlotSearch:
             | (<uint64_t>anagram.part.blanks << BLANK_COUNT_AT)
             | (blanks << BLANKS_AT)
         )
-        return self.keep(Found(<double>score + anagram.part.leave, score, key))
-
-    cdef int keep(self, Found move) except -1 nogil:
-        cdef Py_ssize_t at = self.count
-        cdef void* larger
-        if move.equity < self.floor:
-            return 0
-        if self.count == self.capacity:
-            larger = realloc(self.found, (2 * self.capacity + 256) * sizeof(Found))
-            if not larger:
-                raise MemoryError
-            self.found = <Found*>larger
-            self.capacity = 2 * self.capacity + 256
-        if self.query.top != ALL_MOVES:
-            while at > 0 and goes_before(&move, &self.found[at - 1]):
-                at -= 1
-            if at > 0 and self.found[at - 1].key == move.key:
-                return 0
-            memmove(self.found + at + 1, self.found + at, (self.count - at) * sizeof(Found))
-        self.found[at] = move
-        self.count += 1
-        if 0 < self.query.top <= self.count:
-            self.count = self.query.top
-            self.floor = self.found[self.count - 1].equity
-        return 0
+        return self.ranking.add(Found(<double>score + anagram.part.leave, score, key))
 
 
-cdef int sort_found(SlotSearch search, Py_ssize_t top) except -1:
-    """Put the moves in order, drop those that were found twice, and keep the first `top`."""
-    if not search.count:
-        return 0
-    cdef Found[::1] copy = np.empty(search.count, _keys.FOUND)
-    memcpy(&copy[0], search.found, search.count * sizeof(Found))
-    found = copy.base[np.unique(copy.base["key"], return_index=True)[1]]
-    copy = found[np.lexsort([-found["score"], -found["equity"]])[:top or None]]
-    search.count = copy.shape[0]
-    memcpy(search.found, &copy[0], search.count * sizeof(Found))
-    return 0
+cdef inline Found first_of(Ranking ranking) noexcept nogil:
+    return ranking.found[0] if ranking.count else Found(0, 0, NO_MOVE)
 
 
 cdef inline double bound_of(const QueuedSlot* slot, int64_t value, float leave) noexcept nogil:
@@ -359,7 +311,7 @@ cdef int add_exchanges(SlotSearch search) except -1 nogil:
     cdef int i
     for i in range(1, search.rack.part_count):
         part = &search.rack.parts[i]
-        search.keep(Found(part.leave, 0, exchange_key(part.tiles)))
+        search.ranking.add(Found(part.leave, 0, exchange_key(part.tiles)))
     return 0
 
 

@@ -1,6 +1,5 @@
 """A word list under one set of rules: reads racks for the kernels, and gives their moves."""
 
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,10 @@ from numpy.typing import NDArray
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.leaves.values import LeaveValues, suit, table_for
 from fastpuzzle.boards.model._codes import NO_TILE
-from fastpuzzle.boards.model._move import PackedMove
-from fastpuzzle.boards.model.move import Move, MoveContext
+from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.search._context import FinderContext
 from fastpuzzle.boards.search._keys import expanded
 from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError, counted, quoted
@@ -50,7 +49,9 @@ class MoveFinder:
         return self._leave_table
 
     def leave_table_if_any(self) -> LeaveTable | None:
-        return self.leave_table() if self.has_leaves else None
+        if self._leave_table is None and self.has_leaves:
+            return self.leave_table()
+        return self._leave_table
 
     def read_tiles(self, text: str) -> bytes:
         """The kinds of any number of tiles."""
@@ -100,36 +101,15 @@ class MoveFinder:
         search = self.pool.take()
         packed, scores = search.moves(cells, rack, leaves, top, through, exchanges)
         self.pool.give_back(search)
-        return list(map(Move, packed, scores, repeat(FinderContext(self, cells, rack))))
+        context = FinderContext(self, cells, rack)
+        # Unlike map(), a comprehension hears Ctrl-C.
+        return [Move(move, score, context) for move, score in zip(packed, scores, strict=True)]
 
     def move_of_key(self, key: int, score: int, cells: bytes, padded_rack: bytes) -> Move:
         """The move that a search found for that board and rack."""
         rack = padded_rack.replace(bytes([NO_TILE]), b"")
         packed = expanded(key, self.words.alphabet().words, self.rules._coded, cells, rack)
         return Move(packed, score, FinderContext(self, cells, rack))
-
-
-class FinderContext(MoveContext):
-    """Gives moves the list's spellings, and their equity."""
-
-    __slots__ = ("_finder", "_in_bag")
-
-    def __init__(self, finder: MoveFinder, cells: bytes, rack: bytes | None) -> None:
-        super().__init__(finder.rules, cells, rack)
-        self._finder = finder
-        self._in_bag = finder.rules._coded.in_bag(cells)
-
-    def spell(self, codes: bytes) -> str:
-        word_id = self._finder.words.table().id_of(codes)
-        if word_id < 0:
-            return super().spell(codes)
-        return self._finder.lexicon._packed.word(word_id)
-
-    def equity(self, move: PackedMove, score: int) -> float | None:
-        if self.rack is None or not self._finder.has_leaves:
-            return None
-        table = self._finder.leave_table()
-        return table.equity(self.rules._coded, self.cells, self._in_bag, self.rack, move, score)
 
 
 def unpickled_finder(lexicon: Lexicon, rules: Rules, leaves: LeaveValues | None) -> MoveFinder:

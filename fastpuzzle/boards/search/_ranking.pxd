@@ -1,0 +1,21 @@
+cimport cython
+
+from fastpuzzle.boards.search._keys cimport Found
+from fastpuzzle.runtime._watch cimport Watch
+
+
+cdef enum:
+    ALL_MOVES = 0  # as `top`
+
+
+@cython.final
+cdef class Ranking:
+    cdef Found* found
+    cdef Py_ssize_t count, capacity, top
+    cdef double floor  # the equity that a move needs to be kept
+    cdef Watch watch
+
+    cdef void start(self, Py_ssize_t top) noexcept nogil
+    cdef int add(self, Found move) except -1 nogil
+    cdef int finish(self) except -1 nogil
+    cdef void release(self) noexcept nogil

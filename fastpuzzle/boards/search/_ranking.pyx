@@ -1,0 +1,132 @@
+"""Keeps the best of the moves that a search offers, in order and each once.
+
+A few are kept sorted by insertion. More are collected, and merge-sorted whenever there are twice as
+many as are wanted. Either way `floor` rises as moves come in, so that the search can prune.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy, memmove
+
+from fastpuzzle.boards.search._keys cimport goes_before
+
+cdef enum:
+    MOST_INSERTED = 32
+    FIRST_RUN = 4  # moves that the merge sort first orders by insertion
+    MERGED_AT_ONCE = 1 << 16
+    LASTING_CAPACITY = 1 << 16
+
+
+@cython.final
+cdef class Ranking:
+    """`found` has room for `capacity` moves, and half as many again for the sort."""
+
+    def __init__(self, Watch watch not None):
+        self.watch = watch
+
+    def __dealloc__(self):
+        free(self.found)
+
+    cdef void start(self, Py_ssize_t top) noexcept nogil:
+        self.top = top
+        self.count = 0
+        self.floor = -INFINITY
+
+    cdef int add(self, Found move) except -1 nogil:
+        if move.equity < self.floor:
+            return 0
+        if self.count == self.capacity:
+            grow(self)
+        if 0 < self.top <= MOST_INSERTED:
+            insert(self, move)
+            return 0
+        self.found[self.count] = move
+        self.count += 1
+        if self.top != ALL_MOVES and self.count >= 2 * self.top:
+            self.finish()
+        return 0
+
+    cdef int finish(self) except -1 nogil:
+        """Leave just the wanted moves in `found`, in order."""
+        if 0 < self.top <= MOST_INSERTED or not self.count:
+            return 0
+        merge_sort(self.found, self.found + self.capacity, self.count, self.watch)
+        cdef Py_ssize_t kept = 1
+        cdef Py_ssize_t i
+        for i in range(1, self.count):
+            self.found[kept] = self.found[i]
+            kept += self.found[kept].key != self.found[kept - 1].key
+        self.count = kept
+        cut_to_top(self)
+        return 0
+
+    cdef void release(self) noexcept nogil:
+        """Give a large buffer back, as a pooled search lives long."""
+        if self.capacity > LASTING_CAPACITY:
+            free(self.found)
+            self.found = NULL
+            self.capacity = 0
+            self.count = 0
+
+
+cdef int grow(Ranking ranking) except -1 nogil:
+    cdef Py_ssize_t capacity = ranking.capacity + ranking.capacity // 2 + 256
+    cdef void* larger = realloc(ranking.found, (capacity + capacity // 2) * sizeof(Found))
+    if not larger:
+        raise MemoryError
+    ranking.found = <Found*>larger
+    ranking.capacity = capacity
+    return 0
+
+
+cdef inline void insert(Ranking ranking, Found move) noexcept nogil:
+    cdef Found* found = ranking.found
+    cdef Py_ssize_t at = ranking.count
+    while at > 0 and goes_before(&move, &found[at - 1]):
+        at -= 1
+    if at > 0 and found[at - 1].key == move.key:
+        return
+    memmove(found + at + 1, found + at, (ranking.count - at) * sizeof(Found))
+    found[at] = move
+    ranking.count += 1
+    cut_to_top(ranking)
+
+
+cdef inline void cut_to_top(Ranking ranking) noexcept nogil:
+    if 0 < ranking.top <= ranking.count:
+        ranking.count = ranking.top
+        ranking.floor = ranking.found[ranking.count - 1].equity
+
+
+cdef int merge_sort(Found* moves, Found* scratch, Py_ssize_t count, Watch watch) except -1 nogil:
+    cdef Py_ssize_t i, at
+    cdef Found move
+    if count <= FIRST_RUN:
+        for i in range(1, count):
+            move = moves[i]
+            at = i
+            while at > 0 and goes_before(&move, &moves[at - 1]):
+                moves[at] = moves[at - 1]
+                at -= 1
+            moves[at] = move
+        return 0
+    cdef Py_ssize_t half = count // 2
+    merge_sort(moves, scratch, half, watch)
+    merge_sort(moves + half, scratch, count - half, watch)
+    if count > MERGED_AT_ONCE:
+        watch.spend(100 * count)
+    memcpy(scratch, moves, half * sizeof(Found))
+    cdef const Found* left = scratch
+    cdef const Found* right = moves + half
+    cdef Found* out = moves
+    cdef bint takes_right
+    # The comparisons cannot be predicted, so they move pointers and do not branch.
+    while left < scratch + half and right < moves + count:
+        takes_right = goes_before(right, left)
+        out[0] = (right if takes_right else left)[0]
+        out += 1
+        right += takes_right
+        left += 1 - takes_right
+    memcpy(out, left, (scratch + half - left) * sizeof(Found))
+    return 0
