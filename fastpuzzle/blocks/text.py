@@ -15,6 +15,7 @@ from fastpuzzle.text.values import parse_json, without_decimals
 MAX_TEXT = 1 << 27
 _MAX_LINES = 5 * MAX_SIDE
 _MAX_DIFFERENT_CELLS = 100 * MAX_SIDE
+_WIDE_HEADINGS = 2
 _SAMPLE_ROWS = 99
 # A line is a row if this share of its cells are the grid's symbols.
 _KNOWN_SHARE = 2 / 3
@@ -66,6 +67,7 @@ def find_grid(text: str) -> tuple[list[TextLine], int | None]:
     """The lines of the grid, without any prose around it, and the block size that they show."""
     lines: list[TextLine] = []
     shared: dict[str, str] = {}  # one string for all equal cells, to save memory
+    too_wide = 0
     hash_is_symbol = "#" in text and _has_hash_symbol(text)
     for count, (number, line) in enumerate(numbered_lines(text)):
         too_long = len(line) > MAX_LINE or count > _MAX_LINES or len(shared) > _MAX_DIFFERENT_CELLS
@@ -76,6 +78,10 @@ def find_grid(text: str) -> tuple[list[TextLine], int | None]:
         if not hash_is_symbol:
             line = line.partition("#")[0]
         cells, block = _read_line(line)
+        # A grid may have a heading or two that are wider than its rows.
+        too_wide += len(cells) > MAX_SIDE + 1
+        if too_wide > _WIDE_HEADINGS:
+            raise InputError(f"line {number} is past the limit of {MAX_SIDE:,} cells on a side.")
         if "." in line:
             cells = list(map(without_decimals, cells))
         cells = list(map(shared.setdefault, cells, cells))

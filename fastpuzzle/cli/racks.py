@@ -51,7 +51,11 @@ def add_to(commands: Commands) -> None:
     add("-i", "--input", metavar="FILE", help=kinds)
     add("--input-format", choices=_FORMATS, help="default: by the ending of -i")
     add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
-    add("--column", metavar="NAME", help="the racks' column in a table (default: rack)")
+    add(
+        "--column",
+        metavar="NAME",
+        help="the racks' heading (default: rack), or their column from 1",
+    )
     add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
     add("--format", choices=_FORMATS, help="default: by the ending of -o, else text")
     add(

@@ -31,6 +31,15 @@ def read_bytes(path: FilePath, source: str) -> Iterator[bytes]:
             yield from iter(lambda: file.read1(_READ_BYTES), b"")
 
 
+def read_all_bytes(path: FilePath, source: str, limit: int) -> bytearray:
+    content = bytearray()
+    for piece in read_bytes(path, source):
+        content += piece
+        if len(content) > limit:
+            raise InputError(f"{source} is past the limit of {limit >> 20} MB.")
+    return content
+
+
 @contextmanager
 def _opened(path: FilePath) -> Iterator[io.BufferedReader]:
     if path != "-":

@@ -59,12 +59,16 @@ def _parser(notation: Notation, characters: str) -> RackParser:
     signs |= dict.fromkeys(notation.blank_chars, BLANK)
     table = letter_table(signs).ljust(_PARSED_CHARACTERS, b"\xff")
 
+    # The Catalan q is a tile alone, and with a u after it. Racks with one go the slow way.
+    needs_context = set("".join(notation.bare_tiles)) - notation.codes.keys()
+
     def cache_letters(text: str) -> None:
         for character in filter(str.isalpha, text):
             point = ord(character)
             if point < len(table) and point not in _JAMO:
-                codes = notation.letter_codes(normalize(character, notation.turkic))
-                if len(codes) == 1:
+                letter = normalize(character, notation.turkic)
+                codes = notation.letter_codes(letter)
+                if len(codes) == 1 and letter not in needs_context:
                     table[point] = codes[0]
 
     def spell_out(text: str) -> bytes:

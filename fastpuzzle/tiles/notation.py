@@ -63,9 +63,10 @@ class Notation:
             self.turkic = "ı" in tiles or (turkic and "ı" in fold)
         self.codes = {tile: code for code, tile in enumerate(tiles)}
         self._on_tiles = set("".join(tiles))
-        # The Catalan l·l is one tile even without brackets.
-        token = f"l·l|{_TOKEN}" if "l·l" in tiles else _TOKEN
-        self._token = re.compile(token, re.DOTALL)
+        # Long tiles that need no brackets, as one of their letters is no tile: qu, ny and l·l.
+        self.bare_tiles = [tile for tile in tiles if not self.codes.keys() >= set(tile)]
+        longest_first = sorted(self.bare_tiles, key=len, reverse=True)
+        self._token = re.compile("|".join([*longest_first, _TOKEN]), re.DOTALL)
 
     def plain(self, letter: str) -> str:
         """A letter as patterns see it: in its plain form, and without any ignored accent."""

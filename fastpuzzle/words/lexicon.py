@@ -86,7 +86,7 @@ class Lexicon(Stored, Sequence[str]):
         """Read a word list.
 
         Args:
-            path: A list, a table or JSON, perhaps in a zip or gzip; or "-" for standard input.
+            path: A list, a table, JSON or KWG, perhaps in a zip or gzip; or "-" for standard input.
             encoding: Its encoding, if that is not UTF-8, UTF-16 or cp1252.
             capitalized: False skips entries like "Paris", but not "PARIS".
             column: The words' column: a heading, a number from 1, or "all". By default it is the

@@ -136,3 +136,8 @@ def test_comments_and_floats():
     assert fp.BlockPuzzle.parse("# 1 2\n#1\n1.0 2\n2.00 1.000000000000000000e+00") == expected
     assert fp.BlockPuzzle.parse("1 2 # row 1\n2 1 # row 2") == expected
     assert fp.BlockPuzzle.parse("# A\nA #").grid == (("#", "A"), ("A", "#"))
+
+
+def test_a_grid_that_is_too_wide_is_refused_at_its_first_rows():
+    with pytest.raises(fp.InputError, match="line 3 is past the limit of 2,000"):
+        fp.BlockPuzzle.parse(("1 " * 5_000 + "\n") * 50)

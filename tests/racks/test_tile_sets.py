@@ -32,6 +32,12 @@ def test_catalan_double_l_is_one_tile():
         index.words("co·la")
 
 
+def test_catalan_racks_need_no_brackets():
+    index = fp.RackIndex(fp.Lexicon(["que", "eu", "any"]), tile_set="catalan")
+    racks = ["QUE", "QE", "[QU]UE", "ANY"]
+    assert list(index.search(racks)) == [["que"], ["que"], ["eu", "que"], ["any"]]
+
+
 def test_marked_letters_with_their_own_tile_are_not_folded():
     assert words("german", ["für", "fur"], "fur") == ["fur"]
     assert words("spanish", ["año", "ano"], "AÑO") == ["año"]

@@ -170,3 +170,10 @@ def test_an_empty_file_of_phrases_and_counts_is_refused(tmp_path):
     (tmp_path / "empty.txt").write_text("")
     with pytest.raises(fp.InputError):
         fp.Lexicon.from_file(tmp_path / "empty.txt", join_phrases=True, frequency_column=2)
+
+
+@pytest.mark.parametrize("header, column", [("word count\n", "count"), ("\n", 2)])
+def test_counts_with_spaces_in_a_spaced_table_are_refused(tmp_path, header, column):
+    (tmp_path / "counts.txt").write_text(f"{header}the 23 135\ncat 1 200\ndog 950\n")
+    with pytest.raises(fp.InputError, match="line 2: '23 135' may be one count or two"):
+        fp.Lexicon.from_file(tmp_path / "counts.txt", frequency_column=column)

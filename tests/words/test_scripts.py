@@ -59,7 +59,7 @@ def test_a_tile_set_may_keep_a_final_letter_apart():
 def test_ignoring_accents():
     index = fp.RackIndex(fp.Lexicon(["café", "łoś", "tea"]), ignore_accents=True)
     index = pickle.loads(pickle.dumps(index))
-    assert list(index.search(["SQUARE_TEXT", "fàce", "sol"])) == [["café"], ["café"], ["łoś"]]
+    assert list(index.search(["FACE", "fàce", "sol"])) == [["café"], ["café"], ["łoś"]]
     assert index.words("????", pattern="*e") == ["café"] and index.best(["face"]).scores[0] == 9
     spanish = fp.RackIndex(fp.Lexicon(["año", "àno"]), tile_set="spanish", ignore_accents=True)
     assert spanish.words("ano") == ["àno"]

@@ -241,8 +241,13 @@ def test_phrases_that_could_be_a_table(load):
 
 
 def test_code_that_is_not_one_array_of_words(load):
-    with pytest.raises(fp.InputError, match="several arrays"):
-        load('const A = ["cat"];\nconst B = ["act"];\n')
+    for code in [
+        'const A = ["cat"];\nconst B = ["act"];\n',
+        'EASY = ["cat", "act"]\nHARD = [\n    "quixotic",\n]\n',
+        'export default {\n  easy: ["cat", "act"],\n  hard: ["quixotic"],\n};\n',
+    ]:
+        with pytest.raises(fp.InputError, match="several arrays"):
+            load(code)
     with pytest.warns(fp.PuzzleWarning):
         assert "noun" not in load('W = {\n"cat": "noun",\n"act": "verb",\n"do": "verb",\n}\n')
 

@@ -34,6 +34,7 @@ _TITLE_LINES = 30
 _HEADER_LINES = 200
 _DELIMITERS = ",;\t|"
 _NAMED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*[\r\n]')  # "sep=;", for Excel
+_COLUMN_NUMBER = re.compile("[1-9][0-9]{0,5}")
 _SPREADSHEET_CELL = 32_767
 
 _SIGN = "[-+=@＋－＝＠]"
@@ -69,7 +70,10 @@ def read_table(
         top += chunk
         if len(top) >= _HEADER_LINES:
             break
-    header = _find_header(top[:_HEADER_LINES], source, wanted, delimiter)
+    if wanted is not None and _COLUMN_NUMBER.fullmatch(wanted):
+        header = _numbered_column(top[:_HEADER_LINES], source, wanted, delimiter)
+    else:
+        header = _find_header(top[:_HEADER_LINES], source, wanted, delimiter)
     body = chain([top[header.lines :]], lines)
     reader = CsvReader(body, header.delimiter, stray_quotes=header.delimiter == "\t")
     names = None
@@ -159,6 +163,29 @@ def _find_header(top: list[str], source: str, wanted: str | None, usual: str) ->
             titles.append(line.strip())
     seen = f"it starts with {quoted(titles[0])}" if titles else "it is empty"
     raise no_column(source, wanted, seen)
+
+
+def _numbered_column(top: list[str], source: str, wanted: str, usual: str) -> _Header:
+    """A number counts from 1 in a table without a header, unless it is a heading above racks."""
+    start = 0
+    delimiters = usual + _DELIMITERS.replace(usual, "")
+    if top and (named := _NAMED_DELIMITER.match(top[0])):
+        start, delimiters = 1, named[1]
+    delimiter = max(delimiters, key="".join(top[start:]).count)
+    reader = CsvReader([top[start:]], delimiter, stray_quotes=True)
+    records = [[cell.strip() for cell in record] for record in reader if record]
+    first = records[0] if records else []
+    if wanted in first:
+        at = first.index(wanted)
+        if any(cell and not cell.isdecimal() for row in records[1:] for cell in row[at : at + 1]):
+            return _find_header(top, source, wanted, usual)
+    position = int(wanted) - 1
+    if position >= len(first):
+        raise no_column(source, wanted, f"its first line has {counted(len(first), 'cell')}")
+    if find_column([first[position]], None) is not None:
+        return _find_header(top, source, first[position], usual)
+    names = [f"column{number}" for number in range(1, max(map(len, records)) + 1)]
+    return _Header(start, delimiter, names, position)
 
 
 def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | None) -> bool:

@@ -79,7 +79,8 @@ def find_column(names: Sequence[str], wanted: str | None) -> int | None:
 def no_column(source: str, wanted: str | None, seen: str) -> InputError:
     return InputError(
         f"{source} has no column {quoted(wanted or 'rack')}: {seen}. Name the racks' column with "
-        "--column. For a rack on each line, with no header, pass --input-format text."
+        "--column, or give its number if there is no header. For a rack on each line, pass "
+        "--input-format text."
     )
 
 

@@ -38,6 +38,7 @@ _BEFORE_A_NUMBER = re.compile(rf"[^\d\s] *([{_DELIMITERS}]) *-?[\d.]+$")  # the 
 _INDENTED = re.compile(r"(?:  |\t)\s*[^\s\d][^\t]*$")  # "    with whiskers", but not "  12 cat"
 _WIDE_GAP = re.compile(r"[^\W\d]   *+[^\W\d]")
 _FIGURE = re.compile(r"[0-9]*\.?[0-9]+")  # the start of "7.5%"
+_SPACED_COUNT = re.compile(r"(?<!\S)[0-9]{1,3}(?: [0-9]{3})+(?!\S)")  # "23 135"
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 
 
@@ -169,6 +170,7 @@ class TableReader:
         self._keeps_phrases = separator == SPACES and ends and bool(self._numbers or not wanted)
 
         self._has_counts = False
+        self._narrowest = 0  # of the header and the records that have a count
         self._line = 0  # the number of the latest line, kept only if there are counts
         self._run_ons = 0
         self._first_run_on = ""
@@ -233,6 +235,9 @@ class TableReader:
         if header is not None:
             self._choice = self._choice._replace(header=header)
             self._titles = header + 1
+        first = self._titles if self._choice.header is None else self._choice.header
+        widths = [len(record) for record in self._sample[first:] if len(record) > position]
+        self._narrowest = min(widths, default=0)
         return position
 
     def _counted(self, line: str) -> str:
@@ -241,6 +246,8 @@ class TableReader:
 
     def _tallied(self, record: Record, count_at: int, tally: Tally, line: int) -> str:
         """The record's entry, which is also added to the tally."""
+        if self._separator == SPACES and len(record) > self._narrowest:
+            _check_gaps(record[count_at:], at_line(self._source, line))
         if self._separator == SPACES and count_at > (self._choice.position or 0):
             count_at += max(len(record) - self._usual_width, 0)  # the rest of "New York 9"
         cell = cell_at(record, count_at)
@@ -317,6 +324,15 @@ class TableReader:
     def _skip(self, record: Record, kind: str) -> None:
         warn(
             f"{self._source}: skipped {quoted(' '.join(record).strip())}, which looks like {kind}."
+        )
+
+
+def _check_gaps(cells: Record, place: str) -> None:
+    """In a record with more cells than others, "23 135" may be one count or two."""
+    if spaced := _SPACED_COUNT.search(" ".join(cells)):
+        raise InputError(
+            f"{place}: {quoted(spaced[0])} may be one count or two cells. Take the spaces out of "
+            "the numbers, or part the columns with tabs."
         )
 
 

@@ -362,3 +362,17 @@ def test_threads_write_the_same_file(racks, form):
     text = "id,rack\n" + "".join(f"{n},{rack}\n" for n, rack in enumerate(["tea", "a?", "z"] * 9))
     flags = "-i", "-", "--column", "rack", "--format", form
     assert racks(*flags, "--workers", 3, stdin=text) == racks(*flags, stdin=text)
+
+
+@pytest.mark.parametrize(
+    "text, column, expected",
+    [
+        ("tea,1\nat,2\n", 1, ["rack,column2,count", "tea,1,2", "at,2,1"]),
+        ("sep=;\n7;tea\n", 2, ["column1,rack,count", "7,tea,2"]),
+        ("id,Rack\n7,tea\n", 2, ["id,rack,count", "7,tea,2"]),
+        ("0,1\n7,tea\n", 1, ["0,rack,count", "7,tea,2"]),
+    ],
+)
+def test_a_column_by_its_number(racks, text, column, expected):
+    done = racks("-i", "-", "--column", column, "--count", "--format", "csv", stdin=text)
+    assert done.out.splitlines() == expected

@@ -56,7 +56,8 @@ class Ciphertext:
         inside = f"(?:'{letter}+)*" if has_apostrophes else ""
         pieces = re.split(f"({letter}+{inside})", normal)
         codes = {ord(sign): symbol for symbol, sign in enumerate(symbols)}
-        self.gaps, self.spelt = pieces[::2], pieces[1::2]
+        self.gaps = pieces[::2]
+        self.spelt = pieces[1::2]
         self.words = [word.translate(codes).encode() for word in self.spelt]
 
     def key(self, values: bytes) -> dict[str, str]:

@@ -1,0 +1,54 @@
+"""KWG, the binary word list of other engines: little-endian nodes of a graph, and no header.
+
+Node 1 may point to a GADDAG, which is not needed. Only the name of the file tells its tiles.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.errors import InputError, warn
+from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
+from fastpuzzle.text.decoding import name_of
+from fastpuzzle.text.unpacking import FilePath, read_all_bytes
+from fastpuzzle.words._graph import IS_LAST, PAST_THE_END, list_paths
+from fastpuzzle.words.engine_lists import A_TO_Z, TILE_ORDERS, tiles_of_list
+from fastpuzzle.words.entries import MAX_ENTRIES
+
+_MAX_BYTES = 4 * IS_LAST + 1024  # A node can point no further, but for the last one's siblings.
+_WORDS_AT_ONCE = 1 << 16
+_FEWEST_ALPHAGRAMS = 20  # Fewer words may all have their letters in order by chance.
+
+
+def read_kwg(path: FilePath) -> Iterator[str]:
+    """Chunks of text, with a word on each line."""
+    source = name_of(path)
+    tile_set = tiles_of_list(os.path.basename(os.fsdecode(path)))
+    tiles = A_TO_Z if tile_set is None else TILE_ORDERS[tile_set]
+    content = read_all_bytes(path, source, _MAX_BYTES)
+    try:
+        if len(content) % 4:
+            raise ValueError("it is cut short")
+        nodes = np.frombuffer(content, "<u4").astype(np.uint32)
+        words = list_paths(nodes, len(tiles), MAX_WORD_LENGTH, MAX_ENTRIES)
+        if not words.size or words.min() == 0:
+            raise ValueError("it has no words, or one with a blank")
+    except ValueError as error:
+        raise InputError(
+            f"{source} is no KWG file of {tile_set or 'english'} tiles, or is damaged: {error}. "
+            "Its name must start like its list's, as OSPS49.kwg does for polish tiles."
+        ) from None
+    if len(words) >= _FEWEST_ALPHAGRAMS and np.all(words[:, :-1] <= words[:, 1:]):
+        raise InputError(f"{source} holds alphagrams, not words. Use the list's own KWG file.")
+    if tile_set is None:
+        warn(f"{source} is not named like a known list, so its tiles are taken to be a to z.")
+    return _as_text(words, tiles)
+
+
+def _as_text(words: NDArray[np.uint8], tiles: Sequence[str]) -> Iterator[str]:
+    letters = {0: "\n", **dict(enumerate(tiles, 1))}
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        lines = np.pad(words[start : start + _WORDS_AT_ONCE], [(0, 0), (0, 1)])
+        yield lines[lines != PAST_THE_END].tobytes().decode("ascii").translate(letters)
