@@ -5,7 +5,8 @@ BIN := .venv/bin
 KERNELS := $(shell find fastpuzzle -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
 # The tests that reach the kernels with the most varied input
-KERNEL_TESTS := test_fuzz.py words/test_lexicon.py blocks/test_block_solver.py \
+KERNEL_TESTS := test_fuzz.py words/test_lexicon.py words/test_kwg.py \
+	blocks/test_block_solver.py \
 	racks/test_kernels.py racks/test_questions.py racks/test_tile_sets.py racks/tables \
 	cipher/test_codeword_solver.py cipher/test_codeword_setting.py cipher/test_cryptogram.py boards
 

@@ -181,10 +181,18 @@ def leaves_klv(data):
         fp.Leaves.from_file(path)["a?"]
 
 
+def word_graph(data):
+    with _file(data, "DISC2.kwg") as path:
+        list(fp.Lexicon.from_file(path))
+
+
 SEEDS = {
+    word_graph: [struct.pack("<5I", 2, 0, 4 | 1 << 24, 4 | 83 << 22, 1 << 24 | 3 << 22)],
     board: [
         str(SMALL_BOARD).encode(),
         b"3/O[CH]o/3 A/ 0/0 0",
+        b'[[null, "", "."], ["O", "CH", "o"], "   "]',
+        b"Title\n 1|= ' =| ann\n 2|O   o|\n 3|     |\n",
         b",A,B,C\n1,,,\n2,O,CH,o\n3,,,\n",
         ("15/" * 14 + "3AT10 / 0/0 0 bb 5; ld french;").encode(),
     ],

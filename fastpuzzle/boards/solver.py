@@ -1,13 +1,13 @@
 """BoardSolver: the moves that a word list allows on a board."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 from fastpuzzle.boards.analysis.review import Verdict, review_statically
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
-from fastpuzzle.boards.games.self_play import MAX_GAMES, OnProgress, play_games
+from fastpuzzle.boards.games.self_play import MAX_GAMES, OnProgress, Played, joined, play_batches
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.leaves.values import table_for
 from fastpuzzle.boards.model.board import Board
@@ -162,7 +162,7 @@ class BoardSolver(Stored):
         """
         batch = as_batch(racks)
         count = threads.thread_count(workers)
-        rules, cells = _joined(board, batch.size)
+        rules, cells = _rules_and_cells(board, batch.size)
         finder = self._finder(rules)
         goal = routes.Goal(_ranking(finder, "by", by))
         with BadRacks(errors) as bad:
@@ -213,7 +213,8 @@ class BoardSolver(Stored):
         Raises:
             InputError: A player has no leaves that suit the rules, or `games` is past the limit.
         """
-        return play_many(self, games, as_rules(rules), players, seed, workers)
+        finder = self._finder(as_rules(rules))
+        return Games(finder, *joined(play_many(finder, games, players, seed, workers)))
 
     def review(self, game: Game) -> list[Verdict]:
         """Compare a game's turns with the best by static equity or, without leaves, by score.
@@ -232,22 +233,21 @@ class BoardSolver(Stored):
 
 
 def play_many(
-    solver: BoardSolver,
+    finder: MoveFinder,
     games: int,
-    rules: Rules,
     players: Sequence[Leaves | str],
     seed: int | None,
     workers: int,
     on_progress: OnProgress | None = None,
-) -> Games:
+) -> Iterator[Played]:
+    """Check the arguments of self-play at once, and play its games a batch at a time."""
     if isinstance(players, str) or len(players) != 2:
         raise InputError('There must be two players, such as ("equity", "score").')
-    finder = solver._finder(rules)
     count = options.whole_number("games", games, 0, MAX_GAMES)
     tables = [_players_ranking(finder, player) for player in players]
     rng = options.seeded(seed)
-    played = play_games(finder.pool, tables, count, rng, threads.thread_count(workers), on_progress)
-    return Games(finder, *played)
+    thread_count = threads.thread_count(workers)
+    return play_batches(finder.pool, tables, range(count), rng, thread_count, on_progress)
 
 
 def _ranking(finder: MoveFinder, name: str, by: str) -> LeaveTable | None:
@@ -263,7 +263,7 @@ def _players_ranking(finder: MoveFinder, player: Leaves | str) -> LeaveTable | N
     return _ranking(finder, "A player", player)
 
 
-def _joined(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:
+def _rules_and_cells(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:
     """The rules and the cells of one board, or of one for each rack."""
     if isinstance(board, Board):
         return board.rules, board._cells

@@ -92,7 +92,10 @@ def test_bundled_rules_are_named_in_text(name):
     ids=range(3),
 )
 def test_rules_are_found_wherever_they_are_named(text):
-    assert fp.Board.parse(text).rules == fp.Rules.named("wordfeud", tile_set="french")
+    with pytest.warns(fp.PuzzleWarning, match="not Wordfeud's"):
+        rules = fp.Board.parse(text).rules
+    assert rules.premiums == fp.Rules.named("wordfeud").premiums
+    assert rules.tile_set == fp.TileSet.named("french")
 
 
 def test_what_a_command_does_not_use_is_named(command):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from test_move_search import random_game
 
 import fastpuzzle as fp
+from fastpuzzle.boards.games import many_games, self_play
 from fastpuzzle.boards.leaves.values import zero_values
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
@@ -62,14 +63,15 @@ def test_self_play_keeps_to_the_rules(seed):
             assert scoreless.endswith("0" * 6)
             assert all(end.score == -face_value(end.rack, rules) for end in ends)
         again = fp.Game.parse(str(game), rules=rules)
-        assert again.board == game.board and list(again.scores) == games.scores[number].tolist()
+        assert again.board == game.board and again.turns[0].player == 0
+        assert [*again.scores][:: 1 - 2 * number] == games.scores[number].tolist()
 
 
 def test_a_game_depends_only_on_the_seed_and_its_number():
     games = SOLVER.self_play(40, seed=5, workers=2)
     assert np.array_equal(SOLVER.self_play(20, seed=5).scores, games.scores[:20])
     assert len(set(map(tuple, games.scores.tolist()))) == 40
-    assert pickle.loads(pickle.dumps(games))[-1] == games[39] == fp.Game.parse(str(games[39]))
+    assert pickle.loads(pickle.dumps(games))[-2] == games[38] == fp.Game.parse(str(games[38]))
     assert all(verdict.loss == 0 for verdict in SOLVER.review(games[0]))
     assert SOLVER.self_play(0).scores.shape == (0, 2)
 
@@ -81,6 +83,8 @@ def test_a_pass_with_an_empty_bag_costs_twice_the_rack():
     game = fp.Game.parse(">ann: ATT - +0 0", rules=rules)
     (verdict,) = fp.BoardSolver(fp.Lexicon(["at"]), leaves=leaves).review(game)
     assert verdict.loss == (3 - 2 * 2) - (-2 * 5)
+    game = fp.Game.parse(">ann: ATT -ATT +0 0", rules=rules)
+    assert fp.BoardSolver(fp.Lexicon(["att"]), leaves=leaves).review(game)[0].loss == 5 + 2 * 4
 
 
 def test_a_review_judges_the_endgame_and_does_not_blame_going_out():
@@ -123,6 +127,65 @@ def test_gcg_as_programs_write_it(text):
     assert game == fp.Game.parse(GCG) == fp.Game.parse(str(game))
 
 
+@pytest.mark.parametrize("note", ["", "#note good\n", "#description a\nb\n"])
+@pytest.mark.parametrize("scores", ["-24 0", "–24 0", "−24 0", "-24"])
+def test_no_turn_hides_in_a_note(note, scores):
+    text = GCG.replace("-24 0", scores).replace("+8 8", "8 8").replace("\n>", f"\n{note}>")
+    assert fp.Game.parse(text) == fp.Game.parse(GCG)
+
+
+def test_the_players_keep_their_numbers():
+    for text in GCG.replace("#player1 ann Ann Other\n", ""), GCG.replace("1 ann", "1\xa0ann"):
+        assert fp.Game.parse(text).players == ("ann", "bob")
+
+
+def test_a_list_implies_its_tiles(command):
+    game = fp.Game.parse("#lexicon FRA20\n>ann: AEIIKSW 8G KIWI +44 44")
+    assert game.board.rules == fp.Rules.named("standard", tile_set="french")
+    assert "names the list 'FRA20'" in command("board", "review", "-", stdin=str(game)).err
+
+
+def test_what_a_file_says_is_written_again():
+    lines = [
+        "#character-encoding UTF-8",
+        "#board-layout CrosswordGame",
+        "#tile-distribution english",
+        "#player1 ann Ann",
+        "#player2 bob Bob",
+        "#title The final",
+        "#lexicon CSW21",
+        ">ann: EHINOSU 8D HOUSE +24 24",
+        "#note too quick,",
+        "> as ever",
+        ">ann:  (challenge) +5 29",
+        ">bob:  (time) -10 -10",
+        ">bob: ? (?) -0 -10",
+        "#rack1 AIN?",
+        "#rack2 Q",
+    ]
+    game = fp.Game.parse("\n".join([*lines[:7], "#rack1 EHINOSU", *lines[7:]]))
+    assert str(game).splitlines() == lines == str(pickle.loads(pickle.dumps(game))).splitlines()
+
+
+def test_the_first_to_move_is_written_as_player_1():
+    text = "#player1 ann Ann\n#player2 bob Bob\n>bob: - +0 0\n#rack1 Z\n"
+    assert str(fp.Game.parse(text)).splitlines()[3:] == [
+        *("#player1 bob Bob", "#player2 ann Ann", ">bob: - +0 0", "#rack2 Z")
+    ]
+
+
+def test_games_are_the_same_in_batches(monkeypatch, command, tmp_path):
+    whole = SOLVER.self_play(7, seed=1)
+    monkeypatch.setattr(self_play, "_GAMES_IN_A_BATCH", 3)
+    monkeypatch.setattr(many_games, "_TURNS_AT_ONCE", 40)
+    assert list(SOLVER.self_play(7, seed=1)) == list(whole)
+    assert np.array_equal(SOLVER.self_play(7, seed=1).scores, whole.scores)
+    parquet = pytest.importorskip("pyarrow.parquet")
+    path = tmp_path / "turns.parquet"
+    command("board", "play", "--games", 7, "--seed", 1, "--vocabulary", "common", "-o", path)
+    assert parquet.read_table(path).to_pylist() == whole.to_arrow().to_pylist()
+
+
 def test_players_who_share_a_nickname_and_more_than_two():
     game = fp.Game.parse(GCG.replace("bob", "ann"))
     assert [turn.player for turn in game.turns] == [
@@ -155,6 +218,9 @@ def test_what_cannot_be_believed_gets_a_warning():
     [
         ("8D HOUSE", "8M HOUSE", "line 3.*off the board"),
         ("+24 24", "", "line 3.*no event"),
+        (">bob: AEIRTZ? H8 .RATZ +24 24", "#note\n>bob: AEIRTZ? H8 .RATZ", "line 5.*no event"),
+        (">bob: (EGOP)", "#player1 eve\n>bob: (EGOP)", "line 12: another game"),
+        ("#player1", "#game-type wordsmog\n#player1", "WordSmog"),
         (">bob: AEIRTZ? H8", "bob: AEIRTZ? H8", "line 4"),
         (">bob: AEIRTZ? H8", ">eve: AEIRTZ? H8", "line 4: 'eve' is none"),
         (">bob: AEIRTZ? H8", "#note\n>eve: AEIRTZ? H8", "line 5: 'eve' is none"),
@@ -163,7 +229,7 @@ def test_what_cannot_be_believed_gets_a_warning():
         ("#player1", "#board-layout custom\n#player1", "rules="),
         (">bob: (EGOP) +14 27\n", ">bob: - +0 0\n" * 2_000, "limit"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_bad_line_is_named(old, new, message):
     with pytest.raises(fp.InputError, match=message):

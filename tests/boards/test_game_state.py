@@ -62,6 +62,9 @@ def test_a_game_goes_on_from_any_position(seed):
             scores = [own - face_value(r, rules) for own, r in zip(scores, now_held, strict=True)]
         player = 1 - player
         assert state.saved()[3:6] == (tuple(scores), player, scoreless)
+    resumed = GameState(coded)
+    resumed.load(*state.saved())
+    assert resumed.is_over and resumed.saved() == state.saved()
 
 
 def test_a_move_that_the_rack_or_the_board_cannot_take_is_refused():

@@ -47,6 +47,12 @@ def test_ranks_count_the_multisets_by_size_and_then_from_their_last_tile(kinds):
         "leave,value\r\nsre, 17.25\r\n\r\n_,25.5\r\nAEELV,-7\r\nERS,17.25",
         '\ufeff"LEAVE";"-7"\n"?";"25,5"\n"ERS";"17,25"\n',
         "# mine\n?\t25.5\t\nERS\t+17.25\t\nLEAVE\t−7\t\n",
+        ",leave,value\n0,?,25.5\n1,ERS,17.25\n2,LEAVE,-7.0\n",
+        ",0\n?,25.5\nERS,17.25\nLEAVE,-7.0\n",
+        "0,?,25.5\n1,ERS,17.25\n2,LEAVE,-7.0\n",
+        "sep=;\nLeave;Equity\n?;25,5\nERS;17,25\nLEAVE;-7\n",
+        "count,value,leave,note\n9,25.5,?,\n8,17.25,ERS,good\n7,-7,LEAVE,\n",
+        "?  25.5\nERS  17,25\nLEAVE  -7\n",
     ],
 )
 def test_csv_as_people_save_it(load, text):
@@ -60,9 +66,24 @@ def test_csv_as_people_save_it(load, text):
 
 
 @pytest.mark.parametrize(
+    "text, warning",
+    [
+        ("My leaves, 2nd run\n\nleave,value\nAB,1.5\n", "line 1: skipped"),
+        ("My list;\nAB;1,5\n", "line 1: skipped"),
+        ("AB,1.5,900\nC,2.0,70\n", "took 1.5"),
+    ],
+)
+def test_a_guess_about_a_csv_gets_a_warning(load, text, warning):
+    with pytest.warns(fp.PuzzleWarning, match=warning):
+        assert load(text)["ab"] == 1.5
+
+
+@pytest.mark.parametrize(
     "text, message",
     [
         ("", "no leaves"),
+        ("AB,1,5\n", "line 1: 1,5 may be one value or two"),
+        ("A,1\nAB,1,5\n", "line 2"),
         ("A,1\nB\n", "line 2"),
         ("A,1\nB,nan\n", "line 2: 'nan' is no number"),
         ("A,1e99\n", "limit"),
@@ -106,7 +127,8 @@ def test_saved_leaves_come_back(tmp_path_factory, values):
     for name in "a.csv.gz", "a.klv2":
         leaves.save(folder / name)
         assert fp.Leaves.from_file(folder / name) == leaves
-    assert plain_klv((folder / "a.klv2").read_bytes()) == values
+    starts = {leave[:size]: 0 for leave in values for size in range(1, len(leave))}
+    assert plain_klv((folder / "a.klv2").read_bytes()) == starts | values
 
 
 def klv(nodes, values, form="f"):
@@ -130,8 +152,8 @@ def test_klv_with_shared_nodes(load):
         (klv([1, LAST | LEAVE], [float("nan")]), "no number"),
         (klv([5, LAST | LEAVE], [1]), "past the end"),
         (klv([1, LAST | LEAVE], [1, 2]), "1 leaves and 2 values"),
-        (klv([1, 27 << 24 | LAST | LEAVE], [1]), "a to z"),
-        (klv([1, *[1] * 50_000, LAST | LEAVE], [1] * 50_000), "a to z|more leaves"),
+        (klv([1, 27 << 24 | LAST | LEAVE], [1]), "26 letters"),
+        (klv([1, *[1] * 50_000, LAST | LEAVE], [1] * 50_000), "cycle"),
     ],
     ids=range(8),
 )
@@ -144,9 +166,14 @@ def test_other_tiles_and_longer_leaves(load, tmp_path):
     spanish = load("[CH]Ñ,2.5\n", tile_set="spanish")
     spanish.save(tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text("utf-8") == "[CH]Ñ,2.5\n"
+    spanish.save(tmp_path / "a.klv2")
+    assert fp.Leaves.from_file(tmp_path / "a.klv2", tile_set="spanish") == spanish
+    # Other engines number ch 4 and ñ 16, which the plain reader takes for d and p.
+    assert plain_klv((tmp_path / "a.klv2").read_bytes()) == {"d": 0, "dp": 2.5}
     for name, message in ("a.klv2", "a to z"), ("a.xlsx", "must end"):
         with pytest.raises(fp.InputError, match=message):
-            spanish.save(tmp_path / name)
+            load("Ω,1\n", tile_set="greek").save(tmp_path / name)
+    assert load("QU,2\nNYU,3\n", tile_set="catalan")["[qu]"] == 2
     assert "racks of 8" in repr(load("A,1\nRETAINS,5\n"))
     assert fp.BoardSolver(WORDS, leaves=spanish).moves(fp.Board(), "at")[0].equity is None
 

@@ -36,9 +36,9 @@ def random_game(seed):
     )
     used = rng.sample(letters, min(len(letters), 3))
     words = {"".join(rng.choices(used, k=rng.choice([1, 2, 2, 3, 3, 4, 5, 6]))) for _ in range(30)}
-    notation, share = "".join(used).upper() * 2 + used[0], rng.choice([0, 0.1, 0.3])
+    faces, share = "".join(used).upper() * 2 + used[0], rng.choice([0, 0.1, 0.3])
     rows = [
-        "".join(rng.choice(notation) if rng.random() < share else "." for _ in range(width))
+        "".join(rng.choice(faces) if rng.random() < share else "." for _ in range(width))
         for _ in range(height)
     ]
     values = zero_values(rules.tile_set, size)

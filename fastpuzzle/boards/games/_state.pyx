@@ -33,7 +33,7 @@ cdef class GameState:
 
     def load(
         self, bytes cells not None, racks, bytes bag not None, scores, int player, int scoreless,
-        uint64_t rng,
+        uint64_t rng, bint is_over=False,
     ):
         """Take up a game at any position. The arguments are those that `saved` gives."""
         self.rules.check_board(cells)
@@ -54,14 +54,16 @@ cdef class GameState:
         self.now.player = player
         self.now.scoreless = scoreless
         self.now.rng = rng
+        self.now.is_over = is_over
 
     def saved(self):
-        """The cells, racks, bag, scores, player, scoreless turns and the random state."""
+        """The cells, racks, bag, scores, player, scoreless turns, random state and `is_over`."""
         cells = <bytes>self.position.cells[:self.rules.height * self.rules.width]
         racks = self.rack_of(0), self.rack_of(1)
         bag = bytes(self.bag.base[:self.now.in_bag])
         scores = tuple(self.now.scores)
-        return cells, racks, bag, scores, self.now.player, self.now.scoreless, self.now.rng
+        turn = self.now.player, self.now.scoreless, self.now.rng, self.now.is_over
+        return cells, racks, bag, scores, *turn
 
     def rack_of(self, int player):
         cdef const uint8_t* rack = self.now.racks[player % 2 != 0]

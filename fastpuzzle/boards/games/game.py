@@ -1,8 +1,9 @@
 """Game: the record of one game."""
 
-from typing import Any
+from typing import Any, Self
 
 from fastpuzzle.boards.games import gcg
+from fastpuzzle.boards.games.record import GameRecord, as_gcg
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.rules import Rules, as_rules
@@ -14,18 +15,21 @@ from fastpuzzle.text import decoding
 class Game(Value):
     """A game's players and turns. `str(game)` is its GCG."""
 
-    __slots__ = ("_board", "_players", "_turns")
-    _stored_as = "Game", 1
+    __slots__ = ("_record",)
+    _stored_as = "Game", 2
 
-    def __init__(
-        self, players: tuple[gcg.Player, ...], turns: tuple[Turn, ...], board: Board
-    ) -> None:
-        self._players = players
-        self._turns = turns
-        self._board = board
+    def __init__(self, record: GameRecord) -> None:
+        self._record = record
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._players, self._turns, self._board
+        return tuple(self._record)
+
+    @classmethod
+    def _from_inputs(cls, *inputs: Any) -> Self:
+        return cls(GameRecord(*inputs))
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self._record.players, self._record.turns, self._record.board
 
     @classmethod
     def parse(cls, text: str, *, rules: Rules | str | None = None) -> "Game":
@@ -45,7 +49,7 @@ class Game(Value):
         'nv'
         """
         given = None if rules is None else as_rules(rules)
-        return Game(*gcg.read_game(decoding.clean(text, gcg.MAX_TEXT), "", given))
+        return Game(gcg.read_game(decoding.clean(text, gcg.MAX_TEXT), "", given))
 
     @classmethod
     def from_file(cls, path: decoding.FilePath, *, rules: Rules | str | None = None) -> "Game":
@@ -63,35 +67,35 @@ class Game(Value):
             OSError: The file cannot be opened.
         """
         given = None if rules is None else as_rules(rules)
-        return Game(*gcg.read_game(read_gcg_file(path), decoding.name_of(path), given))
+        return Game(gcg.read_game(read_gcg_file(path), decoding.name_of(path), given))
 
     @property
     def players(self) -> tuple[str, ...]:
         """Their nicknames."""
-        return tuple(nickname for nickname, _ in self._players)
+        return tuple(nickname for nickname, _ in self._record.players)
 
     @property
     def turns(self) -> tuple[Turn, ...]:
         """Every event, in order."""
-        return self._turns
+        return self._record.turns
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Each player's last recorded total."""
-        totals = {turn.player: turn._total for turn in self._turns}
-        return tuple(totals.get(player, 0) for player in range(len(self._players)))
+        totals = {turn.player: turn._total for turn in self._record.turns}
+        return tuple(totals.get(player, 0) for player in range(len(self._record.players)))
 
     @property
     def board(self) -> Board:
         """The board after the last turn."""
-        return self._board
+        return self._record.board
 
     def __str__(self) -> str:
-        return gcg.as_gcg(self._players, self._turns, self._board.rules)
+        return as_gcg(self._record)
 
     def __repr__(self) -> str:
         results = map("{} {}".format, map(quoted, self.players), self.scores)
-        return f"<Game of {counted(len(self._turns), 'turn')}: {', '.join(results)}>"
+        return f"<Game of {counted(len(self._record.turns), 'turn')}: {', '.join(results)}>"
 
 
 def read_gcg_file(path: decoding.FilePath) -> str:

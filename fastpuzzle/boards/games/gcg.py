@@ -1,16 +1,17 @@
-"""GCG, the text in which programs record a game."""
+"""Reads GCG, the text in which programs record a game."""
 
 import re
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from fastpuzzle.boards.games.record import GameRecord, Player, Remark
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model._move import PLACEMENT
 from fastpuzzle.boards.model._view import MoveContext
 from fastpuzzle.boards.model.board import Board, board_of
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move, with_dots
-from fastpuzzle.boards.model.rules import Rules, foreign_names, rules_named_in_text
+from fastpuzzle.boards.model.rule_names import RuleNames
+from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.decoding import numbered_lines
 from fastpuzzle.tiles.tile_set import TileSet
@@ -18,10 +19,15 @@ from fastpuzzle.tiles.tile_set import TileSet
 MAX_TEXT = 1 << 20
 MAX_EVENTS = 2_000
 MAX_PLAYERS = 9
-_PLAYER = re.compile(r"(?mi)^[ \t]*+#player([1-9])[ \t]++(\S++)[ \t]*+(.*)")
+_PLAYER = re.compile(r"(?i)#player([1-9])\s++(\S++)\s*+(.*)")
+_RACK = re.compile(r"(?i)#rack([1-9])(?:\s++(.*))?")
+_NOTE = re.compile("(?i)#(?:note|description|comment)")
+_REWRITTEN = re.compile(r"(?i)#(?:character-encoding|board-layout|tile-distribution|player[1-9])\b")
 _EVENT = re.compile(r">\s*+([^:]{1,200}):(.*)")
-_SCORE, _TOTAL = re.compile(r"\+?-?[0-9]{1,15}"), re.compile(r"[-+]?[0-9]{1,15}")
-_SCORES = re.compile(r"\s[-+][0-9-]++\s++-?[0-9]")
+_SCORE = re.compile(r"\+?-?[0-9]{1,15}")
+_TOTAL = re.compile(r"[-+]?[0-9]{1,15}")
+_SIGNED = re.compile(r"(?:\+-?|-)[0-9]{1,15}")
+_DASHES = str.maketrans("–—−", "---")
 _OTHER_ENCODING = re.compile(r"(?i)iso-8859-(?!1$|15$)[0-9]+|(?:windows-|cp)125[^2]")
 _SQUARE = re.compile(r"[A-Za-z][0-9]{1,3}|[0-9]{1,3}[A-Za-z]")
 _FIXED_ACTIONS = {
@@ -33,90 +39,151 @@ _FIXED_ACTIONS = {
 }
 _FORM = "An event is like >ann: DINNVWY 8D WINDY +32 32, with its score and the total."
 
-Player = tuple[str, str]
-"""A nickname and a full name"""
 
-
-class ParsedGame(NamedTuple):
-    players: tuple[Player, ...]
-    events: tuple[Turn, ...]
-    board: Board
+class _Event(NamedTuple):
+    rack: str
+    action: str
+    score: int
+    total: int | None
 
 
 def read_game(
     text: str, source: str, rules: Rules | None, tile_set: TileSet | None = None
-) -> ParsedGame:
+) -> GameRecord:
     """Without `rules`, they are those that the text names, with any other `tile_set`."""
+    names = rule_names(text)
     with placed(source):
-        board, tiles = (pragma(text, name) for name in ("board-layout", "tile-distribution"))
-        rules = rules or rules_named_in_text(board, tile_set or tiles, 0)
-    encoding = pragma(text, "character-encoding") or ""
+        names.check_variant()
+        rules = rules or names.rules(tile_set=tile_set)
+    encoding = _pragma(text, "character-encoding") or ""
     if source and _OTHER_ENCODING.fullmatch(encoding) and not text.isascii():
         raise InputError(
             f"{source} is in {quoted(encoding)}. Save it as UTF-8, without that pragma."
         )
-    named = {number: (nickname, name.strip()) for number, nickname, name in _PLAYER.findall(text)}
-    reader, is_in_note = _Reader(rules, [named[number] for number in sorted(named)]), False
-    for number, line in numbered_lines(text):
-        event, place = _EVENT.fullmatch(line := line.strip()), at_line(source, number)
-        # A note may run on over lines that start like anything else, but they do not end in scores.
+    lines = [(number, line.strip()) for number, line in numbered_lines(text) if line.strip()]
+    reader = _Reader(rules, _named_players(lines, source))
+    is_in_note = False
+    for number, line in lines:
+        place = at_line(source, number)
+        event = _EVENT.fullmatch(line)
+        fields = event[2].translate(_DASHES).split() if event else []
+        # A note may run on over lines that start like anything else.
         if line.startswith("#") and (line[1:2].isalpha() or not is_in_note):
-            is_in_note = line.lower().startswith(("#note", "#description", "#comment"))
-        elif is_in_note and not (line.startswith(">") and _SCORES.search(line)):
-            continue
+            is_in_note = bool(_NOTE.match(line))
+            reader.add_pragma(line, place)
+        elif is_in_note and not _looks_like_an_event(fields):
+            reader.add_remark(line)
         elif event:
             is_in_note = False
             with placed(place):
-                reader.add(event[1].strip(), event[2].split(), place)
-        elif line:
+                reader.add_event(event[1].strip(), _split_event(fields), place)
+        else:
             raise InputError(f"{place}: {quoted(line)} is no event, and no pragma with #. {_FORM}")
     if not reader.players:
         raise InputError(f"{source or 'The text'} has no players and no events. {_FORM}")
-    return ParsedGame(tuple(reader.players), tuple(reader.events), reader.board)
+    return reader.record()
 
 
-def pragma(text: str, name: str) -> str | None:
-    found = re.search(rf"(?mi)^[ \t]*+#{name}[ \t]++(\S+)", text)
+def rule_names(text: str) -> RuleNames:
+    return RuleNames(
+        board=_pragma(text, "board-layout"),
+        tiles=_pragma(text, "tile-distribution"),
+        word_list=_pragma(text, "lexicon"),
+        variant=_pragma(text, "(?:game-type|variant)"),
+    )
+
+
+def _pragma(text: str, name: str) -> str | None:
+    found = re.search(rf"(?mi)^[^\S\n]*+#{name}[^\S\n]++(\S+)", text)
     return found[1] if found else None
 
 
+def _named_players(lines: list[tuple[int, str]], source: str) -> dict[int, Player]:
+    """Those of the pragmas, by their position."""
+    players: dict[int, Player] = {}
+    has_events = False
+    for number, line in lines:
+        has_events = has_events or line.startswith(">")
+        if named := _PLAYER.fullmatch(line):
+            position = int(named[1]) - 1
+            if position in players and has_events:
+                raise InputError(
+                    f"{at_line(source, number)}: another game starts here. Put each game in a file "
+                    "of its own."
+                )
+            players[position] = named[2], named[3]
+    return players
+
+
 class _Reader:
-    def __init__(self, rules: Rules, players: list[Player]) -> None:
-        self.players, self.events, self.board = players, list[Turn](), Board(rules=rules)
-        self._rules, self._notation, self._are_all_named = rules, rules._notation, len(players) > 1
+    def __init__(self, rules: Rules, players: dict[int, Player]) -> None:
+        self.players = players
+        self._are_all_named = len(players) > 1
+        self._rules = rules
+        self._notation = rules._notation
+        self._board = Board(rules=rules)
         self._before_last_move: Board | None = None
+        self._turns: list[Turn] = []
+        self._remarks: list[Remark] = []
+        self._racks: dict[int, tuple[str, str]] = {}  # the text and the place of each #rack
         self._totals: dict[int, int] = {}
-        self._last_mover = self._last_to_lay = -1
+        self._last_mover = -1
+        self._last_to_lay = -1
 
-    def _called(self, nickname: str) -> list[int]:
-        exact = [at for at, player in enumerate(self.players) if player[0] == nickname]
-        loose = (
-            at
-            for at, names in enumerate(self.players)
-            if nickname.lower() in map(str.lower, [*names, " ".join(names)])
+    def record(self) -> GameRecord:
+        # A lone #player2 may have no opponent yet.
+        positions = range(max(self.players) + 1)
+        players = [self.players.get(at, (f"player{at + 1}", "")) for at in positions]
+        racks = tuple(map(self._last_rack, positions))
+        return GameRecord(
+            tuple(players), tuple(self._turns), self._board, tuple(self._remarks), racks
         )
-        return exact or list(loose)
 
-    def add(self, nickname: str, fields: list[str], place: str) -> None:
-        if len(self.events) == MAX_EVENTS:
+    def add_pragma(self, line: str, place: str) -> None:
+        if rack := _RACK.fullmatch(line):
+            self._racks[int(rack[1]) - 1] = rack[2] or "", place
+        elif not _REWRITTEN.match(line):
+            self.add_remark(line)
+
+    def add_remark(self, line: str) -> None:
+        self._remarks.append((len(self._turns), line))
+
+    def add_event(self, nickname: str, event: _Event, place: str) -> None:
+        if len(self._turns) == MAX_EVENTS:
             raise InputError(f"the game is past the limit of {MAX_EVENTS:,} events.")
-        rack_text, action, score, total = _split_event(fields)
-        rack, board, kind, move = self._read_rack(rack_text), self.board, _kind_of(action), None
+        action, score = event.action, event.score
+        rack = self._read_rack(event.rack)
+        kind = _kind_of(action)
+        board = self._board
+        move = None
         if kind == "move" or (kind == "exchange" and not action[1:].isdecimal()):
-            move, action, rack = self._make_move(action, rack, place)
+            move, rack = self._make_move(action, rack, place)
+            action = with_dots(move._packed, self._notation)
             if move.score != score:
                 warn(f"{place}: {quoted(action)} scores {move.score}, but is recorded as {score}.")
         elif kind == "withdrawn":
             if self._before_last_move is None:
                 raise InputError("there is no move to withdraw.")
-            self.board, self._before_last_move = self._before_last_move, None
-        player = self._whose(nickname, kind, total - score)
+            self._board = self._before_last_move
+            self._before_last_move = None
+        player = self._whose(nickname, kind, None if event.total is None else event.total - score)
         if kind == "withdrawn" and player != self._last_to_lay:
             warn(f"{place}: this takes back the last move, which was another player's.")
-        self._last_to_lay = player if kind == "move" else self._last_to_lay
+        if kind == "move":
+            self._last_to_lay = player
+        total = self._totals.get(player, 0) + score if event.total is None else event.total
         self._totals[player] = total
+        self._racks.clear()  # They held only until this event.
         held = self._notation.rack_text(rack) if rack else None
-        self.events.append(Turn(player, kind, held, move, score, board, action, total))
+        self._turns.append(Turn(player, kind, held, move, score, board, action, total))
+
+    def _last_rack(self, player: int) -> str | None:
+        text, place = self._racks.get(player, ("", ""))
+        try:
+            return self._notation.rack_text(self._notation.read_rack(text)) or None
+        except InputError as error:
+            warn(f"{place}: {error} The rack is left out.")
+            return None
 
     def _read_rack(self, text: str) -> bytes | None:
         try:
@@ -126,12 +193,10 @@ class _Reader:
                 f"{error} For other tiles, pass rules= with their tile_set= (--tile-set)."
             ) from None
 
-    def _make_move(
-        self, action: str, rack: bytes | None, place: str
-    ) -> tuple[Move, str, bytes | None]:
-        """The move, its text in the usual form, and the rack if that can be believed."""
+    def _make_move(self, action: str, rack: bytes | None, place: str) -> tuple[Move, bytes | None]:
+        """The move, and the rack if that can be believed."""
         rules = self._rules
-        cells = self.board._cells
+        cells = self._board._cells
         if action.startswith("-"):
             self._read_rack(action[1:])  # for its advice
         packed = pack_move(action, rules, cells, literal=True)
@@ -140,59 +205,77 @@ class _Reader:
             warn(f"{place}: {quoted(action)} cannot come from {shown}, so the rack is unknown.")
             rack = None
         if packed.kind == PLACEMENT:
-            self._before_last_move = self.board
-            self.board = board_of(rules, packed.laid_on(rules._coded, cells))
-        move = Move(packed, packed.score(rules._coded, cells), MoveContext(rules, cells, rack))
-        return move, with_dots(packed, self._notation), rack
+            self._before_last_move = self._board
+            self._board = board_of(rules, packed.laid_on(rules._coded, cells))
+        return Move(
+            packed, packed.score(rules._coded, cells), MoveContext(rules, cells, rack)
+        ), rack
 
-    def _whose(self, nickname: str, kind: str, total_before: int) -> int:
-        if not (called := self._called(nickname)):
+    def _players_called(self, nickname: str) -> list[int]:
+        """Those with that nickname or, failing that, with that name in any case."""
+        players = sorted(self.players.items())
+        if exact := [at for at, player in players if player[0] == nickname]:
+            return exact
+        return [
+            at
+            for at, (own, name) in players
+            if nickname.lower() in (own.lower(), name.lower(), f"{own} {name}".lower())
+        ]
+
+    def _whose(self, nickname: str, kind: str, total_before: int | None) -> int:
+        called = self._players_called(nickname)
+        if not called:
             if self._are_all_named or len(self.players) == MAX_PLAYERS:
-                known = ", ".join(quoted(player[0]) for player in self.players)
+                known = ", ".join(quoted(player[0]) for player in self.players.values())
                 raise InputError(f"{quoted(nickname)} is none of the players, {known}.")
-            called = [len(self.players)]
-            self.players.append((nickname, nickname))
+            position = min(set(range(MAX_PLAYERS)) - self.players.keys())
+            self.players[position] = nickname, nickname
+            called = [position]
         # Players who share a nickname take turns. Other events go by their totals.
         if kind in ("move", "exchange", "pass"):
-            self._last_mover = next((at for at in called if at > self._last_mover), called[0])
+            later = [at for at in called if at > self._last_mover]
+            self._last_mover = (later or called)[0]
             return self._last_mover
         return max(
             called, key=lambda at: (self._totals.get(at, 0) == total_before, at == self._last_mover)
         )
 
 
-def _split_event(fields: list[str]) -> tuple[str, str, int, int]:
-    """The rack, the action, the score and the total. Cross words may follow those."""
-    for at in reversed(range(1, min(len(fields) - 1, 4))):
-        if _SCORE.fullmatch(fields[at]) and _TOTAL.fullmatch(fields[at + 1]):
+def _looks_like_an_event(fields: list[str]) -> bool:
+    """Whether what follows a nickname in a note is a turn, even a malformed one, and not prose."""
+    for at, field in enumerate(fields[:2]):
+        follows_a_rack = at == 0 or not fields[0].islower()
+        is_action = bool(_SQUARE.fullmatch(field)) or field[0] in "-("
+        has_score = any(_SCORE.fullmatch(later) for later in fields[at + 1 : at + 4])
+        if is_action and (has_score or (follows_a_rack and len(fields) <= at + 2)):
+            return True
+    return len(fields) > 1 and bool(_SIGNED.fullmatch(fields[-2]) and _TOTAL.fullmatch(fields[-1]))
+
+
+def _split_event(fields: list[str]) -> _Event:
+    """Cross words may follow the total. Without a total, the score needs its sign."""
+    for has_total in True, False:
+        for at in reversed(range(1, min(len(fields), 4))):
+            after = fields[at + 1] if at + 1 < len(fields) else ""
+            if has_total and not (_SCORE.fullmatch(fields[at]) and _TOTAL.fullmatch(after)):
+                continue
+            if not has_total and not (_SIGNED.fullmatch(fields[at]) and not after):
+                continue
             start = at - 2 if at > 1 and _SQUARE.fullmatch(fields[at - 2]) else at - 1
             if start <= 1:
-                rack, action = "".join(fields[:start]), " ".join(fields[start:at])
-                return rack, action, int(fields[at].lstrip("+")), int(fields[at + 1])
+                score = int(fields[at].lstrip("+"))
+                total = int(after) if has_total else None
+                return _Event("".join(fields[:start]), " ".join(fields[start:at]), score, total)
     raise InputError(f"{quoted(' '.join(fields))} is no event. {_FORM}")
 
 
 def _kind_of(action: str) -> str:
     if " " in action:
         return "move"
-    if kind := _FIXED_ACTIONS.get(action.lower()):
-        return kind
-    if action[0] == "-" or action[0] + action[-1] == "()":
-        return "exchange" if action[0] == "-" else "end"
+    if action.lower() in _FIXED_ACTIONS:
+        return _FIXED_ACTIONS[action.lower()]
+    if action.startswith("-"):
+        return "exchange"
+    if action.startswith("(") and action.endswith(")"):
+        return "end"
     raise InputError(f"{quoted(action)} needs a square before it. {_FORM}")
-
-
-def as_gcg(players: Sequence[Player], events: Iterable[Turn], rules: Rules) -> str:
-    notation, (board, tiles) = rules._notation, foreign_names(rules)
-    lines = ["#character-encoding UTF-8", f"#board-layout {board}", f"#tile-distribution {tiles}"]
-    nicknames = ["_".join(nickname.split()) for nickname, _ in players]
-    lines += [
-        f"#player{at + 1} {nicknames[at]} {name or nicknames[at]}"
-        for at, (_, name) in enumerate(players)
-    ]
-    for event in events:
-        rack = notation.in_capitals(notation.read_rack(event.rack)) + " " if event.rack else ""
-        lines.append(
-            f">{nicknames[event.player]}: {rack}{event._action} {event.score:+} {event._total}"
-        )
-    return "\n".join(lines) + "\n"

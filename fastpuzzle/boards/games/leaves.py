@@ -54,7 +54,7 @@ class Leaves(LeaveValues):
         """Read leave values.
 
         Args:
-            path: CSV with lines such as `?AE,12.5`; or, for the tiles a to z, a .klv or .klv2 file.
+            path: CSV with lines such as `?AE,12.5`, or a .klv or .klv2 file.
             tile_set: The tiles that they are for: a TileSet, or the name of a bundled one.
 
         Returns:
@@ -103,7 +103,7 @@ class Leaves(LeaveValues):
         """Write the leaves whose value is not 0. An old file is replaced only on success.
 
         Args:
-            path: A name that ends in .csv, .csv.gz or, for the tiles a to z, .klv2.
+            path: A name that ends in .csv, .csv.gz or .klv2.
 
         Returns:
             None.

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fastpuzzle.boards.games._turns import END, turn_texts
 from fastpuzzle.boards.games.game import Game
+from fastpuzzle.boards.games.record import GameRecord
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model._codes import NO_TILE
 from fastpuzzle.boards.model._move import EXCHANGE, PASS, PLACEMENT
@@ -28,25 +29,33 @@ _TURNS_AT_ONCE = 1 << 16
 class Games(Stored):
     """Many games. `games[i]` makes the Game with that number."""
 
-    __slots__ = ("_finder", "_scores", "_starts", "_turns")
-    _stored_as = "Games", 1
+    __slots__ = ("_finder", "_first", "_scores", "_starts", "_turns")
+    _stored_as = "Games", 2
 
-    def __init__(self, finder: MoveFinder, turns: NDArray[Any], starts: NDArray[np.int64]) -> None:
-        """`starts` says where each game's turns start, with one more for the end."""
+    def __init__(
+        self, finder: MoveFinder, turns: NDArray[Any], starts: NDArray[np.int64], first: int = 0
+    ) -> None:
+        """`starts` says where each game's turns start, with one more for the end.
+
+        `first` is the number of the first game.
+        """
         self._finder = finder
         self._turns = turns
         self._starts = starts
+        self._first = first
         scores = np.zeros((len(self), 2), np.int64)
-        np.add.at(scores.ravel(), 2 * self._game_numbers() + turns["player"], turns["score"])
+        for games, some in self._chunks():
+            positions = np.repeat(games, np.diff(starts[games.start : games.stop + 1]))
+            np.add.at(scores.ravel(), 2 * positions + some["player"], some["score"])
         self._scores = frozen(scores)
 
     def _inputs(self) -> tuple[Any, ...]:
-        return *self._finder.inputs(), self._turns, self._starts
+        return *self._finder.inputs(), self._turns, self._starts, self._first
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        lexicon, rules, leaves, turns, starts = inputs
-        return cls(unpickled_finder(lexicon, rules, leaves), turns, starts)
+        lexicon, rules, leaves, *played = inputs
+        return cls(unpickled_finder(lexicon, rules, leaves), *played)
 
     @property
     def scores(self) -> NDArray[np.int64]:
@@ -54,7 +63,7 @@ class Games(Stored):
         return self._scores
 
     def _game_numbers(self) -> NDArray[np.int64]:
-        return np.repeat(np.arange(len(self), dtype=np.int64), np.diff(self._starts))
+        return np.repeat(self._first + np.arange(len(self), dtype=np.int64), np.diff(self._starts))
 
     def _game(self, number: int) -> Game:
         notation = self._finder.rules._notation
@@ -77,7 +86,7 @@ class Games(Stored):
             turns.append(turn)
             if move is not None:
                 board = board.after(move)
-        return Game(_PLAYERS, tuple(turns), board)
+        return Game(GameRecord(_PLAYERS, tuple(turns), board))
 
     def to_arrow(self) -> Any:
         """Hand the turns to Arrow.
@@ -108,15 +117,19 @@ class Games(Stored):
         )
 
     def _text_chunks(self) -> Iterator[dict[str, Any]]:
-        """The text columns, for some whole games at a time."""
         words = self._finder.words.alphabet().words
         rules = self._finder.rules
+        for games, turns in self._chunks():
+            lengths = np.diff(self._starts[games.start : games.stop + 1])
+            yield turn_texts(words, rules._coded, rules._notation.writer, turns, lengths)
+
+    def _chunks(self) -> Iterator[tuple[range, NDArray[Any]]]:
+        """The positions of some whole games at a time, and their turns."""
         first = 0
         while first < len(self):
             stop = int(np.searchsorted(self._starts, self._starts[first] + _TURNS_AT_ONCE))
-            starts = self._starts[first : stop + 1]
-            turns = self._turns[starts[0] : starts[-1]]
-            yield turn_texts(words, rules._coded, rules._notation.writer, turns, np.diff(starts))
+            stop = min(max(stop, first + 1), len(self))
+            yield range(first, stop), self._turns[self._starts[first] : self._starts[stop]]
             first = stop
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:

@@ -1,7 +1,7 @@
 """Shares games among threads."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,34 +13,55 @@ from fastpuzzle.boards.search.routes import SearchPool
 from fastpuzzle.runtime import threads
 
 MAX_GAMES = 1_000_000
-_GAMES_AT_ONCE = 16
+_GAMES_IN_A_TASK = 16
+_GAMES_IN_A_BATCH = 4_096
 
 OnProgress = Callable[[int], None]
 """A progress callback, which any thread may call with the number of things just done."""
 
 
-def play_games(
+class Played(NamedTuple):
+    turns: NDArray[Any]
+    starts: NDArray[np.int64]
+    """Where each game's turns start, with one more for the end."""
+
+
+def play_batches(
     pool: SearchPool,
     players: Sequence[LeaveTable | None],
-    games: int,
+    numbers: range,
     rng: Callable[[], float],
     workers: int,
     on_progress: OnProgress | None = None,
-) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """The turns of all the games, and where each game's start, with one more for the end."""
+) -> Iterator[Played]:
+    """The games with these numbers, a few thousand at a time."""
     seed = int(rng() * 2**53)
 
-    def play(start: int) -> tuple[NDArray[Any], NDArray[np.int64]]:
-        stop = min(start + _GAMES_AT_ONCE, games)
+    def play(task: range) -> tuple[NDArray[Any], NDArray[np.int64]]:
         with pool.borrowed() as search:
-            played = SelfPlay(search, *players).play(seed, start, stop)
+            played = SelfPlay(search, *players).play(seed, task.start, task.stop)
         if on_progress:
-            on_progress(stop - start)
+            on_progress(len(task))
         return played
 
-    starts = range(0, games, _GAMES_AT_ONCE)
-    with threads.pool(min(workers, len(starts))) as run:
-        played = run(play, starts)
-    turns = np.concatenate([np.zeros(0, TURN_RECORD), *(turns for turns, _ in played)])
-    lengths = np.concatenate([np.zeros(1, np.int64), *(lengths for _, lengths in played)])
-    return turns, np.cumsum(lengths)
+    for batch in _pieces(numbers, _GAMES_IN_A_BATCH):
+        tasks = _pieces(batch, _GAMES_IN_A_TASK)
+        with threads.pool(min(workers, len(tasks))) as run:
+            turns, lengths = zip(*run(play, tasks), strict=True)
+        yield Played(np.concatenate(turns), np.cumsum(np.concatenate([[0], *lengths])))
+
+
+def joined(batches: Iterator[Played]) -> Played:
+    """The array grows in place, since joining the batches at the end would need room for both."""
+    turns = np.zeros(0, TURN_RECORD)
+    starts = [np.zeros(1, np.int64)]
+    for batch in batches:
+        size = len(turns)
+        turns.resize(size + len(batch.turns), refcheck=False)
+        turns[size:] = batch.turns
+        starts.append(size + batch.starts[1:])
+    return Played(turns, np.concatenate(starts))
+
+
+def _pieces(numbers: range, size: int) -> list[range]:
+    return [numbers[start : start + size] for start in range(0, len(numbers), size)]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.games.self_play import OnProgress, play_games
+from fastpuzzle.boards.games.self_play import OnProgress, joined, play_batches
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.leaves.values import MAX_RANKS, leave_table, zero_values
 from fastpuzzle.boards.model._move import PLACEMENT
@@ -71,7 +71,8 @@ class _Trainer:
 
     def boards(self, table: LeaveTable, count: int, rng: Callable[[], float]) -> list[bytes]:
         """One from each of some games, at a turn when the bag still allows an exchange."""
-        turns, starts = play_games(self._pool, (table, table), count, rng, self._workers)
+        batches = play_batches(self._pool, (table, table), range(count), rng, self._workers)
+        turns, starts = joined(batches)
         games = map(self._early_boards, np.split(turns, starts[1:-1]))
         return [boards[int(rng() * len(boards))] for boards in games]
 

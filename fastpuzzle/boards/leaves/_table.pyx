@@ -8,7 +8,7 @@ cimport cython
 from libc.math cimport NAN
 
 from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE, sort_rack
-from fastpuzzle.boards.model._move cimport take_tiles
+from fastpuzzle.boards.model._move cimport PLACEMENT, take_tiles
 from fastpuzzle.boards.model._multisets cimport Multisets
 
 import numpy as np
@@ -45,6 +45,8 @@ cdef class LeaveTable:
         size = take_tiles(move, rules.blank, leave, size)
         if size < 0:
             return NAN
+        if size == 0 and move.kind != PLACEMENT and in_bag <= 0:
+            return score  # A recorded game may exchange with an empty bag, which is no going out.
         if size == self.rack_size:
             # Only a pass keeps a whole rack, which the arrays lack. It counts only in the endgame.
             if in_bag <= 0:

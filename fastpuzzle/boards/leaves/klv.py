@@ -1,50 +1,60 @@
 """KLV and KLV2, the binary leave files of other engines: a graph of the leaves, and their values.
 
 All is little-endian: a uint32 count of nodes, the nodes, a uint32 count of values, and the values.
-Those are float32, or in KLV int16 in 256ths, in the order of a depth-first walk. Siblings lie side
-by side. Node 0 only points to the first tiles. A tile is 0 for the blank and 1 for A, and a leave
-has its tiles in ascending order.
+Those are float32, or in KLV int16 in 256ths, in the order of a depth-first walk. words/_graph.pyx
+describes the nodes. Tile 0 is the blank, and a leave has its tiles in ascending order.
 """
-
-import string
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.leaves.values import MAX_VALUE
-from fastpuzzle.boards.model._codes import MAX_RACK_SIZE, NO_TILE
+from fastpuzzle.boards.leaves.values import LONGEST_LEAVE, MAX_VALUE
+from fastpuzzle.boards.model._codes import NO_TILE
 from fastpuzzle.errors import InputError
 from fastpuzzle.text.decoding import name_of
-from fastpuzzle.text.unpacking import FilePath, read_bytes
+from fastpuzzle.text.unpacking import FilePath, read_all_bytes
 from fastpuzzle.tiles.tile_set import TileSet
+from fastpuzzle.words._graph import ENDS_A_PATH, IS_LAST, PAST_THE_END, TILE_AT, list_paths
+from fastpuzzle.words.engine_lists import TILE_ORDERS
 
 MAX_NODES = 1 << 22
-MAX_PATHS = 1 << 23
-_MAX_BYTES = 8 + 4 * (MAX_NODES + MAX_PATHS)
-_CHILD, _IS_LAST, _ENDS_A_LEAVE, _TILE_AT = (1 << 22) - 1, 1 << 22, 1 << 23, 24
-_LETTERS = 26
+MAX_LEAVES = 1 << 23
+_MAX_BYTES = 8 + 4 * (MAX_NODES + MAX_LEAVES)
+_BYTE = np.uint64(8)
 
 
-def check_tiles(tile_set: TileSet) -> None:
-    if list(tile_set.counts) != list(string.ascii_lowercase):
-        raise InputError("A KLV file is only for the tiles a to z. For others, use CSV.")
+def kinds_by_number(tile_set: TileSet) -> list[int]:
+    """The kind of each tile that a file numbers, the blank first."""
+    tiles = list(tile_set.counts)
+    for order in TILE_ORDERS.values():
+        if sorted(order) == tiles:
+            return [len(tiles), *map(tiles.index, order)]
+    raise InputError(
+        "A KLV file is only for the tiles a to z, and for the catalan, german, norwegian, polish "
+        "and spanish ones. For others, use CSV."
+    )
 
 
 def read(path: FilePath, tile_set: TileSet) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
     """The leaves, as rows of kinds, and their values."""
-    check_tiles(tile_set)
-    source, content = name_of(path), bytearray()
-    for piece in read_bytes(path, source):
-        content += piece
-        if len(content) > _MAX_BYTES:
-            raise InputError(f"{source} is past the limit of {_MAX_BYTES >> 20} MB.")
+    kinds = kinds_by_number(tile_set)
+    source = name_of(path)
+    content = read_all_bytes(path, source, _MAX_BYTES)
     try:
         nodes, values = _arrays(content)
-        tiles = _walk(nodes, len(values))
+        leaves = list_paths(nodes, len(kinds) - 1, LONGEST_LEAVE, MAX_LEAVES)
+        if len(leaves) != len(values):
+            raise ValueError(f"it has {len(leaves):,} leaves and {len(values):,} values")
+        if np.any(leaves[:, :-1] > leaves[:, 1:]):
+            raise ValueError("a leave's tiles are not in order")
     except ValueError as error:
-        raise InputError(f"{source} is no KLV file, or is damaged: {error}.") from None
-    kinds = np.where(tiles == 0, _LETTERS, tiles - (tiles != NO_TILE))
-    return kinds.astype(np.uint8), values
+        raise InputError(
+            f"{source} is no KLV file, is damaged, or needs another tile_set= (--tile-set): "
+            f"{error}."
+        ) from None
+    kind_of = np.full(256, NO_TILE, np.uint8)
+    kind_of[: len(kinds)] = kinds
+    return kind_of[leaves], values
 
 
 def _arrays(content: bytearray) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
@@ -59,67 +69,55 @@ def _arrays(content: bytearray) -> tuple[NDArray[np.uint32], NDArray[np.float32]
         values = np.frombuffer(content, "<i2", value_count, start) / np.float32(256)
     if not np.all(abs(values) <= MAX_VALUE):
         raise ValueError(f"a value is no number, or is past the limit of {MAX_VALUE:g}")
-    return np.frombuffer(content, "<u4", node_count, 4), values
+    return np.frombuffer(content, "<u4", node_count, 4).astype(np.uint32), values
 
 
-def _walk(nodes: NDArray[np.uint32], expected: int) -> NDArray[np.uint8]:
-    """The leaves in depth-first order. Nodes may be shared, so the paths are counted first."""
-    lasts = np.flatnonzero(nodes & _IS_LAST)
-    ends, paths = nodes[:1], np.full((1, MAX_RACK_SIZE - 1), NO_TILE, np.uint8)
-    leaves, budget = [paths[:0]], min(MAX_PATHS, MAX_RACK_SIZE * expected)
-    for depth in range(MAX_RACK_SIZE):
-        firsts, paths = (
-            (ends & _CHILD)[ends & _CHILD != 0].astype(np.int64),
-            paths[ends & _CHILD != 0],
-        )
-        if not len(firsts):
-            break
-        if depth == paths.shape[1]:
-            raise ValueError(f"it has a cycle, or a leave past the limit of {depth} tiles")
-        if not len(lasts) or firsts.max() > lasts[-1]:
-            raise ValueError("a node points past the end")
-        sizes = lasts[np.searchsorted(lasts, firsts)] - firsts + 1
-        if (budget := budget - sizes.sum()) < 0:
-            raise ValueError(f"it has more leaves than values, or than the limit of {MAX_PATHS:,}")
-        steps = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-        ends, paths = nodes[np.repeat(firsts, sizes) + steps], np.repeat(paths, sizes, axis=0)
-        tiles = paths[:, depth] = ends >> _TILE_AT
-        is_unsorted = (steps[1:] > 0) & (tiles[1:] <= tiles[:-1])
-        if (
-            tiles.max() > _LETTERS
-            or is_unsorted.any()
-            or np.any(tiles < paths[:, max(depth - 1, 0)])
-        ):
-            raise ValueError("its tiles are not a to z, in order")
-        leaves.append(paths[ends & _ENDS_A_LEAVE != 0])
-    found = np.concatenate(leaves)
-    if len(found) != expected:
-        raise ValueError(f"it has {len(found):,} leaves and {expected:,} values")
-    return found[np.argsort(_as_numbers(found))]
+def as_klv2(leaves: NDArray[np.uint8], values: NDArray[np.float32], tile_set: TileSet) -> bytes:
+    """The leaves are rows of eight kinds. The graph is a plain trie, stored level by level.
 
-
-def _as_numbers(leaves: NDArray[np.uint8]) -> NDArray[np.uint64]:
-    """A byte for each tile, plus 1, from the top down. They sort as a depth-first walk does."""
-    return (leaves + np.uint8(1)).view(">u8").ravel().astype(np.uint64)
-
-
-def as_klv2(leaves: NDArray[np.uint8], values: NDArray[np.float32]) -> bytes:
-    """The leaves have the file's tiles, in order, in rows of eight. The graph is a plain trie."""
-    numbers = _as_numbers(leaves)
-    shifts = [np.uint64(shift) for shift in range(56, -8, -8)]
-    prefixes = (np.unique(numbers >> shift) for shift in shifts)
-    levels = [np.zeros(1, np.uint64), *(level[level.astype(np.uint8) != 0] for level in prefixes)]
-    if sum(map(len, levels)) > MAX_NODES:
+    MAGPIE takes every start of a leave to be a leave, so each is written, with 0 if need be.
+    """
+    kinds = kinds_by_number(tile_set)
+    number_of = np.full(256, PAST_THE_END, np.uint8)
+    number_of[kinds] = range(len(kinds))
+    # A byte for each tile, plus 1, from the top down. These codes sort as a depth-first walk does.
+    codes = (np.sort(number_of[leaves]) + np.uint8(1)).view(">u8").ravel().astype(np.uint64)
+    order = np.argsort(codes)
+    codes = codes[order]
+    shifts = [np.uint64(8 * (LONGEST_LEAVE - length)) for length in range(1, LONGEST_LEAVE + 1)]
+    levels = [_distinct_starts(codes, shift) for shift in shifts]
+    node_count = 1 + sum(map(len, levels))
+    if node_count > MAX_NODES:
         raise InputError(f"These leaves are past KLV2's limit of {MAX_NODES:,} nodes. Use CSV.")
-    nodes, first_child, byte = [], 0, np.uint64(8)
-    for level, below, shift in zip(
-        levels, [*levels[1:], levels[0][:0]], [byte, *shifts], strict=True
-    ):
-        first_child += len(level)
-        has_child = np.isin(level, below >> byte)
-        node = has_child * (first_child + np.searchsorted(below >> byte, level))
-        node |= _IS_LAST * np.append(np.diff(level >> byte) != 0, True)[: len(level)]
-        node |= _ENDS_A_LEAVE * np.isin(level << shift, numbers)
-        nodes.append(node | np.maximum(level.astype(np.uint8).astype(np.int64) - 1, 0) << _TILE_AT)
-    graph = np.concatenate([[first_child], *nodes, [len(values)]]).astype("<u4")
-    return graph.tobytes() + values[np.argsort(numbers)].astype("<f4").tobytes()
+    starts = np.concatenate([level << shift for level, shift in zip(levels, shifts, strict=True)])
+    starts.sort()
+    every_value = np.zeros(len(starts), "<f4")
+    every_value[np.searchsorted(starts, codes)] = values[order]
+    graph = np.concatenate([[node_count, 1 | IS_LAST], *_nodes(levels), [len(starts)]])
+    return graph.astype("<u4").tobytes() + every_value.tobytes()
+
+
+def _distinct_starts(codes: NDArray[np.uint64], shift: np.uint64) -> NDArray[np.uint64]:
+    """The sorted codes, cut to the tiles above `shift`, of the leaves that have so many."""
+    starts = codes >> shift
+    starts = starts[starts.astype(np.uint8) != 0]
+    is_new = np.ones(len(starts), bool)
+    is_new[1:] = starts[1:] != starts[:-1]
+    return np.compress(is_new, starts)
+
+
+def _nodes(levels: list[NDArray[np.uint64]]) -> list[NDArray[np.int64]]:
+    """The nodes of each level, which follow the root in this order."""
+    nodes = []
+    first_below = 1
+    for level, below in zip(levels, [*levels[1:], levels[0][:0]], strict=True):
+        first_below += len(level)
+        parents = below >> _BYTE
+        first_child = np.searchsorted(parents, level)
+        has_child = np.searchsorted(parents, level, side="right") > first_child
+        is_last = np.ones(len(level), bool)
+        is_last[:-1] = (level[1:] >> _BYTE) != (level[:-1] >> _BYTE)
+        tiles = level.astype(np.uint8).astype(np.int64) - 1
+        child = np.where(has_child, first_below + first_child, 0)
+        nodes.append((tiles << TILE_AT) | ENDS_A_PATH | np.where(is_last, IS_LAST, 0) | child)
+    return nodes

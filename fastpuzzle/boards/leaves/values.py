@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fastpuzzle import data
 from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.model._codes import MAX_RACK_SIZE
 from fastpuzzle.boards.model._multisets import Multisets
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError
@@ -20,6 +21,7 @@ MAX_VALUE = 1e12  # about the highest score
 MAX_RANKS = 25_000_000
 """The most multisets for which a table of leaves, or a sheet, has a value."""
 USUAL_RACK_SIZE = 7
+LONGEST_LEAVE = MAX_RACK_SIZE - 1
 BUNDLED_STEPS = 8
 """The bundled values are stored in eighths of a point."""
 

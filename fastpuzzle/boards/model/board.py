@@ -1,12 +1,12 @@
 """Board: the tiles that lie on the squares of some rules."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any, Self
 
 from fastpuzzle.boards.model import board_text
-from fastpuzzle.boards.model._codes import EMPTY, MAX_BOARD_SIDE
+from fastpuzzle.boards.model._codes import EMPTY
 from fastpuzzle.boards.model._move import PLACEMENT
+from fastpuzzle.boards.model.cgp import as_cgp
 from fastpuzzle.boards.model.drawing import draw_board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move
@@ -43,19 +43,15 @@ class Board(Value, svg.Drawn):
         self._rules = as_rules(rules)
         self._cells = self._rules._coded.empty_board
         if rows is not None:
-            numbered = []
-            for number, row in enumerate(islice(rows, 2 * MAX_BOARD_SIDE), 1):
-                squares = board_text.split_row(decoding.clean(row, board_text.MAX_TEXT))
-                numbered.append(board_text.Row(f"row {number}", squares))
-            self._cells = board_text.read_rows(numbered, self._rules, True, "rows")
+            self._cells = board_text.read_rows(rows, self._rules)
 
     @classmethod
     def parse(cls, text: str, *, rules: Rules | str | None = None) -> "Board":
         """Read a board.
 
         Args:
-            text: What `str(board)` gives, bare rows, a spreadsheet's CSV, or CGP. A typed grid
-                without any capital has no blanks.
+            text: A grid as people type or print it, a spreadsheet's CSV, JSON rows, or CGP. A typed
+                grid without any capital has no blanks.
             rules: By default those that the text names, or else the standard ones; "super" for 21
                 squares a side.
 
@@ -99,8 +95,10 @@ class Board(Value, svg.Drawn):
     @property
     def rows(self) -> tuple[str, ...]:
         """Each row's text, as the constructor takes it."""
-        squares = self._rules._notation.written(self._cells)
-        return tuple(map("".join, board_text.in_rows(squares, self._rules)))
+        return tuple(map("".join, self._squares()))
+
+    def _squares(self) -> list[list[str]]:
+        return board_text.in_rows(self._rules._notation.written(self._cells), self._rules)
 
     @property
     def rules(self) -> Rules:
@@ -155,7 +153,7 @@ class Board(Value, svg.Drawn):
         Returns:
             A line of CGP with empty racks, which names the rules and the tiles.
         """
-        return board_text.as_cgp(self._rules, self._cells)
+        return as_cgp(self._rules, self._squares())
 
     def to_svg(self, *, title: str | None = None, move: Move | str | None = None) -> str:
         """Draw it, in colours that also print in grey.

@@ -12,7 +12,7 @@ from fastpuzzle.text.letters import as_written, is_letter, normalize, upper
 from fastpuzzle.tiles.notation import BLANK, in_a_rack
 from fastpuzzle.tiles.tile_set import TileSet, notation_of, spellings_of
 
-SQUARE_TEXT = r"\??(?:\[[^\[\]]{1,16}\]|.)"
+SQUARE_TEXT = r"\??(?:\[[^\[\]]{1,16}\]|\S)"
 """Matches the text of one square."""
 
 
@@ -37,6 +37,8 @@ class CellNotation:
         self._cells = {text: cell for cell, text in self._texts.items()}
         long_tiles = [tile for tile in {*self.tiles, *self.capitals} if len(tile) > 1]
         longest_first = "".join(f"{tile}|" for tile in sorted(long_tiles, key=len, reverse=True))
+        bare = [form for tile in self._notation.bare_tiles for form in (tile, tile.upper())]
+        self.square_pattern = re.compile("".join(rf"\??{tile}|" for tile in bare) + SQUARE_TEXT)
         self._in_a_word = re.compile(rf"(?s)\??(?:{longest_first}\[[^\[\]]{{1,16}}\]|.)")
 
     def written(self, cells: Iterable[int]) -> list[str]:
@@ -70,6 +72,12 @@ class CellNotation:
         """Each tile's text, by longest match where the brackets are left out."""
         return self._in_a_word.findall(unicodedata.normalize("NFC", text))
 
+    def is_tile(self, text: str) -> bool:
+        try:
+            return len(self.read(text)) == 1
+        except InputError:
+            return False
+
     def read(self, text: str, small_is_blank: bool = True) -> list[int]:
         """The cells of a tile's text: one, or for a letter such as ß, two."""
         if small_is_blank and text in self._cells:
@@ -91,7 +99,7 @@ def cell_notation(tile_set: TileSet) -> CellNotation:
 
 def _advice(letters: str) -> str:
     if re.fullmatch("(?i)[234dtq][lw]s?", letters):
-        return "Leave the premium squares empty."
+        return "The board has no premium there. For another board, pass rules= (--rules)."
     if letters and all(map(is_letter, letters)):
         return "For other tiles, pass rules= with their tile_set= (--tile-set)."
     return "Write a blank as its letter in lower case, and an empty square as a dot."

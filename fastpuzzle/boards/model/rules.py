@@ -10,7 +10,7 @@ from fastpuzzle import data
 from fastpuzzle.boards.model._codes import MAX_BOARD_SIDE, MAX_RACK_SIZE
 from fastpuzzle.boards.model._rules import CodedRules
 from fastpuzzle.boards.model.cell_notation import cell_notation
-from fastpuzzle.errors import InputError, counted, placed, quoted
+from fastpuzzle.errors import InputError, counted, placed, quoted, warn
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS
 from fastpuzzle.stored import Value
@@ -23,10 +23,6 @@ LETTER_FACTORS = {"d": 2, "t": 3, "q": 4}
 WORD_FACTORS = {"D": 2, "T": 3, "Q": 4}
 CUSTOM = "custom"
 _KEYS = "premiums", "tile_set", "bingo_bonus", "rack_size", "start"
-_FOREIGN = {
-    "rules": {"standard": "CrosswordGame", "super": "SuperCrosswordGame"},
-    "tile-sets": {"super": "english_super"},
-}
 _SQUARE = re.compile(r"([A-Za-z])([0-9]{1,3})|([0-9]{1,3})([A-Za-z])")  # "H8" or "8H"
 
 
@@ -94,7 +90,14 @@ class Rules(Value):
         """
         if not isinstance(tile_set, str | None):
             options.instance("tile_set", tile_set, TileSet)
-        return _bundled(options.instance("name", name, str).lower(), tile_set)
+        name = options.instance("name", name, str).lower()
+        rules = bundled_rules(name, tile_set)
+        if name == "wordfeud" and names_of(rules)[1] not in (name, CUSTOM):
+            warn(
+                f"The {names_of(rules)[1]} tiles have another game's values, not Wordfeud's. "
+                "For those, pass a tile file of your own."
+            )
+        return rules
 
     @classmethod
     def from_file(cls, path: decoding.FilePath) -> Self:
@@ -178,34 +181,9 @@ def changed(rules: Rules, **changes: Any) -> Rules:
 def names_of(rules: Rules) -> tuple[str, str]:
     """The bundled names of the board and of the tile set. Either may be CUSTOM."""
     tile_set = rules.tile_set
-    boards = (name for name in data.names("rules") if Rules.named(name, tile_set=tile_set) == rules)
+    boards = (name for name in data.names("rules") if bundled_rules(name, tile_set) == rules)
     tiles = (name for name in data.names("tile-sets") if TileSet.named(name) == tile_set)
     return next(boards, CUSTOM), next(tiles, CUSTOM)
-
-
-def rules_named_in_text(board: str | None, tiles: TileSet | str | None, side: int) -> Rules:
-    """The rules of a text that may name a board and tiles, in our words or in other programs'."""
-    board = _own_name(board or ("super" if side == 21 else "standard"), "rules", "--rules")
-    if isinstance(tiles, str):
-        tiles = _own_name(tiles, "tile-sets", "--tile-set")
-    return Rules.named(board, tile_set=tiles)
-
-
-def foreign_names(rules: Rules) -> tuple[str, str]:
-    """The names of the board and the tiles that other programs know, where they have any."""
-    board, tiles = names_of(rules)
-    return _FOREIGN["rules"].get(board, board), _FOREIGN["tile-sets"].get(tiles, tiles)
-
-
-def _own_name(name: str, folder: str, flag: str) -> str:
-    own = {foreign.lower(): ours for ours, foreign in _FOREIGN[folder].items()}
-    own |= {"standard15": "standard", "standard21": "super"}
-    if (found := own.get(name.lower(), name.lower())) not in data.names(folder):
-        what = "rules" if folder == "rules" else "tiles"
-        raise InputError(
-            f"its {what}, {quoted(name)}, are not bundled. Pass them with rules= ({flag})."
-        )
-    return found
 
 
 def read_square(text: str, height: int, width: int) -> tuple[int, int]:
@@ -232,7 +210,7 @@ def square_name(row: int, column: int, across: bool = False) -> str:
 
 
 @lru_cache(32)
-def _bundled(name: str, tile_set: TileSet | str | None) -> Rules:
+def bundled_rules(name: str, tile_set: TileSet | str | None) -> Rules:
     given = data.toml("rules", options.one_of("The rules", name, data.names("rules")))
     given["tile_set"] = tile_set or given["tile_set"]
     return Rules(**given)

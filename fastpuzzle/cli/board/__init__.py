@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import fastpuzzle
 from fastpuzzle.cli.board import flags, games
 from fastpuzzle.cli.common.flags import Commands, add_command
 from fastpuzzle.cli.common.output import print_json, print_table, save_document, save_svg, say
-from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted, warn
+from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
 
 if TYPE_CHECKING:
     from fastpuzzle import Board, Move
 
-_FILE_HELP = "a grid, CSV or CGP; - is standard input, and the word empty a new board"
+_FILE_HELP = "a grid, CSV, JSON or CGP; - is standard input, and the word empty a new board"
 _EXAMPLES = """examples:
   fastpuzzle board moves empty 'retain?'
   fastpuzzle board moves position.txt aejnosv --by equity --svg best.svg
@@ -58,6 +58,7 @@ def add_to(commands: Commands) -> None:
     )
     add("--rack", metavar="RACK", help="the tiles that it must come from (default: a CGP line's)")
     flags.add_game_arguments(parser, leaves=True)
+    _explain_exchanges(parser)
 
     summary = "work out the exact odds of the next player's top score"
     parser = add_command(actions, "replies", replies, summary, _EXAMPLES)
@@ -71,25 +72,30 @@ def add_to(commands: Commands) -> None:
     games.add_to(actions)
 
 
+def _explain_exchanges(parser: argparse.ArgumentParser) -> None:
+    """argparse takes -QV for a flag, and then only says that the move is missing."""
+    fail = parser.error
+
+    def error(message: str) -> NoReturn:
+        if message.endswith("required: MOVE"):
+            message += ". An exchange looks like a flag, so put it last, after --, as in: -- -QV"
+        fail(message)
+
+    parser.error = error  # type: ignore[method-assign]
+
+
 def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
     """The board, and the rack that came with it."""
     from fastpuzzle.boards.model.board import board_of
     from fastpuzzle.boards.model.board_text import MAX_TEXT, read_board
-    from fastpuzzle.boards.model.rules import foreign_names, names_of
     from fastpuzzle.text.decoding import name_of, read_text
 
     if options.file == "empty":
         return fastpuzzle.Board(rules=flags.rules_or_standard(options)), None
     text = read_text(options.file, MAX_TEXT)
-    given, tile_set = flags.given_rules(options)
-    rules, cells, rack, tiles = read_board(text, name_of(options.file), given, tile_set)
-    if given and tiles and not tile_set:
-        own_names = names_of(rules)[1], foreign_names(rules)[1]
-        if tiles.lower() not in own_names:
-            warn(
-                f"The file's tiles are {quoted(tiles)}, but --rules brings others. See --tile-set."
-            )
-    return board_of(rules, cells), rack or None
+    parsed = read_board(text, name_of(options.file), *flags.given_rules(options))
+    flags.note_other_names(options, parsed.names, parsed.rules)
+    return board_of(parsed.rules, parsed.cells), parsed.rack or None
 
 
 def moves(options: argparse.Namespace) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import os
+from typing import TYPE_CHECKING
 
 import fastpuzzle
 from fastpuzzle.cli.common.flags import (
@@ -13,7 +15,10 @@ from fastpuzzle.cli.common.flags import (
 )
 from fastpuzzle.cli.common.output import say
 from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
-from fastpuzzle.errors import InputError
+from fastpuzzle.errors import InputError, quoted, warn
+
+if TYPE_CHECKING:
+    from fastpuzzle.boards.model.rule_names import RuleNames
 
 _RULES_HELP = "standard, super, words-with-friends, wordfeud or a TOML file"
 
@@ -42,11 +47,28 @@ def given_rules(
     tile_set = load_tile_set(options.tile_set)
     if options.rules is None:
         return None, tile_set
-    if is_a_path(options.rules):
-        rules = fastpuzzle.Rules.from_file(options.rules)
-    else:
-        rules = fastpuzzle.Rules.named(options.rules)
+    if not is_a_path(options.rules):
+        return fastpuzzle.Rules.named(options.rules, tile_set=tile_set), tile_set
+    rules = fastpuzzle.Rules.from_file(options.rules)
     return changed(rules, tile_set=tile_set or rules.tile_set), tile_set
+
+
+def note_other_names(
+    options: argparse.Namespace, names: RuleNames, rules: fastpuzzle.Rules
+) -> None:
+    """Say so if a file names other tiles or another word list than those in use."""
+    from fastpuzzle.boards.model.rules import names_of
+
+    tiles = names.tile_set()
+    if tiles is not None and options.tile_set is None and tiles != names_of(rules)[1]:
+        warn(f"The file's tiles are {quoted(tiles)}, but --rules brings others. See --tile-set.")
+    if names.word_list is None:
+        return
+    named = f"The file names the list {quoted(names.word_list)}"
+    if options.dictionary is None:
+        say(f"{named}, but the bundled one is in use. See -d.")
+    elif names.word_list.lower() not in os.path.basename(options.dictionary).lower():
+        say(f"{named}, but {quoted(options.dictionary)} is in use.")
 
 
 def rules_or_standard(options: argparse.Namespace) -> fastpuzzle.Rules:

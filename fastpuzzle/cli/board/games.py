@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 from collections import defaultdict
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from fastpuzzle.cli.board import flags
@@ -15,7 +16,10 @@ from fastpuzzle.errors import InputError, counted, quoted
 from fastpuzzle.text.writing import output_file
 
 if TYPE_CHECKING:
-    from fastpuzzle import Game, Games, Verdict
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from fastpuzzle import Game, Verdict
 
 _USUAL_GAMES = 1_000
 _MARGIN = 1.96  # standard errors, for 95% confidence
@@ -55,13 +59,9 @@ def review(options: argparse.Namespace) -> None:
     from fastpuzzle.text.decoding import name_of
 
     text = read_gcg_file(options.file)
-    game = Game(*gcg.read_game(text, name_of(options.file), *flags.given_rules(options)))
+    game = Game(gcg.read_game(text, name_of(options.file), *flags.given_rules(options)))
     solver = flags.load_solver(options, game.board.rules)
-    named = gcg.pragma(text, "lexicon")
-    if named and options.dictionary is None:
-        say(
-            f"The game names the list {quoted(named)}, but this review has the bundled one. See -d."
-        )
+    flags.note_other_names(options, gcg.rule_names(text), game.board.rules)
     verdicts = solver.review(game)
     by = "equity" if solver._finder(game.board.rules).has_leaves else "score"
     players = _player_totals(game, verdicts)
@@ -98,12 +98,11 @@ def _verdict_columns(game: Game, verdicts: list[Verdict]) -> dict[str, list[str]
     columns: dict[str, list[str]] = defaultdict(list)
     for verdict in verdicts:
         turn = verdict.turn
-        if verdict.best is None:
-            best, best_score = "none", ""
-        elif verdict.best == turn.move:
-            best, best_score = "the same", ""
-        else:
-            best, best_score = str(verdict.best), str(verdict.best.score)
+        best = "none" if verdict.best is None else "the same"
+        best_score = ""
+        if verdict.best is not None and verdict.best != turn.move:
+            best = str(verdict.best)
+            best_score = str(verdict.best.score)
         columns[">Turn"].append(str(numbers[id(turn)]))
         columns["Player"].append(game.players[turn.player])
         columns["Rack"].append(turn.rack or "")
@@ -130,6 +129,9 @@ def _as_json(verdict: Verdict) -> dict[str, Any]:
 
 
 def play(options: argparse.Namespace) -> None:
+    import numpy as np
+
+    from fastpuzzle.boards.games.many_games import Games
     from fastpuzzle.boards.solver import play_many
     from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.runtime.extras import require
@@ -150,37 +152,45 @@ def play(options: argparse.Namespace) -> None:
         require("pyarrow.parquet", "arrow")
     rules = flags.rules_or_standard(options)
     players = [flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]
-    solver = flags.load_solver(options, rules)
+    finder = flags.load_solver(options, rules)._finder(rules)
     seed = seed_of(options)
     # The file is opened first, so that a wrong folder costs no games.
-    with output_file(output) as file, Progress("games", total=count) as bar:
-        games = play_many(solver, count, rules, players, seed, options.workers, bar.advance)
-        if is_gcg:
-            file.write(str(games[0]).encode())
-        elif output is not None:
-            require("pyarrow.parquet", "arrow").write_table(games.to_arrow(), file)
-    _print_results(games, names, seed, options.format)
+    with output_file(output) as file, Progress("games", total=count) as bar, ExitStack() as stack:
+        scores = np.zeros((0, 2), np.int64)
+        writer = None
+        for batch in play_many(finder, count, players, seed, options.workers, bar.advance):
+            games = Games(finder, *batch, first=len(scores))
+            scores = np.concatenate([scores, games.scores])
+            if is_gcg:
+                file.write(str(games[0]).encode())
+            elif output is not None:
+                table = games.to_arrow()
+                if writer is None:
+                    parquet = require("pyarrow.parquet", "arrow")
+                    writer = stack.enter_context(parquet.ParquetWriter(file, table.schema))
+                writer.write_table(table)
+    _print_results(scores, names, seed, options.format)
 
 
-def _print_results(games: Games, names: list[str], seed: int, form: str) -> None:
-    first, second = games.scores.T
+def _print_results(scores: NDArray[np.int64], names: list[str], seed: int, form: str) -> None:
+    first, second = scores.T
     wins = (first > second) + (first == second) / 2
     share = float(wins.mean())
-    means = games.scores.mean(axis=0).tolist()
+    means = scores.mean(axis=0).tolist()
     # With few games, or with all won by one player, their own spread would promise too much.
-    smoothed = (wins.sum() + 2) / (len(games) + 4)
-    margin = _MARGIN * math.sqrt(smoothed * (1 - smoothed) / len(games))
+    smoothed = (wins.sum() + 2) / (len(scores) + 4)
+    margin = _MARGIN * math.sqrt(smoothed * (1 - smoothed) / len(scores))
     if form == "json":
         results = {"mean_scores": means, "wins": [share, 1 - share], "margin": margin}
-        print_json({"games": len(games), "seed": seed, "players": names, **results})
+        print_json({"games": len(scores), "seed": seed, "players": names, **results})
         return
-    plus_minus = f" ± {margin:.1%}" if len(games) > 1 else ""
+    plus_minus = f" ± {margin:.1%}" if len(scores) > 1 else ""
     shares = [f"{own:.1%}{plus_minus}" for own in (share, 1 - share)]
     print_table(
         {"Player": names, ">Mean score": [f"{mean:.1f}" for mean in means], ">Wins": shares}
     )
     print(
-        f"\n{counted(len(games), 'game')}. A draw is half a win. The margin is for 95% confidence."
+        f"\n{counted(len(scores), 'game')}. A draw is half a win. The margin is for 95% confidence."
     )
 
 

@@ -1,0 +1,60 @@
+"""All that is recorded of one game, and its GCG."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from fastpuzzle.boards.games.turn import Turn
+from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model.cell_notation import CellNotation
+from fastpuzzle.boards.model.rule_names import in_foreign_words
+from fastpuzzle.boards.model.rules import names_of
+
+Player = tuple[str, str]
+"""A nickname and a full name."""
+Remark = tuple[int, str]
+"""How many turns come before a line such as "#title Final", and that line."""
+
+
+class GameRecord(NamedTuple):
+    players: tuple[Player, ...]
+    turns: tuple[Turn, ...]
+    board: Board
+    remarks: tuple[Remark, ...] = ()
+    racks: tuple[str | None, ...] = ()
+    """Each player's after the last turn, as far as they are known."""
+
+
+def as_gcg(game: GameRecord) -> str:
+    notation = game.board.rules._notation
+    board, tiles = in_foreign_words(*names_of(game.board.rules))
+    lines = ["#character-encoding UTF-8", f"#board-layout {board}", f"#tile-distribution {tiles}"]
+    nicknames = ["_".join(nickname.split()) for nickname, _ in game.players]
+    # Other programs take it that #player1 moves first.
+    first = game.turns[0].player if game.turns else 0
+    order = [*range(first, len(game.players)), *range(first)]
+    for number, player in enumerate(order, 1):
+        name = game.players[player][1] or nicknames[player]
+        lines.append(f"#player{number} {nicknames[player]} {name}")
+    remarks = defaultdict(list)
+    for turns_before, line in game.remarks:
+        remarks[turns_before].append(line)
+    lines += remarks[0]
+    for number, turn in enumerate(game.turns, 1):
+        lines.append(f">{nicknames[turn.player]}: {_event_text(turn, notation)}")
+        lines += remarks[number]
+    for number, player in enumerate(order, 1):
+        if game.racks and (rack := game.racks[player]):
+            lines.append(f"#rack{number} {notation.in_capitals(notation.read_rack(rack))}")
+    return "\n".join(lines) + "\n"
+
+
+def _event_text(turn: Turn, notation: CellNotation) -> str:
+    """Other programs need the empty rack of a challenge or a time, and the minus of a loss."""
+    fields = [turn._action, f"{turn.score:+}", str(turn._total)]
+    if turn.kind == "end" and turn.rack and turn.score == 0:
+        fields[1] = "-0"
+    if turn.rack:
+        fields.insert(0, notation.in_capitals(notation.read_rack(turn.rack)))
+    elif turn.kind in ("challenge", "time"):
+        fields.insert(0, "")
+    return " ".join(fields)

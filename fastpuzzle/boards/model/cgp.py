@@ -1,0 +1,81 @@
+"""CGP: a position on one line, as other programs exchange it."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from fastpuzzle.boards.model._codes import MAX_BOARD_SIDE
+from fastpuzzle.boards.model.cell_notation import CellNotation
+from fastpuzzle.boards.model.rule_names import RuleNames, in_foreign_words, own_names
+from fastpuzzle.boards.model.rules import Rules
+from fastpuzzle.boards.model.squares import Row
+from fastpuzzle.errors import InputError, at_line, quoted
+from fastpuzzle.text.decoding import numbered_lines
+
+ADVICE = "In CGP, its numbers and its tiles must add up to that."
+_COMMAND = re.compile(r"(?i)(?:\S+>\s*)?(?:(?:load|position)\s+)?cgp\s+")  # "macondo> load cgp "
+_OPTION = re.compile(r"(?<![^\s;])-?(bdn|ld|bb|lex|var)\s++([^\s;]+)")
+_SLASHES_OF_A_BOARD = 8  # Fewer may be a date, or the racks.
+
+
+class Cgp(NamedTuple):
+    rows: list[str]
+    rack: str
+    """The mover's."""
+    names: RuleNames
+
+
+def find_cgp(text: str, source: str) -> Cgp | None:
+    """The text's line of CGP, which may be pasted with an engine's command around it."""
+    lines = []
+    for number, line in numbered_lines(text):
+        line = line.strip().strip("`\"'")
+        if line and not line.startswith("#"):
+            command = _COMMAND.match(line)
+            lines.append((number, line[command.end() if command else 0 :].split() or [""]))
+    found = [pair for pair in lines if pair[1][0].count("/") >= _SLASHES_OF_A_BOARD]
+    # A very small board has few slashes, and one of a single row has them only in its racks.
+    if len(lines) == 1 and "/" in "".join(lines[0][1][:2]):
+        found = lines
+    if not found:
+        return None
+    if len(found) > 1:
+        raise InputError(f"{at_line(source, found[1][0])}: give only one line of CGP.")
+    board, *fields = found[0][1]
+    options = dict(_OPTION.findall(" ".join(fields)))
+    has_racks = bool(fields) and fields[0].lstrip("-") not in options
+    rack = fields[0].partition("/")[0] if has_racks else ""
+    names = RuleNames(*map(options.get, ["bdn", "ld", "bb", "lex", "var"]))
+    return Cgp(board.split("/"), rack, names)
+
+
+def cgp_rows(cgp: Cgp, notation: CellNotation, source: str) -> list[Row]:
+    pattern = re.compile(f"([0-9]+)|({notation.square_pattern.pattern})")
+    rows = []
+    for number, row in enumerate(cgp.rows, 1):
+        place = f"{source}, row {number}" if source else f"row {number}"
+        squares: list[str] = []
+        for run, tile in pattern.findall(row):
+            if len(run) > 2 or int(run or 0) > MAX_BOARD_SIDE or len(squares) > 2 * MAX_BOARD_SIDE:
+                raise InputError(
+                    f"{place}: {quoted(row)} is past the limit of {MAX_BOARD_SIDE} squares."
+                )
+            squares += ["."] * int(run) if run else [tile]
+        rows.append(Row(place, squares))
+    return rows
+
+
+def as_cgp(rules: Rules, rows: list[list[str]]) -> str:
+    """`rows` has each square's text, with a dot for an empty one."""
+    names = own_names(rules)
+    board, tiles = in_foreign_words(names.board, names.tiles)
+    bonus = "" if names.bonus is None else f" bb {names.bonus};"
+    return f"{'/'.join(map(_with_counted_gaps, rows))} / 0/0 0{bonus} bdn {board}; ld {tiles};"
+
+
+def _with_counted_gaps(row: list[str]) -> str:
+    text = ""
+    for is_empty, run in groupby(row, lambda square: square == "."):
+        squares = list(run)
+        text += str(len(squares)) if is_empty else "".join(squares)
+    return text

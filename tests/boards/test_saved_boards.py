@@ -1,0 +1,122 @@
+"""Boards as other programs save them, and texts that only look like boards."""
+
+import json
+
+import pytest
+
+import fastpuzzle as fp
+
+BOARD = fp.Board().after("8A PLAYINGS").after("A8 (P)ReSS").after("O1 QUIZ")
+CELLS = [[tile.strip(".") for tile in row] for row in BOARD.rows]
+EMPTY = "/".join(["15"] * 15)
+
+
+def grid(marks, gap="", form="{1}", first=1):
+    """`marks` has the text of an empty square that is plain, d, t, D or T."""
+    shown = dict(zip(".dtDT", marks, strict=True))
+    rows = (
+        gap.join(tile or shown[premium] for tile, premium in zip(tiles, premiums, strict=True))
+        for tiles, premiums in zip(CELLS, BOARD.rules.premiums, strict=True)
+    )
+    return "".join(form.format(number, row) + "\n" for number, row in enumerate(rows, first))
+
+
+DOTS, NOTHING = ".....", [""] * 5
+NUMBERS = ",".join(map(str, range(15)))
+FORMS = {
+    "prose around it": f"Round three final\n12/27\n{grid(DOTS)}Ann to play: AEJNOSV\n",
+    "a fence": f"```text\n{BOARD}\n```",
+    "lines above and below": f"{'=' * 15}\n{grid(DOTS)}{'=' * 15}",
+    "a panel beside it": grid(DOTS, " ", "{0:2} {1} Ann 32"),
+    "a padded title": f"sep=;\nGame 12{';' * 14}\n" + grid(NOTHING, ";"),
+    "notes in a further column": grid(NOTHING, ",", "{1},,note {0}"),
+    "pandas": f",{NUMBERS}\n" + grid(NOTHING, ",", "{0},{1}", first=0),
+    "pandas without an index": f"{NUMBERS}\n" + grid(NOTHING, ","),
+    "zeros": grid("00000", " "),
+    "stars": grid("*****"),
+    "digits": grid("-2349"),
+    "a hash for a premium": "# Monday\n" + grid(".23@#"),
+    "names": grid([".", "LD", "LT", "MD", "MT"], " "),
+    "names in CSV": grid(["", "2L", "3L", "2W", "3W"], ","),
+    "Markdown": "|---" * 15 + "|\n" + grid("     ", " | ", "| {1} |"),
+    "an engine's": grid(" '\"-=", " ", "{0:2}|{1} |   tiles: A B"),
+    "an engine's, trimmed": "\n".join(map(str.rstrip, grid("     ", " ", "{0:2}|{1}").split("\n"))),
+    "spaces": grid("     "),
+    "colours": grid(DOTS, "\x1b[1;31m "),
+    "JSON cells": json.dumps([[tile or None for tile in row] for row in CELLS]),
+    "JSON rows": json.dumps({"scores": [1, 2], "board": BOARD.rows}, indent=1),
+    "a command": f"macondo> load cgp {BOARD.to_cgp()}",
+    "CGP under a title": f"Look at this:\n`{BOARD.to_cgp()}`",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_board_is_found(form):
+    assert fp.Board.parse(FORMS[form]) == BOARD
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        (grid(DOTS).replace("e", "*"), "square A10: '\\*'"),
+        (grid(NOTHING, ",").replace("Y", "*"), "square D8: '\\*'"),
+        (grid(DOTS).replace("Y", "Ж"), "square D8: 'Ж'"),
+        (grid(NOTHING, ",").replace("Y", "QU"), "square D8: 'QU'"),
+        (grid(".2349").replace("9", "9.", 1).replace("..Q", ".Q"), "square E1: '2'"),
+        (grid(DOTS, " ").replace("Q", "Q ."), "line 1: the row has 16"),
+        (grid(DOTS).replace("Z", ""), "line 4: the row has 14"),
+        (grid(DOTS) + "." * 15, "line 1 or in line 2"),
+        (f"Title{',' * 14}\n{',' * 14}\n" + grid(NOTHING, ","), "line 2 or in line 3"),
+        (f"{BOARD}\n{fp.Board()}", "line 3 or in line 20"),
+        ("ABCDEFGHIJKLMNO\n" + grid(DOTS)[16:], "14 rows"),
+        ("aardvark\nabacus\nabaft\n" * 5, "squares"),
+        ('{"board": 5}', "array of rows"),
+        (">ann: DINNVWY 8D WINDY +32 32", "game in GCG"),
+        (f"cgp {EMPTY} / 0/0 0 -var wordsmog", "WordSmog"),
+    ],
+    ids=range(15),
+)
+def test_the_cause_is_named(text, message):
+    with pytest.raises(fp.InputError, match=message):
+        fp.Board.parse(text)
+
+
+def test_capitals_are_the_blanks_if_only_they_can_be():
+    with pytest.warns(fp.PuzzleWarning, match="capitals are taken for the blanks"):
+        assert fp.Board.parse(grid(DOTS).swapcase()) == BOARD
+    blanks = fp.Board(grid(DOTS).swapcase().split())
+    assert fp.Board.parse(str(blanks)) == fp.Board.parse(blanks.to_cgp()) == blanks
+
+
+@pytest.mark.parametrize(
+    "options, board, tiles, bonus",
+    [
+        ("lex FRA20;", "standard", "french", 50),
+        ("-lex OSPS49 -bb 40", "standard", "polish", 40),
+        ("lex FRA20; ld dutch;", "standard", "dutch", 50),
+        ("lex CSW21; bdn wordfeud; bb 35;", "wordfeud", "wordfeud", 35),
+    ],
+)
+def test_options_name_the_rules_and_are_written_again(options, board, tiles, bonus):
+    found = fp.Board.parse(f"{EMPTY} AB/ 0/0 0 {options}")
+    premiums = fp.Rules.named(board).premiums
+    assert found.rules == fp.Rules(premiums, tile_set=tiles, bingo_bonus=bonus)
+    assert fp.Board.parse(found.to_cgp()) == fp.Board.parse(str(found)) == found
+
+
+def test_catalan_needs_no_brackets():
+    board = fp.Board.parse(f"{EMPTY[:21]}3QUE1AnyL·L6{EMPTY[23:]} / 0/0 0 lex DISC2;")
+    assert board.rows[7] == "...[QU]E.A[ny][L·L]......"
+    bare = [row.replace("[", "").replace("]", "") for row in board.rows]
+    assert fp.Board(bare, rules=board.rules) == board
+
+
+def test_the_command_names_another_list_and_explains_exchanges(command, tmp_path):
+    (tmp_path / "csw21.txt").write_text("ab\n")
+    for name, is_named in ("CSW21", False), ("NWL2023", True):
+        cgp = f"{EMPTY} AB/ 0/0 0 lex {name};"
+        done = command("board", "moves", "-", "-d", tmp_path / "csw21.txt", stdin=cgp)
+        assert (f"names the list '{name}'" in done.err) == is_named
+    assert "bundled one is in use" in command("board", "moves", "-", stdin=cgp).err
+    assert "-- -QV" in command("board", "check", "empty", "-QV").err
+    assert "-QV       0" in command("board", "check", "empty", "--", "-QV").out
