@@ -27,6 +27,7 @@ from fastpuzzle.words.frequencies import (
     checked_count,
     english_counts,
 )
+from fastpuzzle.words.kwg import is_kwg, read_kwg
 
 VOCABULARIES = ("full", "standard", "common", "family")
 _ENGLISH = "english"
@@ -122,7 +123,12 @@ class Lexicon(Stored, Sequence[str]):
                 texts = map(step, texts)
             return texts
 
-        chunks = read_entries(path, encoding, column, join_phrases, tally)
+        if not is_kwg(path):
+            chunks = read_entries(path, encoding, column, join_phrases, tally)
+        elif tally:
+            raise InputError(f"{decoding.name_of(path)} is a KWG file, which has no frequencies.")
+        else:
+            chunks = read_kwg(path)
         packed, turkic = pack(cleaned(chunks), decoding.name_of(path))
         words = cls._of(packed, turkic)
         if tally:

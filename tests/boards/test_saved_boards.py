@@ -45,6 +45,7 @@ FORMS = {
     "colours": grid(DOTS, "\x1b[1;31m "),
     "JSON cells": json.dumps([[tile or None for tile in row] for row in CELLS]),
     "JSON rows": json.dumps({"scores": [1, 2], "board": BOARD.rows}, indent=1),
+    "JSON in a fence": f"```json\n{json.dumps(BOARD.rows, indent=1)}\n```",
     "a command": f"macondo> load cgp {BOARD.to_cgp()}",
     "CGP under a title": f"Look at this:\n`{BOARD.to_cgp()}`",
 }
@@ -70,11 +71,12 @@ def test_a_board_is_found(form):
         (f"{BOARD}\n{fp.Board()}", "line 3 or in line 20"),
         ("ABCDEFGHIJKLMNO\n" + grid(DOTS)[16:], "14 rows"),
         ("aardvark\nabacus\nabaft\n" * 5, "squares"),
+        ("\n".join(",".join(row[1:]) for row in CELLS), "has 14 squares, but the board's have 15"),
         ('{"board": 5}', "array of rows"),
         (">ann: DINNVWY 8D WINDY +32 32", "game in GCG"),
         (f"cgp {EMPTY} / 0/0 0 -var wordsmog", "WordSmog"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_the_cause_is_named(text, message):
     with pytest.raises(fp.InputError, match=message):

@@ -80,7 +80,7 @@ def _records(lines: list[str], first: int, delimiter: str) -> Iterator[tuple[int
         lines = [_SPACES.join(line.split()) + "\n" for line in lines]
     reader = CsvReader([lines], delimiter, stray_quotes=True)
     for record in reader:
-        if "".join(record).strip() and not record[0].startswith("#"):
+        if "".join(record).strip() and not record[0].startswith(("#", "```")):
             yield first + reader.line - 1, [cell.strip() for cell in record]
 
 

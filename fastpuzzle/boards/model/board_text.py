@@ -24,6 +24,7 @@ _NAMED_RULES = re.compile(r"(?i)#\s*+rules:\s*+([\w-]+)")
 _NAMED_TILES = re.compile(r"(?i)\btile[\s_-]set:\s*+([\w-]+)")
 _NAMED_BONUS = re.compile(r"(?i), bonus:\s*+([0-9]+)")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
+_REMARK_OR_FENCE = re.compile(r"(?m)^(?:#|//|```).*")
 _GCG_LINE = re.compile(r"(?m)^(?:#player1\s|>[^:\n]{1,200}:.*\s[-+][0-9]+\s+-?[0-9])")
 
 
@@ -50,7 +51,8 @@ def read_board(
             "(fastpuzzle board review)."
         )
     names = _names_in_remarks(text)
-    is_json = bool(decoding.JSON_START.match(text))
+    bare = _REMARK_OR_FENCE.sub("", text)
+    is_json = bool(decoding.JSON_START.match(bare))
     line = None if is_json else cgp.find_cgp(text, source)
     if line is not None:
         names = RuleNames(*(own or other for own, other in zip(line.names, names, strict=True)))
@@ -67,7 +69,7 @@ def read_board(
         return ParsedBoard(found, grid.cells, names, line.rack)
     if is_json:
         with placed(source):
-            items = _json_rows(text)
+            items = _json_rows(bare)
         found = rules_for(len(items))
         grid = _given_grid(items, found, source)
     else:

@@ -81,8 +81,10 @@ def _splitters(text: str, rules: Rules) -> Iterator[tuple[_Splitter, bool]]:
     notation = rules._notation
     width = rules._coded.width
     for delimiter in ",;\t|":
-        if text.count(delimiter) >= max(width - 1, 1) * rules._coded.height:
+        if 2 * text.count(delimiter) >= max(width - 1, 1) * rules._coded.height:
             yield partial(_by_delimiter, delimiter, notation, width), False
+            if delimiter in ",;" and 2 * text.count(delimiter) >= text.count(" ") + len(text) / 4:
+                return  # It is CSV, and its commas are no squares.
     yield partial(_by_tokens, re.compile(r"[^\s|│┃║]+"), notation, width), False
     yield partial(_by_tokens, notation.square_pattern, notation, width), False
     for pitch in 2, 1:

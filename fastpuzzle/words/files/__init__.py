@@ -2,9 +2,8 @@
 
 The rules, in order. They judge the first 2,000 lines, so that the rest can stream.
 
-1. `reader`: a name that ends in .kwg goes to `kwg`. Otherwise lines that start with # are comments.
-   Text that opens like JSON is JSON, and a count above "cat/SM" is Hunspell, which is refused.
-   A program's one array of strings gives those.
+1. `reader`: lines that start with # are comments. Text that opens like JSON is JSON, and a count
+   above "cat/SM" is Hunspell, which is refused. A program's one array of strings gives those.
 2. `tables`: it is a table if most lines have a separator after their first cell, or if any has a
    tab. Otherwise each line is an entry, and a first line "word" is a heading in a .csv or a .tsv,
    or out of order above a sorted list. With `join_phrases`, spaces part cells only after a word in

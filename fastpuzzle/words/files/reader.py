@@ -27,15 +27,6 @@ _OPENS_AN_ARRAY = re.compile(r"""[\[({](?:\s|//.*|/\*.*)*+["'`]""")
 _CODE_OPENING = 2_000  # characters, within which an array in code starts
 _HUNSPELL = re.compile(r"(?s)\d+[^\S\n]*\n.*?[^\W\d]/\w")  # "2", and then "cat/SM"
 _SEVERAL_CELLS = re.compile(r"[\t,;|: \xa0]")
-_OTHER_BINARIES = {
-    ".kbwg": "a word graph with wider nodes",
-    ".kad": "a graph of alphagrams",
-    ".dawg": "another engine's word graph",
-    ".gaddag": "another engine's word graph",
-    ".wmp": "MAGPIE's word map",
-    ".klv": "a file of leaves",
-    ".klv2": "a file of leaves",
-}
 
 
 def without_marks(chunk: str) -> str:
@@ -61,18 +52,6 @@ def read_entries(
 ) -> Iterator[str]:
     """Chunks of text with one entry on each line that is not empty. Counts go to any `tally`."""
     source = decoding.name_of(path)
-    ending = os.path.splitext(os.fsdecode(path).lower().removesuffix(".gz"))[1]
-    if ending == ".kwg":
-        from fastpuzzle.words.files.kwg import read_kwg
-
-        if tally:
-            raise InputError(f"{source} is a KWG file, which has no frequencies.")
-        return read_kwg(path)
-    if ending in _OTHER_BINARIES:
-        raise InputError(
-            f"{source} is {_OTHER_BINARIES[ending]}. Of binary word lists only .kwg can be read, "
-            "so use that or a text file."
-        )
     read = (text for _, text in decoding.read_chunks(path, encoding, longest_json_line=MAX_JSON))
     chunks = map(_without_comments, read)
     sample, first_line = _take_sample(chunks)

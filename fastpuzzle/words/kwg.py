@@ -20,6 +20,26 @@ from fastpuzzle.words.entries import MAX_ENTRIES
 _MAX_BYTES = 4 * IS_LAST + 1024  # A node can point no further, but for the last one's siblings.
 _WORDS_AT_ONCE = 1 << 16
 _FEWEST_ALPHAGRAMS = 20  # Fewer words may all have their letters in order by chance.
+_OTHER_BINARIES = {
+    ".kbwg": "a word graph with wider nodes",
+    ".kad": "a graph of alphagrams",
+    ".dawg": "another engine's word graph",
+    ".gaddag": "another engine's word graph",
+    ".wmp": "MAGPIE's word map",
+    ".klv": "a file of leaves",
+    ".klv2": "a file of leaves",
+}
+
+
+def is_kwg(path: FilePath) -> bool:
+    """It goes by the ending. That of another binary kind is an error."""
+    ending = os.path.splitext(os.fsdecode(path).lower().removesuffix(".gz"))[1]
+    if ending in _OTHER_BINARIES:
+        raise InputError(
+            f"{name_of(path)} is {_OTHER_BINARIES[ending]}. Of binary word lists only .kwg can be "
+            "read, so use that or a text file."
+        )
+    return ending == ".kwg"
 
 
 def read_kwg(path: FilePath) -> Iterator[str]:
