@@ -161,7 +161,8 @@ def _split_lines(
         if has_labels and label is None:
             continue
         squares = split(line[label.end() :] if label else line, has_labels)
-        is_ruled = not label and _RULED_LINE.fullmatch(line)
+        is_empty_record = len(squares) > 1 and not any(squares)
+        is_ruled = not label and not is_empty_record and _RULED_LINE.fullmatch(line)
         if is_ruled and (len(squares) != width or _FRAME.search(line)):
             continue
         if not _is_heading(squares, width) and (squares or not has_spaces):
