@@ -3,6 +3,7 @@ from libc.stdint cimport uint64_t
 
 cdef extern from "runtime/bits.h" nogil:
     int lowest_bit(uint64_t bits) noexcept  # bits must not be 0
+    int highest_bit(uint64_t bits) noexcept  # nor here
     void prefetch(const void* address) noexcept
 
 

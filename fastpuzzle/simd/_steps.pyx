@@ -9,6 +9,8 @@ from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit
 
+from fastpuzzle.simd._board_steps import use_board_steps
+
 cdef enum:
     MOST_SORTED = 96
 
@@ -191,6 +193,7 @@ def use_instruction_set(name):
 
     Do not call this while a search runs.
     """
+    use_board_steps(name != "portable")
     if name == "portable":
         steps.match = match
         steps.count = count_marks

@@ -40,6 +40,7 @@ cdef class SelfPlay:
         search.words.prepare_blanks()
         self.search = search
         self.state = GameState(search.rules, search.words)
+        self.state.position.runs = search.position.runs
         self.first = first
         self.second = second
         self.records = np.zeros(1024, _turns.TURN_RECORD)

@@ -2,7 +2,7 @@
 
 It has the board with its cross-checks, both racks, the bag, the scores and the run of scoreless
 turns. A turn costs the cross-checks around its move. A move is undone by copying an earlier state,
-which takes about 11 KB on the standard board.
+which takes about 25 KB on the standard board.
 """
 
 cimport cython

@@ -13,6 +13,7 @@ from fastpuzzle.boards.search.routes import SearchPool
 from fastpuzzle.runtime import threads
 
 MAX_GAMES = 1_000_000
+_USUAL_TURNS = 25
 _GAMES_IN_A_TASK = 16
 _GAMES_IN_A_BATCH = 4_096
 
@@ -36,6 +37,7 @@ def play_batches(
 ) -> Iterator[Played]:
     """The games with these numbers, a few thousand at a time."""
     seed = int(rng() * 2**53)
+    pool.expect(len(numbers) * _USUAL_TURNS)
 
     def play(task: range) -> tuple[NDArray[Any], NDArray[np.int64]]:
         with pool.borrowed() as search:

@@ -19,7 +19,7 @@ cdef class CodedRules:
     cdef readonly Multisets multisets
     cdef int start_row, start_column
     cdef bint is_symmetric
-    cdef int64_t bonus, total_tiles
+    cdef int64_t bonus, total_tiles, highest_value
     cdef OffBoard whole_set
     cdef int32_t values[EMPTY]  # by cell or by kind, so 0 for a blank
     # [down][line][square]: the rows, and then the columns

@@ -35,6 +35,7 @@ cdef class CodedRules:
         self.whole_set.counts = counts + [0] * (MAX_LETTERS + 1 - len(counts))
         self.total_tiles = sum(counts)
         self.bonus = bonus
+        self.highest_value = max(values)
         self.rack_size = rack_size
         self.is_symmetric = start[0] == start[1] and np.array_equal(factors, factors.swapaxes(1, 2))
         self.values = values + [0] * (EMPTY - len(values))

@@ -21,7 +21,9 @@ cdef struct Part:
     uint64_t hashed  # of its letters, without its blanks
     uint64_t counts  # four bits for each kind of tile on the rack
     int64_t rank
+    uint64_t letters  # a bit for each
     int32_t value
+    uint16_t highest, second  # the values of its two best tiles
     float leave  # the value of the rest
     uint16_t tiles  # a bit for each tile of the sorted rack
     uint8_t size, blanks
@@ -82,9 +84,26 @@ cdef class Anagrams:
     cdef int look_up(
         self, uint64_t hashed, int length, int size, int blanks, Threshold threshold
     ) except -1 nogil
+    cdef int add_with_blanks(
+        self, const Part* part, uint64_t hashed, int length, uint64_t letters
+    ) except -1 nogil
     cdef int complete(
         self, const Part* part, uint64_t hashed, int blanks, uint64_t letters
     ) except -1 nogil
     cdef int add_probed(self) except -1 nogil
     cdef int add_by_scan(self, const Group* group, const Part* part, int length) except -1 nogil
     cdef int add(self, const Word* word, const Part* part) except -1 nogil
+
+    cdef inline int parts_of_size(self, int size) noexcept nogil:
+        cdef int end = self.first_parts[size][self.blanks] + self.part_counts[size][self.blanks]
+        return end - self.first_parts[size][0]
+
+    cdef inline void start_list(self, const Group* group) noexcept nogil:
+        """Begin a list that is not cached, at the start of `found`."""
+        self.group = group
+        self.probe_count = 0
+        self.clear_cache()
+
+    cdef inline void clear_cache(self) noexcept nogil:
+        self.count = 0
+        self.epoch += 1

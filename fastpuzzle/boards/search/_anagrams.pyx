@@ -42,14 +42,14 @@ cdef class Anagrams:
         cdef int count = 1  # of the parts so far, the empty one included
         cdef int run = 1  # how many parts each copy of the present tile adds
         cdef int shift = -4
+        cdef uint64_t hashed, letter
+        cdef uint16_t value
         cdef int i, tile
         cdef Part* part
         cdef const Part* smaller
         self.size = sort_rack(rack, width, self.tiles)
         self.blanks = 0
         self.letters = 0
-        self.count = 0
-        self.epoch += 1
         memset(self.shifts, NOT_ON_RACK, sizeof(self.shifts))
         memset(self.values, 0, sizeof(self.values))
         for i in range(self.size):
@@ -58,20 +58,28 @@ cdef class Anagrams:
                 shift += 4
                 run = count
                 self.shifts[tile] = shift
+            value = self.rules.values[tile]
+            hashed = 0
+            letter = 0
             if tile == blank:
                 self.blanks += 1
             else:
-                self.letters |= 1ULL << tile
-                self.values[tile] = self.rules.values[tile]
+                hashed = self.words.hashes[tile]
+                letter = 1ULL << tile
+                self.letters |= letter
+                self.values[tile] = value
             # A repeated tile joins only the parts that have all its earlier copies.
             part = &self.parts[count]
             count += run
             while part < self.parts + count:
                 smaller = part - run
-                part.hashed = smaller.hashed + (0 if tile == blank else self.words.hashes[tile])
+                part.hashed = smaller.hashed + hashed
+                part.letters = smaller.letters | letter
                 part.counts = smaller.counts + (1ULL << shift)
                 part.rank = smaller.rank + self.rules.multisets.terms[smaller.size][tile]
-                part.value = smaller.value + self.rules.values[tile]
+                part.value = smaller.value + value
+                part.highest = max(smaller.highest, value)
+                part.second = max(smaller.second, min(smaller.highest, value))
                 part.tiles = smaller.tiles | (1 << i)
                 part.size = smaller.size + 1
                 part.blanks = smaller.blanks + (tile == blank)
@@ -97,8 +105,7 @@ cdef class Anagrams:
             threshold.factor = max(threshold.factor, found.threshold.factor)
             threshold.least = min(threshold.least, found.threshold.least)
         if self.count > MOST_CACHED_ANAGRAMS:
-            self.count = 0
-            self.epoch += 1
+            self.clear_cache()
         cdef uint64_t hashed = 0
         while on_board:
             hashed += self.words.hashes[line.cells[lowest_bit(on_board)] % AS_BLANK]
@@ -138,16 +145,20 @@ cdef class Anagrams:
             part = every[i].part
             parts[count] = Probe(hashed + every[i].hashed, part)
             count += threshold.factor * part.value + part.leave >= threshold.least
-        if blanks > 2 and look_ups(self.words.letters, blanks) > group.count:
-            for i in range(count):
-                self.add_by_scan(group, parts[i].part, length)
-            return 0
         if blanks == 1:
             for i in range(count):
                 prefetch(completions_at(group, parts[i].hashed))
         for i in range(count):
-            self.complete(parts[i].part, parts[i].hashed, blanks, self.words.all_letters)
+            self.add_with_blanks(parts[i].part, parts[i].hashed, length, self.words.all_letters)
         return self.add_probed() if self.probe_count else 0
+
+    cdef int add_with_blanks(
+        self, const Part* part, uint64_t hashed, int length, uint64_t letters
+    ) except -1 nogil:
+        """Add or probe the words of a part whose blanks may be some letters."""
+        if part.blanks > 2 and look_ups(self.words.letters, part.blanks) > self.group.count:
+            return self.add_by_scan(self.group, part, length)
+        return self.complete(part, hashed, part.blanks, letters)
 
     cdef int complete(
         self, const Part* part, uint64_t hashed, int blanks, uint64_t letters

@@ -5,7 +5,9 @@ from fastpuzzle.boards.leaves._table cimport LeaveTable, RackLeaves
 from fastpuzzle.boards.model._codes cimport MAX_BOARD_SIDE, MAX_RACK_SIZE, MAX_SQUARES
 from fastpuzzle.boards.model._move cimport MoveData
 from fastpuzzle.boards.model._rules cimport CodedRules, OffBoard
+from fastpuzzle.boards.search._runs cimport RunTable
 from fastpuzzle.boards.search._word_table cimport WordTable
+from fastpuzzle.simd._board_steps cimport VECTOR_LINES, GapLine
 
 
 # A row or a column. Each mask has a bit for each square. `cells` is set only where `filled` is, and
@@ -33,12 +35,18 @@ cdef struct Slot:
 @cython.final
 cdef class Position:
     cdef WordTable words
+    cdef RunTable runs  # or None
     cdef CodedRules rules
     cdef int tiles  # on the board
     cdef OffBoard off_board
     cdef uint64_t checked_letters  # the only ones that the cross-checks hold
     cdef uint8_t cells[MAX_SQUARES]
     cdef Line lines[2][MAX_BOARD_SIDE]  # [down][line]: the rows, and then the columns
+    # The same lines for the vector search, which brings them up to date. The masks say which lines
+    # have changed since then, which have an anchor, and which have bounds past 16 bits.
+    cdef GapLine gap_lines[VECTOR_LINES]
+    cdef uint32_t changed_lines[2]
+    cdef uint32_t live_lines, overflowing_lines
 
     cdef void clear(self) noexcept nogil
     cdef void load(self, const uint8_t* cells) noexcept nogil

@@ -13,6 +13,7 @@ from fastpuzzle.boards.model._move cimport PLAYED_THROUGH
 from fastpuzzle.boards.search._keys cimport (
     COLUMN_AT, DOWN_AT, EXCHANGE_AT, LENGTH_AT, ROW_AT, field,
 )
+from fastpuzzle.boards.search._runs cimport Run
 from fastpuzzle.runtime._bits cimport lowest_bit
 
 
@@ -34,6 +35,7 @@ cdef class Position:
         self.checked_letters = 0 if self.words is None else self.words.all_letters
         memset(self.cells, EMPTY, self.rules.height * self.rules.width)
         for down in range(2):
+            self.changed_lines[down] = ~0U
             for line in range(self.line_count(down)):
                 self.lines[down][line].filled = 0
                 self.lines[down][line].crossed = 0
@@ -67,6 +69,10 @@ cdef class Position:
         memcpy(self.cells, other.cells, self.rules.height * self.rules.width)
         for down in range(2):
             memcpy(self.lines[down], other.lines[down], self.line_count(down) * sizeof(Line))
+            self.changed_lines[down] = other.changed_lines[down]
+        self.live_lines = other.live_lines
+        self.overflowing_lines = other.overflowing_lines
+        memcpy(self.gap_lines, other.gap_lines, sizeof(self.gap_lines))
 
     cdef void lay(self, const MoveData* move) noexcept nogil:
         """The move must be a placement that fits."""
@@ -74,6 +80,9 @@ cdef class Position:
         cdef int down = move.down
         cdef int line = move.column if down else move.row
         cdef int start = move.row if down else move.column
+        if not self.tiles:  # The start square is an anchor no longer.
+            self.changed_lines[0] |= 1U << self.rules.start_row
+            self.changed_lines[1] |= 1U << self.rules.start_column
         for at in range(move.length):
             if not move.cells[at] & PLAYED_THROUGH:
                 put(self, move.row + at * down, move.column + at * (1 - down), move.cells[at])
@@ -160,6 +169,8 @@ cdef inline void put(Position position, int row, int column, uint8_t cell) noexc
     cdef Line* across = &position.lines[0][row]
     cdef Line* down = &position.lines[1][column]
     position.tiles += 1
+    position.changed_lines[0] |= 1U << row
+    position.changed_lines[1] |= 1U << column
     position.off_board.counts[position.rules.kind_of(cell)] -= 1
     position.cells[row * position.rules.width + column] = cell
     across.cells[column] = cell
@@ -219,10 +230,21 @@ cdef void cross_check(Position position, int down, int line, int at) noexcept no
     for i in range(start, end):
         tiles[i - start] = along.cells[i] % AS_BLANK
         total += position.rules.values[along.cells[i]] if i != at else 0
+    position.changed_lines[1 - down] |= 1U << at
     across.crossed |= 1U << line
     across.cross_sums[line] = total
     across.allowed[line] = 0
     if position.checked_letters:
-        across.allowed[line] = position.words.fillers(
-            tiles, end - start, at - start, position.checked_letters
-        )
+        across.allowed[line] = letters_for_gap(position, tiles, end - start, at - start)
+
+
+cdef inline uint64_t letters_for_gap(
+    Position position, uint8_t* tiles, int length, int gap
+) noexcept nogil:
+    cdef const Run* run
+    # The word table is quicker for two or three letters.
+    if position.runs is not None and length > 3 and (gap == 0 or gap == length - 1):
+        run = position.runs.find(tiles + 1 if gap == 0 else tiles, length - 1)
+        if run != NULL:
+            return (run.front_hooks if gap == 0 else run.back_hooks) & position.checked_letters
+    return position.words.fillers(tiles, length, gap, position.checked_letters)

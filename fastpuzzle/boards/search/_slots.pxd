@@ -1,12 +1,14 @@
 cimport cython
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 
 from fastpuzzle.boards.leaves._table cimport LeaveTable
 from fastpuzzle.boards.model._rules cimport CodedRules
 from fastpuzzle.boards.search._anagrams cimport SIZES, Anagram, AnagramList, Anagrams
 from fastpuzzle.boards.search._keys cimport Found
-from fastpuzzle.boards.search._position cimport Position, Slot
+from fastpuzzle.boards.search._position cimport Position
 from fastpuzzle.boards.search._ranking cimport Ranking
+from fastpuzzle.boards.search._scorer cimport MoveScorer
+from fastpuzzle.boards.search._vectors cimport VectorSearch
 from fastpuzzle.boards.search._word_table cimport WordTable
 from fastpuzzle.runtime._watch cimport Watch
 
@@ -40,7 +42,8 @@ cdef class SlotSearch:
     cdef Watch watch
     cdef Query query
     cdef Ranking ranking
-    cdef Slot slot
+    cdef MoveScorer scorer
+    cdef VectorSearch vectors  # or None
     cdef int queued_count
     cdef QueuedSlot queued[MAX_SLOTS]
     cdef int16_t queues[QUEUES]  # by bound
@@ -54,9 +57,11 @@ cdef class SlotSearch:
     cdef int run(
         self, Position position, const uint8_t* rack, int width, LeaveTable leaves
     ) except -1 nogil
+    cdef void take_rack(
+        self, Position position, const uint8_t* rack, int width, LeaveTable leaves
+    ) noexcept nogil
+    cdef int run_again(self, Position position) except -1 nogil
+    cdef int try_queued_slots(self, Position position) except -1 nogil
     cdef void queue_line(self, Position position, int down, int line) noexcept nogil
     cdef int try_slot(self, Position position, const QueuedSlot* queued) except -1 nogil
     cdef int try_words(self, const AnagramList* anagrams) except -1 nogil
-    cdef int lay(
-        self, const Anagram* anagram, int laid, uint64_t left, int64_t score, uint64_t blanks
-    ) except -1 nogil

@@ -6,12 +6,14 @@ from numpy.typing import NDArray
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model._rules import CodedRules
+from fastpuzzle.boards.search._runs import RunTable
 from fastpuzzle.boards.search._word_table import WordTable
 from fastpuzzle.runtime._watch import Watch
 
 @final
 class SlotSearch:
     def __init__(self, words: WordTable, rules: CodedRules) -> None: ...
+    def use_vectors(self, runs: RunTable | None) -> None: ...
     def set_watch(self, watch: Watch) -> None: ...
     def moves(
         self,

@@ -8,17 +8,18 @@ slots, and the best move needs few of them.
 
 cimport cython
 from libc.math cimport INFINITY, ceil
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp, memset
 
 from fastpuzzle.boards.model._codes cimport MAX_BOARD_SIDE
 from fastpuzzle.boards.model._move cimport MoveData, packed
-from fastpuzzle.boards.search._anagrams cimport Part, Threshold
-from fastpuzzle.boards.search._keys cimport (
-    BLANK_COUNT_AT, BLANKS_AT, NO_MOVE, WORD_AT, exchange_key, expand,
-)
-from fastpuzzle.boards.search._position cimport Line
+from fastpuzzle.boards.search._anagrams cimport Threshold
+from fastpuzzle.boards.search._keys cimport NO_MOVE, expand
+from fastpuzzle.boards.search._position cimport Line, Slot
+from fastpuzzle.boards.search._runs cimport RunTable
 from fastpuzzle.boards.search._word_table cimport tiles_in
+
+from fastpuzzle.boards.search import _vectors
 
 cdef double ROUNDING = 0.01  # more than any error in a sum of a score and a leave
 
@@ -41,6 +42,16 @@ cdef class SlotSearch:
         self.watch = Watch()
         self.rack = Anagrams(words, rules, self.watch)
         self.ranking = Ranking(self.watch)
+        self.scorer = MoveScorer(self.rack, self.ranking)
+
+    def use_vectors(self, RunTable runs):
+        """Let the vector search answer the queries that it can, with or without a table of runs."""
+        if runs is not None and runs.words is not self.words:
+            raise ValueError("not the runs of these words")
+        if self.vectors is None and _vectors.suits_vectors(self.rules):
+            self.words.prepare_blanks()
+            self.vectors = VectorSearch(self.scorer)
+        self.position.runs = runs
 
     def set_watch(self, Watch watch not None):
         """Let later searches end at that watch's timeout."""
@@ -128,14 +139,34 @@ cdef class SlotSearch:
         self, Position position, const uint8_t* rack, int width, LeaveTable leaves
     ) except -1 nogil:
         """Answer the query in `ranking`. A rack with a blank needs the words' `prepare_blanks`."""
-        cdef int down, line, queue, at
-        self.watch.spend(10_000)
+        self.take_rack(position, rack, width, leaves)
+        return self.run_again(position)
+
+    cdef void take_rack(
+        self, Position position, const uint8_t* rack, int width, LeaveTable leaves
+    ) noexcept nogil:
         self.rack.set_rack(rack, width, position.leaves_of(leaves, rack, width))
+        if self.vectors is not None:
+            self.vectors.take_rack()
+
+    cdef int run_again(self, Position position) except -1 nogil:
+        """As `run`, for the rack that was taken last. Its leaves must be worth the same here."""
+        cdef bint is_anywhere = self.query.through_row == ANYWHERE
+        cdef bint suits_vectors = (
+            self.vectors is not None and is_anywhere and self.query.fewest_tiles == 1
+        )
+        self.watch.spend(10_000)
         self.ranking.start(self.query.top)
+        if not (suits_vectors and self.vectors.run(position)):
+            self.try_queued_slots(position)
+        if self.query.exchanges and is_anywhere and position.in_bag() >= self.rules.rack_size:
+            self.scorer.offer_exchanges()
+        return self.ranking.finish()
+
+    cdef int try_queued_slots(self, Position position) except -1 nogil:
+        cdef int down, line, queue, at
+        self.rack.clear_cache()
         note_best_parts(self)
-        if self.query.exchanges and self.query.through_row == ANYWHERE:
-            if position.in_bag() >= self.rules.rack_size:
-                add_exchanges(self)
         self.queued_count = 0
         memset(self.queues, -1, sizeof(self.queues))
         for down in range(2):
@@ -149,7 +180,7 @@ cdef class SlotSearch:
             while at >= 0:
                 self.try_slot(position, &self.queued[at])
                 at = self.queued[at].next
-        return self.ranking.finish()
+        return 0
 
     cdef void queue_line(self, Position position, int down, int line) noexcept nogil:
         cdef uint32_t anchors = position.anchors(down, line)
@@ -216,19 +247,19 @@ cdef class SlotSearch:
                 continue
             if bound_of(queued, anagrams.value, anagrams.leave) >= self.ranking.floor:
                 if not is_filled:
-                    position.fill_slot(&self.slot, down, line, start, end)
+                    position.fill_slot(&self.scorer.slot, down, line, start, end)
                     is_filled = True
                 self.try_words(anagrams)
         return 0
 
     cdef int try_words(self, const AnagramList* anagrams) except -1 nogil:
-        cdef const Slot* slot = &self.slot
+        cdef const Slot* slot = &self.scorer.slot
         # The first check turns most words away, so it is kept at hand.
         cdef int first_place = slot.checked_places[0] if slot.checks else 0
         cdef uint64_t first_allowed = slot.allowed[0] if slot.checks else ~0ULL
         cdef const Anagram* anagram
         cdef const uint8_t* tiles
-        cdef int64_t at, score
+        cdef int64_t at
         cdef uint64_t fits
         cdef int i
         self.watch.spend(3 * (anagrams.stop - anagrams.start))
@@ -240,40 +271,9 @@ cdef class SlotSearch:
                 continue
             for i in range(1, slot.checks):
                 fits &= slot.allowed[i] >> tiles[slot.checked_places[i]]
-            if not fits:
-                continue
-            score = slot.base
-            for i in range(slot.empties):
-                score += slot.factors[i] * self.rack.values[tiles[slot.empty_places[i]]]
-            if <double>score + anagram.part.leave >= self.ranking.floor:
-                self.lay(anagram, 0, anagram.part.counts, slot.base, 0)
+            if fits:
+                self.scorer.offer(anagram)
         return 0
-
-    cdef int lay(
-        self, const Anagram* anagram, int laid, uint64_t left, int64_t score, uint64_t blanks
-    ) except -1 nogil:
-        """Keep each way to lay the rest of the word with the tiles that are `left` of the part."""
-        cdef int blank_shift = self.rack.shifts[self.rules.blank]
-        cdef int tile, shift
-        while laid < self.slot.empties:
-            if (left >> blank_shift) & 15:
-                self.lay(
-                    anagram, laid + 1, left - (1ULL << blank_shift), score, blanks | (1ULL << laid)
-                )
-            tile = tiles_in(anagram.word)[self.slot.empty_places[laid]]
-            shift = self.rack.shifts[tile]
-            if not (left >> shift) & 15:
-                return 0
-            left -= 1ULL << shift
-            score += self.slot.factors[laid] * self.rules.values[tile]
-            laid += 1
-        cdef uint64_t key = (
-            self.slot.key
-            | (<uint64_t>anagram.word.id << WORD_AT)
-            | (<uint64_t>anagram.part.blanks << BLANK_COUNT_AT)
-            | (blanks << BLANKS_AT)
-        )
-        return self.ranking.add(Found(<double>score + anagram.part.leave, score, key))
 
 
 cdef inline Found first_of(Ranking ranking) noexcept nogil:
@@ -304,15 +304,6 @@ cdef void note_best_parts(SlotSearch search) noexcept nogil:
             leave = max(leave, search.rack.top_leaves[size][blanks])
         search.top_values[size] = value
         search.top_leaves[size] = <int64_t>min(max(ceil(leave), -1e15), 1e15)
-
-
-cdef int add_exchanges(SlotSearch search) except -1 nogil:
-    cdef const Part* part
-    cdef int i
-    for i in range(1, search.rack.part_count):
-        part = &search.rack.parts[i]
-        search.ranking.add(Found(part.leave, 0, exchange_key(part.tiles)))
-    return 0
 
 
 cdef inline int find_gaps(

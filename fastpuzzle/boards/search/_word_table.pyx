@@ -66,7 +66,8 @@ cdef class WordTable:
                 self.add(usable[i])
 
     cdef void* zeros(self, Py_ssize_t size) except NULL:
-        cdef uint64_t[::1] array = np.zeros(size // 8 + 1, np.uint64)
+        # A vector step reads 16 bytes from the first tile of the last word.
+        cdef uint64_t[::1] array = np.zeros(size // 8 + 3, np.uint64)
         self.arrays.append(array)
         return &array[0]
 

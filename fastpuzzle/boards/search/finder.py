@@ -98,6 +98,7 @@ class MoveFinder:
         exchanges: bool = False,
     ) -> list[Move]:
         """In order, by equity if there are `leaves`. `top` is 0 for all."""
+        self.pool.expect(1)
         search = self.pool.take()
         packed, scores = search.moves(cells, rack, leaves, top, through, exchanges)
         self.pool.give_back(search)

@@ -13,6 +13,7 @@ from fastpuzzle.boards.model._rules import CodedRules
 from fastpuzzle.boards.search._keys import FOUND
 from fastpuzzle.boards.search._sheet import Sheet, TooLarge
 from fastpuzzle.boards.search._slots import SlotSearch
+from fastpuzzle.boards.search._vectors import suits_vectors
 from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.runtime import threads
 from fastpuzzle.runtime._watch import Watch
@@ -21,6 +22,10 @@ from fastpuzzle.runtime._watch import Watch
 _RANKS_FOR_A_RACK = 4_000
 _WORDS_FOR_A_RACK = 200
 _FEWEST_RACKS = 50
+# The vector search's filters, and its table of runs, cost what they save in one search for each so
+# many words of the list.
+_WORDS_FOR_FILTERS = 400
+_WORDS_FOR_RUNS = 8
 _CHUNKS_PER_THREAD = 8
 _LARGEST_CHUNK = 1 << 16
 
@@ -31,13 +36,26 @@ class SearchPool:
     def __init__(self, words: TiledWords, rules: CodedRules) -> None:
         self.table = words.table
         self.rules = rules
+        self._runs = words.runs
+        self._suits_vectors = suits_vectors(rules)
         self._idle: list[SlotSearch] = []
+        self._searches = 0
+
+    def expect(self, searches: int) -> None:
+        """Count searches that are about to run. Tables are built once there are enough in all."""
+        self._searches += searches
 
     def take(self) -> SlotSearch:
         try:
-            return self._idle.pop()
+            search = self._idle.pop()
         except IndexError:
-            return SlotSearch(self.table(), self.rules)
+            search = SlotSearch(self.table(), self.rules)
+        if self._suits_vectors:
+            words = self.table().count
+            if self._searches * _WORDS_FOR_FILTERS >= words:
+                has_runs = self._searches * _WORDS_FOR_RUNS >= words
+                search.use_vectors(self._runs() if has_runs else None)
+        return search
 
     def give_back(self, search: SlotSearch) -> None:
         self._idle.append(search)
@@ -85,6 +103,7 @@ def choose_route(
         sheet.best(some, goal.leaves, out, goal.exchanges)
 
     if not sheet_pays(pool, len(racks), workers):
+        pool.expect(len(racks))
         return by_slots
     blanks = pool.rules.multisets.most_blanks(racks)
     try:
@@ -109,7 +128,11 @@ def first_moves(
     """`boards` has the cells of one board, or of one for each rack."""
     found = np.empty(len(racks), FOUND)
     area = pool.rules.height * pool.rules.width
-    route = choose_route(pool, boards, racks, goal, workers) if len(boards) == area else None
+    route = None
+    if len(boards) == area:
+        route = choose_route(pool, boards, racks, goal, workers)
+    else:
+        pool.expect(len(racks))
 
     def answer(at: slice) -> None:
         if route is not None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from fastpuzzle.boards.search._runs import RunTable
 from fastpuzzle.boards.search._word_table import WordTable
 from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.tiles.alphabet import Alphabet
@@ -11,13 +12,18 @@ from fastpuzzle.words.lexicon import Lexicon
 
 
 class TiledWords:
-    """`alphabet()` and `table()` are built on first use, so that a pickle loads at once."""
+    """Each part is built on first use, so that a pickle loads at once."""
 
     def __init__(self, lexicon: Lexicon, tile_set: TileSet) -> None:
         self.lexicon = lexicon
         self.alphabet = Lazy(partial(Alphabet, lexicon, tile_set, USUAL_BLANKS, False))
         self.table = Lazy(partial(_word_table, self.alphabet, len(tile_set.counts)))
+        self.runs = Lazy(partial(_run_table, self.table))
 
 
 def _word_table(alphabet: Lazy[Alphabet], letters: int) -> WordTable:
     return WordTable(alphabet().words, letters)
+
+
+def _run_table(table: Lazy[WordTable]) -> RunTable:
+    return RunTable(table())

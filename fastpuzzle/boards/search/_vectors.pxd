@@ -1,0 +1,23 @@
+cimport cython
+
+from fastpuzzle.boards.model._rules cimport CodedRules
+from fastpuzzle.boards.search._anagrams cimport Anagrams
+from fastpuzzle.boards.search._position cimport Position
+from fastpuzzle.boards.search._scorer cimport MoveScorer
+from fastpuzzle.boards.search._word_table cimport WordTable
+from fastpuzzle.simd._board_steps cimport PartArrays, RackTables, SlotBounds
+
+
+@cython.final
+cdef class VectorSearch:
+    cdef WordTable words
+    cdef CodedRules rules
+    cdef Anagrams rack
+    cdef MoveScorer scorer
+    cdef bint rack_fits  # in the tables' bytes
+    cdef RackTables tables
+    cdef PartArrays parts
+    cdef SlotBounds bounds
+
+    cdef void take_rack(self) noexcept nogil
+    cdef bint run(self, Position position) except -1 nogil
