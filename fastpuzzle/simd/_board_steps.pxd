@@ -56,8 +56,10 @@ cdef extern from "simd/board_steps.h" nogil:
         uint8_t total_byte[PADDED_PARTS]
 
     ctypedef struct SlotBounds:
+        # A slot is crowded if its class is that of several tiles. Each array has 0 for the other's.
         uint16_t slots[VECTOR_LINES][VECTOR_TILES][GAP_LANES]  # [line][size - 1][first gap]
-        uint16_t lines[VECTOR_LINES]  # the highest of each
+        uint16_t lines[VECTOR_LINES]  # the highest of each in `slots`
+        uint16_t crowded[VECTOR_TILES][VECTOR_LINES][GAP_LANES]
         # By gap: the most that its tile and the run after it add to a main word, beyond the
         # tile's value; the most that its cross word scores; and all ones if the rack can fill it
         uint16_t in_word[VECTOR_LINES][PADDED_LANES]
@@ -81,6 +83,7 @@ cdef extern from "simd/board_steps.h" nogil:
         void (*tabulate)(const PartArrays*, int, int, uint8_t*, uint8_t*) noexcept nogil
         void (*bound_lines)(const GapLine*, uint32_t, const RackTables*, SlotBounds*) noexcept nogil
         BestSlot (*pop_slot)(SlotBounds*, int) noexcept nogil
+        void (*mark_crowded)(const SlotBounds*, uint32_t, int, uint16_t, uint16_t*) noexcept nogil
         uint64_t (*test_parts)(const PartArrays*, int, int, const PartTest*) noexcept nogil
         int (*fit_words)(const Candidate*, int, const uint32_t*, int, Candidate*) noexcept nogil
 

@@ -12,6 +12,10 @@ from fastpuzzle.runtime._bits cimport lowest_bit
 cdef extern from "simd/board_avx2.h":
     bint use_board_avx2(BoardSteps* steps)
 
+cdef uint16_t LANE_BITS[GAP_LANES]  # Baseline x86-64 cannot shift each lane by its own count.
+for bit_number in range(GAP_LANES):
+    LANE_BITS[bit_number] = 1 << bit_number
+
 
 cdef void tabulate(
     const PartArrays* parts, int first, int count, uint8_t* values, uint8_t* totals
@@ -77,7 +81,7 @@ cdef inline void bound_line(
     cdef uint8_t classes[GAP_LANES]
     cdef uint16_t values[GAP_LANES]
     cdef uint16_t totals[GAP_LANES]
-    cdef uint16_t bound, is_live
+    cdef uint16_t bound, is_live, is_crowded
     cdef uint16_t highest = 0
     cdef Py_ssize_t k, lane
     for lane in range(GAP_LANES):
@@ -102,6 +106,9 @@ cdef inline void bound_line(
             bound += totals[lane] - values[lane] + crossing[lane] + rack.bonus[k]
             is_live = (totals[lane] != 0) & ((ends[lane] & line.end_bit[lane + k + 1]) != 0)
             bound &= -is_live
+            is_crowded = classes[lane] == CLASSES - 1
+            bounds.crowded[k][line_id][lane] = bound & -is_crowded
+            bound &= is_crowded - 1
             bounds.slots[line_id][k][lane] = bound
             highest = max(highest, bound)
     bounds.lines[line_id] = highest
@@ -136,6 +143,21 @@ cdef BestSlot pop_slot(SlotBounds* bounds, int rack_size) noexcept nogil:
     slots[at] = 0
     bounds.lines[best.line] = highest_of(slots, rack_size * GAP_LANES)
     return best
+
+
+cdef void mark_crowded(
+    const SlotBounds* bounds, uint32_t which, int size, uint16_t least, uint16_t* firsts
+) noexcept nogil:
+    """For some lines, set a bit for each first gap whose crowded slot of that size reaches `least`."""
+    cdef uint16_t marks
+    cdef int line, lane
+    while which:
+        line = lowest_bit(which)
+        which &= which - 1
+        marks = 0
+        for lane in range(GAP_LANES):
+            marks |= LANE_BITS[lane] & -<int>(bounds.crowded[size - 1][line][lane] >= least)
+        firsts[line] = marks
 
 
 cdef uint64_t test_parts(
@@ -183,6 +205,7 @@ def use_board_steps(bint avx2):
     board_steps.tabulate = tabulate
     board_steps.bound_lines = bound_lines
     board_steps.pop_slot = pop_slot
+    board_steps.mark_crowded = mark_crowded
     board_steps.test_parts = test_parts
     board_steps.fit_words = fit_words
 

@@ -90,6 +90,9 @@ HELPER void bound_line_avx2(const GapLine *line, const RackTables *rack, SlotBou
         bound = _mm256_add_epi16(bound, crossing);
         bound = _mm256_add_epi16(bound, _mm256_set1_epi16((short)rack->bonus[k]));
         bound &= ~(zero_lanes(total) | zero_lanes(ends & load(line->end_bit + k + 1)));
+        __m256i is_crowded = _mm256_cvtepi8_epi16(_mm_cmpeq_epi8(classes, _mm_set1_epi8(CLASSES - 1)));
+        store(bounds->crowded[k][id], bound & is_crowded);
+        bound &= ~is_crowded;
         store(bounds->slots[id][k], bound);
         highest = _mm256_max_epu16(highest, bound);
     }
@@ -126,6 +129,18 @@ STEP BestSlot pop_slot_avx2(SlotBounds *bounds, int rack_size) {
     for (int k = 0; k < rack_size; k++) highest = _mm256_max_epu16(highest, load(slots[k]));
     bounds->lines[best.line] = (uint16_t)highest_lane(highest);
     return best;
+}
+
+STEP void mark_crowded_avx2(const SlotBounds *bounds, uint32_t which, int size, uint16_t least,
+                            uint16_t *firsts) {
+    for (; which; which &= which - 1) {
+        int line = __builtin_ctz(which);
+        __m256i bound = load(bounds->crowded[size - 1][line]);
+        __m256i reaches = zero_lanes(_mm256_subs_epu16(_mm256_set1_epi16((short)least), bound));
+        __m128i high = _mm256_extracti128_si256(reaches, 1);
+        __m128i bytes = _mm_packs_epi16(_mm256_castsi256_si128(reaches), high);
+        firsts[line] = (uint16_t)_mm_movemask_epi8(bytes);
+    }
 }
 
 HELPER __m256i lacks(const uint32_t *bits, uint32_t wanted) {
@@ -171,8 +186,8 @@ STEP int fit_words_avx2(const Candidate *words, int count, const uint32_t *squar
 
 static int use_board_avx2(BoardSteps *steps) {
     if (!__builtin_cpu_supports("avx2")) return 0;
-    *steps = (BoardSteps){tabulate_avx2, bound_lines_avx2, pop_slot_avx2, test_parts_avx2,
-                          fit_words_avx2};
+    *steps = (BoardSteps){tabulate_avx2, bound_lines_avx2, pop_slot_avx2, mark_crowded_avx2,
+                          test_parts_avx2, fit_words_avx2};
     return 1;
 }
 

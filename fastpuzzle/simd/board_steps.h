@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     uint16_t slots[VECTOR_LINES][VECTOR_TILES][GAP_LANES];
     uint16_t lines[VECTOR_LINES];
+    uint16_t crowded[VECTOR_TILES][VECTOR_LINES][GAP_LANES];
     uint16_t in_word[VECTOR_LINES][PADDED_LANES], crossing[VECTOR_LINES][PADDED_LANES];
     uint16_t is_open[VECTOR_LINES][PADDED_LANES];
 } SlotBounds;
@@ -64,6 +65,8 @@ typedef struct {
     void (*bound_lines)(const GapLine *lines, uint32_t which, const RackTables *rack,
                         SlotBounds *bounds);
     BestSlot (*pop_slot)(SlotBounds *bounds, int rack_size);
+    void (*mark_crowded)(const SlotBounds *bounds, uint32_t which, int size, uint16_t least,
+                         uint16_t *firsts);
     uint64_t (*test_parts)(const PartArrays *parts, int first, int count, const PartTest *test);
     int (*fit_words)(const Candidate *words, int count, const uint32_t *square_letters, int length,
                      Candidate *fitting);

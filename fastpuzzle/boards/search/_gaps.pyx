@@ -63,7 +63,7 @@ cdef inline int64_t describe_line(
     cdef int64_t letter_factor = VECTOR_TILES
     cdef int64_t cross_base = 0
     cdef int64_t cross_factor = 0
-    memset(gaps, 0, sizeof(GapLine))
+    clear_line(gaps)
     while squares:
         at = lowest_bit(squares)
         squares &= squares - 1
@@ -105,6 +105,15 @@ cdef inline int64_t describe_line(
         (on_board + letter_factor * value) * word_factor + cross_base + cross_factor * value
         + position.rules.bonus
     )
+
+
+cdef inline void clear_line(GapLine* gaps) noexcept nogil:
+    """The other fields are set for each gap, and what lies past the last gap is never used."""
+    memset(gaps.before, 0, sizeof(gaps.before))
+    memset(gaps.end_bit, 0, sizeof(gaps.end_bit))
+    memset(gaps.cross_base, 0, sizeof(gaps.cross_base))
+    memset(gaps.cross_factor, 0, sizeof(gaps.cross_factor))
+    memset(gaps.run, 0, sizeof(gaps.run))
 
 
 cdef inline int gap_at(uint32_t filled, int square) noexcept nogil:

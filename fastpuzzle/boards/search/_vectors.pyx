@@ -11,8 +11,8 @@ simd/_board_steps.pxd has the layouts.
 """
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from fastpuzzle.boards.model._codes cimport AS_BLANK
 from fastpuzzle.boards.search._anagrams cimport Anagram, Part, Probe
@@ -22,8 +22,8 @@ from fastpuzzle.boards.search._runs cimport RUN_LETTERS
 from fastpuzzle.boards.search._word_table cimport Group, completions_of, may_have
 from fastpuzzle.runtime._bits cimport highest_bit, lowest_bit
 from fastpuzzle.simd._board_steps cimport (
-    BOUND_OFFSET, CLASSES, GAP_LANES, VECTOR_TILES, BestSlot, Candidate, GapLine, PartTest,
-    board_steps,
+    BOUND_OFFSET, CLASSES, GAP_LANES, VECTOR_LINES, VECTOR_TILES, BestSlot, Candidate, GapLine,
+    PartTest, board_steps,
 )
 
 cdef enum:
@@ -95,6 +95,9 @@ cdef class VectorSearch:
         while best.bound and best.bound - BOUND_OFFSET >= self.scorer.ranking.floor:
             try_slot(self, position, best)
             best = board_steps.pop_slot(&self.bounds, self.rack.size)
+        cdef int size
+        for size in range(self.rack.size, 0, -1):
+            try_crowded_slots(self, position, size)
         return True
 
 
@@ -165,6 +168,28 @@ cdef inline uint64_t two_completions(
     return letters
 
 
+cdef int try_crowded_slots(VectorSearch search, Position position, int size) except -1 nogil:
+    cdef double least = search.scorer.ranking.floor + BOUND_OFFSET
+    cdef uint16_t firsts[VECTOR_LINES]
+    cdef uint16_t listed[VECTOR_LINES * GAP_LANES]
+    cdef uint64_t marks
+    cdef int count = 0
+    cdef int line, at
+    memset(firsts, 0, sizeof(firsts))
+    board_steps.mark_crowded(
+        &search.bounds, position.live_lines, size, rounded_up(min(max(least, 1), 0xFFFF)), firsts
+    )
+    for line in range(0, VECTOR_LINES, 4):
+        memcpy(&marks, &firsts[line], 8)
+        while marks:
+            listed[count] = line * GAP_LANES + lowest_bit(marks)
+            count += 1
+            marks &= marks - 1
+    for at in listed[:count]:
+        try_slot(search, position, BestSlot(at // GAP_LANES, at % GAP_LANES, size, 0))
+    return 0
+
+
 cdef int try_slot(VectorSearch search, Position position, BestSlot best) except -1 nogil:
     cdef const GapLine* gaps = &position.gap_lines[best.line]
     cdef Place place
@@ -185,7 +210,7 @@ cdef int try_slot(VectorSearch search, Position position, BestSlot best) except 
     )
     if not passed:
         return 0
-    look_up(search, first, passed, &place, &test)
+    look_up(search, best.size, passed, &place, &test)
     cdef Anagram* found = search.rack.found
     if not search.rack.count:
         return 0
@@ -256,22 +281,32 @@ cdef inline void set_letter_tests(
 
 
 cdef inline int look_up(
-    VectorSearch search, int first, uint64_t passed, const Place* place, const PartTest* test
+    VectorSearch search, int size, uint64_t passed, const Place* place, const PartTest* test
 ) except -1 nogil:
     """Leave in `rack.found` the anagrams of the slot's tiles and the parts that have passed."""
     cdef const Group* group = &search.words.groups[place.end - place.start]
+    cdef Group filters = group[0]  # The compiler keeps a copy's fields in registers.
+    cdef const Probe* parts = &search.rack.sorted_parts[search.rack.first_parts[size][0]]
+    cdef Probe* probes = search.rack.probes
     cdef const Probe* probe
+    cdef uint64_t slot_hash = place.hashed
     cdef uint64_t hashed, letters
+    cdef uint64_t without_blanks = passed & ((1ULL << search.rack.part_counts[size][0]) - 1)
+    cdef int count = 0
+    passed -= without_blanks
     search.rack.start_list(group)
+    while without_blanks:
+        probe = &parts[lowest_bit(without_blanks)]
+        without_blanks &= without_blanks - 1
+        hashed = slot_hash + probe.hashed
+        # Write each and count only those that pass, to avoid a branch.
+        probes[count] = Probe(hashed, probe.part)
+        count += may_have(&filters, hashed)
+    search.rack.probe_count = count
     while passed:
-        probe = &search.rack.sorted_parts[first + lowest_bit(passed)]
+        probe = &parts[lowest_bit(passed)]
         passed &= passed - 1
-        hashed = place.hashed + probe.hashed
-        if probe.part.blanks == 0:
-            # These come first, so there is room. Count only those that pass, to avoid a branch.
-            search.rack.probes[search.rack.probe_count] = Probe(hashed, probe.part)
-            search.rack.probe_count += may_have(group, hashed)
-            continue
+        hashed = slot_hash + probe.hashed
         letters = search.words.all_letters
         if probe.part.blanks == 1:
             # The blank must fill any restricted gap that no other tile can.

@@ -135,6 +135,8 @@ cdef class WordTable:
         cdef int letter
         # Each stage runs for all the letters before the next, so that cache misses overlap.
         cdef uint64_t rest = wanted
+        if self.has_completions:
+            rest &= completions_of(group, hashed)
         while rest:
             letter = lowest_bit(rest)
             rest &= rest - 1
