@@ -9,8 +9,8 @@ from fastpuzzle.boards.games.turn import Turn as Turn
 from fastpuzzle.boards.model.board import Board as Board
 from fastpuzzle.boards.model.move import Move as Move
 from fastpuzzle.boards.model.rules import Rules as Rules
-from fastpuzzle.boards.search.best_moves import BestMoves as BestMoves
-from fastpuzzle.boards.search.replies import Replies as Replies
+from fastpuzzle.boards.moves.best_moves import BestMoves as BestMoves
+from fastpuzzle.boards.moves.replies import Replies as Replies
 from fastpuzzle.boards.solver import BoardSolver as BoardSolver
 from fastpuzzle.cipher.codeword.contest import parse_contest as parse_contest
 from fastpuzzle.cipher.codeword.puzzle import Codeword as Codeword

@@ -13,11 +13,11 @@ from fastpuzzle.boards.leaves.values import table_for
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
+from fastpuzzle.boards.moves.best_moves import BestMoves
+from fastpuzzle.boards.moves.checking import checked_move
+from fastpuzzle.boards.moves.finder import MoveFinder
+from fastpuzzle.boards.moves.replies import Replies, count_replies
 from fastpuzzle.boards.search import routes
-from fastpuzzle.boards.search.best_moves import BestMoves
-from fastpuzzle.boards.search.checking import checked_move
-from fastpuzzle.boards.search.finder import MoveFinder
-from fastpuzzle.boards.search.replies import Replies, count_replies
 from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options, threads

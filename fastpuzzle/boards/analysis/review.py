@@ -8,9 +8,9 @@ from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move
-from fastpuzzle.boards.search._context import FinderContext
-from fastpuzzle.boards.search.checking import unknown_words
-from fastpuzzle.boards.search.finder import MoveFinder
+from fastpuzzle.boards.moves._context import FinderContext
+from fastpuzzle.boards.moves.checking import unknown_words
+from fastpuzzle.boards.moves.finder import MoveFinder
 from fastpuzzle.stored import Value
 
 

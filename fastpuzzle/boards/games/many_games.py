@@ -15,7 +15,7 @@ from fastpuzzle.boards.model._codes import NO_TILE
 from fastpuzzle.boards.model._move import EXCHANGE, PASS, PLACEMENT
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move_text import with_dots
-from fastpuzzle.boards.search.finder import MoveFinder, unpickled_finder
+from fastpuzzle.boards.moves.finder import MoveFinder, unpickled_finder
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require

@@ -1,6 +1,6 @@
 """Describes a position's lines by their gaps, as the vector steps read them.
 
-Only the lines that have changed since the last search are described anew. With a table of runs, the
+Only the lines that have changed since the last search are described anew. By the table of runs, the
 gaps beside a run take only the letters that ever stand there, and a slot may end only where some
 word of its runs does.
 """
@@ -17,7 +17,7 @@ from fastpuzzle.simd._board_steps cimport (
 )
 
 cdef enum:
-    HIGHEST_BOUND = 0xFFFF - 255  # A part's byte is added to it.
+    HIGHEST_BOUND = 0x7FFF - 255  # A part's byte is added to it.
 
 # A run of tiles that the table knows
 cdef struct KnownRun:
@@ -139,8 +139,6 @@ cdef inline bint describe_run(
     gaps.run[gap] = RUN_OF_SEVERAL
     if end - start == 1:
         gaps.run[gap] = min(RUN_OF_A_LETTER + along.cells[start] % AS_BLANK, RUN_OF_SEVERAL)
-    if position.runs is None:
-        return False
     cdef const Run* run = position.runs.find(&along.cells[start], end - start)
     if run == NULL:
         return False

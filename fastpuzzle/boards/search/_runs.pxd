@@ -5,7 +5,7 @@ from fastpuzzle.boards.search._word_table cimport WordTable, place_of
 
 
 cdef enum:
-    LONGEST_RUN = 12  # at five bits a letter, under a bit that marks the length
+    LONGEST_RUN = 8  # Longer ones are rare on a board, but would be half of the table.
     RUN_LETTERS = 32
     MOST_BESIDE = 7  # More letters before or after a run count as this many.
 
@@ -24,7 +24,7 @@ cdef class RunTable:
     cdef uint64_t bucket_count
 
     cdef inline uint64_t home_of(self, uint64_t key) noexcept nogil:
-        return place_of(key * 0x9E3779B97F4A7C15ULL, self.bucket_count)
+        return place_of(hash_of(key), self.bucket_count)
 
     cdef inline Run* bucket_of(self, uint64_t key) noexcept nogil:
         """The key's bucket, or else the empty one that it would take."""
@@ -35,13 +35,18 @@ cdef class RunTable:
 
     cdef inline const Run* find(self, const uint8_t* cells, int length) noexcept nogil:
         """NULL for a run that is no word, or is too long. Nothing is known of such a one."""
-        if length > LONGEST_RUN:
+        if not 1 < length <= LONGEST_RUN:
             return NULL
         cdef const Run* run = self.bucket_of(run_key(cells, length))
         return run if run.key else NULL
 
 
+cdef inline uint64_t hash_of(uint64_t key) noexcept nogil:
+    return key * 0x9E3779B97F4A7C15ULL
+
+
 cdef inline uint64_t run_key(const uint8_t* cells, int length) noexcept nogil:
+    """Five bits a letter, under a bit that marks the length."""
     cdef uint64_t key = 1
     cdef int i
     for i in range(length):

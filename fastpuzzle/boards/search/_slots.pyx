@@ -19,7 +19,8 @@ from fastpuzzle.boards.search._position cimport Line, Slot
 from fastpuzzle.boards.search._runs cimport RunTable
 from fastpuzzle.boards.search._word_table cimport tiles_in
 
-from fastpuzzle.boards.search import _vectors
+cdef enum:
+    MOST_BY_VECTORS = 32  # For more moves than this, the slot search is as quick.
 
 cdef double ROUNDING = 0.01  # more than any error in a sum of a score and a leave
 
@@ -44,14 +45,17 @@ cdef class SlotSearch:
         self.ranking = Ranking(self.watch)
         self.scorer = MoveScorer(self.rack, self.ranking)
 
-    def use_vectors(self, RunTable runs):
-        """Let the vector search answer the queries that it can, with or without a table of runs."""
-        if runs is not None and runs.words is not self.words:
+    def use_vectors(self, RunTable runs not None):
+        """Let the vector search answer the queries that it can."""
+        if runs.words is not self.words:
             raise ValueError("not the runs of these words")
-        if self.vectors is None and _vectors.suits_vectors(self.rules):
-            self.words.prepare_blanks()
-            self.vectors = VectorSearch(self.scorer)
+        self.words.prepare_blanks()
+        self.vectors = VectorSearch(self.scorer)
         self.position.runs = runs
+
+    @property
+    def has_vectors(self):
+        return self.vectors is not None
 
     def set_watch(self, Watch watch not None):
         """Let later searches end at that watch's timeout."""
@@ -153,7 +157,11 @@ cdef class SlotSearch:
         """As `run`, for the rack that was taken last. Its leaves must be worth the same here."""
         cdef bint is_anywhere = self.query.through_row == ANYWHERE
         cdef bint suits_vectors = (
-            self.vectors is not None and is_anywhere and self.query.fewest_tiles == 1
+            self.vectors is not None
+            and position.runs is not None
+            and 0 < self.query.top <= MOST_BY_VECTORS
+            and is_anywhere
+            and self.query.fewest_tiles == 1
         )
         self.watch.spend(10_000)
         self.ranking.start(self.query.top)

@@ -4,15 +4,17 @@ It finds what the slot search finds, but looks up far fewer words:
 
 1. Bloom filters tell which parts of the rack may make a word alone, or with each single letter.
 2. From the best such parts, seven vector steps bound all the slots of a line.
-3. Slots are popped by their bounds, and each tests all parts of its size at once.
-4. Only the parts that pass are looked up, and only the words that fit are scored.
+3. Slots with at most one tile are popped by their bounds, which raises the floor. Those with
+   several are then tried if they reach it.
+4. Each slot tests all parts of its size at once.
+5. Only the parts that pass are looked up, and only the words that fit are scored.
 
 simd/_board_steps.pxd has the layouts.
 """
 
 cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from fastpuzzle.boards.model._codes cimport AS_BLANK
 from fastpuzzle.boards.search._anagrams cimport Anagram, Part, Probe
@@ -51,7 +53,7 @@ def suits_vectors(CodedRules rules not None):
 
 @cython.final
 cdef class VectorSearch:
-    """The words need their `prepare_blanks` before a search, whatever the rack."""
+    """The words need their `prepare_blanks`, and each position its table of runs."""
 
     def __init__(self, MoveScorer scorer not None):
         if not suits_vectors(scorer.rules):
@@ -169,6 +171,7 @@ cdef inline uint64_t two_completions(
 
 
 cdef int try_crowded_slots(VectorSearch search, Position position, int size) except -1 nogil:
+    """Nearly all of them are dead, so sorting them would cost more than it saves."""
     cdef double least = search.scorer.ranking.floor + BOUND_OFFSET
     cdef uint16_t firsts[VECTOR_LINES]
     cdef uint16_t listed[VECTOR_LINES * GAP_LANES]
@@ -177,10 +180,13 @@ cdef int try_crowded_slots(VectorSearch search, Position position, int size) exc
     cdef int line, at
     memset(firsts, 0, sizeof(firsts))
     board_steps.mark_crowded(
-        &search.bounds, position.live_lines, size, rounded_up(min(max(least, 1), 0xFFFF)), firsts
+        &search.bounds, position.live_lines, size, rounded_up(min(max(least, 1), 0x7FFF)), firsts
     )
     for line in range(0, VECTOR_LINES, 4):
-        memcpy(&marks, &firsts[line], 8)
+        marks = (
+            firsts[line] | (<uint64_t>firsts[line + 1] << 16)
+            | (<uint64_t>firsts[line + 2] << 32) | (<uint64_t>firsts[line + 3] << 48)
+        )
         while marks:
             listed[count] = line * GAP_LANES + lowest_bit(marks)
             count += 1

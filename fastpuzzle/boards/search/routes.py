@@ -22,10 +22,8 @@ from fastpuzzle.runtime._watch import Watch
 _RANKS_FOR_A_RACK = 4_000
 _WORDS_FOR_A_RACK = 200
 _FEWEST_RACKS = 50
-# The vector search's filters, and its table of runs, cost what they save in one search for each so
-# many words of the list.
-_WORDS_FOR_FILTERS = 400
-_WORDS_FOR_RUNS = 8
+# The vector search's tables take as long to build, for this many words, as they save in one search.
+_WORDS_FOR_A_SEARCH = 50
 _CHUNKS_PER_THREAD = 8
 _LARGEST_CHUNK = 1 << 16
 
@@ -45,16 +43,16 @@ class SearchPool:
         """Count searches that are about to run. Tables are built once there are enough in all."""
         self._searches += searches
 
+    def _tables_pay(self) -> bool:
+        return self._searches * _WORDS_FOR_A_SEARCH >= self.table().count
+
     def take(self) -> SlotSearch:
         try:
             search = self._idle.pop()
         except IndexError:
             search = SlotSearch(self.table(), self.rules)
-        if self._suits_vectors:
-            words = self.table().count
-            if self._searches * _WORDS_FOR_FILTERS >= words:
-                has_runs = self._searches * _WORDS_FOR_RUNS >= words
-                search.use_vectors(self._runs() if has_runs else None)
+        if self._suits_vectors and not search.has_vectors and self._tables_pay():
+            search.use_vectors(self._runs())
         return search
 
     def give_back(self, search: SlotSearch) -> None:
@@ -111,6 +109,7 @@ def choose_route(
             pool.table(), pool.rules, cells, blanks, goal.leaves is None, goal.fewest_tiles
         )
     except TooLarge:
+        pool.expect(len(racks))
         return by_slots
     return by_sheet
 

@@ -134,7 +134,7 @@ def check(options: argparse.Namespace) -> None:
 
 
 def replies(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.search.replies import JSON_KEYS, bars_of
+    from fastpuzzle.boards.moves.replies import JSON_KEYS, bars_of
     from fastpuzzle.text.histogram import histogram_lines
 
     board, rack = _position(options)

@@ -5,8 +5,8 @@ from fastpuzzle.boards.model._move import PLACEMENT, PackedMove
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import check_rack, move_name, pack_move
 from fastpuzzle.boards.model.rules import Rules, square_name
-from fastpuzzle.boards.search._context import FinderContext
-from fastpuzzle.boards.search.finder import MoveFinder
+from fastpuzzle.boards.moves._context import FinderContext
+from fastpuzzle.boards.moves.finder import MoveFinder
 from fastpuzzle.errors import InputError, counted, quoted, warn
 
 

@@ -1,7 +1,7 @@
 from typing import final
 
 from fastpuzzle.boards.model._view import MoveContext
-from fastpuzzle.boards.search.finder import MoveFinder
+from fastpuzzle.boards.moves.finder import MoveFinder
 
 @final
 class FinderContext(MoveContext):

@@ -10,8 +10,8 @@ from fastpuzzle.boards.leaves.values import LeaveValues, suit, table_for
 from fastpuzzle.boards.model._codes import NO_TILE
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules
+from fastpuzzle.boards.moves._context import FinderContext
 from fastpuzzle.boards.search import routes
-from fastpuzzle.boards.search._context import FinderContext
 from fastpuzzle.boards.search._keys import expanded
 from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError, counted, quoted

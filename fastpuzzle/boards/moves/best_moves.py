@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.boards.model.move import Move
-from fastpuzzle.boards.search._columns import MoveColumns
+from fastpuzzle.boards.moves._columns import MoveColumns
+from fastpuzzle.boards.moves.finder import MoveFinder, unpickled_finder
 from fastpuzzle.boards.search._keys import BLANKS_AT, FOUND, LENGTH_AT, NO_MOVE, WORD_AT
-from fastpuzzle.boards.search.finder import MoveFinder, unpickled_finder
 from fastpuzzle.boards.search.routes import chunks
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime.arrays import frozen
