@@ -51,6 +51,12 @@ def random_game(seed):
     return fp.Board(rows, rules=rules), words, fp.Leaves(rules.tile_set, size, values), racks
 
 
+@pytest.fixture(autouse=True)
+def without_vectors(monkeypatch):
+    """The vector search is tested against this one, in its own file."""
+    monkeypatch.setattr(routes, "suits_vectors", lambda _: False)
+
+
 def force_route(patch, sheet):
     patch.setattr(routes, "sheet_pays", lambda *_: sheet)
 
