@@ -25,7 +25,7 @@ MAX_QUOTATION = 400  # characters, which fit a page
 MAX_TITLE = 100
 _CODEWORD_RULES = (
     "Each number stands for a different letter, the same all through the grid. "
-    "Find them all, so that every run of squares is a word."
+    "Find them all, so that every span of squares is a word."
 )
 _CRYPTOGRAM_RULES = "Each letter stands for another, the same all through, and never for itself."
 _BLOCK_RULES = (

@@ -69,7 +69,9 @@ cdef void bound_lines(
         bound_line(&lines[line], rack, &classes, bounds, line)
 
 
-cdef inline void classify_slots(const GapLine* line, int sizes, LineClasses* classes) noexcept nogil:
+cdef inline void classify_slots(
+    const GapLine* line, int sizes, LineClasses* classes
+) noexcept nogil:
     cdef short runs[GAP_LANES]
     cdef Py_ssize_t k, lane
     for lane in range(lane_count):
@@ -90,7 +92,8 @@ cdef inline void rate_gaps(
     cdef uint16_t has_blank = rack.has_blank
     cdef Py_ssize_t i, gap
     for gap in range(lane_count):
-        top[gap] = has_blank & mask_if(<uint16_t>(line.allowed[0][gap] | line.allowed[1][gap]) != 0)
+        if_allowed = mask_if(<uint16_t>(line.allowed[0][gap] | line.allowed[1][gap]) != 0)
+        top[gap] = has_blank & if_allowed
     for i in range(rack.letter_count):
         allowed = line.allowed[rack.letters[i] // 16]
         bit = 1 << (rack.letters[i] % 16)
@@ -183,7 +186,7 @@ cdef BestSlot pop_slot(SlotBounds* bounds, int rack_size) noexcept nogil:
 cdef void mark_crowded(
     const SlotBounds* bounds, uint32_t which, int size, uint16_t least, uint16_t* firsts
 ) noexcept nogil:
-    """For some lines, set a bit for each first gap whose crowded slot of that size reaches `least`."""
+    """In some lines, mark the first gap of each crowded slot of a size that reaches `least`."""
     cdef const uint16_t* row
     cdef uint16_t marks
     cdef Py_ssize_t line, lane

@@ -90,7 +90,8 @@ HELPER void bound_line_avx2(const GapLine *line, const RackTables *rack, SlotBou
         bound = _mm256_add_epi16(bound, crossing);
         bound = _mm256_add_epi16(bound, _mm256_set1_epi16((short)rack->bonus[k]));
         bound &= ~(zero_lanes(total) | zero_lanes(ends & load(line->end_bit + k + 1)));
-        __m256i is_crowded = _mm256_cvtepi8_epi16(_mm_cmpeq_epi8(classes, _mm_set1_epi8(CLASSES - 1)));
+        __m128i is_last_class = _mm_cmpeq_epi8(classes, _mm_set1_epi8(CLASSES - 1));
+        __m256i is_crowded = _mm256_cvtepi8_epi16(is_last_class);
         store(bounds->crowded[k][id], bound & is_crowded);
         bound &= ~is_crowded;
         store(bounds->slots[id][k], bound);

@@ -120,6 +120,16 @@ def test_a_bound_past_the_lanes_does_not_wrap(bonus):
         assert (str(move), move.score) == ("1A A(A)A", bonus + 1_500)
 
 
+@pytest.mark.parametrize("row", ["AB.DE..HIJ....", "...DE.GHI...MN"])
+def test_a_word_may_reach_far_past_a_run(row):
+    word = "abcdefghijklmn"
+    board = fp.Board([row], rules=fp.Rules(["." * 14], start="A1"))
+    rack = "".join(tile for tile in word if tile not in board.tiles)
+    lexicon = fp.Lexicon([word, "ab", "mn"])
+    for [move] in by_both_searches(lambda: fp.BoardSolver(lexicon).moves(board, rack, top=1)):
+        assert move.word == word
+
+
 def test_the_tables_wait_until_they_pay(monkeypatch):
     built = []
     monkeypatch.setattr(tiled_words, "RunTable", lambda words: built.append(1) or RunTable(words))

@@ -1,1 +1,1 @@
-"""Finding moves: the word table, cross-checks, the slot search and the sheet."""
+"""Finding moves: the word table, cross-checks, the slot search, the vector search, the sheet."""

@@ -20,7 +20,7 @@ cdef struct Line:
     uint64_t allowed[MAX_BOARD_SIDE]  # the cross-check: the letters that make that a word
 
 
-# A run of squares that a main word could fill. Places count from its first square.
+# A span of squares that a main word could fill. Places count from its first square.
 cdef struct Slot:
     uint64_t key  # without a word
     int64_t base  # the score if every laid tile is a blank

@@ -101,7 +101,7 @@ cdef class Position:
         return 0
 
     cdef void fill_slot(self, Slot* slot, int down, int line, int start, int end) noexcept nogil:
-        """The run must have no more empty squares than a rack has tiles."""
+        """The slot must have no more empty squares than a rack has tiles."""
         cdef const Line* along = &self.lines[down][line]
         cdef const uint8_t* letter_factors = self.rules.letter_factors[down][line]
         cdef const uint8_t* word_factors = self.rules.word_factors[down][line]

@@ -1,6 +1,6 @@
 """The slot search: the moves of one rack on one board, all of them or the best few.
 
-A slot is a run of squares that a main word could fill. Its words are the anagrams of its tiles and
+A slot is a span of squares that a main word could fill. Its words are the anagrams of its tiles and
 part of the rack, so no trie is walked. Each slot gets a bound on its equity, and they are tried
 from the highest down, until none can reach the moves that are kept. A board has about a thousand
 slots, and the best move needs few of them.
