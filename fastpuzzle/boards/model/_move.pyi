@@ -10,6 +10,7 @@ PLAYED_THROUGH: int
 
 @final
 class PackedMove:
+    def __init__(self) -> None: ...
     @staticmethod
     def placement(row: int, column: int, across: bool, cells: bytes) -> PackedMove: ...
     @staticmethod
