@@ -9,8 +9,9 @@ from fastpuzzle.boards.games.turn import Turn as Turn
 from fastpuzzle.boards.model.board import Board as Board
 from fastpuzzle.boards.model.move import Move as Move
 from fastpuzzle.boards.model.rules import Rules as Rules
-from fastpuzzle.boards.moves.best_moves import BestMoves as BestMoves
 from fastpuzzle.boards.moves.replies import Replies as Replies
+from fastpuzzle.boards.moves.tables import BestMoves as BestMoves
+from fastpuzzle.boards.moves.tables import MoveLists as MoveLists
 from fastpuzzle.boards.solver import BoardSolver as BoardSolver
 from fastpuzzle.cipher.codeword.contest import parse_contest as parse_contest
 from fastpuzzle.cipher.codeword.puzzle import Codeword as Codeword

@@ -9,7 +9,7 @@ from fastpuzzle.dask import map_racks
 
 # Users do not make results themselves, so these classes' arguments are no promise.
 RESULTS = {
-    *("BestMoves", "Game", "Games", "Leaves", "Move", "Replies", "Turn", "Verdict"),
+    *("BestMoves", "Game", "Games", "Leaves", "Move", "MoveLists", "Replies", "Turn", "Verdict"),
     "BestPlays",
     "BlockSolution",
     "Census",

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastpuzzle.boards.analysis.review import Verdict, review_statically
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
@@ -13,11 +16,12 @@ from fastpuzzle.boards.leaves.values import table_for
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
-from fastpuzzle.boards.moves.best_moves import BestMoves
 from fastpuzzle.boards.moves.checking import checked_move
 from fastpuzzle.boards.moves.finder import MoveFinder
 from fastpuzzle.boards.moves.replies import Replies, count_replies
+from fastpuzzle.boards.moves.tables import BestMoves, MoveLists
 from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.search.listing import list_all, no_moves
 from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options, threads
@@ -103,7 +107,7 @@ class BoardSolver(Stored):
         finder = self._finder(rules)
         tiles = finder.read_rack(rack)
         leaves = _ranking(finder, "by", by)
-        most = 0 if top is None else min(options.whole_number("top", top), _NO_LIMIT)
+        most = 0 if top is None else _capped("top", top)
         square = None
         if through is not None:
             with placed("through (--through)"):
@@ -141,6 +145,7 @@ class BoardSolver(Stored):
         racks: RackSource,
         *,
         by: str = "score",
+        exchanges: bool = False,
         workers: int = 1,
         errors: str = "raise",
     ) -> BestMoves:
@@ -150,6 +155,7 @@ class BoardSolver(Stored):
             board: One position for all the racks, or one for each, with the same rules.
             racks: Any iterable of str, or a NumPy, Arrow, polars or pandas column.
             by: "score" or "equity".
+            exchanges: Whether an exchange may be the best, if the bag holds a full rack.
             workers: How many threads to use; -1 means all cores.
             errors: "ignore" gives a bad rack no move, with one warning for them all.
 
@@ -160,15 +166,62 @@ class BoardSolver(Stored):
             InputError: A rack is malformed or too long, the boards do not match the racks, or
                 there are no leaves for equity.
         """
-        batch = as_batch(racks)
         count = threads.thread_count(workers)
+        finder, cells, tiles = self._read_positions(board, racks, count, errors)
+        goal = routes.Goal(_ranking(finder, "by", by), options.flag("exchanges", exchanges))
+        found = routes.first_moves(finder.pool, cells, tiles, goal, count)
+        return BestMoves(finder, cells, tiles, found["score"], found["key"])
+
+    def search(
+        self,
+        board: Board | Iterable[Board],
+        racks: RackSource,
+        *,
+        top: int | None = None,
+        by: str = "score",
+        exchanges: bool = False,
+        max_moves: int = 100_000_000,
+        workers: int = 1,
+        errors: str = "raise",
+    ) -> MoveLists:
+        """List the `moves` of each of many racks, as flat arrays.
+
+        Args:
+            board: One position for all the racks, or one for each, with the same rules.
+            racks: Any iterable of str, or a NumPy, Arrow, polars or pandas column.
+            top: The most moves to give for a rack.
+            by: "score" or "equity".
+            exchanges: Whether to add each exchange, if the bag holds a full rack.
+            max_moves: The most moves in all. Each takes 16 bytes.
+            workers: How many threads to use; -1 means all cores.
+            errors: "ignore" gives a bad rack no moves, with one warning for them all.
+
+        Returns:
+            MoveLists.
+
+        Raises:
+            InputError: A rack is malformed or too long, the boards do not match the racks, there
+                are no leaves for equity, or there are more than `max_moves` moves.
+        """
+        count = threads.thread_count(workers)
+        most = 0 if top is None else _capped("top", top)
+        limit = _capped("max_moves", max_moves)
+        finder, cells, tiles = self._read_positions(board, racks, count, errors)
+        goal = routes.Goal(_ranking(finder, "by", by), options.flag("exchanges", exchanges))
+        if top == 0:
+            return MoveLists(finder, cells, tiles, *no_moves(len(tiles)))
+        listed = list_all(finder.pool, cells, tiles, goal, most, limit, count)
+        return MoveLists(finder, cells, tiles, *listed)
+
+    def _read_positions(
+        self, board: Board | Iterable[Board], racks: RackSource, workers: int, errors: str
+    ) -> tuple[MoveFinder, bytes, NDArray[np.uint8]]:
+        batch = as_batch(racks)
         rules, cells = _rules_and_cells(board, batch.size)
         finder = self._finder(rules)
-        goal = routes.Goal(_ranking(finder, "by", by))
         with BadRacks(errors) as bad:
-            tiles = finder.read_racks(batch, count, bad)
-        found = routes.first_moves(finder.pool, cells, tiles, goal, count)
-        return BestMoves(finder, cells, tiles, found)
+            tiles = finder.read_racks(batch, workers, bad)
+        return finder, cells, tiles
 
     def replies(self, board: Board, *, seen: str = "", keep: str = "", workers: int = 1) -> Replies:
         """Work out the odds of the next player's top score, over every rack that they may hold.
@@ -248,6 +301,11 @@ def play_many(
     rng = options.seeded(seed)
     thread_count = threads.thread_count(workers)
     return play_batches(finder.pool, tables, range(count), rng, thread_count, on_progress)
+
+
+def _capped(name: str, limit: int) -> int:
+    """A limit as the kernels can hold it."""
+    return min(options.whole_number(name, limit), _NO_LIMIT)
 
 
 def _ranking(finder: MoveFinder, name: str, by: str) -> LeaveTable | None:

@@ -78,7 +78,7 @@ class Games(Stored):
             elif kind == PASS:
                 action = "-"
             else:
-                move = self._finder.move_of_key(key, score, board._cells, rack.tobytes())
+                [move] = self._finder.moves_of_keys([key], [score], board._cells, rack.tobytes())
                 action = with_dots(move._packed, notation)
             totals[player] += score
             held = notation.writer.rack(rack.tobytes()) or None

@@ -11,6 +11,7 @@ from fastpuzzle.boards.games._turns import TURN_RECORD
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.search.routes import SearchPool
 from fastpuzzle.runtime import threads
+from fastpuzzle.runtime.arrays import extend
 
 MAX_GAMES = 1_000_000
 _USUAL_TURNS = 25
@@ -54,14 +55,11 @@ def play_batches(
 
 
 def joined(batches: Iterator[Played]) -> Played:
-    """The array grows in place, since joining the batches at the end would need room for both."""
     turns = np.zeros(0, TURN_RECORD)
     starts = [np.zeros(1, np.int64)]
     for batch in batches:
-        size = len(turns)
-        turns.resize(size + len(batch.turns), refcheck=False)
-        turns[size:] = batch.turns
-        starts.append(size + batch.starts[1:])
+        starts.append(len(turns) + batch.starts[1:])
+        extend(turns, batch.turns)
     return Played(turns, np.concatenate(starts))
 
 

@@ -80,7 +80,7 @@ class _Trainer:
         rules = self._rules._coded
         boards = [rules.empty_board]
         for key in turns["move"][turns["kind"] == PLACEMENT].tolist():
-            move = expanded(key, self._pool.table().coded, rules, boards[-1], b"")
+            [move] = expanded([key], self._pool.table().coded, rules, boards[-1], b"")
             cells = move.laid_on(rules, boards[-1])
             if rules.in_bag(cells) < rules.rack_size:
                 break

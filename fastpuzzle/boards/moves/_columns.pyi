@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.boards.leaves._table import LeaveTable
-from fastpuzzle.boards.model._rules import CodedRules
 from fastpuzzle.boards.model._writer import MoveWriter
+from fastpuzzle.boards.search._batches import RackBatch
 from fastpuzzle.words._coded import CodedWords
 
 @final
@@ -13,10 +13,11 @@ class MoveColumns:
     def __init__(
         self,
         words: CodedWords,
-        rules: CodedRules,
-        boards: bytes,
-        racks: NDArray[np.uint8],
-        found: NDArray[Any],
+        batch: RackBatch,
+        keys: NDArray[np.uint64],
+        offsets: NDArray[np.int64],
     ) -> None: ...
-    def equities(self, leaves: LeaveTable) -> NDArray[np.float64]: ...
-    def texts(self, writer: MoveWriter, start: int, stop: int) -> dict[str, Any]: ...
+    def equities(self, leaves: LeaveTable, scores: NDArray[np.int64]) -> NDArray[np.float64]: ...
+    def texts(
+        self, writer: MoveWriter, start: int, stop: int, with_tiles: bool
+    ) -> dict[str, Any]: ...

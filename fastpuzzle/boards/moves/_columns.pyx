@@ -1,13 +1,15 @@
 """Turns the keys that searches found into columns: their equities, and their text for Arrow."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from fastpuzzle.boards.leaves._table cimport LeaveTable
-from fastpuzzle.boards.model._move cimport PLACEMENT, MoveData
+from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE, sort_rack
+from fastpuzzle.boards.model._move cimport PLACEMENT, MoveData, take_tiles
 from fastpuzzle.boards.model._rules cimport CodedRules, OffBoard
 from fastpuzzle.boards.model._writer cimport MoveWriter, TextColumn, write_square
-from fastpuzzle.boards.search._keys cimport NO_MOVE, Found, expand
+from fastpuzzle.boards.search._batches cimport RackBatch
+from fastpuzzle.boards.search._keys cimport NO_MOVE, expand
 from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.words._coded cimport CodedWords
 
@@ -18,83 +20,95 @@ from fastpuzzle.boards.search._keys import damaged
 
 @cython.final
 cdef class MoveColumns:
-    """A move for each rack. `boards` has the cells of one board, or of one for each rack."""
+    """`offsets` says where each rack's keys start, with one more for the end."""
 
     cdef CodedWords words
     cdef CodedRules rules
-    cdef const uint8_t[::1] boards
-    cdef Py_ssize_t board_step  # from one rack's board to the next
-    cdef const uint8_t[:, ::1] racks
-    cdef const Found[::1] found
+    cdef RackBatch batch
+    cdef const uint64_t[:] keys
+    cdef const int64_t[::1] offsets
 
     def __init__(
-        self, CodedWords words not None, CodedRules rules not None,
-        const uint8_t[::1] boards not None, const uint8_t[:, ::1] racks not None,
-        const Found[::1] found not None,
+        self, CodedWords words not None, RackBatch batch not None, const uint64_t[:] keys not None,
+        const int64_t[::1] offsets not None,
     ):
-        area = rules.height * rules.width
-        self.board_step = 0 if boards.shape[0] == area else area
-        rules.check_boards(boards, racks.shape[0] if self.board_step else 1)
-        rules.multisets.check_racks(racks, rules.rack_size)
-        if found.shape[0] != racks.shape[0] or racks.shape[1] != rules.rack_size:
-            raise ValueError("each rack needs a move")
+        cdef Py_ssize_t count = batch.racks.shape[0]
+        if offsets.shape[0] != count + 1 or offsets[0] != 0 or offsets[count] != keys.shape[0]:
+            raise damaged()
+        if np.min(np.diff(offsets), initial=0) < 0:
+            raise damaged()
         self.words = words
-        self.rules = rules
-        self.boards = boards
-        self.racks = racks
-        self.found = found
+        self.rules = batch.rules
+        self.batch = batch
+        self.keys = keys
+        self.offsets = offsets
 
-    def equities(self, LeaveTable leaves not None):
+    def equities(self, LeaveTable leaves not None, const int64_t[:] scores not None):
         """The equity of each move, however the moves were ranked, and 0 for no move."""
         leaves.check_rules(self.rules)
-        result = np.zeros(self.found.shape[0])
-        cdef double[::1] equities = result
+        if scores.shape[0] != self.keys.shape[0]:
+            raise damaged()
+        cdef double[::1] equities = np.zeros(self.keys.shape[0])
         cdef Watch watch = Watch()
         cdef OffBoard off_board
         cdef MoveData move
         cdef int64_t in_bag = 0
-        cdef Py_ssize_t i
+        cdef Py_ssize_t rack, i
         with nogil:
-            for i in range(self.found.shape[0]):
-                watch.spend(200)
-                if i == 0 or self.board_step:
+            for rack in range(self.batch.racks.shape[0]):
+                if rack == 0 or self.batch.board_step:
                     in_bag = self.rules.left_in_bag(
-                        self.rules.count_off_board(self.board(i), &off_board)
+                        self.rules.count_off_board(self.batch.board(rack), &off_board)
                     )
-                if self.read_move(i, &move):
-                    equities[i] = leaves.equity_of(
-                        self.rules, &off_board, in_bag, &self.racks[i, 0], self.rules.rack_size,
-                        &move, self.found[i].score,
-                    )
-        return result
+                for i in range(self.offsets[rack], self.offsets[rack + 1]):
+                    watch.spend(100)
+                    if self.read_move(rack, i, &move):
+                        equities[i] = leaves.equity_of(
+                            self.rules, &off_board, in_bag, self.batch.rack(rack),
+                            self.rules.rack_size, &move, scores[i],
+                        )
+        return equities.base
 
-    def texts(self, MoveWriter writer not None, Py_ssize_t start, Py_ssize_t stop):
-        """The square and the spelling of some of the moves, as Arrow arrays."""
-        if not 0 <= start <= stop <= self.found.shape[0]:
+    def texts(self, MoveWriter writer not None, Py_ssize_t start, Py_ssize_t stop, bint with_tiles):
+        """Arrow arrays of the square and spelling of some moves, and perhaps tiles and leave."""
+        if not 0 <= start <= stop <= self.keys.shape[0]:
             raise IndexError("no such moves")
         cdef TextColumn squares = TextColumn(stop - start)
         cdef TextColumn spellings = TextColumn(stop - start)
+        cdef TextColumn tiles = TextColumn(stop - start if with_tiles else 0)
+        cdef TextColumn leaves = TextColumn(stop - start if with_tiles else 0)
+        cdef Py_ssize_t rack = np.searchsorted(self.offsets, start, "right") - 1
+        cdef uint8_t leave[MAX_RACK_SIZE]
         cdef MoveData move
         cdef Py_ssize_t i
+        cdef int size
         with nogil:
             for i in range(start, stop):
-                if self.read_move(i, &move) and move.kind == PLACEMENT:
+                while i >= self.offsets[rack + 1]:
+                    rack += 1
+                move.length = 0
+                if self.read_move(rack, i, &move) and move.kind == PLACEMENT:
                     squares.end_text(write_square(&move, squares.next_text()))
                     spellings.end_text(writer.write_spelling(&move, spellings.next_text()))
                 else:
                     squares.add_null()
                     spellings.add_null()
-        return {"square": squares.to_arrow(), "spelling": spellings.to_arrow()}
+                if with_tiles:
+                    size = sort_rack(self.batch.rack(rack), self.rules.rack_size, leave)
+                    size = take_tiles(&move, self.rules.blank, leave, size)
+                    tiles.end_text(writer.write_tiles(&move, tiles.next_text()))
+                    leaves.end_text(writer.write_rack(leave, size, leaves.next_text()))
+        texts = {"square": squares.to_arrow(), "spelling": spellings.to_arrow()}
+        if with_tiles:
+            texts |= {"tiles": tiles.to_arrow(), "leave": leaves.to_arrow()}
+        return texts
 
-    cdef inline const uint8_t* board(self, Py_ssize_t rack) noexcept nogil:
-        return &self.boards[rack * self.board_step]
-
-    cdef bint read_move(self, Py_ssize_t i, MoveData* move) except -1 nogil:
+    cdef inline bint read_move(self, Py_ssize_t rack, Py_ssize_t i, MoveData* move) except -1 nogil:
         """Returns False if there is none."""
-        if self.found[i].key == NO_MOVE:
+        if self.keys[i] == NO_MOVE:
             return False
         if not expand(
-            self.found[i].key, self.words, self.rules, self.board(i), &self.racks[i, 0],
+            self.keys[i], self.words, self.rules, self.batch.board(rack), self.batch.rack(rack),
             self.rules.rack_size, move,
         ):
             with gil:

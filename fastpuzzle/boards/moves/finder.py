@@ -98,7 +98,7 @@ class MoveFinder:
         exchanges: bool = False,
     ) -> list[Move]:
         """In order, by equity if there are `leaves`. `top` is 0 for all."""
-        self.pool.expect(1)
+        self.pool.expect(1, top)
         search = self.pool.take()
         packed, scores = search.moves(cells, rack, leaves, top, through, exchanges)
         self.pool.give_back(search)
@@ -106,11 +106,14 @@ class MoveFinder:
         # Unlike map(), a comprehension hears Ctrl-C.
         return [Move(move, score, context) for move, score in zip(packed, scores, strict=True)]
 
-    def move_of_key(self, key: int, score: int, cells: bytes, padded_rack: bytes) -> Move:
-        """The move that a search found for that board and rack."""
+    def moves_of_keys(
+        self, keys: list[int], scores: list[int], cells: bytes, padded_rack: bytes
+    ) -> list[Move]:
+        """The moves that a search found for that board and rack."""
         rack = padded_rack.replace(bytes([NO_TILE]), b"")
-        packed = expanded(key, self.words.alphabet().words, self.rules._coded, cells, rack)
-        return Move(packed, score, FinderContext(self, cells, rack))
+        packed = expanded(keys, self.words.alphabet().words, self.rules._coded, cells, rack)
+        context = FinderContext(self, cells, rack)
+        return [Move(move, score, context) for move, score in zip(packed, scores, strict=True)]
 
 
 def unpickled_finder(lexicon: Lexicon, rules: Rules, leaves: LeaveValues | None) -> MoveFinder:

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model._rules import CodedRules
@@ -20,5 +21,7 @@ FOUND: np.dtype[Any]
 
 def damaged() -> InputError: ...
 def expanded(
-    key: int, words: CodedWords, rules: CodedRules, cells: bytes, rack: bytes
-) -> PackedMove: ...
+    keys: list[int], words: CodedWords, rules: CodedRules, cells: bytes, rack: bytes
+) -> list[PackedMove]: ...
+def word_ids(keys: NDArray[np.uint64]) -> NDArray[np.int32]: ...
+def tile_counts(keys: NDArray[np.uint64]) -> NDArray[np.int32]: ...

@@ -4,10 +4,13 @@ Of two moves with one score, that with the smaller key comes first. A key names 
 with its word list, board and rack it expands to the packed move.
 """
 
+from libc.stdint cimport int32_t
+
 from fastpuzzle.boards.model._codes cimport AS_BLANK, EMPTY, MAX_RACK_SIZE, sort_rack
 from fastpuzzle.boards.model._move cimport (
     EXCHANGE, PLACEMENT, PLAYED_THROUGH, add_exchanged, packed, square_of,
 )
+from fastpuzzle.runtime._bits cimport count_bits
 
 import numpy as np
 
@@ -22,16 +25,42 @@ def damaged():
 
 
 def expanded(
-    uint64_t key, CodedWords words not None, CodedRules rules not None, bytes cells not None,
+    list keys not None, CodedWords words not None, CodedRules rules not None, bytes cells not None,
     bytes rack not None,
 ):
-    """The PackedMove of a key."""
+    """The PackedMove of each key."""
     cdef MoveData move
     rules.check_board(cells)
     rules.check_rack(rack)
-    if not expand(key, words, rules, cells, rack, len(rack), &move):
-        raise damaged()
-    return packed(&move)
+    moves = []
+    for key in keys:
+        if not expand(key, words, rules, cells, rack, len(rack), &move):
+            raise damaged()
+        moves.append(packed(&move))
+    return moves
+
+
+def word_ids(const uint64_t[:] keys not None):
+    """The id of each key's word, or -1 if it has none."""
+    cdef int32_t[::1] ids = np.empty(keys.shape[0], np.int32)
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(keys.shape[0]):
+            ids[i] = word_in(keys[i]) if field(keys[i], 0, BLANKS_AT) else -1
+    return ids.base
+
+
+def tile_counts(const uint64_t[:] keys not None):
+    """How many tiles each key lays or exchanges."""
+    cdef int32_t[::1] counts = np.empty(keys.shape[0], np.int32)
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(keys.shape[0]):
+            if keys[i] >> EXCHANGE_AT:
+                counts[i] = count_bits(field(keys[i], BLANKS_AT, BLANK_COUNT_AT))
+            else:
+                counts[i] = field(keys[i], 0, BLANKS_AT)
+    return counts.base
 
 
 cdef bint expand(

@@ -5,6 +5,7 @@ many as are wanted. Either way `floor` rises as moves come in, so that the searc
 """
 
 cimport cython
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.math cimport INFINITY
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove
@@ -18,12 +19,17 @@ cdef enum:
     LASTING_CAPACITY = 1 << 16
 
 
+class TooManyMoves(Exception):
+    pass
+
+
 @cython.final
 cdef class Ranking:
     """`found` has room for `capacity` moves, and half as many again for the sort."""
 
     def __init__(self, Watch watch not None):
         self.watch = watch
+        self.most = PY_SSIZE_T_MAX
 
     def __dealloc__(self):
         free(self.found)
@@ -62,7 +68,8 @@ cdef class Ranking:
         return 0
 
     cdef void release(self) noexcept nogil:
-        """Give a large buffer back, as a pooled search lives long."""
+        """Give a large buffer back, as a pooled search lives long. `most` is lifted too."""
+        self.most = PY_SSIZE_T_MAX
         if self.capacity > LASTING_CAPACITY:
             free(self.found)
             self.found = NULL
@@ -71,6 +78,10 @@ cdef class Ranking:
 
 
 cdef int grow(Ranking ranking) except -1 nogil:
+    if ranking.count > ranking.most:
+        ranking.finish()  # which drops any repeats
+        if ranking.count > ranking.most:
+            raise TooManyMoves
     cdef Py_ssize_t capacity = ranking.capacity + ranking.capacity // 2 + 256
     cdef void* larger = realloc(ranking.found, (capacity + capacity // 2) * sizeof(Found))
     if not larger:

@@ -18,6 +18,9 @@ cdef enum:
     QUEUES = 256
     ANYWHERE = -1  # as the row and the column that a move must cover
 
+cpdef enum:
+    MOST_BY_VECTORS = 32  # For more moves than this, the slot search is as quick.
+
 # A slot that waits for its turn. It scores at most `rest + word_factor * the tiles' values`.
 cdef struct QueuedSlot:
     int64_t rest

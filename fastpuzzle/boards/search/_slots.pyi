@@ -1,7 +1,4 @@
-from typing import Any, final
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import final
 
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.model._move import PackedMove
@@ -9,6 +6,8 @@ from fastpuzzle.boards.model._rules import CodedRules
 from fastpuzzle.boards.search._runs import RunTable
 from fastpuzzle.boards.search._word_table import WordTable
 from fastpuzzle.runtime._watch import Watch
+
+MOST_BY_VECTORS: int
 
 @final
 class SlotSearch:
@@ -26,12 +25,3 @@ class SlotSearch:
         through: tuple[int, int] | None,
         exchanges: bool,
     ) -> tuple[list[PackedMove], list[int]]: ...
-    def best(
-        self,
-        boards: bytes,
-        racks: NDArray[np.uint8],
-        leaves: LeaveTable | None,
-        out: NDArray[Any],
-        exchanges: bool = ...,
-        fewest_tiles: int = ...,
-    ) -> None: ...

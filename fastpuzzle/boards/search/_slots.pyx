@@ -9,18 +9,15 @@ slots, and the best move needs few of them.
 cimport cython
 from libc.math cimport INFINITY, ceil
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcmp, memset
+from libc.string cimport memset
 
 from fastpuzzle.boards.model._codes cimport MAX_BOARD_SIDE
 from fastpuzzle.boards.model._move cimport MoveData, packed
 from fastpuzzle.boards.search._anagrams cimport Threshold
-from fastpuzzle.boards.search._keys cimport NO_MOVE, expand
+from fastpuzzle.boards.search._keys cimport expand
 from fastpuzzle.boards.search._position cimport Line, Slot
 from fastpuzzle.boards.search._runs cimport RunTable
 from fastpuzzle.boards.search._word_table cimport tiles_in
-
-cdef enum:
-    MOST_BY_VECTORS = 32  # For more moves than this, the slot search is as quick.
 
 cdef double ROUNDING = 0.01  # more than any error in a sum of a score and a leave
 
@@ -96,47 +93,13 @@ cdef class SlotSearch:
         self.ranking.release()
         return moves, scores
 
-    def best(
-        self, const uint8_t[::1] boards not None, const uint8_t[:, ::1] racks not None,
-        LeaveTable leaves, Found[::1] out not None, bint exchanges=False, int fewest_tiles=1,
-    ):
-        """Find each rack's first move. `boards` has one board's cells, or one's for each rack."""
-        cdef Py_ssize_t area = self.rules.height * self.rules.width
-        cdef Py_ssize_t count = racks.shape[0]
-        cdef int width = racks.shape[1]
-        cdef bint is_shared = boards.shape[0] == area
-        self.rules.check_boards(boards, 1 if is_shared else count)
-        self.rules.multisets.check_racks(racks, self.rules.rack_size)
-        if leaves is not None:
-            leaves.check_rules(self.rules)
-        if out.shape[0] != count or not width:
-            raise ValueError("each rack needs a place for its move")
-        if self.rules.multisets.most_blanks(racks):
-            self.words.prepare_blanks()
-        self.query = Query(1, fewest_tiles, ANYWHERE, ANYWHERE, exchanges)
-        cdef const uint8_t* board
-        cdef Py_ssize_t i
-        cdef bint is_loaded = False
-        cdef bint serves_next
-        with nogil:
-            for i in range(count):
-                board = &boards[0 if is_shared else i * area]
-                serves_next = i + 1 < count and (is_shared or not memcmp(board, board + area, area))
-                if serves_next and not is_loaded:
-                    self.position.load(board)
-                elif not is_loaded:
-                    self.position.load_for_rack(board, &racks[i, 0], width)
-                is_loaded = serves_next
-                self.run(self.position, &racks[i, 0], width, leaves)
-                out[i] = first_of(self.ranking)
-
     cdef int find_best(
         self, Position position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
     ) except -1 nogil:
         """The first move of a rack that is padded to the full size, or NO_MOVE."""
         self.query = Query(1, 1, ANYWHERE, ANYWHERE, exchanges)
         self.run(position, rack, self.rules.rack_size, leaves)
-        best[0] = first_of(self.ranking)
+        best[0] = self.ranking.first()
         return 0
 
     cdef int run(
@@ -282,10 +245,6 @@ cdef class SlotSearch:
             if fits:
                 self.scorer.offer(anagram)
         return 0
-
-
-cdef inline Found first_of(Ranking ranking) noexcept nogil:
-    return ranking.found[0] if ranking.count else Found(0, 0, NO_MOVE)
 
 
 cdef inline double bound_of(const QueuedSlot* slot, int64_t value, float leave) noexcept nogil:

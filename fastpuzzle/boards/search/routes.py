@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.leaves.values import MAX_RANKS
 from fastpuzzle.boards.model._rules import CodedRules
+from fastpuzzle.boards.search._batches import RackBatch, find_best
 from fastpuzzle.boards.search._keys import FOUND
 from fastpuzzle.boards.search._sheet import Sheet, TooLarge
-from fastpuzzle.boards.search._slots import SlotSearch
+from fastpuzzle.boards.search._slots import MOST_BY_VECTORS, SlotSearch
 from fastpuzzle.boards.search._vectors import suits_vectors
 from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.runtime import threads
@@ -39,9 +40,10 @@ class SearchPool:
         self._idle: list[SlotSearch] = []
         self._searches = 0
 
-    def expect(self, searches: int) -> None:
+    def expect(self, searches: int, top: int = 1) -> None:
         """Count searches that are about to run. Tables are built once there are enough in all."""
-        self._searches += searches
+        if 0 < top <= MOST_BY_VECTORS:
+            self._searches += searches
 
     def _tables_pay(self) -> bool:
         return self._searches * _WORDS_FOR_A_SEARCH >= self.table().count
@@ -94,8 +96,7 @@ def choose_route(
     """The quicker search for these racks on one board. It also serves any part of them."""
 
     def by_slots(some: NDArray[np.uint8], out: NDArray[Any]) -> None:
-        with pool.borrowed() as search:
-            search.best(cells, some, goal.leaves, out, goal.exchanges, goal.fewest_tiles)
+        _search_each(pool, RackBatch(pool.rules, cells, some), goal, out)
 
     def by_sheet(some: NDArray[np.uint8], out: NDArray[Any]) -> None:
         sheet.best(some, goal.leaves, out, goal.exchanges)
@@ -114,6 +115,19 @@ def choose_route(
     return by_sheet
 
 
+def _search_each(pool: SearchPool, batch: RackBatch, goal: Goal, out: NDArray[Any]) -> None:
+    with pool.borrowed() as search:
+        find_best(search, batch, goal.leaves, out, goal.exchanges, goal.fewest_tiles)
+
+
+def batch_of(rules: CodedRules, boards: bytes, racks: NDArray[np.uint8], at: slice) -> RackBatch:
+    """Some of the racks. `boards` has the cells of one board, or of one for each rack."""
+    area = rules.height * rules.width
+    if len(boards) == area:
+        return RackBatch(rules, boards, racks[at])
+    return RackBatch(rules, memoryview(boards)[at.start * area : at.stop * area], racks[at])
+
+
 def chunks(count: int, workers: int) -> list[slice]:
     step = _LARGEST_CHUNK
     if workers > 1:
@@ -126,9 +140,8 @@ def first_moves(
 ) -> NDArray[Any]:
     """`boards` has the cells of one board, or of one for each rack."""
     found = np.empty(len(racks), FOUND)
-    area = pool.rules.height * pool.rules.width
     route = None
-    if len(boards) == area:
+    if len(boards) == pool.rules.height * pool.rules.width:
         route = choose_route(pool, boards, racks, goal, workers)
     else:
         pool.expect(len(racks))
@@ -136,10 +149,8 @@ def first_moves(
     def answer(at: slice) -> None:
         if route is not None:
             route(racks[at], found[at])
-            return
-        with pool.borrowed() as search:
-            own = boards[at.start * area : at.stop * area]
-            search.best(own, racks[at], goal.leaves, found[at], goal.exchanges, goal.fewest_tiles)
+        else:
+            _search_each(pool, batch_of(pool.rules, boards, racks, at), goal, found[at])
 
     pieces = chunks(len(racks), workers)
     with threads.pool(min(workers, len(pieces))) as run:
