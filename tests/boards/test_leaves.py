@@ -53,6 +53,9 @@ def test_ranks_count_the_multisets_by_size_and_then_from_their_last_tile(kinds):
         "sep=;\nLeave;Equity\n?;25,5\nERS;17,25\nLEAVE;-7\n",
         "count,value,leave,note\n9,25.5,?,\n8,17.25,ERS,good\n7,-7,LEAVE,\n",
         "?  25.5\nERS  17,25\nLEAVE  -7\n",
+        ",count,value\n?,9,25.5\nERS,8,17.25\nLEAVE,7,-7\n",
+        "count,value\n?,9,25.5\nERS,8,17.25\nLEAVE,7,-7\n",
+        ",name,count,equity\n0,?,9,25.5\n1,ERS,8,17.25\n2,LEAVE,7,-7\n",
     ],
 )
 def test_csv_as_people_save_it(load, text):
@@ -65,11 +68,23 @@ def test_csv_as_people_save_it(load, text):
     ]
 
 
+@pytest.mark.parametrize("columns", [["value"], ["count", "value"], ["value", "count"]])
+def test_tables_as_pandas_prints_them(load, columns):
+    table = {"leave": ["?", "ERS"], "count": [9, 8], "value": [25.5, -7]}
+    frame = pytest.importorskip("pandas").DataFrame(table)[["leave", *columns]]
+    indexed = frame.set_index("leave")
+    for form in frame, indexed, indexed.rename_axis(None):
+        for text in form.to_csv(), form.to_csv(sep=" "), form.to_string():
+            leaves = load(text)
+            assert (leaves["?"], leaves["ers"]) == (25.5, -7), text
+
+
 @pytest.mark.parametrize(
     "text, warning",
     [
         ("My leaves, 2nd run\n\nleave,value\nAB,1.5\n", "line 1: skipped"),
         ("My list;\nAB;1,5\n", "line 1: skipped"),
+        ("Table of equity\nAB 1.5\n", "line 1: skipped"),
         ("AB,1.5,900\nC,2.0,70\n", "took 1.5"),
     ],
 )
@@ -85,6 +100,9 @@ def test_a_guess_about_a_csv_gets_a_warning(load, text, warning):
         ("AB,1,5\n", "line 1: 1,5 may be one value or two"),
         ("A,1\nAB,1,5\n", "line 2"),
         ("A,1\nB\n", "line 2"),
+        ("leave,value\nAB,1,5\n", "line 2: 1,5 may be one value or two"),
+        ("  leave value\n0 A 1.5\n.. ... ...\n90 Z 2.5\n", "line 3.*left out"),
+        ("leave count value spread\nA 9 1.5 3\nB  2.5 4\n", "line 3"),
         ("A,1\nB,nan\n", "line 2: 'nan' is no number"),
         ("A,1e99\n", "limit"),
         ("A,1\nŻ,2\n", "line 2.*tile_set"),

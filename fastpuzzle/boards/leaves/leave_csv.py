@@ -102,12 +102,16 @@ def _find_delimiter(lines: list[str]) -> str:
 def _find_layout(lines: list[str], first: int, source: str) -> _Layout:
     delimiter = _find_delimiter(lines)
     records = list(_records(lines, first, delimiter))
-    headers = [at for at, (_, record) in enumerate(records) if _is_header(record)]
+    headers = [at for at, (_, record) in enumerate(records) if _is_header(record, records[-1][1])]
     if headers:
         titles = headers[0]
-        header = [cell.lower() for cell in records[titles][1]]
         body = records[titles + 1 :]
-        leave_at = _find_heading(header, _LEAVE_HEADINGS) or 0
+        # pandas prints the name of its index on a line of its own.
+        if body and len(body[0][1]) == 1 and body[0][1][0].lower() in _LEAVE_HEADINGS:
+            body = body[1:]
+        header = _aligned(records[titles][1], body[0][1] if body else [])
+        named = _find_heading(header, _LEAVE_HEADINGS)
+        leave_at = _first_text_column([record for _, record in body]) if named is None else named
     else:
         header = []
         leave_at = _first_text_column([record for _, record in records])
@@ -120,16 +124,32 @@ def _find_layout(lines: list[str], first: int, source: str) -> _Layout:
             warn(f"{at_line(source, number)}: skipped {quoted(line)}, which looks like a title.")
     first_line, example = body[0] if body else (first + len(lines), [])
     value_at = _find_heading(header, _VALUE_HEADINGS)
-    if value_at is None:
+    # A cell past the headings may be the rest of a value with a decimal comma.
+    may_be_split = value_at == leave_at + 1 == len(header) - 1 and len(example) > len(header)
+    if value_at is None or value_at == leave_at or may_be_split:
         value_at = _first_number_column(example, leave_at, delimiter, at_line(source, first_line))
     width = max(len(header), len(example), leave_at + 1, value_at + 1)
     return _Layout(delimiter, first_line, width, leave_at, value_at)
 
 
-def _is_header(record: list[str]) -> bool:
-    """LEAVE is also a leave, but then a number stands beside it."""
-    is_named = any(cell.lower() in _LEAVE_HEADINGS for cell in record)
-    return is_named and len(record) > 1 and not any(map(_is_number, record))
+def _is_header(record: list[str], example: list[str]) -> bool:
+    """LEAVE and VALUE are also leaves, but then a number stands beside them."""
+    if any(map(_is_number, record)) or (len(record) == 1 and record[0].isupper()):
+        return False
+    names = {cell.lower() for cell in record}
+    if names.intersection(_LEAVE_HEADINGS):
+        return len(record) > 1
+    # The leaves' own column may have no name. A title, though, may have more words than a line.
+    return bool(names.intersection(_VALUE_HEADINGS)) and len(record) <= len(example)
+
+
+def _aligned(headings: list[str], example: list[str]) -> list[str]:
+    """The headings in lower case, with an empty one for an index that they leave out."""
+    header = [cell.lower() for cell in headings]
+    leave_at = _find_heading(header, _LEAVE_HEADINGS)
+    if len(example) == len(header) + 1 and (leave_at is None or _is_number(example[leave_at])):
+        return ["", *header]
+    return header
 
 
 def _find_heading(header: list[str], names: tuple[str, ...]) -> int | None:
@@ -176,10 +196,18 @@ def _split(lines: list[str], first: int, layout: _Layout, source: str) -> _Cells
         if cells:
             numbers = list(range(first, first + len(lines)))
             return _Cells(cells[leave_at::width], cells[value_at::width], numbers)
+    least = max(leave_at, value_at) + 1
+    if delimiter == _SPACES and value_at > leave_at + 1:
+        least = width  # Spaces hide an empty cell, and another would be taken for the value.
     found = _Cells([], [], [])
     for number, record in _records(lines, first, delimiter):
-        if len(record) <= max(leave_at, value_at) or any(record[width:]):
+        if len(record) < least or any(record[width:]):
             raise InputError(f"{at_line(source, number)}: this is not like the other lines. {FORM}")
+        if record[leave_at] == "...":
+            raise InputError(
+                f'{at_line(source, number)}: "..." stands for rows that were left out. Save the '
+                "whole table, as with DataFrame.to_csv."
+            )
         found.leaves.append(record[leave_at])
         found.values.append(record[value_at])
         found.lines.append(number)
