@@ -134,6 +134,54 @@ def test_no_turn_hides_in_a_note(note, scores):
     assert fp.Game.parse(text) == fp.Game.parse(GCG)
 
 
+NOTED = "#player1 ann Ann\n#player2 bob Bob\n>bob: DINNVWY 8D WINDY +32 32\n#note hm\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        ">ann: AEGLXYZ 7C GALE 16pts",
+        ">ann: AEGLXYZ 7C GALE for sixteen points or so",
+        ">ann: aeglxyz 7c gale",
+        ">ann: AEGLXYZ GALE 16",
+        ">ann: 7C GALE",
+        ">ann: ABC pass 0 0",
+        ">ann: pass",
+        ">ann: ABC exchange AB",
+        ">ann: (EGOP)",
+        ">ann AEGLXYZ 7C GALE +16 16",
+        "> Ann; 7C GALE +16 16",
+        "ann: AEGLXYZ 7C GALE +16 16",
+        ">anne: AEGLXYZ 7C GALE 16pts",
+    ],
+)
+def test_a_malformed_turn_does_not_hide_in_a_note(line):
+    with pytest.raises(fp.InputError, match=r"line 5: .*start it with #note"):
+        fp.Game.parse(NOTED + line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "> Quackle says: 8H WINDY 30 points is better",
+        ">Quackle: 8H WINDY 30",
+        "> or 8H WINDY +30",
+        ">bob: (sigh)",
+        ">bob: LOL",
+        ">bob: only 32?",
+        ">bob: try 8H WINDY",
+        ">bob: 8H WINDY 30 points is better",
+        ">bob: OK - that was a good one",
+        ">ann should have played 7C GALE for 16",
+        "ann: 7C GALE next",
+    ],
+)
+def test_prose_stays_in_its_note(line):
+    game = fp.Game.parse(NOTED + line)
+    assert len(game.turns) == 1
+    assert str(game).splitlines()[-1] == line
+
+
 def test_the_players_keep_their_numbers():
     for text in GCG.replace("#player1 ann Ann Other\n", ""), GCG.replace("1 ann", "1\xa0ann"):
         assert fp.Game.parse(text).players == ("ann", "bob")

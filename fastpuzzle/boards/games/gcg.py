@@ -30,6 +30,11 @@ _SIGNED = re.compile(r"(?:\+-?|-)[0-9]{1,15}")
 _DASHES = str.maketrans("–—−", "---")
 _OTHER_ENCODING = re.compile(r"(?i)iso-8859-(?!1$|15$)[0-9]+|(?:windows-|cp)125[^2]")
 _SQUARE = re.compile(r"[A-Za-z][0-9]{1,3}|[0-9]{1,3}[A-Za-z]")
+_ACTION = re.compile(
+    rf"{_SQUARE.pattern}|-\S*|\([^a-z]+\)|(?i:\(?(?:pass|exch|exchange|challenge|time)\)?)"
+)
+_NICKNAME_FIRST = re.compile(r"\s*+([^\s:;,]*+)[:;,]?(.*)")
+_WORDS_OF_A_SENTENCE = 3
 _FIXED_ACTIONS = {
     "-": "pass",
     "-0": "pass",
@@ -65,20 +70,19 @@ def read_game(
     is_in_note = False
     for number, line in lines:
         place = at_line(source, number)
-        event = _EVENT.fullmatch(line)
-        fields = event[2].translate(_DASHES).split() if event else []
         # A note may run on over lines that start like anything else.
         if line.startswith("#") and (line[1:2].isalpha() or not is_in_note):
             is_in_note = bool(_NOTE.match(line))
             reader.add_pragma(line, place)
-        elif is_in_note and not _looks_like_an_event(fields):
+        elif is_in_note and not _is_a_turn(line, reader):
             reader.add_remark(line)
-        elif event:
-            is_in_note = False
-            with placed(place):
-                reader.add_event(event[1].strip(), _split_event(fields), place)
         else:
-            raise InputError(f"{place}: {quoted(line)} is no event, and no pragma with #. {_FORM}")
+            advice = " If the line belongs to the note, start it with #note." if is_in_note else ""
+            is_in_note = False
+            try:
+                reader.add_event(*_read_event(line), place)
+            except InputError as error:
+                raise InputError(f"{place}: {error}{advice}") from None
     if not reader.players:
         raise InputError(f"{source or 'The text'} has no players and no events. {_FORM}")
     return reader.record()
@@ -211,7 +215,7 @@ class _Reader:
             packed, packed.score(rules._coded, cells), MoveContext(rules, cells, rack)
         ), rack
 
-    def _players_called(self, nickname: str) -> list[int]:
+    def players_called(self, nickname: str) -> list[int]:
         """Those with that nickname or, failing that, with that name in any case."""
         players = sorted(self.players.items())
         if exact := [at for at, player in players if player[0] == nickname]:
@@ -223,7 +227,7 @@ class _Reader:
         ]
 
     def _whose(self, nickname: str, kind: str, total_before: int | None) -> int:
-        called = self._players_called(nickname)
+        called = self.players_called(nickname)
         if not called:
             if self._are_all_named or len(self.players) == MAX_PLAYERS:
                 known = ", ".join(quoted(player[0]) for player in self.players.values())
@@ -241,15 +245,64 @@ class _Reader:
         )
 
 
-def _looks_like_an_event(fields: list[str]) -> bool:
-    """Whether what follows a nickname in a note is a turn, even a malformed one, and not prose."""
-    for at, field in enumerate(fields[:2]):
-        follows_a_rack = at == 0 or not fields[0].islower()
-        is_action = bool(_SQUARE.fullmatch(field)) or field[0] in "-("
-        has_score = any(_SCORE.fullmatch(later) for later in fields[at + 1 : at + 4])
-        if is_action and (has_score or (follows_a_rack and len(fields) <= at + 2)):
-            return True
-    return len(fields) > 1 and bool(_SIGNED.fullmatch(fields[-2]) and _TOTAL.fullmatch(fields[-1]))
+def _is_a_turn(line: str, reader: _Reader) -> bool:
+    """Whether a line in a note is a turn, even a malformed one."""
+    event = _EVENT.fullmatch(line)
+    if event and _is_well_formed(_fields(event[2])):
+        return True
+    parts = event or _NICKNAME_FIRST.fullmatch(line.removeprefix(">"))
+    if parts is None:
+        return False
+    fields = _fields(parts[2])
+    is_player = bool(reader.players_called(parts[1].strip()))
+    if not line.startswith(">"):
+        return is_player and _is_well_formed(fields)
+    if is_player:
+        return _is_well_formed(fields) or not _is_prose(fields)
+    # The nickname may be misspelt, or that of a player who has not moved yet.
+    return _has_rack_and(_ACTION, fields) and not _is_prose(fields)
+
+
+def _is_prose(fields: list[str]) -> bool:
+    """Whether what follows a player's nickname is plainly no turn."""
+    has_total = len(fields) > 1 and _SIGNED.fullmatch(fields[-2]) and _TOTAL.fullmatch(fields[-1])
+    if has_total or _has_rack_and(_SQUARE, fields):
+        return False
+    words = [field for field in fields if field.islower() and not _ACTION.fullmatch(field)]
+    if not fields or len(words) >= _WORDS_OF_A_SENTENCE:
+        return True
+    if _ACTION.fullmatch(fields[0]):
+        return False
+    has_action = len(fields) > 1 and bool(_ACTION.fullmatch(fields[1]))
+    has_score = any(_SCORE.match(field) and not _SQUARE.match(field) for field in fields[1:])
+    if fields[0].isupper():
+        return not (has_action or has_score)
+    # The first field is a word, as in "try 8H WINDY", or a rack in small letters.
+    return not (has_action and (has_score or "".join(fields).islower()))
+
+
+def _has_rack_and(action: re.Pattern[str], fields: list[str]) -> bool:
+    return len(fields) > 1 and fields[0].isupper() and bool(action.fullmatch(fields[1]))
+
+
+def _is_well_formed(fields: list[str]) -> bool:
+    try:
+        _kind_of(_split_event(fields).action)
+    except InputError:
+        return False
+    return True
+
+
+def _fields(text: str) -> list[str]:
+    return text.translate(_DASHES).split()
+
+
+def _read_event(line: str) -> tuple[str, _Event]:
+    """The nickname, and the rest."""
+    event = _EVENT.fullmatch(line)
+    if event is None:
+        raise InputError(f"{quoted(line)} is no event, and no pragma with #. {_FORM}")
+    return event[1].strip(), _split_event(_fields(event[2]))
 
 
 def _split_event(fields: list[str]) -> _Event:
