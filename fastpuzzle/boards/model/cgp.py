@@ -13,9 +13,12 @@ from fastpuzzle.errors import InputError, at_line, quoted
 from fastpuzzle.text.decoding import numbered_lines
 
 ADVICE = "In CGP, its numbers and its tiles must add up to that."
-_COMMAND = re.compile(r"(?i)(?:\S+>\s*)?(?:(?:load|position)\s+)?cgp\s+")  # "macondo> load cgp "
-_OPTION = re.compile(r"(?<![^\s;])-?(bdn|ld|bb|lex|var)\s++([^\s;]+)")
 _SLASHES_OF_A_BOARD = 8  # Fewer may be a date, or the racks.
+_QUOTES = str.maketrans("`\"'", "   ")
+# Unlike a link or a path, the board has no dots.
+_BOARD = re.compile(rf"(?<![^\s:=])(?:[^\s/:=.]++/){{{_SLASHES_OF_A_BOARD}}}")
+_COMMAND = re.compile(r"(?i)\bcgp:?\s++")  # "macondo> load cgp "
+_OPTION = re.compile(r"(?<![^\s;])-?(bdn|ld|bb|lex|var)\s++([^\s;]+)")
 
 
 class Cgp(NamedTuple):
@@ -29,11 +32,11 @@ def find_cgp(text: str, source: str) -> Cgp | None:
     """The text's line of CGP, which may be pasted with an engine's command around it."""
     lines = []
     for number, line in numbered_lines(text):
-        line = line.strip().strip("`\"'")
+        line = line.translate(_QUOTES).strip()
         if line and not line.startswith("#"):
-            command = _COMMAND.match(line)
-            lines.append((number, line[command.end() if command else 0 :].split() or [""]))
-    found = [pair for pair in lines if pair[1][0].count("/") >= _SLASHES_OF_A_BOARD]
+            start = _start_of_board(line)
+            lines.append((number, line[start:].split() or [""], line[:start]))
+    found = [entry for entry in lines if entry[1][0].count("/") >= _SLASHES_OF_A_BOARD]
     # A very small board has few slashes, and one of a single row has them only in its racks.
     if len(lines) == 1 and "/" in "".join(lines[0][1][:2]):
         found = lines
@@ -41,12 +44,21 @@ def find_cgp(text: str, source: str) -> Cgp | None:
         return None
     if len(found) > 1:
         raise InputError(f"{at_line(source, found[1][0])}: give only one line of CGP.")
-    board, *fields = found[0][1]
-    options = dict(_OPTION.findall(" ".join(fields)))
-    has_racks = bool(fields) and fields[0].lstrip("-") not in options
+    _, (board, *fields), command = found[0]
+    # Before the board, only a dash tells an option from a title's words.
+    flags = command[command.index(" -") :] if " -" in command else ""
+    options = dict(_OPTION.findall(" ".join([flags, *fields])))
+    has_racks = bool(fields) and fields[0] not in options and not fields[0].startswith("-")
     rack = fields[0].partition("/")[0] if has_racks else ""
     names = RuleNames(*map(options.get, ["bdn", "ld", "bb", "lex", "var"]))
     return Cgp(board.split("/"), rack, names)
+
+
+def _start_of_board(line: str) -> int:
+    if board := _BOARD.search(line):
+        return board.start()
+    command = _COMMAND.search(line)
+    return command.end() if command else 0
 
 
 def cgp_rows(cgp: Cgp, notation: CellNotation, source: str) -> list[Row]:
