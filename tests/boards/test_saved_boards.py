@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import fastpuzzle as fp
@@ -42,10 +43,31 @@ FORMS = {
     "an engine's": grid(" '\"-=", " ", "{0:2}|{1} |   tiles: A B"),
     "an engine's, trimmed": "\n".join(map(str.rstrip, grid("     ", " ", "{0:2}|{1}").split("\n"))),
     "spaces": grid("     "),
+    "plus signs": grid("+++++"),
+    "plus signs in a frame": f"+{'-' * 13}+\n" + grid("+++-=", " "),
+    "box lines": f"├{'───┼' * 14}───┤\n".join(grid("     ", " │ ", "│ {1} │").splitlines(True)),
+    "box lines and numbers": grid("     ", "│", "{0:2}║{1}║"),
+    "a delimiter after each cell": grid(NOTHING, ",", "{1},"),
+    "empty rows below": grid(NOTHING, ",") + f"{',' * 14}\n" * 9,
     "colours": grid(DOTS, "\x1b[1;31m "),
     "JSON cells": json.dumps([[tile or None for tile in row] for row in CELLS]),
     "JSON rows": json.dumps({"scores": [1, 2], "board": BOARD.rows}, indent=1),
     "JSON in a fence": f"```json\n{json.dumps(BOARD.rows, indent=1)}\n```",
+    "JSON, flat": json.dumps([tile for row in CELLS for tile in row]),
+    "JSON, flat with nulls": json.dumps([tile or None for row in CELLS for tile in row]),
+    "JSON with a key": json.dumps({"before": fp.Board().rows, "board": CELLS, "bag": ["A"] * 80}),
+    "JSON with one board": json.dumps({"moves": ["8A PLAYINGS"] * 15, "grid": CELLS}),
+    "JSON, nested": json.dumps({"before": fp.Board().rows, "board": {"rows": BOARD.rows}}),
+    "Python cells": str([[tile or None for tile in row] for row in CELLS]),
+    "Python rows": str(list(BOARD.rows)),
+    "a Python tuple": str(BOARD.rows),
+    "NumPy's str": str(np.array(CELLS)),
+    "NumPy's repr": repr(np.array(CELLS)),
+    "NumPy's rows": str(np.array(BOARD.rows)),
+    "a shell's command": f"$ ./magpie cgp {BOARD.to_cgp()}",
+    "a command with quotes": f'cgp "{BOARD.to_cgp()}" -lex CSW21',
+    "CGP after a label": f"CGP: {BOARD.to_cgp()}",
+    "a link above": "See https://example.org/a/b/c/d/e/f/g/h/i\n" + grid(DOTS),
     "a command": f"macondo> load cgp {BOARD.to_cgp()}",
     "CGP under a title": f"Look at this:\n`{BOARD.to_cgp()}`",
 }
@@ -81,6 +103,107 @@ def test_a_board_is_found(form):
 def test_the_cause_is_named(text, message):
     with pytest.raises(fp.InputError, match=message):
         fp.Board.parse(text)
+
+
+def sheet(cells, delimiter=","):
+    return "".join(delimiter.join(row) + "\n" for row in cells)
+
+
+def cells_of(board):
+    return [[tile.strip(".") for tile in row] for row in board.rows]
+
+
+OPENING = fp.Board().after("8D WINDY")
+MIDDLE = cells_of(OPENING)
+TABLES = {
+    "CSV": sheet,
+    "TSV": lambda cells: sheet(cells, "\t"),
+    "pandas": lambda cells: sheet([str(number), *row] for number, row in enumerate(cells)),
+    "Markdown": lambda cells: sheet((["", *row, ""] for row in cells), " | "),
+}
+
+
+@pytest.mark.parametrize("form", TABLES)
+@pytest.mark.parametrize("moves", [[], ["11G WINDY"], ["A1 AT"], ["A1 AT", "16R AT"], ["11Q AT"]])
+def test_a_large_board_is_not_cropped(form, moves):
+    board = fp.Board(rules="super")
+    for move in moves:
+        board = board.after(move)
+    text = TABLES[form](cells_of(board))
+    assert fp.Board.parse(text) == board
+    with pytest.raises(fp.InputError, match="21 by 21"):
+        fp.Board.parse(text, rules="standard")
+
+
+@pytest.mark.parametrize("form", TABLES)
+@pytest.mark.parametrize("filler", ["", ".", "0"])
+@pytest.mark.parametrize("before, after", [([], ["", "S"]), ([], ["S"]), (["."], [])])
+def test_a_row_that_is_too_long_is_refused(form, filler, before, after):
+    cells = [[tile or filler for tile in row] for row in MIDDLE]
+    cells[7] = [*before, *cells[7], *after]
+    with pytest.raises(fp.InputError, match=r"line 8: the row has 1[67] squares"):
+        fp.Board.parse(TABLES[form](cells))
+
+
+@pytest.mark.parametrize("form", ["CSV", "TSV", "Markdown"])
+@pytest.mark.parametrize("above, left", [(1, 1), (1, 0), (0, 1), (2, 3)])
+def test_a_board_with_an_empty_margin_is_not_shifted(form, above, left):
+    cells = [[""] * left + row for row in [[""] * 15] * above + MIDDLE]
+    with pytest.raises(fp.InputError, match="could start"):
+        fp.Board.parse(TABLES[form](cells))
+
+
+@pytest.mark.parametrize("columns", [None, list("ABCDEFGHIJKLMNO")])
+@pytest.mark.parametrize("board", [BOARD, OPENING, fp.Board().after("C3 AT")], ids=range(3))
+def test_a_printed_data_frame_is_read_unless_it_leaves_out_columns(board, columns):
+    frame = pytest.importorskip("pandas").DataFrame(cells_of(board), columns=columns)
+    dotted = frame.replace("", ".")
+    for text in dotted.to_string(), frame.to_string(), frame.to_string(index=False):
+        assert fp.Board.parse(text) == board
+    for text in frame.to_string(max_cols=12), dotted.to_string(max_cols=12):
+        with pytest.raises(fp.InputError, match="leaves out columns"):
+            fp.Board.parse(text)
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("\n".join(["CHAMPIONSHIPWIN", *OPENING.rows[1:]]), "line 1: .* may be a title"),
+        ("\n".join(["Congratulations", *BOARD.rows[1:]]), "line 1: .* may be a title"),
+        ("\n".join([*OPENING.rows[1:], "CHAMPIONSHIPWIN"]), "line 15: .* may be a title"),
+        (grid("xxxxx"), "'x' is a tile"),
+        (grid("OOOOO", ","), "'O' is a tile"),
+        (grid(".dtDT"), "is a tile"),
+        (grid(DOTS, "  ").replace("Z", "Z  S"), "line 4: the row has 16"),
+        (TABLES["pandas"]([*MIDDLE, ["S"] * 2 + [""] * 13]), "line 16: .* has 15 rows"),
+        (TABLES["pandas"](["", *row] for row in MIDDLE), "could start"),
+        (" ".join("ABCDEFGHIJKLMNO") + "\n" + grid("     ", " ", "{0:2} {1}"), "lines up"),
+        (json.dumps({"before": MIDDLE, "after": CELLS}), "'before' and 'after'"),
+        (json.dumps({"bag": ["A"] * 80, "racks": ["AB", "C"]}), "no array .* board's size"),
+        (json.dumps([""] * 224), "224 cells"),
+        (json.dumps([{"row": 7, "col": 7, "letter": "A"}]), "objects"),
+        (json.dumps([[{"letter": "A"}] * 15] * 15), "objects"),
+        (str({"board": CELLS}), "Python.*json.dumps"),
+    ],
+    ids=range(16),
+)
+def test_a_doubtful_board_is_refused(text, message):
+    with pytest.raises(fp.InputError, match=message):
+        fp.Board.parse(text)
+
+
+def test_rows_that_look_like_something_else():
+    board = fp.Board().after("1A OXYPHENBUTAZONE").after("A1 (O)X")
+    assert fp.Board.parse("\n".join(board.rows)) == board
+    rules = fp.Rules(["....."] * 5)
+    for rows in ["ABCDE", *["....."] * 4], ["ABCDE"] * 5, ["XXXXX"] * 5:
+        board = fp.Board(rows, rules=rules)
+        assert fp.Board.parse(str(board), rules=rules) == board
+
+
+def test_options_are_found_around_a_quoted_position():
+    for text in f'cgp "{EMPTY} AB/ 0/0 0" -lex FRA20', f"magpie -lex FRA20 cgp '{EMPTY}'":
+        assert fp.Board.parse(text).rules.tile_set == fp.TileSet.named("french")
 
 
 def test_capitals_are_the_blanks_if_only_they_can_be():

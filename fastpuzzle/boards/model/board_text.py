@@ -7,15 +7,15 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from fastpuzzle.boards.model import cgp
+from fastpuzzle.boards.model import board_json, cgp
 from fastpuzzle.boards.model._codes import AS_BLANK, EMPTY, MAX_BOARD_SIDE
+from fastpuzzle.boards.model.grid_doubts import check_fillers
 from fastpuzzle.boards.model.grids import Grid, find_grid
 from fastpuzzle.boards.model.rule_names import RuleNames, own_names
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.boards.model.squares import Row, check_shape, read_squares
 from fastpuzzle.errors import InputError, placed, warn
 from fastpuzzle.text import decoding
-from fastpuzzle.text.values import parse_json
 from fastpuzzle.tiles.tile_set import TileSet
 
 MAX_TEXT = 1 << 16
@@ -52,7 +52,7 @@ def read_board(
         )
     names = _names_in_remarks(text)
     bare = _REMARK_OR_FENCE.sub("", text)
-    is_json = bool(decoding.JSON_START.match(bare))
+    is_json = board_json.is_json(bare)
     line = None if is_json else cgp.find_cgp(text, source)
     if line is not None:
         names = RuleNames(*(own or other for own, other in zip(line.names, names, strict=True)))
@@ -67,15 +67,20 @@ def read_board(
         rows = cgp.cgp_rows(line, found._notation, source)
         grid = _exact_grid(rows, found, source, cgp.ADVICE, has_marks=False)
         return ParsedBoard(found, grid.cells, names, line.rack)
+    sides = [0] if rules or names.board else [0, _SUPER_SIDE]
+    choices = [rules_for(side) for side in sides]
     if is_json:
+        sizes = [(choice._coded.height, choice._coded.width) for choice in choices]
         with placed(source):
-            items = _json_rows(bare)
-        found = rules_for(len(items))
-        grid = _given_grid(items, found, source)
+            items = board_json.json_rows(bare, sizes)
+        grid = _given_grid(items, choices[-1 if len(items) == _SUPER_SIDE else 0], source)
     else:
-        sides = [0] if rules or names.board else [0, _SUPER_SIDE]
-        grid = find_grid(text, source, [rules_for(side) for side in sides])
-    return ParsedBoard(grid.rules, _settle_case(grid, source, names.board is not None), names)
+        grid = find_grid(text, source, choices)
+    is_ours = names.board is not None
+    texts = [square for row in grid.rows for square in row.squares]
+    if not is_ours:
+        check_fillers(texts, grid.cells, grid.rules, source)
+    return ParsedBoard(grid.rules, _settle_case(grid, texts, source, is_ours), names)
 
 
 def read_rows(rows: Iterable[str], rules: Rules) -> bytes:
@@ -89,17 +94,6 @@ def _names_in_remarks(text: str) -> RuleNames:
     found = [pattern.search(remarks) for pattern in (_NAMED_RULES, _NAMED_TILES, _NAMED_BONUS)]
     board, tiles, bonus = (match[1] if match else None for match in found)
     return RuleNames(board, tiles, bonus if board else None)
-
-
-def _json_rows(text: str) -> list[Any]:
-    """An array of rows, alone or as an object's one array of more than a few items."""
-    value = parse_json(text)
-    if isinstance(value, dict):
-        arrays = [item for item in value.values() if isinstance(item, list)]
-        value = max(arrays, key=len, default=None)
-    if not isinstance(value, list) or not all(isinstance(row, str | list) for row in value):
-        raise InputError("the JSON must be an array of rows, each a string or an array of cells.")
-    return value
 
 
 def _given_grid(items: Sequence[str | list[Any]], rules: Rules, source: str) -> Grid:
@@ -125,9 +119,8 @@ def _exact_grid(rows: list[Row], rules: Rules, source: str, advice: str, has_mar
     return Grid(rules, rows, cells, errors)
 
 
-def _settle_case(grid: Grid, source: str, is_ours: bool) -> bytes:
+def _settle_case(grid: Grid, texts: list[str], source: str, is_ours: bool) -> bytes:
     """Small letters are blanks, unless there are no capitals, or only the capitals can be."""
-    texts = [text for row in grid.rows for text in row.squares]
     tiles = [at for at, cell in enumerate(grid.cells) if cell != EMPTY and texts[at][0] != "?"]
     small = [at for at in tiles if texts[at].islower()]
     capitals = [at for at in tiles if texts[at].isupper()]

@@ -10,10 +10,12 @@ import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
+from fastpuzzle.boards.model import grid_doubts
 from fastpuzzle.boards.model.cell_notation import CellNotation
+from fastpuzzle.boards.model.grid_doubts import Line, carries_on
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.boards.model.squares import FILLERS, Row, check_shape, read_squares
 from fastpuzzle.errors import InputError, at_line
@@ -21,21 +23,23 @@ from fastpuzzle.errors import InputError, at_line
 _ADVICE = "Write each empty square as a dot, and start a remark with #."
 _MOST_EXTRA_LINES = 4  # that have the grid's width, and are no part of it
 _LONGEST_LINE = 1_000
-_BAR = re.compile("[|│┃║]")
-_ROW_NUMBER = re.compile(r'[\s"|│]*+([0-9]{1,2})(?:[":)]|\.(?= ))?')
+_BARS = str.maketrans("│┃║", "|||")
+_TOKEN = re.compile(r"[^\s|]+")
+_ROW_NUMBER = re.compile(r'[\s"|]*+([0-9]{1,2})(?:[":)]|\.(?= ))?')
 _RULED_LINE = re.compile("[-+=_|:,;\\s\u2500-\u257f]*")
-_FRAME = re.compile("[+\u2500\u2501\u2550]|\\|[ :]*---")
+_FRAME = re.compile("\\+[-=]{2}|[\u2500\u2501\u2550]|\\|[ :]*---")
+_HEADING = re.compile("[0-9] (?= )|[^ ]+")  # pandas pads a number of one digit on its right.
+# The column headings of a printed table: "0  1  2  ...  13  14"
+_CUT_HEADING = re.compile(r"(?m)^ *+(?:0 ++1|1 ++2|A ++B) ++(?:\w++ ++)*+\.\.\. ++\w")
 
 
-class _Line(NamedTuple):
-    number: int
-    label: int | None
-    """The row's number, as it is printed."""
-    squares: list[str]
-
-
-_Splitter = Callable[[str, bool], list[str]]
-"""Gives the squares of a line, which may be known to follow a row number."""
+class _Splitter(NamedTuple):
+    split: Callable[[str, int], list[str]]
+    """Gives the cells of a line, from the position where its row number ends, or 0."""
+    is_table: bool = False
+    """Whether it also gives the cells to the right of the board."""
+    has_spaces: bool = False
+    """Whether it takes a space for an empty square."""
 
 
 class Grid(NamedTuple):
@@ -47,6 +51,12 @@ class Grid(NamedTuple):
 
 def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
     """The one grid in the text, under the first of some rules that it fits."""
+    if _CUT_HEADING.search(text):
+        raise InputError(
+            f'{source or "The text"} leaves out columns, where it has "...". Save the whole table, '
+            "as with DataFrame.to_csv."
+        )
+    text = text.translate(_BARS)
     numbered = [
         (number, line)
         for number, line in enumerate(text.split("\n"), 1)
@@ -56,11 +66,11 @@ def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
     # Some programs mark a premium square with #, so a row may look like a remark.
     versions = [without_remarks] if without_remarks == numbered else [without_remarks, numbered]
     nearest: Grid | None = None
-    misfits: list[tuple[Rules, list[_Line]]] = []
+    misfits: list[tuple[Rules, list[Line]]] = []
     for rules, version, has_labels in product(choices, versions, (True, False)):
-        for split, has_spaces in _splitters(text, rules):
-            lines = _split_lines(version, split, has_labels, has_spaces, rules)
-            grids = list(_grids_in(lines, rules, source, has_spaces))
+        for splitter in _splitters(text, rules):
+            lines = _split_lines(version, splitter, has_labels, rules)
+            grids = list(_grids_in(lines, rules, source, splitter.has_spaces))
             good = [grid for grid in grids if not grid.errors]
             if len({grid.cells for grid in good}) > 1:
                 raise _ambiguous(good, source)
@@ -69,104 +79,155 @@ def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
             for grid in grids:
                 if nearest is None or len(grid.errors) < len(nearest.errors):
                     nearest = grid
-            if not has_spaces:
+            if not splitter.has_spaces:
                 misfits.append((rules, lines))
     if nearest is not None:
         raise nearest.errors[0]
+    if _heading_spans(text, choices[0]._coded.width) and FILLERS.isdisjoint(text.split()):
+        raise InputError(
+            f"{source or 'The text'} has column headings, but no whole board lines up under them. "
+            f"{_ADVICE}"
+        )
     raise _wrong_shape(misfits, source)
 
 
-def _splitters(text: str, rules: Rules) -> Iterator[tuple[_Splitter, bool]]:
-    """Each way to split a line, and whether it takes a space for an empty square."""
+def _splitters(text: str, rules: Rules) -> Iterator[_Splitter]:
     notation = rules._notation
     width = rules._coded.width
     for delimiter in ",;\t|":
         if 2 * text.count(delimiter) >= max(width - 1, 1) * rules._coded.height:
-            yield partial(_by_delimiter, delimiter, notation, width), False
+            yield _Splitter(partial(_by_delimiter, delimiter), is_table=True)
             if delimiter in ",;" and 2 * text.count(delimiter) >= text.count(" ") + len(text) / 4:
                 return  # It is CSV, and its commas are no squares.
-    yield partial(_by_tokens, re.compile(r"[^\s|│┃║]+"), notation, width), False
-    yield partial(_by_tokens, notation.square_pattern, notation, width), False
+    yield _Splitter(partial(_by_tokens, _TOKEN, notation, width))
+    yield _Splitter(partial(_by_tokens, notation.square_pattern, notation, width))
+    columns = _heading_spans(text, width)
     for pitch in 2, 1:
-        yield partial(_by_pitch, pitch, width), True
+        yield _Splitter(partial(_by_pitch, pitch, bool(columns), notation, width), has_spaces=True)
+    if columns:
+        yield _Splitter(partial(_by_heading, columns, notation), has_spaces=True)
 
 
-def _by_delimiter(
-    delimiter: str, notation: CellNotation, width: int, line: str, has_label: bool
-) -> list[str]:
+def _by_delimiter(delimiter: str, line: str, start: int) -> list[str]:
+    line = line[start:]
     if delimiter == "|":
         line = line.strip().removeprefix("|").removesuffix("|")
-    elif has_label:
+    elif start:
         line = line.lstrip(" ").removeprefix(delimiter)
-    squares = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
-    if len(squares) > width and (not squares[width] or not _is_square(squares[width], notation)):
-        return squares[:width]
-    return squares
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
 
 
 def _by_tokens(
-    pattern: re.Pattern[str], notation: CellNotation, width: int, line: str, has_label: bool
+    pattern: re.Pattern[str], notation: CellNotation, width: int, line: str, start: int
 ) -> list[str]:
-    tokens = [token for token in pattern.finditer(line) if not _BAR.fullmatch(token[0])]
+    tokens = [token for token in pattern.finditer(line, start) if token[0] != "|"]
+    squares = [token[0] for token in tokens]
     if len(tokens) > width:
         rest = line[tokens[width - 1].end() :]
-        if _is_set_apart(rest) or (rest[0] == " " and not _is_squares(rest.split()[0], notation)):
-            del tokens[width:]
-    return [token[0] for token in tokens]
+        # A wide gap ends the row only if its own squares have no such gaps.
+        has_wide_gaps = width > 1 and _is_set_apart(line[tokens[width - 2].end() :])
+        if _is_set_apart(rest) and not has_wide_gaps:
+            return squares[:width]
+        if rest[0] in " \t|" and not _goes_on(rest, squares[:width], notation):
+            return squares[:width]
+    return squares
 
 
-def _by_pitch(pitch: int, width: int, line: str, has_label: bool) -> list[str]:
+def _by_pitch(
+    pitch: int, needs_frame: bool, notation: CellNotation, width: int, line: str, start: int
+) -> list[str]:
     """Each square takes one character or two, and an empty one may be a space."""
-    is_framed = bool(_BAR.match(line.lstrip()))
+    line = line[start:]
+    is_framed = line.lstrip().startswith("|")
     if is_framed:
         line = line.lstrip()[1:]
-    elif has_label:
+    elif needs_frame:
+        return []
+    elif start:
         line = line[1:]
     length = pitch * (width - 1) + 1
     # Editors drop the spaces at a line's end, but then only a number or a bar shows it to be a row.
-    if len(line) < length and not (is_framed or has_label):
+    if len(line) < length and not (is_framed or start):
         return []
-    inside, rest = line[:length].ljust(length), line[length:]
-    if (pitch == 2 and inside[1::2].strip()) or (rest.strip() and not _is_set_apart(rest)):
+    inside = line[:length].ljust(length)
+    if "\t" in inside or "|" in inside or (pitch == 2 and inside[1::2].strip()):
+        return []
+    if not _ends_a_spaced_row(line[length:], notation):
         return []
     return [square.strip() for square in inside[::pitch]]
 
 
+def _heading_spans(text: str, width: int) -> list[tuple[int, int]]:
+    """Where each column's letter or number stands in its line, if spaces part them."""
+    for line in text.split("\n"):
+        tokens = list(islice(_HEADING.finditer(line), width))
+        if len(tokens) == width and _is_heading([token[0].strip() for token in tokens], width):
+            return [token.span() for token in tokens]
+    return []
+
+
+def _by_heading(
+    columns: list[tuple[int, int]], notation: CellNotation, line: str, start: int
+) -> list[str]:
+    """Each square stands under its column's heading, and an empty one may be a space."""
+    end = columns[-1][1]
+    if start > columns[0][0] or (len(line) < end and not start):
+        return []
+    if not _ends_a_spaced_row(line[end:], notation):
+        return []
+    squares = [""] * len(columns)
+    for token in _TOKEN.finditer(line, start, end):
+        under = [
+            at
+            for at, (left, right) in enumerate(columns)
+            if token.start() < right and left < token.end()
+        ]
+        if len(under) != 1:
+            return []
+        squares[under[0]] += token[0]
+    return squares
+
+
+def _ends_a_spaced_row(rest: str, notation: CellNotation) -> bool:
+    """Where spaces are squares, a gap before a tile or a frame may be more of them."""
+    if rest.lstrip().startswith("|"):
+        return "|" in rest[:3]
+    return not rest.strip() or (_is_set_apart(rest) and not notation.is_tile(rest.split()[0]))
+
+
 def _is_set_apart(rest: str) -> bool:
     """Whether the rest of a line stands clear of the row before it."""
-    return rest.startswith(("  ", "\t")) or bool(_BAR.match(rest.lstrip()))
+    return rest.startswith(("  ", "\t")) or rest.lstrip().startswith("|")
 
 
-def _is_square(text: str, notation: CellNotation) -> bool:
-    return text in FILLERS or notation.is_tile(text)
-
-
-def _is_squares(text: str, notation: CellNotation) -> bool:
-    """Whether a text carries on the row: it is one square, or has an empty one."""
-    return _is_square(text, notation) or (text[0] in FILLERS and not text.startswith("->"))
+def _goes_on(rest: str, squares: list[str], notation: CellNotation) -> bool:
+    """Whether the rest of a line starts with one more square, or with several and an empty one."""
+    text = _TOKEN.findall(rest)[0]
+    return carries_on(text, squares, notation) or (text[0] in FILLERS and not text.startswith("->"))
 
 
 def _split_lines(
-    numbered: list[tuple[int, str]],
-    split: _Splitter,
-    has_labels: bool,
-    has_spaces: bool,
-    rules: Rules,
-) -> list[_Line]:
+    numbered: list[tuple[int, str]], splitter: _Splitter, has_labels: bool, rules: Rules
+) -> list[Line]:
     """The lines that could be rows: not column headings, frames or, if rows have labels, others."""
     width = rules._coded.width
     lines = []
     for number, line in numbered:
-        label = _ROW_NUMBER.match(line) if has_labels else None
-        if has_labels and label is None:
+        numeral = _ROW_NUMBER.match(line) if has_labels else None
+        if has_labels and numeral is None:
             continue
-        squares = split(line[label.end() :] if label else line, has_labels)
-        is_empty_record = len(squares) > 1 and not any(squares)
-        is_ruled = not label and not is_empty_record and _RULED_LINE.fullmatch(line)
+        label = int(numeral[1]) if numeral else None
+        cells = splitter.split(line, numeral.end() if numeral else 0)
+        squares = cells[:width] if splitter.is_table else cells
+        is_empty_record = len(cells) > 1 and not any(cells)
+        is_ruled = not numeral and not is_empty_record and _RULED_LINE.fullmatch(line)
         if is_ruled and (len(squares) != width or _FRAME.search(line)):
             continue
-        if not _is_heading(squares, width) and (squares or not has_spaces):
-            lines.append(_Line(number, int(label[1]) if label else None, squares))
+        # A row with a number is no heading, even if its tiles are ABCDE.
+        if not label and (_is_heading(cells, width) or _is_heading(squares, width)):
+            continue
+        if squares or not splitter.has_spaces:
+            lines.append(Line(number, label, squares, cells[len(squares) :]))
     return lines
 
 
@@ -180,7 +241,7 @@ def _is_heading(squares: list[str], width: int) -> bool:
     return width > 1 and shown in (numbers[:-1], numbers[1:], numbers[1:-1])
 
 
-def _grids_in(lines: list[_Line], rules: Rules, source: str, has_spaces: bool) -> Iterator[Grid]:
+def _grids_in(lines: list[Line], rules: Rules, source: str, has_spaces: bool) -> Iterator[Grid]:
     height = rules._coded.height
     for run in _runs(lines, rules._coded.width):
         if has_spaces and any(FILLERS.intersection(line.squares) - {"", "-"} for line in run):
@@ -192,13 +253,20 @@ def _grids_in(lines: list[_Line], rules: Rules, source: str, has_spaces: bool) -
             block = run[start : start + height]
             rows = [Row(at_line(source, line.number), line.squares) for line in block]
             cells, errors = read_squares(rows, rules, has_marks=True)
-            yield Grid(rules, rows, cells, _misnumbered(block, source) + errors)
+            errors = [
+                *grid_doubts.misnumbered(block, run, source),
+                *grid_doubts.too_long(block, rules._notation, source),
+                *grid_doubts.shifted(block, source),
+                *errors,
+                *grid_doubts.titles(block, cells, rules, source),
+            ]
+            yield Grid(rules, rows, cells, errors)
 
 
-def _runs(lines: list[_Line], width: int) -> Iterator[list[_Line]]:
+def _runs(lines: list[Line], width: int) -> Iterator[list[Line]]:
     """The unbroken runs of lines that have the board's width."""
-    run: list[_Line] = []
-    for line in [*lines, _Line(0, None, [])]:
+    run: list[Line] = []
+    for line in [*lines, Line(0, None, [], [])]:
         starts_again = len(run) > 1 and line.label is not None and line.label == run[0].label
         if run and (len(line.squares) != width or starts_again):
             yield run
@@ -207,7 +275,7 @@ def _runs(lines: list[_Line], width: int) -> Iterator[list[_Line]]:
             run.append(line)
 
 
-def _trimmed(run: list[_Line], height: int, starts_the_text: bool) -> list[_Line]:
+def _trimmed(run: list[Line], height: int, starts_the_text: bool) -> list[Line]:
     """A run that is too long, without the lines at its ends that only happen to fit."""
     [(filler, _)] = Counter(text for line in run for text in line.squares).most_common(1)
     start, stop = 0, len(run)
@@ -215,23 +283,14 @@ def _trimmed(run: list[_Line], height: int, starts_the_text: bool) -> list[_Line
         start += 1
     while stop - start > height and filler not in run[stop - 1].squares:
         stop -= 1
-    # A spreadsheet may add empty rows. Below a title, though, the first may be the one too many.
-    if starts_the_text and all(len(text) < 4 for text in run[start].squares):
+    # A spreadsheet may add empty rows. Those above the board, though, may be the ones too many,
+    # and a table that is also too wide may be a larger board.
+    first = run[start]
+    is_first_row = any(first.squares) and all(len(text) < 4 for text in first.squares)
+    if starts_the_text and is_first_row and not first.beyond:
         while stop - start > height and not any(run[stop - 1].squares):
             stop -= 1
     return run[start:stop]
-
-
-def _misnumbered(block: list[_Line], source: str) -> list[InputError]:
-    """pandas numbers its rows from 0."""
-    first = 0 if block[0].label == 0 else 1
-    return [
-        InputError(
-            f"{at_line(source, line.number)}: this is row {row}, but it is numbered {label}."
-        )
-        for row, line in enumerate(block, first)
-        if (label := line.label) not in (None, row)
-    ]
 
 
 def _ambiguous(grids: list[Grid], source: str) -> InputError:
@@ -244,10 +303,10 @@ def _ambiguous(grids: list[Grid], source: str) -> InputError:
     )
 
 
-def _wrong_shape(misfits: list[tuple[Rules, list[_Line]]], source: str) -> InputError:
+def _wrong_shape(misfits: list[tuple[Rules, list[Line]]], source: str) -> InputError:
     """Judge the reading that comes nearest to a grid."""
 
-    def nearness(misfit: tuple[Rules, list[_Line]]) -> tuple[bool, int, int]:
+    def nearness(misfit: tuple[Rules, list[Line]]) -> tuple[bool, int, int]:
         rules, lines = misfit
         widths = Counter(len(line.squares) for line in lines)
         usual = max((min(width, count) for width, count in widths.items()), default=0)
@@ -268,7 +327,11 @@ def _wrong_shape(misfits: list[tuple[Rules, list[_Line]]], source: str) -> Input
             if FILLERS.intersection(lines[at].squares):
                 start, stop = min(start, at), max(stop, at + 1)
                 break
-    rows = [Row(at_line(source, line.number), line.squares) for line in lines[start:stop]]
+    rows = []
+    for line in lines[start:stop]:
+        # Below the board's last row, the cells to its right are more likely squares than notes.
+        beyond = line.beyond if stop - start > rules._coded.height else []
+        rows.append(Row(at_line(source, line.number), line.squares + beyond))
     try:
         check_shape(rows, rules, source, _ADVICE)
     except InputError as error:
