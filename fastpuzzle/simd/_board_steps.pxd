@@ -3,6 +3,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 # A gap is an empty square, and a run is a string of tiles in a line. A slot's class is what it has
 # of the board's tiles: 0 for none, 1 + L for just the letter L, and CLASSES - 1 for several.
+# A slot of that last class is crowded. Letters 30 and 31 have no class, and count as several.
 cdef extern from "simd/board_steps.h" nogil:
     enum:
         GAP_LANES  # the most squares in a line
@@ -12,8 +13,8 @@ cdef extern from "simd/board_steps.h" nogil:
         CLASSES
         PADDED_PARTS
         BOUND_OFFSET  # added to every bound, so that 0 can mean that a slot has no move
-        # A run's code is 0 for none, RUN_OF_A_LETTER + L, or RUN_OF_SEVERAL. The sum of a slot's
-        # codes, kept between RUN_OF_A_LETTER - 1 and RUN_OF_SEVERAL, counts up to its class.
+        # A run's code is 0 for none, RUN_OF_A_LETTER + L, or RUN_OF_SEVERAL. A slot's class is
+        # the sum of its runs' codes less RUN_OF_A_LETTER - 1, clamped to the classes.
         RUN_OF_A_LETTER
         RUN_OF_SEVERAL
         WORD_HEADER  # bytes before a word's tiles, after which 16 bytes must be readable
@@ -56,7 +57,7 @@ cdef extern from "simd/board_steps.h" nogil:
         uint8_t total_byte[PADDED_PARTS]
 
     ctypedef struct SlotBounds:
-        # A slot is crowded if its class is that of several tiles. Each array has 0 for the other's.
+        # A crowded slot has its bound in `crowded` and 0 in `slots`; any other, the reverse.
         uint16_t slots[VECTOR_LINES][VECTOR_TILES][GAP_LANES]  # [line][size - 1][first gap]
         uint16_t lines[VECTOR_LINES]  # the highest of each in `slots`
         uint16_t crowded[VECTOR_TILES][VECTOR_LINES][GAP_LANES]
@@ -66,7 +67,8 @@ cdef extern from "simd/board_steps.h" nogil:
         uint16_t crossing[VECTOR_LINES][PADDED_LANES]
         uint16_t is_open[VECTOR_LINES][PADDED_LANES]
 
-    ctypedef struct BestSlot:
+    # A slot by its first gap and its number of gaps. Only pop_slot sets `bound`.
+    ctypedef struct GapSlot:
         int line, first, size, bound
 
     # A part passes if it has the class, a letter of each set, and a bound of `least` or more:
@@ -75,6 +77,7 @@ cdef extern from "simd/board_steps.h" nogil:
         uint32_t class_bit, first_letters, last_letters
         float word_factor, top_extra, other_extra, most_extra, least
 
+    # The same layout as an Anagram of the search
     ctypedef struct Candidate:
         const uint8_t* word
         const void* part
@@ -82,7 +85,7 @@ cdef extern from "simd/board_steps.h" nogil:
     ctypedef struct BoardSteps:
         void (*tabulate)(const PartArrays*, int, int, uint8_t*, uint8_t*) noexcept nogil
         void (*bound_lines)(const GapLine*, uint32_t, const RackTables*, SlotBounds*) noexcept nogil
-        BestSlot (*pop_slot)(SlotBounds*, int) noexcept nogil
+        GapSlot (*pop_slot)(SlotBounds*, int) noexcept nogil
         void (*mark_crowded)(const SlotBounds*, uint32_t, int, uint16_t, uint16_t*) noexcept nogil
         uint64_t (*test_parts)(const PartArrays*, int, int, const PartTest*) noexcept nogil
         int (*fit_words)(const Candidate*, int, const uint32_t*, int, Candidate*) noexcept nogil

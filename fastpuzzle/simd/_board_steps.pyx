@@ -1,6 +1,6 @@
 """The vector steps of a board search in portable form. board_avx2.h has them for AVX2.
 
-Each inner loop runs over a fixed number of lanes without a branch, so that compilers vectorise it.
+The loops over lanes have no branch, so that compilers can vectorise them.
 `board_steps` holds the steps in use. Lanes of 16 bits may wrap only where a slot is dead.
 """
 
@@ -168,9 +168,9 @@ cdef inline int position_of(const uint16_t* lanes, int count, uint16_t value) no
     return first
 
 
-cdef BestSlot pop_slot(SlotBounds* bounds, int rack_size) noexcept nogil:
+cdef GapSlot pop_slot(SlotBounds* bounds, int rack_size) noexcept nogil:
     """Take out the slot with the highest bound, which is 0 if none is left."""
-    cdef BestSlot best = BestSlot(0, 0, 0, highest_of(bounds.lines, VECTOR_LINES))
+    cdef GapSlot best = GapSlot(0, 0, 0, highest_of(bounds.lines, VECTOR_LINES))
     if not best.bound:
         return best
     best.line = position_of(bounds.lines, VECTOR_LINES, best.bound)

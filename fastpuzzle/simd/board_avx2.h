@@ -109,8 +109,8 @@ STEP void bound_lines_avx2(const GapLine *lines, uint32_t which, const RackTable
         bound_line_avx2(lines + __builtin_ctz(rest), rack, bounds, __builtin_ctz(rest));
 }
 
-STEP BestSlot pop_slot_avx2(SlotBounds *bounds, int rack_size) {
-    BestSlot best = {0, 0, 0, 0};
+STEP GapSlot pop_slot_avx2(SlotBounds *bounds, int rack_size) {
+    GapSlot best = {0, 0, 0, 0};
     __m256i low = load(bounds->lines), high = load(bounds->lines + 16);
     best.bound = highest_lane(_mm256_max_epu16(low, high));
     if (!best.bound) return best;

@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     int line, first, size, bound;
-} BestSlot;
+} GapSlot;
 
 typedef struct {
     uint32_t class_bit, first_letters, last_letters;
@@ -64,7 +64,7 @@ typedef struct {
                      uint8_t *totals);
     void (*bound_lines)(const GapLine *lines, uint32_t which, const RackTables *rack,
                         SlotBounds *bounds);
-    BestSlot (*pop_slot)(SlotBounds *bounds, int rack_size);
+    GapSlot (*pop_slot)(SlotBounds *bounds, int rack_size);
     void (*mark_crowded)(const SlotBounds *bounds, uint32_t which, int size, uint16_t least,
                          uint16_t *firsts);
     uint64_t (*test_parts)(const PartArrays *parts, int first, int count, const PartTest *test);

@@ -98,7 +98,7 @@ def test_a_board_is_found(form):
         (">ann: DINNVWY 8D WINDY +32 32", "game in GCG"),
         (f"cgp {EMPTY} / 0/0 0 -var wordsmog", "WordSmog"),
     ],
-    ids=range(16),
+    ids=range(15),
 )
 def test_the_cause_is_named(text, message):
     with pytest.raises(fp.InputError, match=message):
@@ -146,11 +146,22 @@ def test_a_row_that_is_too_long_is_refused(form, filler, before, after):
 
 
 @pytest.mark.parametrize("form", ["CSV", "TSV", "Markdown"])
-@pytest.mark.parametrize("above, left", [(1, 1), (1, 0), (0, 1), (2, 3)])
+@pytest.mark.parametrize("above, left", [(1, 1), (2, 3)])
 def test_a_board_with_an_empty_margin_is_not_shifted(form, above, left):
     cells = [[""] * left + row for row in [[""] * 15] * above + MIDDLE]
     with pytest.raises(fp.InputError, match="could start"):
         fp.Board.parse(TABLES[form](cells))
+
+
+@pytest.mark.parametrize("form", ["CSV", "TSV", "Markdown", "pandas"])
+def test_spare_cells_that_could_be_a_margin_get_a_warning(form):
+    board = fp.Board(["".join(tile or "." for tile in row) for row in MIDDLE])
+    tables = [[[*row, ""] for row in MIDDLE]]
+    if form != "pandas":
+        tables.append([*MIDDLE, [""] * 15])
+    for cells in tables:
+        with pytest.warns(fp.PuzzleWarning, match="margin"):
+            assert fp.Board.parse(TABLES[form](cells)) == board
 
 
 @pytest.mark.parametrize("columns", [None, list("ABCDEFGHIJKLMNO")])
@@ -176,7 +187,6 @@ def test_a_printed_data_frame_is_read_unless_it_leaves_out_columns(board, column
         (grid(".dtDT"), "is a tile"),
         (grid(DOTS, "  ").replace("Z", "Z  S"), "line 4: the row has 16"),
         (TABLES["pandas"]([*MIDDLE, ["S"] * 2 + [""] * 13]), "line 16: .* has 15 rows"),
-        (TABLES["pandas"](["", *row] for row in MIDDLE), "could start"),
         (" ".join("ABCDEFGHIJKLMNO") + "\n" + grid("     ", " ", "{0:2} {1}"), "lines up"),
         (json.dumps({"before": MIDDLE, "after": CELLS}), "'before' and 'after'"),
         (json.dumps({"bag": ["A"] * 80, "racks": ["AB", "C"]}), "no array .* board's size"),
@@ -185,7 +195,7 @@ def test_a_printed_data_frame_is_read_unless_it_leaves_out_columns(board, column
         (json.dumps([[{"letter": "A"}] * 15] * 15), "objects"),
         (str({"board": CELLS}), "Python.*json.dumps"),
     ],
-    ids=range(16),
+    ids=range(15),
 )
 def test_a_doubtful_board_is_refused(text, message):
     with pytest.raises(fp.InputError, match=message):

@@ -1,4 +1,4 @@
-"""Plays whole games between two players who each take their first move from the slot search.
+"""Plays whole games between two players who each take the first of their moves.
 
 A turn costs one search and the cross-checks around its move. Each game has its own stream of random
 numbers, so it depends only on the seed and its number.

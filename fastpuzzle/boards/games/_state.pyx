@@ -82,6 +82,7 @@ cdef class GameState:
 
     def copy(self):
         cdef GameState other = GameState(self.rules, self.position.words)
+        other.position.runs = self.position.runs
         other.copy_from(self)
         return other
 

@@ -10,7 +10,6 @@ PLAYED_THROUGH: int
 
 @final
 class PackedMove:
-    def __init__(self) -> None: ...
     @staticmethod
     def placement(row: int, column: int, across: bool, cells: bytes) -> PackedMove: ...
     @staticmethod

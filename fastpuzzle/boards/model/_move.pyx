@@ -21,7 +21,7 @@ cdef struct ScoreParts:
 cdef class PackedMove:
     """Without arguments it is a pass."""
 
-    def __init__(self):
+    def __cinit__(self):
         self.data.kind = PASS
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""Reasons to refuse a block of lines that has a board's size, as it may not be the board."""
+"""Reasons to doubt a block of lines that has a board's size, as it may not be the board."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -66,19 +66,13 @@ def too_long(block: list[Line], notation: CellNotation, source: str) -> list[Inp
     return errors
 
 
-def shifted(block: list[Line], source: str) -> list[InputError]:
-    """An error if a table has an empty column at each side, so that either may be a margin."""
-    has_margins = all(not line.squares[0] and line.beyond[:1] == [""] for line in block)
-    # Row numbers show the board's edge, unless they are the index of pandas, from 0.
-    if not block[0].label and has_margins and any(any(line.squares) for line in block):
-        return [
-            InputError(
-                f"{source or 'The text'} has more than {len(block[0].squares)} columns, so a board "
-                "could start in the first or in the second. Keep only the board's columns, or "
-                "write a dot in each empty square."
-            )
-        ]
-    return []
+def may_have_a_margin(block: list[Line], run: list[Line]) -> bool:
+    """Whether a table has an empty column, or row, both before the block's tiles and after it."""
+    if block[0].label or not any(any(line.squares) for line in block):
+        return False  # Row numbers show the edge, unless they are the index of pandas, from 0.
+    if all(not line.squares[0] and line.beyond[:1] == [""] for line in block):
+        return True
+    return run[-1] is not block[-1] and not any(block[0].squares + run[-1].squares)
 
 
 def titles(block: list[Line], cells: bytes, rules: Rules, source: str) -> list[InputError]:

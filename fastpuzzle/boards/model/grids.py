@@ -18,9 +18,10 @@ from fastpuzzle.boards.model.cell_notation import CellNotation
 from fastpuzzle.boards.model.grid_doubts import Line, carries_on
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.boards.model.squares import FILLERS, Row, check_shape, read_squares
-from fastpuzzle.errors import InputError, at_line
+from fastpuzzle.errors import InputError, at_line, warn
 
 _ADVICE = "Write each empty square as a dot, and start a remark with #."
+_NO_MARGIN = "The board is taken to start in its first row and column; remove any margin there."
 _MOST_EXTRA_LINES = 4  # that have the grid's width, and are no part of it
 _LONGEST_LINE = 1_000
 _BARS = str.maketrans("│┃║", "|||")
@@ -47,6 +48,7 @@ class Grid(NamedTuple):
     rows: list[Row]
     cells: bytes
     errors: list[InputError]
+    may_have_a_margin: bool = False
 
 
 def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
@@ -75,6 +77,8 @@ def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
             if len({grid.cells for grid in good}) > 1:
                 raise _ambiguous(good, source)
             if good:
+                if good[0].may_have_a_margin:
+                    warn(f"{source or 'The text'} has spare empty cells. {_NO_MARGIN}")
                 return good[0]
             for grid in grids:
                 if nearest is None or len(grid.errors) < len(nearest.errors):
@@ -243,10 +247,10 @@ def _is_heading(squares: list[str], width: int) -> bool:
 
 def _grids_in(lines: list[Line], rules: Rules, source: str, has_spaces: bool) -> Iterator[Grid]:
     height = rules._coded.height
-    for run in _runs(lines, rules._coded.width):
-        if has_spaces and any(FILLERS.intersection(line.squares) - {"", "-"} for line in run):
+    for whole in _runs(lines, rules._coded.width):
+        if has_spaces and any(FILLERS.intersection(line.squares) - {"", "-"} for line in whole):
             continue
-        run = _trimmed(run, height, starts_the_text=run[0] is lines[0])
+        run = _trimmed(whole, height, starts_the_text=whole[0] is lines[0])
         if len(run) > height + _MOST_EXTRA_LINES:
             continue
         for start in range(len(run) - height + 1):
@@ -256,11 +260,10 @@ def _grids_in(lines: list[Line], rules: Rules, source: str, has_spaces: bool) ->
             errors = [
                 *grid_doubts.misnumbered(block, run, source),
                 *grid_doubts.too_long(block, rules._notation, source),
-                *grid_doubts.shifted(block, source),
                 *errors,
                 *grid_doubts.titles(block, cells, rules, source),
             ]
-            yield Grid(rules, rows, cells, errors)
+            yield Grid(rules, rows, cells, errors, grid_doubts.may_have_a_margin(block, whole))
 
 
 def _runs(lines: list[Line], width: int) -> Iterator[list[Line]]:
@@ -283,10 +286,10 @@ def _trimmed(run: list[Line], height: int, starts_the_text: bool) -> list[Line]:
         start += 1
     while stop - start > height and filler not in run[stop - 1].squares:
         stop -= 1
-    # A spreadsheet may add empty rows. Those above the board, though, may be the ones too many,
+    # A spreadsheet may add empty rows. Below a title, though, the first may be the one too many,
     # and a table that is also too wide may be a larger board.
     first = run[start]
-    is_first_row = any(first.squares) and all(len(text) < 4 for text in first.squares)
+    is_first_row = all(len(text) < 4 for text in first.squares)
     if starts_the_text and is_first_row and not first.beyond:
         while stop - start > height and not any(run[stop - 1].squares):
             stop -= 1

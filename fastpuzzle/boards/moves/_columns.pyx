@@ -65,7 +65,7 @@ cdef class MoveColumns:
                     if self.read_move(rack, i, &move):
                         equities[i] = leaves.equity_of(
                             self.rules, &off_board, in_bag, self.batch.rack(rack),
-                            self.rules.rack_size, &move, scores[i],
+                            self.batch.width, &move, scores[i],
                         )
         return equities.base
 
@@ -94,7 +94,7 @@ cdef class MoveColumns:
                     squares.add_null()
                     spellings.add_null()
                 if with_tiles:
-                    size = sort_rack(self.batch.rack(rack), self.rules.rack_size, leave)
+                    size = sort_rack(self.batch.rack(rack), self.batch.width, leave)
                     size = take_tiles(&move, self.rules.blank, leave, size)
                     tiles.end_text(writer.write_tiles(&move, tiles.next_text()))
                     leaves.end_text(writer.write_rack(leave, size, leaves.next_text()))
@@ -109,7 +109,7 @@ cdef class MoveColumns:
             return False
         if not expand(
             self.keys[i], self.words, self.rules, self.batch.board(rack), self.batch.rack(rack),
-            self.rules.rack_size, move,
+            self.batch.width, move,
         ):
             with gil:
                 raise damaged()

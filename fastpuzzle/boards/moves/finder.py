@@ -98,7 +98,8 @@ class MoveFinder:
         exchanges: bool = False,
     ) -> list[Move]:
         """In order, by equity if there are `leaves`. `top` is 0 for all."""
-        self.pool.expect(1, top)
+        if through is None:
+            self.pool.expect(1, top)
         search = self.pool.take()
         packed, scores = search.moves(cells, rack, leaves, top, through, exchanges)
         self.pool.give_back(search)

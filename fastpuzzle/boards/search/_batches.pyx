@@ -20,7 +20,7 @@ cdef enum:
 
 @cython.final
 cdef class RackBatch:
-    """Racks that are padded to the full size. `boards` has one board's cells, or one's for each."""
+    """A row for each rack. `boards` has one board's cells, or one's for each."""
 
     def __init__(
         self, CodedRules rules not None, const uint8_t[::1] boards not None,
@@ -30,11 +30,12 @@ cdef class RackBatch:
         self.board_step = 0 if boards.shape[0] == area else area
         rules.check_boards(boards, racks.shape[0] if self.board_step else 1)
         rules.multisets.check_racks(racks, rules.rack_size)
-        if racks.shape[1] != rules.rack_size:
-            raise ValueError("the racks are not padded to their size")
+        if not 0 < racks.shape[1] <= rules.rack_size:
+            raise ValueError("the racks are too narrow or too wide")
         self.rules = rules
         self.boards = boards
         self.racks = racks
+        self.width = racks.shape[1]
 
 
 def find_best(
@@ -109,13 +110,12 @@ cdef inline int search_rack(
     SlotSearch search, RackBatch batch, LeaveTable leaves, Py_ssize_t i
 ) except -1 nogil:
     """The racks must come in order, from the first."""
-    cdef int size = batch.rules.rack_size
     if i == 0 or not shares_next_board(batch, i - 1):
         if shares_next_board(batch, i):
             search.position.load(batch.board(i))
         else:
-            search.position.load_for_rack(batch.board(i), batch.rack(i), size)
-    return search.run(search.position, batch.rack(i), size, leaves)
+            search.position.load_for_rack(batch.board(i), batch.rack(i), batch.width)
+    return search.run(search.position, batch.rack(i), batch.width, leaves)
 
 
 cdef inline bint shares_next_board(RackBatch batch, Py_ssize_t i) noexcept nogil:

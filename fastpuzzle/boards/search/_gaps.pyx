@@ -17,7 +17,7 @@ from fastpuzzle.simd._board_steps cimport (
 )
 
 cdef enum:
-    HIGHEST_BOUND = 0x7FFF - 255  # A part's byte is added to it.
+    HIGHEST_BOUND = 0x7FFF - 255  # A bound has 15 bits, and a byte for the leave is added.
 
 # A run of tiles that the table knows
 cdef struct KnownRun:
@@ -47,7 +47,7 @@ cdef void renew_gap_lines(Position position) noexcept nogil:
 cdef inline int64_t describe_line(
     Position position, int down, int line, uint32_t anchors
 ) noexcept nogil:
-    """Returns more than any bound in the line can be."""
+    """Returns a ceiling on the scores in its bounds, from all its premiums together."""
     cdef const Line* along = &position.lines[down][line]
     cdef const uint8_t* letter_factors = position.rules.letter_factors[down][line]
     cdef const uint8_t* word_factors = position.rules.word_factors[down][line]
@@ -108,7 +108,7 @@ cdef inline int64_t describe_line(
 
 
 cdef inline void clear_line(GapLine* gaps) noexcept nogil:
-    """The other fields are set for each gap, and what lies past the last gap is never used."""
+    """The other fields keep stale lanes past the last gap, which an `end_bit` of 0 masks."""
     memset(gaps.before, 0, sizeof(gaps.before))
     memset(gaps.end_bit, 0, sizeof(gaps.end_bit))
     memset(gaps.cross_base, 0, sizeof(gaps.cross_base))

@@ -43,7 +43,7 @@ cdef class Position:
     cdef uint8_t cells[MAX_SQUARES]
     cdef Line lines[2][MAX_BOARD_SIDE]  # [down][line]: the rows, and then the columns
     # The same lines for the vector search, which brings them up to date. The masks say which lines
-    # have changed since then, which have an anchor, and which have bounds past 16 bits.
+    # have changed since then, which have an anchor, and which have bounds past 15 bits.
     cdef GapLine gap_lines[VECTOR_LINES]
     cdef uint32_t changed_lines[2]
     cdef uint32_t live_lines, overflowing_lines

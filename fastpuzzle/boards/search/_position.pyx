@@ -61,7 +61,7 @@ cdef class Position:
         put_all(self, cells)
 
     cdef void copy_from(self, Position other) noexcept nogil:
-        """The other must have the same words and rules."""
+        """The other must have the same words, runs and rules."""
         cdef int down
         self.tiles = other.tiles
         self.off_board = other.off_board

@@ -99,7 +99,7 @@ cdef void add_words(
 cdef inline void add_shape(
     Run* run, const uint8_t* tiles, int start, int end, int length
 ) noexcept nogil:
-    """It has no branch, as none could be predicted. A word has padding at either end."""
+    """It has no branch, as none is predictable. The byte at either side of a word is readable."""
     cdef uint32_t before = <uint32_t>(start > 0) << (tiles[start - 1] % RUN_LETTERS)
     cdef uint32_t after = <uint32_t>(end < length) << (tiles[end] % RUN_LETTERS)
     cdef uint32_t if_hook = -<int>(end - start == length - 1)

@@ -113,22 +113,15 @@ cdef class SlotSearch:
         self, Position position, const uint8_t* rack, int width, LeaveTable leaves
     ) noexcept nogil:
         self.rack.set_rack(rack, width, position.leaves_of(leaves, rack, width))
-        if self.vectors is not None:
+        if goes_by_vectors(self):
             self.vectors.take_rack()
 
     cdef int run_again(self, Position position) except -1 nogil:
-        """As `run`, for the rack that was taken last. Its leaves must be worth the same here."""
+        """As `run`, for the last rack and query. The leaves must be worth the same here."""
         cdef bint is_anywhere = self.query.through_row == ANYWHERE
-        cdef bint suits_vectors = (
-            self.vectors is not None
-            and position.runs is not None
-            and 0 < self.query.top <= MOST_BY_VECTORS
-            and is_anywhere
-            and self.query.fewest_tiles == 1
-        )
         self.watch.spend(10_000)
         self.ranking.start(self.query.top)
-        if not (suits_vectors and self.vectors.run(position)):
+        if not (goes_by_vectors(self) and self.vectors.run(position)):
             self.try_queued_slots(position)
         if self.query.exchanges and is_anywhere and position.in_bag() >= self.rules.rack_size:
             self.scorer.offer_exchanges()
@@ -245,6 +238,15 @@ cdef class SlotSearch:
             if fits:
                 self.scorer.offer(anagram)
         return 0
+
+
+cdef inline bint goes_by_vectors(SlotSearch search) noexcept nogil:
+    return (
+        search.vectors is not None
+        and 0 < search.query.top <= MOST_BY_VECTORS
+        and search.query.through_row == ANYWHERE
+        and search.query.fewest_tiles == 1
+    )
 
 
 cdef inline double bound_of(const QueuedSlot* slot, int64_t value, float leave) noexcept nogil:

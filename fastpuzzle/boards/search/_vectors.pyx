@@ -3,9 +3,9 @@
 It finds what the slot search finds, but looks up far fewer words:
 
 1. Bloom filters tell which parts of the rack may make a word alone, or with each single letter.
-2. From the best such parts, seven vector steps bound all the slots of a line.
-3. Slots with at most one tile are popped by their bounds, which raises the floor. Those with
-   several are then tried if they reach it.
+2. From the best such parts, all the slots of a line are bounded at once, a size at a time.
+3. Slots through at most one of the board's tiles are popped by their bounds, which raises the
+   floor. The others, the crowded ones, are then tried if they reach it.
 4. Each slot tests all parts of its size at once.
 5. Only the parts that pass are looked up, and only the words that fit are scored.
 
@@ -21,11 +21,11 @@ from fastpuzzle.boards.search._anagrams cimport Anagram, Part, Probe
 from fastpuzzle.boards.search._gaps cimport renew_gap_lines
 from fastpuzzle.boards.search._position cimport Line, span
 from fastpuzzle.boards.search._runs cimport RUN_LETTERS
-from fastpuzzle.boards.search._word_table cimport Group, completions_of, may_have
+from fastpuzzle.boards.search._word_table cimport Group, Word, completions_of, may_have
 from fastpuzzle.runtime._bits cimport highest_bit, lowest_bit
 from fastpuzzle.simd._board_steps cimport (
-    BOUND_OFFSET, CLASSES, GAP_LANES, VECTOR_LINES, VECTOR_TILES, BestSlot, Candidate, GapLine,
-    PartTest, board_steps,
+    BOUND_OFFSET, CLASSES, GAP_LANES, VECTOR_LINES, VECTOR_TILES, WORD_HEADER, Candidate, GapLine,
+    GapSlot, PartTest, board_steps,
 )
 
 cdef enum:
@@ -58,6 +58,8 @@ cdef class VectorSearch:
     def __init__(self, MoveScorer scorer not None):
         if not suits_vectors(scorer.rules):
             raise ValueError("the rules do not fit the lanes")
+        if sizeof(Word) != WORD_HEADER or sizeof(Anagram) != sizeof(Candidate):
+            raise AssertionError("the vector steps expect another layout of words")
         self.scorer = scorer
         self.rack = scorer.rack
         self.words = scorer.rack.words
@@ -87,16 +89,18 @@ cdef class VectorSearch:
             )
 
     cdef bint run(self, Position position) except -1 nogil:
-        """Offer the moves to the ranking. Returns False, with none, if a bound would not fit."""
+        """Offer the moves to the ranking. Returns False, with none, if it cannot bound them."""
+        if position.runs is None:
+            return False
         renew_gap_lines(position)
         if position.overflowing_lines or not self.rack_fits:
             return False
         memset(self.bounds.lines, 0, sizeof(self.bounds.lines))
         board_steps.bound_lines(position.gap_lines, position.live_lines, &self.tables, &self.bounds)
-        cdef BestSlot best = board_steps.pop_slot(&self.bounds, self.rack.size)
-        while best.bound and best.bound - BOUND_OFFSET >= self.scorer.ranking.floor:
-            try_slot(self, position, best)
-            best = board_steps.pop_slot(&self.bounds, self.rack.size)
+        cdef GapSlot slot = board_steps.pop_slot(&self.bounds, self.rack.size)
+        while slot.bound and slot.bound - BOUND_OFFSET >= self.scorer.ranking.floor:
+            try_slot(self, position, slot)
+            slot = board_steps.pop_slot(&self.bounds, self.rack.size)
         cdef int size
         for size in range(self.rack.size, 0, -1):
             try_crowded_slots(self, position, size)
@@ -192,31 +196,31 @@ cdef int try_crowded_slots(VectorSearch search, Position position, int size) exc
             count += 1
             marks &= marks - 1
     for at in listed[:count]:
-        try_slot(search, position, BestSlot(at // GAP_LANES, at % GAP_LANES, size, 0))
+        try_slot(search, position, GapSlot(at // GAP_LANES, at % GAP_LANES, size, 0))
     return 0
 
 
-cdef int try_slot(VectorSearch search, Position position, BestSlot best) except -1 nogil:
-    cdef const GapLine* gaps = &position.gap_lines[best.line]
+cdef int try_slot(VectorSearch search, Position position, GapSlot slot) except -1 nogil:
+    cdef const GapLine* gaps = &position.gap_lines[slot.line]
     cdef Place place
-    place.down = best.line // GAP_LANES
-    place.line = best.line % GAP_LANES
-    place.start = gaps.square[best.first - 1] + 1 if best.first else 0
-    place.end = gaps.square[best.first + best.size]
-    if best.size == 1 and not position.lists_one_tile(
+    place.down = slot.line // GAP_LANES
+    place.line = slot.line % GAP_LANES
+    place.start = gaps.square[slot.first - 1] + 1 if slot.first else 0
+    place.end = gaps.square[slot.first + slot.size]
+    if slot.size == 1 and not position.lists_one_tile(
         place.down, place.line, place.start, place.end
     ):
         return 0
     cdef PartTest test
-    set_bound_test(search, gaps, best, &test)
+    set_bound_test(search, gaps, slot, &test)
     set_letter_tests(search, &position.lines[place.down][place.line], gaps, &place, &test)
-    cdef int first = search.rack.first_parts[best.size][0]
+    cdef int first = search.rack.first_parts[slot.size][0]
     cdef uint64_t passed = board_steps.test_parts(
-        &search.parts, first, search.rack.parts_of_size(best.size), &test
+        &search.parts, first, search.rack.parts_of_size(slot.size), &test
     )
     if not passed:
         return 0
-    look_up(search, best.size, passed, &place, &test)
+    look_up(search, slot.size, passed, &place, &test)
     cdef Anagram* found = search.rack.found
     if not search.rack.count:
         return 0
@@ -233,24 +237,24 @@ cdef int try_slot(VectorSearch search, Position position, BestSlot best) except 
 
 
 cdef inline void set_bound_test(
-    VectorSearch search, const GapLine* gaps, BestSlot best, PartTest* test
+    VectorSearch search, const GapLine* gaps, GapSlot slot, PartTest* test
 ) noexcept nogil:
     """A tile scores its value times the word factor, and times its square's extra."""
     cdef int word_factor = 1
-    cdef int on_board = gaps.before[best.first]
+    cdef int on_board = gaps.before[slot.first]
     cdef int cross_base = 0
     cdef int in_word = on_board
     cdef int crossing = 0
     cdef int all_extras = 0
     cdef int top_extra = 0
     cdef int gap, extra
-    for gap in range(best.first, best.first + best.size):
+    for gap in range(slot.first, slot.first + slot.size):
         word_factor *= gaps.word_factor[gap]
-    for gap in range(best.first, best.first + best.size):
+    for gap in range(slot.first, slot.first + slot.size):
         on_board += gaps.before[gap + 1]
         cross_base += gaps.cross_base[gap]
-        in_word += search.bounds.in_word[best.line][gap]
-        crossing += search.bounds.crossing[best.line][gap]
+        in_word += search.bounds.in_word[slot.line][gap]
+        crossing += search.bounds.crossing[slot.line][gap]
         extra = gaps.letter_extra[gap] * word_factor + gaps.cross_factor[gap]
         all_extras += extra
         top_extra = max(top_extra, extra)
@@ -259,7 +263,7 @@ cdef inline void set_bound_test(
     test.top_extra = top_extra
     test.other_extra = all_extras - top_extra
     test.most_extra = in_word * word_factor + crossing - base
-    test.least = search.scorer.ranking.floor - base - search.tables.bonus[best.size - 1] - ROUNDING
+    test.least = search.scorer.ranking.floor - base - search.tables.bonus[slot.size - 1] - ROUNDING
 
 
 cdef inline void set_letter_tests(

@@ -1,4 +1,4 @@
-"""Gives the racks of one board to the slot search or to a sheet. Both find the same moves."""
+"""Gives racks to the slot search, the vector search or a sheet. All find the same moves."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
