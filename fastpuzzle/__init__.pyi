@@ -22,6 +22,7 @@ from fastpuzzle.cipher.codeword.solving.explanation import Step as Step
 from fastpuzzle.cipher.cryptogram.decryption import Decryption as Decryption
 from fastpuzzle.cipher.cryptogram.setting import encipher as encipher
 from fastpuzzle.cipher.cryptogram.solver import CryptogramSolver as CryptogramSolver
+from fastpuzzle.errors import IllegalMove as IllegalMove
 from fastpuzzle.errors import InputError as InputError
 from fastpuzzle.errors import NoSolutionError as NoSolutionError
 from fastpuzzle.errors import PuzzleError as PuzzleError

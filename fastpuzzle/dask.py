@@ -1,18 +1,26 @@
-"""Racks in a Dask data frame, on however many machines. Needs the optional extra `dask`."""
+"""Racks and self-play in Dask data frames, on however many machines. Needs the extra `dask`."""
 
 import hashlib
 import pickle
+import random
+from collections.abc import Sequence
 from typing import Any, Literal
 
+from fastpuzzle.boards.games.leaves import Leaves
+from fastpuzzle.boards.games.many_games import Games
+from fastpuzzle.boards.games.self_play import MAX_GAMES
+from fastpuzzle.boards.model.rules import Rules
+from fastpuzzle.boards.solver import BoardSolver
 from fastpuzzle.errors import InputError
 from fastpuzzle.racks.index import RackIndex
 from fastpuzzle.runtime.extras import require
-from fastpuzzle.runtime.options import instance, one_of
+from fastpuzzle.runtime.options import instance, one_of, whole_number
 from fastpuzzle.words.lexicon import word_array
 
-__all__ = ["map_racks"]
+__all__ = ["map_racks", "self_play"]
 
 _RESULT_COLUMNS = {"words": ["words"], "count": ["count"], "best": ["word", "score"]}
+_MAX_PARTITIONS = 100_000
 
 
 def map_racks(
@@ -48,11 +56,15 @@ def map_racks(
             raise InputError(f"The frame already has a column {name!r}. Rename or drop it.")
     # This also checks the options now, rather than on a worker.
     meta = _with_results(frame._meta, index, column, result, options)  # noqa: SLF001
-    saved = pickle.dumps(index)
-    digest = hashlib.sha256(saved).hexdigest()
-    # As one key of the graph, the index goes to a worker once rather than with each task.
-    shipped = require("dask", "dask").delayed(saved, name=f"rack-index-{digest}", traverse=False)
+    shipped = _shipped("rack-index", index)
     return frame.map_partitions(_on_worker, shipped, column, result, options, meta=meta)
+
+
+def _shipped(name: str, thing: object) -> Any:
+    """A pickle as one key of the graph, which goes to a worker once rather than with each task."""
+    saved = pickle.dumps(thing)
+    digest = hashlib.sha256(saved).hexdigest()
+    return require("dask", "dask").delayed(saved, name=f"{name}-{digest}", traverse=False)
 
 
 def _on_worker(part: Any, saved: bytes, column: str, result: str, options: dict[str, Any]) -> Any:
@@ -76,3 +88,65 @@ def _with_results(
     words = word_array(index.lexicon).take(matches.ids)
     lists = require("pyarrow", "dask").LargeListArray.from_arrays(matches.offsets, words)
     return part.assign(words=WordListArray(lists))
+
+
+def self_play(
+    solver: BoardSolver,
+    games: int,
+    *,
+    rules: Rules | str = "standard",
+    players: Sequence[Leaves | str] = ("equity", "equity"),
+    seed: int | None = None,
+    partition_size: int = 10_000,
+) -> Any:
+    """Play games lazily, a partition at a time.
+
+    Args:
+        solver: The BoardSolver, which each worker receives once.
+        games: How many.
+        rules: Rules, or the name of bundled ones.
+        players: Each of the two is "score", "equity" or the Leaves to play by.
+        seed: As in `BoardSolver.self_play`. Without one, it is chosen now.
+        partition_size: The games in a partition.
+
+    Returns:
+        A data frame with the rows of `solver.self_play(...).to_arrow()`.
+
+    Raises:
+        InputError: A player has no leaves that suit the rules, or there are too many partitions.
+    """
+    frames = require("dask.dataframe", "dask")
+    instance("solver", solver, BoardSolver)
+    size = whole_number("partition_size", partition_size, 1, MAX_GAMES)
+    count = whole_number("games", games)
+    if count > size * _MAX_PARTITIONS:
+        raise InputError(
+            f"That is more than {_MAX_PARTITIONS:,} partitions. Raise partition_size, or play "
+            "fewer games."
+        )
+    if seed is None:
+        seed = random.SystemRandom().getrandbits(64)
+    options: dict[str, Any] = {"rules": rules, "players": players, "seed": seed}
+    # This also checks the options now, rather than on a worker.
+    meta = _turns_frame(solver.self_play(0, **options))
+    shipped = _shipped("self-play", (solver, options))
+    play = require("dask", "dask").delayed(_play_on_worker, pure=True)
+    firsts = range(0, max(count, 1), size)
+    parts = [play(shipped, min(size, count - first), first) for first in firsts]
+    return frames.from_delayed(parts, meta=meta, verify_meta=False)
+
+
+def _play_on_worker(saved: bytes, games: int, first: int) -> Any:
+    solver, options = pickle.loads(saved)
+    return _turns_frame(solver.self_play(games, first=first, **options))
+
+
+def _turns_frame(games: Games) -> Any:
+    from fastpuzzle.racks.pandas_words import WordListArray
+
+    table = games.to_arrow()
+    dtypes = {table.schema.field("kind").type: require("pandas", "dask").StringDtype("pyarrow")}
+    frame = table.drop_columns("cross_words").to_pandas(types_mapper=dtypes.get)
+    place = table.column_names.index("cross_words")
+    frame.insert(place, "cross_words", WordListArray(table["cross_words"]))
+    return frame

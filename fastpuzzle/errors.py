@@ -15,6 +15,25 @@ class InputError(PuzzleError, ValueError):
     """The input is malformed or past a limit. The message says where, and how to mend it."""
 
 
+class IllegalMove(InputError):
+    """A move cannot be made.
+
+    Attributes:
+        reason: "text" if it is not understood; "place" if it is off the board, is not joined to it
+            or clashes with a tile; "rack"; "bag" if too few tiles are left to exchange; "words";
+            or "over" if the game is.
+        words: The words that it makes, and that the list lacks.
+    """
+
+    def __init__(self, message: str, reason: str, words: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.words = words
+
+    def __reduce__(self) -> tuple[type["IllegalMove"], tuple[str, str, tuple[str, ...]]]:
+        return IllegalMove, (str(self), self.reason, self.words)
+
+
 class NoSolutionError(PuzzleError):
     """The puzzle is proved to have no solution."""
 

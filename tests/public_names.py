@@ -5,7 +5,7 @@ import inspect
 
 import fastpuzzle as fp
 from fastpuzzle import cli
-from fastpuzzle.dask import map_racks
+from fastpuzzle.dask import map_racks, self_play
 
 # Users do not make results themselves, so these classes' arguments are no promise.
 RESULTS = {
@@ -23,7 +23,7 @@ RESULTS = {
 
 
 def public_things():
-    things = {"dask.map_racks": map_racks}
+    things = {"dask.map_racks": map_racks, "dask.self_play": self_play}
     for name in fp.__all__:
         thing = things[name] = getattr(fp, name)
         if inspect.isclass(thing) and not issubclass(thing, Exception):

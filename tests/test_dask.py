@@ -3,7 +3,7 @@ import time
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle.dask import map_racks
+from fastpuzzle.dask import map_racks, self_play
 
 dd, distributed, pd = map(pytest.importorskip, ["dask.dataframe", "distributed", "pandas"])
 
@@ -80,6 +80,33 @@ def test_the_words_column_is_still_an_arrow_list(frame, index):
     plain = pd.ArrowDtype(pa.large_list(pa.string()))
     assert words.dtype == plain and plain == words.dtype and isinstance(words.dtype, pd.ArrowDtype)
     assert words.explode().dropna().tolist() == [w for found in index.search(RACKS) for w in found]
+
+
+@pytest.mark.parametrize("games, partition_size", [(25, 4), (25, 100), (0, 3)])
+def test_self_play_has_the_local_rows(client, games, partition_size, tmp_path):
+    import pyarrow.parquet as pq
+
+    solver = fp.BoardSolver(fp.Lexicon.english("common"))
+    options = {"players": ("equity", "score"), "seed": 5}
+    frame = self_play(solver, games, partition_size=partition_size, **options)
+    assert frame.npartitions == max(-(-games // partition_size), 1)
+    frame.to_parquet(tmp_path, write_index=False)
+    saved = pq.read_table(tmp_path).sort_by([("game", "ascending"), ("turn", "ascending")])
+    assert saved.to_pydict() == solver.self_play(games, **options).to_arrow().to_pydict()
+
+
+def test_self_play_without_a_seed_gives_the_same_games_twice(client):
+    frame = self_play(fp.BoardSolver(fp.Lexicon.english("common")), 4, partition_size=2)
+    assert frame["rack"].compute().tolist() == frame["rack"].compute().tolist()
+
+
+def test_mistakes_in_self_play_show_before_anything_runs():
+    solver = fp.BoardSolver()
+    for options in {"rules": "super"}, {"players": ("score",)}, {"partition_size": 0}:
+        with pytest.raises(fp.InputError):
+            self_play(solver, 10, **options)
+    with pytest.raises(fp.InputError, match="100,000 partitions"):
+        self_play(solver, 10**12)
 
 
 def test_a_worker_can_be_lost(cluster, client, frame, index):

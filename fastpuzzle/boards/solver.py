@@ -10,7 +10,14 @@ from fastpuzzle.boards.analysis.review import Verdict, review_statically
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
-from fastpuzzle.boards.games.self_play import MAX_GAMES, OnProgress, Played, joined, play_batches
+from fastpuzzle.boards.games.self_play import (
+    MAX_FIRST_GAME,
+    MAX_GAMES,
+    OnProgress,
+    Played,
+    joined,
+    play_batches,
+)
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.leaves.values import table_for
 from fastpuzzle.boards.model.board import Board
@@ -132,8 +139,9 @@ class BoardSolver(Stored):
             The Move.
 
         Raises:
-            InputError: It is off the board, not joined, clashes with a tile, needs tiles that the
+            IllegalMove: It is off the board, not joined, clashes with a tile, needs tiles that the
                 rack lacks, or makes words that the list lacks.
+            InputError: The rack is malformed or too long.
         """
         finder = self._finder(options.instance("board", board, Board).rules)
         tiles = None if rack is None else finder.read_rack(rack)
@@ -245,6 +253,7 @@ class BoardSolver(Stored):
         self,
         games: int,
         *,
+        first: int = 0,
         rules: Rules | str = "standard",
         players: Sequence[Leaves | str] = ("equity", "equity"),
         seed: int | None = None,
@@ -254,6 +263,7 @@ class BoardSolver(Stored):
 
         Args:
             games: How many.
+            first: The number of the first game, so that a long run can be played in parts.
             rules: Rules, or the name of bundled ones.
             players: Each of the two is "score", "equity" or the Leaves to play by. The first
                 starts the even games, from 0.
@@ -267,7 +277,9 @@ class BoardSolver(Stored):
             InputError: A player has no leaves that suit the rules, or `games` is past the limit.
         """
         finder = self._finder(as_rules(rules))
-        return Games(finder, *joined(play_many(finder, games, players, seed, workers)))
+        numbers = game_numbers(games, first)
+        played = joined(play_many(finder, numbers, players, seed, workers))
+        return Games(finder, *played, numbers.start)
 
     def review(self, game: Game) -> list[Verdict]:
         """Compare a game's turns with the best by static equity or, without leaves, by score.
@@ -285,9 +297,15 @@ class BoardSolver(Stored):
         return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"
 
 
+def game_numbers(games: int, first: int) -> range:
+    count = options.whole_number("games", games, 0, MAX_GAMES)
+    start = options.whole_number("first", first, 0, MAX_FIRST_GAME)
+    return range(start, start + count)
+
+
 def play_many(
     finder: MoveFinder,
-    games: int,
+    numbers: range,
     players: Sequence[Leaves | str],
     seed: int | None,
     workers: int,
@@ -296,11 +314,10 @@ def play_many(
     """Check the arguments of self-play at once, and play its games a batch at a time."""
     if isinstance(players, str) or len(players) != 2:
         raise InputError('There must be two players, such as ("equity", "score").')
-    count = options.whole_number("games", games, 0, MAX_GAMES)
     tables = [_players_ranking(finder, player) for player in players]
     rng = options.seeded(seed)
     thread_count = threads.thread_count(workers)
-    return play_batches(finder.pool, tables, range(count), rng, thread_count, on_progress)
+    return play_batches(finder.pool, tables, numbers, rng, thread_count, on_progress)
 
 
 def _capped(name: str, limit: int) -> int:

@@ -104,7 +104,7 @@ def test_the_table_of_turns():
         for t in game.turns
     ]
     rows = pytest.importorskip("pyarrow").table(games).to_pylist()
-    assert [list(row.values())[:-1] for row in rows] == expected
+    assert [list(row.values())[:6] for row in rows] == expected
     assert rows[0]["leave"] == games[0].turns[0].move.leave and rows[-1]["leave"] is None
 
 

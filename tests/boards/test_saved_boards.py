@@ -98,7 +98,7 @@ def test_a_board_is_found(form):
         (">ann: DINNVWY 8D WINDY +32 32", "game in GCG"),
         (f"cgp {EMPTY} / 0/0 0 -var wordsmog", "WordSmog"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_the_cause_is_named(text, message):
     with pytest.raises(fp.InputError, match=message):

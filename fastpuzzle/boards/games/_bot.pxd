@@ -2,7 +2,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from fastpuzzle.boards.games._state cimport GameState
 from fastpuzzle.boards.leaves._table cimport LeaveTable
-from fastpuzzle.boards.model._move cimport PASS, MoveData
+from fastpuzzle.boards.model._move cimport MoveData, set_to_pass
 from fastpuzzle.boards.search._keys cimport NO_MOVE, Found, exchange_key, expand
 from fastpuzzle.boards.search._slots cimport SlotSearch
 
@@ -20,9 +20,7 @@ cdef inline int choose_move(
     if best.key == NO_MOVE and state.can_exchange():
         best.key = exchange_key((1ULL << size) - 1)
     if best.key == NO_MOVE:
-        move.kind = PASS
-        move.length = 0
-        move.tile_count = 0
+        set_to_pass(move)
     else:
         expand(best.key, search.words.coded, state.rules, state.position.cells, rack, size, move)
     return 0

@@ -1,13 +1,17 @@
-"""Game: the record of one game."""
+"""Game: one game, recorded or live."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
-from fastpuzzle.boards.games import gcg
-from fastpuzzle.boards.games.record import GameRecord, as_gcg
+from fastpuzzle.boards.games import gcg, live
+from fastpuzzle.boards.games.record import GameRecord, Hidden, as_gcg
+from fastpuzzle.boards.games.self_play import random_seed
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules
-from fastpuzzle.errors import counted, quoted
+from fastpuzzle.errors import IllegalMove, InputError, counted, quoted
+from fastpuzzle.runtime import options
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding
 
@@ -22,14 +26,69 @@ class Game(Value):
         self._record = record
 
     def _inputs(self) -> tuple[Any, ...]:
-        return tuple(self._record)
+        *recorded, hidden = self._record
+        return *recorded, None if hidden is None else tuple(hidden)
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        return cls(GameRecord(*inputs))
+        record = GameRecord(*inputs)
+        return cls(record._replace(hidden=record.hidden and Hidden(*record.hidden)))
 
     def _identity(self) -> tuple[Any, ...]:
-        return self._record.players, self._record.turns, self._record.board
+        record = self._record
+        to_come = None
+        if record.hidden is not None and not record.is_over():
+            to_come = record.racks, record.hidden
+        return record.players, record.turns, record.board, to_come
+
+    @classmethod
+    def start(
+        cls,
+        *,
+        rules: Rules | str = "standard",
+        players: Sequence[str] = ("player1", "player2"),
+        seed: int | None = None,
+    ) -> "Game":
+        """Deal the racks of a new game, which `after` goes on with.
+
+        Args:
+            rules: Rules, or the name of bundled ones.
+            players: The two nicknames. The first player moves first.
+            seed: The same seed and the same moves give the same draws.
+
+        Returns:
+            The Game.
+
+        Raises:
+            InputError: There are not two players, or GCG could not hold a name.
+
+        >>> game = Game.start(seed=1)
+        >>> game.player, game.racks, game.bag
+        (0, ('aeglptz', 'acjlnor'), 86)
+        """
+        return Game(live.new_game(as_rules(rules), players, random_seed(options.seeded(seed))))
+
+    def after(self, move: Move | str) -> "Game":
+        """Let the player to move take a turn, and draw. Any word goes; `solver.check` tests them.
+
+        Args:
+            move: A Move, or text: "8D WINDY", "-QV" to exchange, or "-" to pass.
+
+        Returns:
+            A new Game, with the turns that settle the racks if this one ends it.
+
+        Raises:
+            IllegalMove: The board, the rack or the bag does not allow it, or the game is over.
+            InputError: The game is a record, whose bag is unknown.
+        """
+        if self._record.is_over():
+            raise IllegalMove("The game is over.", "over")
+        if self._record.hidden is None:
+            raise InputError(
+                "This game is a record, whose bag is unknown, so it cannot go on. "
+                "Begin one with Game.start, and pickle it to save it."
+            )
+        return Game(live.after_turn(self._record, self._record.hidden, move))
 
     @classmethod
     def parse(cls, text: str, *, rules: Rules | str | None = None) -> "Game":
@@ -82,8 +141,29 @@ class Game(Value):
     @property
     def scores(self) -> tuple[int, ...]:
         """Each player's last recorded total."""
-        totals = {turn.player: turn._total for turn in self._record.turns}
-        return tuple(totals.get(player, 0) for player in range(len(self._record.players)))
+        return self._record.scores()
+
+    @property
+    def player(self) -> int | None:
+        """Who is to move, as a position in `players`, or None once the game is over."""
+        record = self._record
+        if record.is_over():
+            return None
+        for turn in reversed(record.turns):
+            if turn.kind in ("move", "exchange", "pass"):
+                return (turn.player + 1) % len(record.players)
+        return 0
+
+    @property
+    def racks(self) -> tuple[str | None, ...]:
+        """Each player's tiles after the last turn, or None where a record lacks them."""
+        return self._record.racks or (None,) * len(self._record.players)
+
+    @property
+    def bag(self) -> int | None:
+        """How many tiles are in the bag, or None in a record."""
+        hidden = self._record.hidden
+        return None if hidden is None else len(hidden.bag)
 
     @property
     def board(self) -> Board:

@@ -12,10 +12,11 @@ from fastpuzzle.boards.leaves.values import (
     LeaveValues,
     bundled_leaves,
     multisets_of,
+    obstacle_to_reuse,
 )
 from fastpuzzle.boards.model.cell_notation import cell_notation
 from fastpuzzle.boards.model.rules import Rules, as_rules
-from fastpuzzle.errors import counted
+from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.text import decoding
 from fastpuzzle.text.writing import output_file
@@ -98,6 +99,25 @@ class Leaves(LeaveValues):
         count = threads.thread_count(workers)
         values = train(lexicon_or_english(lexicon), game, options.seeded(seed), count)
         return cls(game.tile_set, game.rack_size, values)
+
+    def for_rules(self, rules: Rules | str) -> "Leaves":
+        """Use the same values under other rules. Leaves that are trained for them play better.
+
+        Args:
+            rules: Rules, or the name of bundled ones. They must have the same letters, with any
+                counts and values, and a rack that is no larger.
+
+        Returns:
+            Leaves that suit those rules.
+
+        Raises:
+            InputError: The rules have other letters, or a larger rack.
+        """
+        game = as_rules(rules)
+        if problem := obstacle_to_reuse(self._tile_set, self._rack_size, game):
+            raise InputError(f"{problem} Make others with Leaves.train (fastpuzzle board train).")
+        size = self._multisets.up_to(game.rack_size - 1)
+        return Leaves(game.tile_set, game.rack_size, self._values[:size])
 
     def save(self, path: decoding.FilePath) -> None:
         """Write the leaves whose value is not 0. An old file is replaced only on success.

@@ -7,12 +7,12 @@ from typing import Any, Self, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.games._turns import END, turn_texts
+from fastpuzzle.boards.games._turns import END, TurnColumns
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.record import GameRecord
-from fastpuzzle.boards.games.turn import Turn
+from fastpuzzle.boards.games.turn import KIND_NAMES, Turn
 from fastpuzzle.boards.model._codes import NO_TILE
-from fastpuzzle.boards.model._move import EXCHANGE, PASS, PLACEMENT
+from fastpuzzle.boards.model._move import PASS
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move_text import with_dots
 from fastpuzzle.boards.moves.finder import MoveFinder, unpickled_finder
@@ -20,14 +20,14 @@ from fastpuzzle.errors import counted
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored
+from fastpuzzle.words.lexicon import word_array
 
-_KINDS = {PLACEMENT: "move", EXCHANGE: "exchange", PASS: "pass", END: "end"}
 _PLAYERS = ("player1", "Player 1"), ("player2", "Player 2")
 _TURNS_AT_ONCE = 1 << 16
 
 
 class Games(Stored):
-    """Many games. `games[i]` makes the Game with that number."""
+    """Many games. `games[i]` makes the Game at that position."""
 
     __slots__ = ("_finder", "_first", "_scores", "_starts", "_turns")
     _stored_as = "Games", 2
@@ -62,9 +62,6 @@ class Games(Stored):
         """Each game's two final scores, in the order of the players."""
         return self._scores
 
-    def _game_numbers(self) -> NDArray[np.int64]:
-        return np.repeat(self._first + np.arange(len(self), dtype=np.int64), np.diff(self._starts))
-
     def _game(self, number: int) -> Game:
         notation = self._finder.rules._notation
         board = Board(rules=self._finder.rules)
@@ -82,7 +79,7 @@ class Games(Stored):
                 action = with_dots(move._packed, notation)
             totals[player] += score
             held = notation.writer.rack(rack.tobytes()) or None
-            turn = Turn(player, _KINDS[kind], held, move, score, board, action, totals[player])
+            turn = Turn(player, KIND_NAMES[kind], held, move, score, board, action, totals[player])
             turns.append(turn)
             if move is not None:
                 board = board.after(move)
@@ -93,35 +90,46 @@ class Games(Stored):
 
         Returns:
             A pyarrow table with a row for each turn, and the columns game, player, kind, rack,
-            move, score and leave.
+            move, score, leave, turn, word, cross_words, tile_count and, with leaves, equity.
 
         Raises:
             ImportError: pyarrow is not installed.
         """
         pa = require("pyarrow", "arrow")
-        chunks = list(self._text_chunks())
+        chunks = list(self._chunks()) or [(range(0), self._turns)]
+        return pa.concat_tables(pa.table(self._columns(*chunk)) for chunk in chunks)
 
-        def texts(name: str) -> Any:
-            return pa.chunked_array([chunk[name] for chunk in chunks], pa.string())
-
-        return pa.table(
-            {
-                "game": self._game_numbers(),
-                "player": self._turns["player"].astype(np.int32),
-                "kind": pa.array(list(_KINDS.values())).take(self._turns["kind"].copy()),
-                "rack": texts("rack"),
-                "move": texts("move"),
-                "score": self._turns["score"].copy(),
-                "leave": texts("leave"),
-            }
+    def _columns(self, games: range, turns: NDArray[Any]) -> dict[str, Any]:
+        pa = require("pyarrow", "arrow")
+        finder = self._finder
+        rules = finder.rules
+        starts = self._starts[games.start : games.stop + 1]
+        lengths = np.diff(starts)
+        leaves = finder.leave_table_if_any()
+        found = TurnColumns(
+            finder.words.table(), rules._coded, rules._notation.writer, leaves, turns, lengths
         )
-
-    def _text_chunks(self) -> Iterator[dict[str, Any]]:
-        words = self._finder.words.alphabet().words
-        rules = self._finder.rules
-        for games, turns in self._chunks():
-            lengths = np.diff(self._starts[games.start : games.stop + 1])
-            yield turn_texts(words, rules._coded, rules._notation.writer, turns, lengths)
+        words = word_array(finder.lexicon)
+        ids, cross_ids, cross_offsets = found.words_and_cross_words()
+        tile_counts, equities = found.figures()
+        numbers = self._first + np.arange(games.start, games.stop, dtype=np.int64)
+        positions = np.arange(starts[0], starts[-1], dtype=np.int64)
+        columns = {
+            "game": np.repeat(numbers, lengths),
+            "player": turns["player"].astype(np.int32),
+            "kind": pa.array(list(KIND_NAMES.values())).take(turns["kind"].copy()),
+            "rack": found.racks.to_arrow(),
+            "move": found.moves.to_arrow(),
+            "score": turns["score"].copy(),
+            "leave": found.leaves.to_arrow(),
+            "turn": (positions - np.repeat(starts[:-1], lengths)).astype(np.int32),
+            "word": words.take(pa.array(ids, mask=ids < 0)),
+            "cross_words": pa.LargeListArray.from_arrays(cross_offsets, words.take(cross_ids)),
+            "tile_count": tile_counts,
+        }
+        if leaves is not None:
+            columns["equity"] = pa.array(equities, mask=np.isnan(equities))
+        return columns
 
     def _chunks(self) -> Iterator[tuple[range, NDArray[Any]]]:
         """The positions of some whole games at a time, and their turns."""

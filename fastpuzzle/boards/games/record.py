@@ -15,6 +15,17 @@ Remark = tuple[int, str]
 """How many turns come before a line such as "#title Final", and that line."""
 
 
+class Hidden(NamedTuple):
+    """What a live game knows beyond its turns and racks."""
+
+    bag: bytes
+    player: int
+    """Who is to move."""
+    scoreless: int
+    """Turns in a row."""
+    rng: int
+
+
 class GameRecord(NamedTuple):
     players: tuple[Player, ...]
     turns: tuple[Turn, ...]
@@ -22,6 +33,14 @@ class GameRecord(NamedTuple):
     remarks: tuple[Remark, ...] = ()
     racks: tuple[str | None, ...] = ()
     """Each player's after the last turn, as far as they are known."""
+    hidden: Hidden | None = None
+
+    def scores(self) -> tuple[int, ...]:
+        totals = {turn.player: turn._total for turn in self.turns}
+        return tuple(totals.get(player, 0) for player in range(len(self.players)))
+
+    def is_over(self) -> bool:
+        return any(turn.kind == "end" for turn in self.turns)
 
 
 def as_gcg(game: GameRecord) -> str:
@@ -42,8 +61,10 @@ def as_gcg(game: GameRecord) -> str:
     for number, turn in enumerate(game.turns, 1):
         lines.append(f">{nicknames[turn.player]}: {_event_text(turn, notation)}")
         lines += remarks[number]
+    # The racks of a live game that has ended stand in its last turns.
+    racks = () if game.hidden and game.is_over() else game.racks
     for number, player in enumerate(order, 1):
-        if game.racks and (rack := game.racks[player]):
+        if racks and (rack := racks[player]):
             lines.append(f"#rack{number} {notation.in_capitals(notation.read_rack(rack))}")
     return "\n".join(lines) + "\n"
 

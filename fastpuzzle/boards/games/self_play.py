@@ -14,6 +14,7 @@ from fastpuzzle.runtime import threads
 from fastpuzzle.runtime.arrays import extend
 
 MAX_GAMES = 1_000_000
+MAX_FIRST_GAME = 10**18
 _USUAL_TURNS = 25
 _GAMES_IN_A_TASK = 16
 _GAMES_IN_A_BATCH = 4_096
@@ -28,6 +29,11 @@ class Played(NamedTuple):
     """Where each game's turns start, with one more for the end."""
 
 
+def random_seed(rng: Callable[[], float]) -> int:
+    """The seed of a kernel's own random numbers."""
+    return int(rng() * 2**53)
+
+
 def play_batches(
     pool: SearchPool,
     players: Sequence[LeaveTable | None],
@@ -37,7 +43,7 @@ def play_batches(
     on_progress: OnProgress | None = None,
 ) -> Iterator[Played]:
     """The games with these numbers, a few thousand at a time."""
-    seed = int(rng() * 2**53)
+    seed = random_seed(rng)
     pool.expect(len(numbers) * _USUAL_TURNS)
 
     def play(task: range) -> tuple[NDArray[Any], NDArray[np.int64]]:

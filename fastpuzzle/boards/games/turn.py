@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from fastpuzzle.boards.games._turns import END
+from fastpuzzle.boards.model._move import EXCHANGE, PASS, PLACEMENT
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.stored import Value
+
+KIND_NAMES = {PLACEMENT: "move", EXCHANGE: "exchange", PASS: "pass", END: "end"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -69,16 +69,27 @@ def table_for(leaves: LeaveValues | None, rules: Rules) -> LeaveTable:
     """The values for the kernels. None stands for the bundled leaves."""
     if suit(leaves, rules):
         return (leaves or bundled_leaves())._table()
-    if leaves is not None and leaves._tile_set == rules.tile_set:
-        raise InputError(
-            f"The leaves are for racks of {leaves._rack_size}, but these hold {rules.rack_size}. "
-            "Those from a file are for racks of seven at least. Pickle others, or train them anew."
-        )
+    name, flag = "leaves", ""
+    if leaves is None:
+        name, flag = "Leaves.english()", " (--leaves english)"
+        problem = obstacle_to_reuse(TileSet.named("english"), USUAL_RACK_SIZE, rules)
+    else:
+        problem = obstacle_to_reuse(leaves._tile_set, leaves._rack_size, rules)
+    advice = problem or f"To borrow the values, use {name}.for_rules(rules){flag}."
     raise InputError(
-        "Equity needs leave values for these tiles and this size of rack. Make some with "
-        "Leaves.train (fastpuzzle board train), and pass them as leaves= (--leaves). "
+        f"Equity needs leave values for these tiles and this size of rack. {advice} To make some, "
+        "use Leaves.train (fastpuzzle board train), and pass them as leaves= (--leaves). "
         "Or go by score (--by score, --players score,score)."
     )
+
+
+def obstacle_to_reuse(tile_set: TileSet, rack_size: int, rules: Rules) -> str | None:
+    """Why leaves for these tiles and racks have no values for the rules, if that is so."""
+    if list(tile_set.counts) != list(rules.tile_set.counts):
+        return "The leaves are for other letters."
+    if rack_size < rules.rack_size:
+        return f"The leaves are for racks of {rack_size}, but these hold {rules.rack_size}."
+    return None
 
 
 def multisets_of(tile_set: TileSet) -> Multisets:

@@ -51,6 +51,15 @@ cdef inline void lay_tiles(const MoveData* move, int width, uint8_t* board) noex
             board[square_of(move, at, width)] = move.cells[at] % PLAYED_THROUGH
 
 
+cdef inline void set_to_pass(MoveData* move) noexcept nogil:
+    move.kind = PASS
+    move.down = 0
+    move.row = 0
+    move.column = 0
+    move.length = 0
+    move.tile_count = 0
+
+
 cdef inline void add_exchanged(MoveData* move, int kind, int blank) noexcept nogil:
     move.cells[move.length] = AS_BLANK if kind == blank else kind
     move.length += 1

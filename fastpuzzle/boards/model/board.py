@@ -141,7 +141,7 @@ class Board(Value, svg.Drawn):
             A new Board.
 
         Raises:
-            InputError: The move runs off the board, or clashes with a tile.
+            IllegalMove: It is not understood, runs off the board, or clashes with a tile.
         """
         rules = self._rules
         packed = pack_move(move, rules, self._cells)

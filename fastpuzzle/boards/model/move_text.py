@@ -8,8 +8,8 @@ from fastpuzzle.boards.model._codes import AS_BLANK, EMPTY
 from fastpuzzle.boards.model._move import PLACEMENT, PLAYED_THROUGH, PackedMove
 from fastpuzzle.boards.model.cell_notation import CellNotation
 from fastpuzzle.boards.model.move import Move
-from fastpuzzle.boards.model.rules import Rules, off_board, read_square, square_name
-from fastpuzzle.errors import InputError, counted, quoted
+from fastpuzzle.boards.model.rules import Rules, off_board, parse_square, square_name
+from fastpuzzle.errors import IllegalMove, InputError, counted, quoted
 
 MAX_MOVE_TEXT = 400
 _WORD = re.compile(r"(?:[^()]|\([^()]++\))++")  # with any parentheses in pairs
@@ -34,14 +34,19 @@ def pack_move(
 
     Unless `literal`, a word typed with no capital, dot or ? has only the blanks that `rack` needs.
     """
-    if isinstance(move, Move):
-        return _carried_over(move, rules, board)
-    if not isinstance(move, str):
+    if not isinstance(move, Move | str):
         raise TypeError(f"move must be a Move or a str, not {type(move).__name__}")
-    text = move.strip()
-    if text.startswith("-"):
-        return _exchange(rules._notation.read_rack(text[1:].strip()), rules)
-    return _read_placement(text, rules, board, rack, literal)
+    try:
+        if isinstance(move, Move):
+            return _carried_over(move, rules, board)
+        text = move.strip()
+        if text.startswith("-"):
+            return _exchange(rules._notation.read_rack(text[1:].strip()), rules)
+        return _read_placement(text, rules, board, rack, literal)
+    except IllegalMove:
+        raise
+    except InputError as error:
+        raise IllegalMove(str(error), "text") from None
 
 
 def move_name(move: Move | str) -> str:
@@ -57,28 +62,10 @@ def with_dots(move: PackedMove, notation: CellNotation) -> str:
     return f"{notation.writer.square(move)} {''.join(notation.written(cells))}"
 
 
-def check_rack(move: PackedMove, rack: bytes, notation: CellNotation) -> None:
-    """Raise an error that names any tiles of the move that the rack lacks."""
-    held = Counter(rack)
-    taken = Counter(move.kinds(notation.blank))
-    lacking = sorted((taken - held).elements())
-    if not lacking:
-        return
-    message = (
-        f"The rack {quoted(notation.rack_text(rack))} lacks {quoted(notation.rack_text(lacking))}."
-    )
-    if notation.blank in lacking:
-        raise InputError(f"{message} A small letter among capitals, or beside a dot, is a blank.")
-    if held[notation.blank] > taken[notation.blank]:
-        message += " Write a blank in lower case."
-    if long_tiles := [kind for kind in lacking if len(notation.tiles[kind]) > 1]:
-        message += f" A rack has that tile as {notation.rack_text(long_tiles[:1])}."
-    raise InputError(message)
-
-
 def _exchange(kinds: bytes, rules: Rules) -> PackedMove:
     if not 0 < len(kinds) <= rules.rack_size:
-        raise InputError(f"An exchange names 1 to {rules.rack_size} tiles, as -QV does.")
+        message = f"An exchange names 1 to {rules.rack_size} tiles, as -QV does."
+        raise IllegalMove(message, "rack" if kinds else "text")
     return PackedMove.exchange(kinds, rules._notation.blank)
 
 
@@ -96,9 +83,7 @@ def _carried_over(move: Move, rules: Rules, board: bytes) -> PackedMove:
     for cell in packed.cells:
         [tile] = notation.written([cell % PLAYED_THROUGH])
         cells += [ours + (cell & PLAYED_THROUGH) for ours in rules._notation.read(tile)]
-    height, width = rules._coded.height, rules._coded.width
-    if packed.row >= height or packed.column >= width:
-        raise off_board(square_name(packed.row, packed.column, packed.across), height, width)
+    _read_start(square_name(packed.row, packed.column, packed.across), rules)
     word = _GivenWord(packed.row, packed.column, packed.across, cells)
     return _placement(_new_tiles(word, move, rules, board), word.across, rules, board)
 
@@ -113,7 +98,7 @@ def _read_placement(
             "8D WINDY runs across, and D8 WINDY down."
         )
     start, letters = fields
-    row, column = read_square(start, rules._coded.height, rules._coded.width)
+    row, column = _read_start(start, rules)
     shows_blanks = literal or letters != letters.lower() or "." in letters or "?" in letters
     cells = _read_cells(letters, rules._notation, shows_blanks)
     word = _GivenWord(row, column, start[0].isdigit(), cells)
@@ -121,6 +106,14 @@ def _read_placement(
     if rack is not None and not shows_blanks:
         _add_blanks(tiles, word.across, rules, board, rack)
     return _placement(tiles, word.across, rules, board)
+
+
+def _read_start(square: str, rules: Rules) -> tuple[int, int]:
+    height, width = rules._coded.height, rules._coded.width
+    row, column = parse_square(square)
+    if not (0 <= row < height and column < width):
+        raise IllegalMove(off_board(square, height, width), "place")
+    return row, column
 
 
 def _read_cells(letters: str, notation: CellNotation, small_is_blank: bool) -> list[int | None]:
@@ -140,9 +133,10 @@ def _new_tiles(word: _GivenWord, move: Move | str, rules: Rules, board: bytes) -
     height, width = rules._coded.height, rules._coded.width
     room = width - word.column if word.across else height - word.row
     if len(word.cells) > room:
-        raise InputError(
+        raise IllegalMove(
             f"{move_name(move)} runs {counted(len(word.cells) - room, 'square')} off the board. "
-            f"Start it further {'left' if word.across else 'up'}."
+            f"Start it further {'left' if word.across else 'up'}.",
+            "place",
         )
     tiles = {}
     step = 1 if word.across else width
@@ -150,19 +144,21 @@ def _new_tiles(word: _GivenWord, move: Move | str, rules: Rules, board: bytes) -
         square = word.row * width + word.column + at * step
         if board[square] == EMPTY:
             if cell is None or cell & PLAYED_THROUGH:
-                raise InputError(
+                raise IllegalMove(
                     f"{move_name(move)} needs a tile on {square_name(*divmod(square, width))}, "
-                    "which is empty. Only tiles on the board are written as dots or in parentheses."
+                    "which is empty. Dots and parentheses are only for tiles on the board.",
+                    "place",
                 )
             tiles[square] = cell
         elif cell is not None and cell % AS_BLANK != board[square] % AS_BLANK:
             old, new = rules._notation.written([board[square], cell % PLAYED_THROUGH])
-            raise InputError(
+            raise IllegalMove(
                 f"{move_name(move)} puts {new} on {square_name(*divmod(square, width))}, "
-                f"which has {old}. Check the square: 8D runs across, and D8 down."
+                f"which has {old}. Check the square: 8D runs across, and D8 down.",
+                "place",
             )
     if not tiles:
-        raise InputError(f"{move_name(move)} lays no tile, as the board has them all.")
+        raise IllegalMove(f"{move_name(move)} lays no tile, as the board has them all.", "place")
     return tiles
 
 

@@ -187,20 +187,23 @@ def names_of(rules: Rules) -> tuple[str, str]:
 
 
 def read_square(text: str, height: int, width: int) -> tuple[int, int]:
-    """The row and the column of a name such as "H8" or "8H"."""
-    found = _SQUARE.fullmatch(options.instance("A square", text, str).strip())
-    if not found:
-        raise InputError(f"{quoted(text)} is no square. Write its column and its row, as in H8.")
-    row = int(found[2] or found[3]) - 1
-    column = ord((found[1] or found[4]).upper()) - ord("A")
+    """The row and the column of a name such as "H8" or "8H", which must be on the board."""
+    row, column = parse_square(text)
     if not (0 <= row < height and column < width):
-        raise off_board(text.strip(), height, width)
+        raise InputError(off_board(text.strip(), height, width))
     return row, column
 
 
-def off_board(square: str, height: int, width: int) -> InputError:
+def parse_square(text: str) -> tuple[int, int]:
+    found = _SQUARE.fullmatch(options.instance("A square", text, str).strip())
+    if not found:
+        raise InputError(f"{quoted(text)} is no square. Write its column and its row, as in H8.")
+    return int(found[2] or found[3]) - 1, ord((found[1] or found[4]).upper()) - ord("A")
+
+
+def off_board(square: str, height: int, width: int) -> str:
     last = square_name(height - 1, width - 1)
-    return InputError(f"{square} is off the board, which runs from A1 to {last}.")
+    return f"{square} is off the board, which runs from A1 to {last}."
 
 
 def square_name(row: int, column: int, across: bool = False) -> str:

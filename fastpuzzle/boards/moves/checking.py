@@ -1,24 +1,17 @@
 """Judges a move that a person gives, and says what to change if it is illegal."""
 
-from fastpuzzle.boards.model._codes import EMPTY
 from fastpuzzle.boards.model._move import PLACEMENT, PackedMove
+from fastpuzzle.boards.model.legality import legal_move
 from fastpuzzle.boards.model.move import Move
-from fastpuzzle.boards.model.move_text import check_rack, move_name, pack_move
-from fastpuzzle.boards.model.rules import Rules, square_name
+from fastpuzzle.boards.model.move_text import move_name
 from fastpuzzle.boards.moves._context import FinderContext
 from fastpuzzle.boards.moves.finder import MoveFinder
-from fastpuzzle.errors import InputError, counted, quoted, warn
+from fastpuzzle.errors import IllegalMove, quoted, warn
 
 
 def checked_move(finder: MoveFinder, cells: bytes, move: Move | str, rack: bytes | None) -> Move:
     rules = finder.rules
-    packed = pack_move(move, rules, cells, rack)
-    if packed.kind == PLACEMENT:
-        _check_place(packed, move, rules, cells)
-    else:
-        _check_bag(rules, rules._coded.in_bag(cells))
-    if rack is not None:
-        check_rack(packed, rack, rules._notation)
+    packed = legal_move(move, rules, cells, rack, rules._coded.in_bag(cells))
     _check_words(finder, packed, move, cells)
     if rack is None and isinstance(move, str) and packed.kind == PLACEMENT:
         blank = rules._notation.blank
@@ -43,34 +36,9 @@ def _check_words(finder: MoveFinder, packed: PackedMove, move: Move | str, cells
     unknown = unknown_words(finder, packed, cells)
     if not unknown:
         return
-    named = ", ".join(map(quoted, dict.fromkeys(unknown)))
+    distinct = tuple(dict.fromkeys(unknown))
+    named = ", ".join(map(quoted, distinct))
     message = f"{move_name(move)} makes {named}, which the word list lacks"
     if unknown[0] in finder.lexicon:
         message += " in those tiles. Write a tile of several letters in one case, as [CH] or [ch]"
-    raise InputError(f"{message}.")
-
-
-def _check_bag(rules: Rules, in_bag: int) -> None:
-    if in_bag < rules.rack_size:
-        raise InputError(
-            f"An exchange needs {rules.rack_size} tiles in the bag, and it has {in_bag}."
-        )
-
-
-def _check_place(packed: PackedMove, move: Move | str, rules: Rules, cells: bytes) -> None:
-    if packed.tile_count > rules.rack_size:
-        raise InputError(
-            f"{move_name(move)} lays {counted(packed.tile_count, 'tile')}, "
-            f"but a rack holds {rules.rack_size}."
-        )
-    if cells.count(EMPTY) == len(cells):
-        if rules.start not in [square_name(row, column) for row, column, _ in packed.laid()]:
-            raise InputError(
-                f"{move_name(move)} is the first move, so it must cover {rules.start}."
-            )
-        if packed.tile_count == 1:
-            raise InputError(f"{move_name(move)} makes no word, as a word has two tiles or more.")
-    elif len(packed.cells) == packed.tile_count and not packed.cross_words(rules._coded, cells):
-        raise InputError(
-            f"{move_name(move)} is not joined to the board. It must touch a tile that is there."
-        )
+    raise IllegalMove(f"{message}.", "words", distinct)

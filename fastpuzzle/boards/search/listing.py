@@ -28,8 +28,8 @@ def no_moves(racks: int) -> Listed:
     return Listed(np.zeros(0, np.int64), np.zeros(0, np.uint64), np.zeros(racks + 1, np.int64))
 
 
-class _Tally:
-    """The moves that all threads have found."""
+class _Allowance:
+    """How many more moves all the threads together may find."""
 
     def __init__(self, most: int) -> None:
         self.room = most
@@ -52,7 +52,7 @@ def list_all(
     workers: int,
 ) -> Listed:
     """`boards` has the cells of one board, or of one for each rack. `top` is 0 for all moves."""
-    tally = _Tally(max_moves)
+    allowance = _Allowance(max_moves)
 
     def answer(start: int) -> list[tuple[NDArray[Any], ...]]:
         stop = min(start + step, len(racks))
@@ -61,9 +61,9 @@ def list_all(
             while start < stop:
                 batch = batch_of(pool.rules, boards, racks, slice(start, stop))
                 keys, scores, counts = list_moves(
-                    search, batch, goal.leaves, top, goal.exchanges, tally.room
+                    search, batch, goal.leaves, top, goal.exchanges, allowance.room
                 )
-                tally.add(len(keys))
+                allowance.add(len(keys))
                 pieces.append((keys, scores, counts))
                 start += len(counts)
         return pieces

@@ -9,7 +9,7 @@ import fastpuzzle
 from fastpuzzle.cli.board import flags, games
 from fastpuzzle.cli.common.flags import Commands, add_command
 from fastpuzzle.cli.common.output import print_json, print_table, save_document, save_svg, say
-from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
+from fastpuzzle.errors import IllegalMove, InputError, NoSolutionError, counted, quoted
 
 if TYPE_CHECKING:
     from fastpuzzle import Board, Move
@@ -126,7 +126,12 @@ def check(options: argparse.Namespace) -> None:
     board, own_rack = _position(options)
     rack = own_rack if options.rack is None else options.rack
     solver = flags.load_solver(options, board.rules)
-    move = solver.check(board, " ".join(options.move), rack=rack)
+    try:
+        move = solver.check(board, " ".join(options.move), rack=rack)
+    except IllegalMove as error:
+        if options.format == "json":
+            print_json({"error": str(error), "reason": error.reason, "words": error.words})
+        raise
     if options.format == "json":
         print_json(flags.move_as_json(move))
     else:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fastpuzzle.boards.model.rule_names import RuleNames
 
 _RULES_HELP = "standard, super, words-with-friends, wordfeud or a TOML file"
+_LEAVES_HELP = "leave values in CSV or KLV, or english to use the bundled ones under other rules"
 
 
 def add_game_arguments(
@@ -34,7 +35,7 @@ def add_game_arguments(
     add("--rules", metavar="NAME|FILE", help=_RULES_HELP)
     add("--tile-set", metavar="NAME|FILE", help="other tiles than the rules' own, such as polish")
     if leaves:
-        add("--leaves", metavar="FILE", help="leave values in CSV or KLV (default: for English)")
+        add("--leaves", metavar="FILE", help=_LEAVES_HELP)
     add_word_list_arguments(parser)
 
 
@@ -86,6 +87,8 @@ def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
     from fastpuzzle.boards.leaves.files import read_leaves
     from fastpuzzle.boards.leaves.values import multisets_of
 
+    if path == "english" and not os.path.exists(path):
+        return fastpuzzle.Leaves.english().for_rules(rules)
     rack_size, values = read_leaves(path, rules.tile_set, rules.rack_size)
     if rack_size != rules.rack_size:
         raise InputError(f"{path} is for racks of {rack_size}, but these hold {rules.rack_size}.")

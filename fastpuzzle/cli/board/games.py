@@ -39,6 +39,7 @@ def add_to(actions: Commands) -> None:
     parser = add_command(actions, "play", play, "let two players play many games", _EXAMPLES)
     add = parser.add_argument
     add("--games", type=int, metavar="N", help="how many (default: 1,000, or one for GCG)")
+    add("--first", type=int, default=0, metavar="N", help="the first game's number (default: 0)")
     players = "each is score, equity or a file of leaves (default: equity,equity)"
     add("--players", default="equity,equity", metavar="A,B", help=players)
     add_seed_argument(parser, "games")
@@ -132,7 +133,7 @@ def play(options: argparse.Namespace) -> None:
     import numpy as np
 
     from fastpuzzle.boards.games.many_games import Games
-    from fastpuzzle.boards.solver import play_many
+    from fastpuzzle.boards.solver import game_numbers, play_many
     from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.runtime.extras import require
 
@@ -150,6 +151,7 @@ def play(options: argparse.Namespace) -> None:
         if not output.lower().endswith(".parquet"):
             raise InputError(f"{quoted(output)} must end in .parquet or .gcg.")
         require("pyarrow.parquet", "arrow")
+    numbers = game_numbers(count, options.first)
     rules = flags.rules_or_standard(options)
     players = [flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]
     finder = flags.load_solver(options, rules)._finder(rules)
@@ -158,8 +160,8 @@ def play(options: argparse.Namespace) -> None:
     with output_file(output) as file, Progress("games", total=count) as bar, ExitStack() as stack:
         scores = np.zeros((0, 2), np.int64)
         writer = None
-        for batch in play_many(finder, count, players, seed, options.workers, bar.advance):
-            games = Games(finder, *batch, first=len(scores))
+        for batch in play_many(finder, numbers, players, seed, options.workers, bar.advance):
+            games = Games(finder, *batch, first=numbers.start + len(scores))
             scores = np.concatenate([scores, games.scores])
             if is_gcg:
                 file.write(str(games[0]).encode())
