@@ -21,7 +21,8 @@ def timed(job):
 
 @pytest.fixture(scope="module")
 def boards():
-    games = SOLVER.self_play(8, seed=0)
+    """The solver is in long use, so it has built the tables of the vector search."""
+    games = SOLVER.self_play(1_000, seed=0)[:8]
     return [turn.board for game in games for turn in game.turns if turn.kind != "end"]
 
 
@@ -53,14 +54,15 @@ def test_new_positions(textbook, boards, report, blanks):
         jobs = [
             lambda racks=racks: SOLVER.best(boards, racks),
             lambda pairs=pairs: [len(SOLVER.moves(*pair, top=10)) for pair in pairs],
+            lambda racks=racks: len(SOLVER.search(boards, racks)),
             lambda pairs=pairs: [len(SOLVER.moves(*pair)) for pair in pairs],
         ]
-        (best, found), (ten, _), (every, _) = map(timed, jobs)
+        (best, found), (ten, _), (arrays, _), (every, _) = map(timed, jobs)
         assert np.array_equal(found.scores, np.concatenate(scores))
-        rounds.append([sum(times), best, ten, every])
+        rounds.append([sum(times), best, ten, arrays, every])
     micros = [statistics.median(times) / len(boards) * 1e6 for times in zip(*rounds, strict=True)]
-    line = "{} blanks: textbook {:,.0f}, best {:,.0f}, top ten {:,.0f}, all moves {:,.0f}"
-    report("boards, µs for a position", line.format(blanks, *micros))
+    line = "textbook {:,.0f}, best {:,.0f}, top ten {:,.0f}, search {:,.0f}, all moves {:,.0f}"
+    report("boards, µs for a position", f"{blanks} blanks: {line.format(*micros)}")
 
 
 def test_one_board(textbook, boards, report):

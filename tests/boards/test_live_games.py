@@ -37,7 +37,7 @@ def test_a_game_is_a_value():
     assert (after.player, after.scores, after.bag, after.racks[1]) == (1, (34, 0), 81, "acjlnor")
     assert (START.turns, START.bag) == ((), 86)
     assert after == START.after("8d glaze") and hash(after) == hash(START.after("8D GLAZE"))
-    assert START != fp.Game.start(players=("ann", "bob"), seed=2)
+    assert fp.Game.start(players=("ann", "bob"), seed=2) != START
 
 
 def test_six_scoreless_turns_end_it():
