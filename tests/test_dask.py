@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 
 import pytest
@@ -93,6 +95,13 @@ def test_self_play_has_the_local_rows(client, games, partition_size, tmp_path):
     frame.to_parquet(tmp_path, write_index=False)
     saved = pq.read_table(tmp_path).sort_by([("game", "ascending"), ("turn", "ascending")])
     assert saved.to_pydict() == solver.self_play(games, **options).to_arrow().to_pydict()
+
+
+def test_saved_games_open_in_a_process_without_fastpuzzle(client, tmp_path):
+    self_play(fp.BoardSolver(fp.Lexicon.english("common")), 3).to_parquet(tmp_path)
+    code = "import sys, pandas; frame = pandas.read_parquet(sys.argv[1], dtype_backend='pyarrow'); "
+    code += "print(frame['game'].nunique(), frame['cross_words'].list.len().max() > 0)"
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "3 True\n"
 
 
 def test_self_play_without_a_seed_gives_the_same_games_twice(client):

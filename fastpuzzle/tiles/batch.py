@@ -61,7 +61,7 @@ def as_batch(racks: RackSource) -> Batch:
     if isinstance(racks, str | bytes | os.PathLike):
         raise TypeError(
             f"racks must be many racks, not one {type(racks).__name__}. "
-            "Put it in a list, or call words(rack)."
+            "Put it in a list, or call words() or moves() for one rack."
         )
     if isinstance(racks, np.ndarray):
         return _from_numpy(racks)

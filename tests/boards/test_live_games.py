@@ -109,6 +109,13 @@ def test_players_must_suit_gcg(players):
         fp.Game.start(players=players)
 
 
+def test_each_player_must_get_a_tile():
+    rules = fp.Rules(["....."] * 5, tile_set=fp.TileSet({"a": (3, 1)}, blanks=1), rack_size=3)
+    assert fp.Game.start(rules=rules, seed=0).after("3B aaa").player is None
+    with pytest.raises(fp.InputError, match="second player"):
+        fp.Game.start(rules=fp.Rules(rules.premiums, tile_set=rules.tile_set, rack_size=4))
+
+
 def test_leaves_serve_other_rules(command):
     board = fp.Board(rules="words-with-friends")
     with pytest.raises(fp.InputError, match="for_rules"):

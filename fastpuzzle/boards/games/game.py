@@ -60,7 +60,8 @@ class Game(Value):
             The Game.
 
         Raises:
-            InputError: There are not two players, or GCG could not hold a name.
+            InputError: There are not two players, GCG could not hold a name, or the set has no
+                tiles for the second player.
 
         >>> game = Game.start(seed=1)
         >>> game.player, game.racks, game.bag

@@ -1,6 +1,6 @@
 """Games that go on: deals the racks, and adds turns to a record by the rules of play."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set, Sized
 
 from fastpuzzle.boards.games._state import GameState
 from fastpuzzle.boards.games.record import GameRecord, Hidden, Player
@@ -19,8 +19,12 @@ _LONGEST_NAME = 100
 
 
 def new_game(rules: Rules, names: Sequence[str], rng: int) -> GameRecord:
+    if isinstance(names, Set) or not isinstance(names, Sized):
+        raise TypeError(f"players must be a list or a tuple, not {type(names).__name__}")
     if isinstance(names, str) or len(names) != 2:
         raise InputError('There must be two players, such as ("ann", "bob").')
+    if sum(rules.tile_set.counts.values()) + rules.tile_set.blanks <= rules.rack_size:
+        raise InputError("The set's tiles all fit on one rack, so the second player would get none.")
     state = GameState(rules._coded)
     state.start(rng)
     return _record_of(state, rules, tuple(map(_player, names)), ())

@@ -58,6 +58,8 @@ def _check_rack(move: PackedMove, rack: bytes, notation: CellNotation) -> None:
     message = (
         f"The rack {quoted(notation.rack_text(rack))} lacks {quoted(notation.rack_text(lacking))}."
     )
+    if move.kind != PLACEMENT:
+        raise IllegalMove(message, "rack")
     if notation.blank in lacking:
         message += " A small letter among capitals, or beside a dot, is a blank."
         raise IllegalMove(message, "rack")

@@ -65,7 +65,9 @@ def with_dots(move: PackedMove, notation: CellNotation) -> str:
 def _exchange(kinds: bytes, rules: Rules) -> PackedMove:
     if not 0 < len(kinds) <= rules.rack_size:
         message = f"An exchange names 1 to {rules.rack_size} tiles, as -QV does."
-        raise IllegalMove(message, "rack" if kinds else "text")
+        if not kinds:
+            raise IllegalMove(f"{message} A lone - is a pass, which only a game takes.", "text")
+        raise IllegalMove(message, "rack")
     return PackedMove.exchange(kinds, rules._notation.blank)
 
 

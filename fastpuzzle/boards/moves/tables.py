@@ -93,7 +93,7 @@ class _MoveTable(Stored, Generic[Item]):
 
     def _moves(self, rack: int, at: slice) -> list[Move]:
         area = self._finder.rules._coded.height * self._finder.rules._coded.width
-        start = rack * area % len(self._boards)
+        start = 0 if len(self._boards) == area else rack * area
         cells = self._boards[start : start + area]
         return self._finder.moves_of_keys(
             self._keys[at].tolist(), self._scores[at].tolist(), cells, self._racks[rack].tobytes()
@@ -148,7 +148,10 @@ class _MoveTable(Stored, Generic[Item]):
 
 
 class BestMoves(_MoveTable[Move | None]):
-    """Each rack's best move. A rack without one has None, the id -1, and 0 for its figures."""
+    """Each rack's best move. A rack without one has None, the id -1, and 0 for its figures.
+
+    An exchange has the id -1 too, and a tile count above 0.
+    """
 
     __slots__ = ()
     _stored_as = "BestMoves", 1

@@ -53,6 +53,8 @@ def list_all(
 ) -> Listed:
     """`boards` has the cells of one board, or of one for each rack. `top` is 0 for all moves."""
     allowance = _Allowance(max_moves)
+    in_a_round = workers * _TASKS_FOR_A_THREAD if workers > 1 else 1
+    step = min(len(racks) // in_a_round + 1, _RACKS_IN_A_TASK)
 
     def answer(start: int) -> list[tuple[NDArray[Any], ...]]:
         stop = min(start + step, len(racks))
@@ -69,8 +71,6 @@ def list_all(
         return pieces
 
     pool.expect(len(racks), top)
-    in_a_round = workers * _TASKS_FOR_A_THREAD if workers > 1 else 1
-    step = min(len(racks) // in_a_round + 1, _RACKS_IN_A_TASK)
     starts = range(0, len(racks), step)
     result = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(1, np.int64)
     try:
