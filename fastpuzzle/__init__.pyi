@@ -1,7 +1,9 @@
 # The public names. __init__.py reads these imports, so keep each on one line.
 from fastpuzzle.blocks.puzzle import BlockPuzzle as BlockPuzzle
 from fastpuzzle.blocks.puzzle import BlockSolution as BlockSolution
-from fastpuzzle.boards.analysis.review import Verdict as Verdict
+from fastpuzzle.boards.analysis.endgame.result import Endgame as Endgame
+from fastpuzzle.boards.analysis.outlook import Outlook as Outlook
+from fastpuzzle.boards.analysis.verdict import Verdict as Verdict
 from fastpuzzle.boards.games.game import Game as Game
 from fastpuzzle.boards.games.leaves import Leaves as Leaves
 from fastpuzzle.boards.games.many_games import Games as Games

@@ -6,7 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.analysis.review import Verdict, review_statically
+from fastpuzzle.boards.analysis.analyst import Analyst
+from fastpuzzle.boards.analysis.endgame.result import Endgame
+from fastpuzzle.boards.analysis.outlook import Outlook
+from fastpuzzle.boards.analysis.review import review_by_simulation, review_statically
+from fastpuzzle.boards.analysis.simulation import checked_effort
+from fastpuzzle.boards.analysis.verdict import Verdict
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
@@ -53,15 +58,15 @@ class BoardSolver(Stored):
     [<Move H8 (Y)ES, 6>]
     """
 
-    __slots__ = ("__weakref__", "_finders", "_latest", "_leaves", "_lexicon", "_words")
+    __slots__ = ("__weakref__", "_analysts", "_latest", "_leaves", "_lexicon", "_words")
     _stored_as = "BoardSolver", 1
 
     def __init__(self, lexicon: Lexicon | None = None, *, leaves: Leaves | None = None) -> None:
         self._lexicon = lexicon_or_english(lexicon)
         self._leaves = None if leaves is None else options.instance("leaves", leaves, Leaves)
         self._words: RecentCache[TiledWords] = RecentCache(_CACHED_RULES)
-        self._finders: RecentCache[MoveFinder] = RecentCache(_CACHED_RULES)
-        self._latest: tuple[Rules, MoveFinder] | None = None
+        self._analysts: RecentCache[Analyst] = RecentCache(_CACHED_RULES)
+        self._latest: tuple[Rules, Analyst] | None = None
 
     def _inputs(self) -> tuple[Any, ...]:
         return self._lexicon, self._leaves
@@ -74,13 +79,16 @@ class BoardSolver(Stored):
         return solver
 
     def _finder(self, rules: Rules) -> MoveFinder:
+        return self._analyst(rules).finder
+
+    def _analyst(self, rules: Rules) -> Analyst:
         # Comparing two Rules takes as long as finding a move.
         latest = self._latest
         if latest is None or latest[0] is not rules:
             tile_set = rules.tile_set
             words = self._words.get(tile_set, lambda: TiledWords(self._lexicon, tile_set))
-            finder = self._finders.get(rules, lambda: MoveFinder(words, rules, self._leaves))
-            latest = rules, finder
+            leaves = self._leaves
+            latest = rules, self._analysts.get(rules, lambda: Analyst(MoveFinder(words, rules, leaves)))
             self._latest = latest
         return latest[1]
 
@@ -281,17 +289,109 @@ class BoardSolver(Stored):
         played = joined(play_many(finder, numbers, players, seed, workers))
         return Games(finder, *played, numbers.start)
 
-    def review(self, game: Game) -> list[Verdict]:
-        """Compare a game's turns with the best by static equity or, without leaves, by score.
+    def endgame(
+        self, board: Board, rack: str, *, other: str | None = None, timeout: float | None = None
+    ) -> Endgame:
+        """Solve a game whose bag is empty. Going out ends it, and so do two passes in a row.
 
         Args:
-            game: A Game. There is no simulation, and no search of the endgame.
+            board: The position.
+            rack: The tiles of the player to move.
+            other: The other player's; by default `board.unseen(rack)`.
+            timeout: The most seconds to take. After them, the result is the best so far.
+
+        Returns:
+            The Endgame.
+
+        Raises:
+            InputError: A rack is malformed or empty, or the bag still has tiles.
+        """
+        watch = options.watch_for(timeout)
+        analyst = self._analyst(options.instance("board", board, Board).rules)
+        return analyst.endgame(board, rack, other, watch)
+
+    def win_chance(self, board: Board, lead: int) -> float:
+        """Estimate the chance that the player to move wins, whatever the racks.
+
+        Args:
+            board: The position, of which only the number of tiles counts.
+            lead: That player's score less the other's.
+
+        Returns:
+            A number from 0 to 1. A draw counts a half.
+        """
+        analyst = self._analyst(options.instance("board", board, Board).rules)
+        return analyst.win_chance(board, lead)
+
+    def simulate(
+        self,
+        board: Board,
+        rack: str,
+        *,
+        moves: int | Iterable[Move | str] = 10,
+        lead: int = 0,
+        plies: int = 2,
+        iterations: int = 1000,
+        keep: str = "",
+        seed: int | None = None,
+        workers: int = 1,
+        timeout: float | None = None,
+    ) -> list[Outlook]:
+        """Compare some moves by playing on from each, with many random deals of the unseen tiles.
+
+        Args:
+            board: The position.
+            rack: The tiles of the player to move.
+            moves: How many of the best by equity to try, or a list of Moves and texts.
+            lead: That player's score less the other's.
+            plies: The turns to play after each move. Near the end, the game is played out.
+            iterations: How many deals.
+            keep: Tiles that the other player is known to have.
+            seed: The same seed gives a move the same figures, whatever the workers or the moves.
+            workers: How many threads to use; -1 means all cores.
+            timeout: The most seconds to take. The result has the deals that are complete by then,
+                and at least one.
+
+        Returns:
+            An Outlook for each move, by falling win chance and then equity.
+
+        Raises:
+            IllegalMove: One of `moves` cannot be made.
+            InputError: The set lacks tiles of the rack or of `keep`, or the bag is empty.
+        """
+        effort = checked_effort(plies, iterations, seed, workers, timeout)
+        analyst = self._analyst(options.instance("board", board, Board).rules)
+        return analyst.simulate(board, rack, moves, lead, keep, effort)
+
+    def review(
+        self,
+        game: Game,
+        *,
+        simulate: bool = False,
+        iterations: int = 1000,
+        seed: int | None = None,
+        workers: int = 1,
+    ) -> list[Verdict]:
+        """Compare each turn of a game with the best move, by equity or, without leaves, by score.
+
+        Args:
+            game: A Game.
+            simulate: Whether to simulate each turn and to solve the endgame, which is far slower.
+            iterations: How many deals to simulate for a turn.
+            seed: The same seed gives the same simulations.
+            workers: How many threads to simulate on; -1 means all cores.
 
         Returns:
             A Verdict for each move, exchange and pass whose whole rack is recorded.
+
+        Raises:
+            InputError: A game to simulate has more than two players.
         """
-        finder = self._finder(options.instance("game", game, Game).board.rules)
-        return review_statically(finder, game)
+        effort = checked_effort(iterations=iterations, seed=seed, workers=workers)
+        analyst = self._analyst(options.instance("game", game, Game).board.rules)
+        if options.flag("simulate", simulate):
+            return review_by_simulation(analyst, game, effort)
+        return review_statically(analyst.finder, game)
 
     def __repr__(self) -> str:
         return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"

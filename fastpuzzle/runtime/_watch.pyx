@@ -41,6 +41,11 @@ cdef class Watch:
         watch.deadline = self.deadline
         return watch
 
+    def take_deadline(self, Watch other not None):
+        self.timeout = other.timeout
+        self.deadline = other.deadline
+        self.credit = 0
+
     def check(self):
         """Raise now if the work must stop."""
         self.poll()

@@ -10,20 +10,26 @@ from fastpuzzle.boards.search._slots cimport SlotSearch
 cdef inline int choose_move(
     SlotSearch search, GameState state, LeaveTable leaves, Found* best, MoveData* move
 ) except -1 nogil:
-    """What the player to move does, by equity or, without leaves, by score.
+    """What the player to move does, by equity or, without leaves, by score."""
+    search.find_best(
+        state.position, state.now.racks[state.now.player], leaves, leaves is not None, best
+    )
+    move_for(search, state, best, move)
+    return 0
 
-    By score a player exchanges only for want of a move, and then exchanges everything.
-    """
+
+cdef inline void move_for(
+    SlotSearch search, GameState state, Found* best, MoveData* move
+) noexcept nogil:
+    """Act on what a search has found. For want of a move, a player exchanges everything."""
     cdef const uint8_t* rack = state.now.racks[state.now.player]
     cdef int size = state.rules.rack_size
-    search.find_best(state.position, rack, leaves, leaves is not None, best)
     if best.key == NO_MOVE and state.can_exchange():
         best.key = exchange_key((1ULL << size) - 1)
     if best.key == NO_MOVE:
         set_to_pass(move)
     else:
         expand(best.key, search.words.coded, state.rules, state.position.cells, rack, size, move)
-    return 0
 
 
 cdef inline uint64_t numbered_stream(uint64_t seed, uint64_t number) noexcept nogil:

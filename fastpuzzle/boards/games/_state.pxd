@@ -21,7 +21,8 @@ cdef struct Standing:
     int64_t scores[2]
     int player  # who is to move
     int scoreless  # turns in a row
-    Py_ssize_t in_bag
+    Py_ssize_t bag_start, in_bag  # the bag's stretch of `GameState.bag`
+    bint is_shuffled  # If so, each player draws from their own end of it, and not at random.
     uint64_t rng
     bint is_over
     int settlement_count
@@ -37,8 +38,11 @@ cdef class GameState:
 
     cdef void deal(self, uint64_t rng, int first_player) noexcept nogil
     cdef void copy_from(self, GameState other) noexcept nogil
+    cdef void copy_tiles_from(self, GameState other) noexcept nogil
+    cdef void shuffle(self, uint64_t rng) noexcept nogil
     cdef void draw(self, int player) noexcept nogil
     cdef void play(self, const MoveData* move, int64_t score) noexcept nogil
+    cdef void finish_turn(self, const MoveData* move, int64_t score) noexcept nogil
 
     cdef inline bint can_exchange(self) noexcept nogil:
         return self.now.in_bag >= self.rules.rack_size

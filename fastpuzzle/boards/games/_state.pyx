@@ -10,6 +10,7 @@ from libc.string cimport memcpy, memset
 
 from fastpuzzle.boards.model._codes cimport NO_TILE, sort_rack
 from fastpuzzle.boards.model._move cimport EXCHANGE, PLACEMENT, PackedMove, take_tiles
+from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR
 from fastpuzzle.boards.search._word_table cimport WordTable
 from fastpuzzle.runtime._random cimport random_below
 
@@ -60,7 +61,7 @@ cdef class GameState:
         """The cells, racks, bag, scores, player, scoreless turns, random state and `is_over`."""
         cells = <bytes>self.position.cells[:self.rules.height * self.rules.width]
         racks = self.rack_of(0), self.rack_of(1)
-        bag = bytes(self.bag.base[:self.now.in_bag])
+        bag = bytes(self.bag.base[self.now.bag_start:self.now.bag_start + self.now.in_bag])
         scores = tuple(self.now.scores)
         turn = self.now.player, self.now.scoreless, self.now.rng, self.now.is_over
         return cells, racks, bag, scores, *turn
@@ -111,45 +112,86 @@ cdef class GameState:
     cdef void copy_from(self, GameState other) noexcept nogil:
         """The other must have the same rules and words."""
         self.position.copy_from(other.position)
+        self.copy_tiles_from(other)
+
+    cdef void copy_tiles_from(self, GameState other) noexcept nogil:
+        """Copy all but the board."""
         self.now = other.now
-        memcpy(&self.bag[0], &other.bag[0], other.now.in_bag)
+        memcpy(&self.bag[0], &other.bag[0], other.now.bag_start + other.now.in_bag)
+
+    cdef void shuffle(self, uint64_t rng) noexcept nogil:
+        """Fix the order of the draws, so that one player's do not depend on the other's."""
+        cdef uint8_t* tiles = &self.bag[self.now.bag_start]
+        cdef Py_ssize_t count
+        self.now.rng = rng
+        self.now.is_shuffled = True
+        for count in range(2, self.now.in_bag + 1):
+            swap(tiles, count - 1, random_below(&self.now.rng, count))
 
     cdef void draw(self, int player) noexcept nogil:
-        """Fill a rack with random tiles, as far as the bag allows."""
+        """Fill a rack, as far as the bag allows."""
         cdef uint8_t rack[MAX_RACK_SIZE]
-        cdef Py_ssize_t at
         cdef int i
         for i in range(self.rules.rack_size):
             rack[i] = self.now.racks[player][i]
             if rack[i] == NO_TILE and self.now.in_bag:
-                at = random_below(&self.now.rng, self.now.in_bag)
-                rack[i] = self.bag[at]
-                self.now.in_bag -= 1
-                self.bag[at] = self.bag[self.now.in_bag]
+                rack[i] = take_from_bag(self, player)
         sort_rack(rack, self.rules.rack_size, self.now.racks[player])
 
     cdef void play(self, const MoveData* move, int64_t score) noexcept nogil:
         """Make a legal move, exchange or pass for the player to move, who then draws."""
+        if move.kind == PLACEMENT:
+            self.position.lay(move)
+        self.finish_turn(move, score)
+
+    cdef void finish_turn(self, const MoveData* move, int64_t score) noexcept nogil:
+        """`play`, for a move that is on the board already."""
         cdef int player = self.now.player
         cdef int i
         take_tiles(move, self.rules.blank, self.now.racks[player], self.rules.rack_size)
         self.draw(player)
-        if move.kind == PLACEMENT:
-            self.position.lay(move)
-        elif move.kind == EXCHANGE:
+        if move.kind == EXCHANGE:
             for i in range(move.length):
-                self.bag[self.now.in_bag] = self.rules.kind_of(move.cells[i])
-                self.now.in_bag += 1
+                put_in_bag(self, player, self.rules.kind_of(move.cells[i]))
         self.now.scores[player] += score
         self.now.scoreless = 0 if score else self.now.scoreless + 1
         self.now.player = 1 - player
         if self.now.racks[player][0] == NO_TILE:
             self.now.is_over = True
-            settle(self, player, 1 - player, 2)
+            settle(self, player, 1 - player, GOING_OUT_FACTOR)
         elif self.now.scoreless >= SCORELESS_TURNS:
             self.now.is_over = True
             settle(self, 1 - player, 1 - player, -1)
             settle(self, player, player, -1)
+
+
+cdef inline void swap(uint8_t* tiles, Py_ssize_t one, Py_ssize_t other) noexcept nogil:
+    tiles[one], tiles[other] = tiles[other], tiles[one]
+
+
+cdef inline uint8_t take_from_bag(GameState state, int player) noexcept nogil:
+    cdef uint8_t* tiles = &state.bag[state.now.bag_start]
+    cdef Py_ssize_t last = state.now.in_bag - 1
+    state.now.in_bag = last
+    if not state.now.is_shuffled:
+        swap(tiles, last, random_below(&state.now.rng, last + 1))
+    elif player == 1:
+        state.now.bag_start += 1
+        return tiles[0]
+    return tiles[last]
+
+
+cdef inline void put_in_bag(GameState state, int player, uint8_t kind) noexcept nogil:
+    """The player has just drawn as many, so there is room at their end."""
+    cdef Py_ssize_t at = state.now.in_bag
+    if state.now.is_shuffled and player == 1:
+        state.now.bag_start -= 1
+        at = 0
+    cdef uint8_t* tiles = &state.bag[state.now.bag_start]
+    tiles[at] = kind
+    state.now.in_bag += 1
+    if state.now.is_shuffled:
+        swap(tiles, at, random_below(&state.now.rng, state.now.in_bag))
 
 
 cdef void settle(GameState state, int player, int holder, int factor) noexcept nogil:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from fastpuzzle.boards.games import gcg, live
-from fastpuzzle.boards.games.record import GameRecord, Hidden, as_gcg
+from fastpuzzle.boards.games.record import GameRecord, Hidden, as_gcg, turn_columns
 from fastpuzzle.boards.games.self_play import random_seed
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model.board import Board
@@ -14,6 +14,7 @@ from fastpuzzle.errors import IllegalMove, InputError, counted, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding
+from fastpuzzle.text.tables import html_table
 
 
 class Game(Value):
@@ -173,6 +174,9 @@ class Game(Value):
 
     def __str__(self) -> str:
         return as_gcg(self._record)
+
+    def _repr_html_(self) -> str:
+        return f"{self.board.to_svg()}\n{html_table(turn_columns(self._record))}"
 
     def __repr__(self) -> str:
         results = map("{} {}".format, map(quoted, self.players), self.scores)

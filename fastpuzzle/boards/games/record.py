@@ -8,6 +8,7 @@ from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.cell_notation import CellNotation
 from fastpuzzle.boards.model.rule_names import in_foreign_words
 from fastpuzzle.boards.model.rules import names_of
+from fastpuzzle.text.tables import Columns
 
 Player = tuple[str, str]
 """A nickname and a full name."""
@@ -39,8 +40,25 @@ class GameRecord(NamedTuple):
         totals = {turn.player: turn._total for turn in self.turns}
         return tuple(totals.get(player, 0) for player in range(len(self.players)))
 
+    def lead_before(self, count: int, player: int) -> int:
+        """A player's recorded score less the best of the others', after so many turns."""
+        scores = list(self._replace(turns=self.turns[:count]).scores())
+        own = scores.pop(player)
+        return own - max(scores, default=0)
+
     def is_over(self) -> bool:
         return any(turn.kind == "end" for turn in self.turns)
+
+
+def turn_columns(game: GameRecord) -> Columns:
+    return {
+        ">Turn": [str(number) for number in range(1, len(game.turns) + 1)],
+        "Player": [game.players[turn.player][0] for turn in game.turns],
+        "Rack": [turn.rack or "" for turn in game.turns],
+        "Played": [str(turn.move or turn.kind) for turn in game.turns],
+        ">Score": [f"{turn.score:+}" for turn in game.turns],
+        ">Total": [str(turn._total) for turn in game.turns],
+    }
 
 
 def as_gcg(game: GameRecord) -> str:

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t
 
 from fastpuzzle.boards.model._move cimport MoveData
-from fastpuzzle.boards.model._rules cimport CodedRules, OffBoard
+from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR, CodedRules, OffBoard
 
 
 # What each leave of one rack on one board is worth
@@ -25,7 +25,8 @@ cdef class LeaveTable:
         if in_bag > 0:
             return RackLeaves(&self.usual[0], self.usual[0])
         # Going out gains twice the tiles on the other rack, and those are all that is unseen.
-        return RackLeaves(&self.endgame[0], 2 * rules.unseen_value(off_board, rack, width))
+        cdef int64_t unseen = rules.unseen_value(off_board, rack, width)
+        return RackLeaves(&self.endgame[0], GOING_OUT_FACTOR * unseen)
 
     cdef double equity_of(
         self, CodedRules rules, const OffBoard* off_board, int64_t in_bag, const uint8_t* rack,

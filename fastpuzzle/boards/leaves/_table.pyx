@@ -10,6 +10,7 @@ from libc.math cimport NAN
 from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE, sort_rack
 from fastpuzzle.boards.model._move cimport PLACEMENT, take_tiles
 from fastpuzzle.boards.model._multisets cimport Multisets
+from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR
 
 import numpy as np
 
@@ -51,7 +52,7 @@ cdef class LeaveTable:
             # Only a pass keeps a whole rack, which the arrays lack. It counts only in the endgame.
             if in_bag <= 0:
                 for i in range(size):
-                    score -= 2 * rules.values[leave[i]]
+                    score -= GOING_OUT_FACTOR * rules.values[leave[i]]
             return score
         cdef RackLeaves leaves = self.for_rack(rules, off_board, in_bag, rack, width)
         return score + leave_value(leaves, rules.multisets.rank(leave, size))

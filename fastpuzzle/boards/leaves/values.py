@@ -10,6 +10,7 @@ from fastpuzzle import data
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.model._codes import MAX_RACK_SIZE
 from fastpuzzle.boards.model._multisets import Multisets
+from fastpuzzle.boards.model._rules import GOING_OUT_FACTOR
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime.arrays import frozen
@@ -108,7 +109,7 @@ def zero_values(tile_set: TileSet, rack_size: int) -> NDArray[np.float32]:
 
 def leave_table(values: NDArray[np.float32], tile_set: TileSet, rack_size: int) -> LeaveTable:
     """Add the values for the endgame, in which each tile that is kept costs twice its value."""
-    costs = [-2 * value for value in tile_set.values.values()] + [0]
+    costs = [-GOING_OUT_FACTOR * value for value in tile_set.values.values()] + [0]
     by_size = [np.zeros(1, np.float32)]
     # The leaves of one size that end in a tile are, in order, the smaller ones up to that tile.
     ends = np.ones(len(costs), np.int64)

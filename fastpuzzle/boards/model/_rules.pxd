@@ -6,6 +6,9 @@ from fastpuzzle.boards.model._multisets cimport Multisets
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 
 
+cpdef enum:
+    GOING_OUT_FACTOR = 2  # times the face value of the other rack
+
 # How many tiles of each kind the set has beyond those on a board. A board need not keep to the
 # set, so a count may be negative.
 cdef struct OffBoard:

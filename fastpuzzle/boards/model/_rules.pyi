@@ -2,6 +2,8 @@ from typing import final
 
 from fastpuzzle.boards.model._multisets import Multisets
 
+GOING_OUT_FACTOR: int
+
 @final
 class CodedRules:
     def __init__(

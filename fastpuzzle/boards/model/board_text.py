@@ -33,7 +33,8 @@ class ParsedBoard(NamedTuple):
     cells: bytes
     names: RuleNames
     rack: str = ""
-    """The mover's, from CGP."""
+    """The mover's, from CGP, as is the lead."""
+    lead: int = 0
 
 
 def is_gcg(text: str) -> bool:
@@ -48,7 +49,7 @@ def read_board(
     if is_gcg(text):
         raise InputError(
             f"{source or 'The text'} is a game in GCG, not a board. Read it with Game.from_file "
-            "(fastpuzzle board review)."
+            "(fastpuzzle board review or analyze)."
         )
     names = _names_in_remarks(text)
     bare = _REMARK_OR_FENCE.sub("", text)
@@ -66,7 +67,7 @@ def read_board(
         found = rules_for(len(line.rows))
         rows = cgp.cgp_rows(line, found._notation, source)
         grid = _exact_grid(rows, found, source, cgp.ADVICE, has_marks=False)
-        return ParsedBoard(found, grid.cells, names, line.rack)
+        return ParsedBoard(found, grid.cells, names, line.rack, line.lead)
     sides = [0] if rules or names.board else [0, _SUPER_SIDE]
     choices = [rules_for(side) for side in sides]
     if is_json:

@@ -18,6 +18,7 @@ _QUOTES = str.maketrans("`\"'", "   ")
 # Unlike a link or a path, the board has no dots.
 _BOARD = re.compile(rf"(?<![^\s:=])(?:[^\s/:=.]++/){{{_SLASHES_OF_A_BOARD}}}")
 _COMMAND = re.compile(r"(?i)\bcgp:?\s++")  # "macondo> load cgp "
+_SCORES = re.compile(r"(-?[0-9]{1,15})/(-?[0-9]{1,15});?")
 _OPTION = re.compile(r"(?<![^\s;])-?(bdn|ld|bb|lex|var)\s++([^\s;]+)")
 
 
@@ -26,6 +27,8 @@ class Cgp(NamedTuple):
     rack: str
     """The mover's."""
     names: RuleNames
+    lead: int
+    """The mover's score less the other's."""
 
 
 def find_cgp(text: str, source: str) -> Cgp | None:
@@ -51,7 +54,12 @@ def find_cgp(text: str, source: str) -> Cgp | None:
     has_racks = bool(fields) and fields[0] not in options and not fields[0].startswith("-")
     rack = fields[0].partition("/")[0] if has_racks else ""
     names = RuleNames(*map(options.get, ["bdn", "ld", "bb", "lex", "var"]))
-    return Cgp(board.split("/"), rack, names)
+    return Cgp(board.split("/"), rack, names, _lead_in(fields[1:2] if has_racks else []))
+
+
+def _lead_in(fields: list[str]) -> int:
+    scores = _SCORES.fullmatch("".join(fields))
+    return int(scores[1]) - int(scores[2]) if scores else 0
 
 
 def _start_of_board(line: str) -> int:

@@ -70,9 +70,10 @@ cdef class Position:
         for down in range(2):
             memcpy(self.lines[down], other.lines[down], self.line_count(down) * sizeof(Line))
             self.changed_lines[down] = other.changed_lines[down]
-        self.live_lines = other.live_lines
-        self.overflowing_lines = other.overflowing_lines
-        memcpy(self.gap_lines, other.gap_lines, sizeof(self.gap_lines))
+        if self.runs is not None:
+            self.live_lines = other.live_lines
+            self.overflowing_lines = other.overflowing_lines
+            memcpy(self.gap_lines, other.gap_lines, sizeof(self.gap_lines))
 
     cdef void lay(self, const MoveData* move) noexcept nogil:
         """The move must be a placement that fits."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Container
 
 from fastpuzzle.text import svg
 from fastpuzzle.text.escaping import printable, printable_json
+from fastpuzzle.text.tables import Columns, text_lines
 from fastpuzzle.text.writing import output_file
 
 
@@ -25,18 +26,12 @@ def print_json(value: object) -> None:
     print(printable_json(value))
 
 
-def print_table(columns: Mapping[str, Sequence[str]]) -> None:
-    """A heading that starts with > aligns its column to the right. Empty columns are left out."""
-    padded = []
-    for heading, cells in columns.items():
-        if not any(cells):
-            continue
-        texts = [heading.lstrip(">"), *map(printable, cells)]
-        width = max(map(len, texts))
-        pad = str.rjust if heading.startswith(">") else str.ljust
-        padded.append([pad(text, width) for text in texts])
-    for line in zip(*padded, strict=True):
-        print("  ".join(line).rstrip())
+def print_table(columns: Columns, stressed: Container[int] = ()) -> None:
+    """On a terminal, the rows at the `stressed` positions are bold."""
+    for row, line in enumerate(text_lines(columns), -1):
+        if row in stressed and shows_colour():
+            line = f"\x1b[1m{line}\x1b[0m"
+        print(line)
 
 
 def save_svg(path: str | None, thing: svg.Drawn) -> None:

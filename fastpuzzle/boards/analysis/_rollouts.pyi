@@ -1,0 +1,44 @@
+from collections.abc import Iterable
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle.boards.analysis._chances import WinChances
+from fastpuzzle.boards.games._state import GameState
+from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.model._move import PackedMove
+from fastpuzzle.boards.search._slots import SlotSearch
+
+@final
+class Candidate: ...
+
+@final
+class Simulation:
+    def __init__(
+        self,
+        start: GameState,
+        search: SlotSearch,
+        leaves: LeaveTable | None,
+        chances: WinChances,
+        moves: Iterable[tuple[PackedMove, int]],
+        lead: int,
+        plies: int,
+        seed: int,
+    ) -> None: ...
+
+@final
+class Rollouts:
+    def __init__(self, simulation: Simulation, count: int) -> None: ...
+    @property
+    def done(self) -> int: ...
+    def run(self, search: SlotSearch, replier: SlotSearch, first: int) -> None: ...
+
+@final
+class Totals:
+    def __init__(self, candidates: int) -> None: ...
+    @property
+    def iterations(self) -> int: ...
+    def add(self, rollouts: Rollouts) -> None: ...
+    def means(self) -> NDArray[np.float64]: ...
+    def mean_squares(self, one: int) -> NDArray[np.float64]: ...

@@ -1,0 +1,225 @@
+"""Plays on from each candidate move, once for each deal of the unseen tiles.
+
+One deal serves every candidate, and each player draws from their own end of its bag. So the other
+player gets the same tiles whatever the candidate, and luck cancels out of the differences. A
+rollout costs a copy of the candidate's board, and a search for each ply.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from fastpuzzle.boards.analysis._chances cimport WinChances
+from fastpuzzle.boards.games._bot cimport choose_move, move_for, numbered_stream
+from fastpuzzle.boards.games._state cimport GameState
+from fastpuzzle.boards.leaves._table cimport LeaveTable
+from fastpuzzle.boards.model._move cimport PLACEMENT, MoveData, PackedMove
+from fastpuzzle.boards.search._gaps cimport renew_gap_lines
+from fastpuzzle.boards.search._keys cimport Found
+from fastpuzzle.boards.search._position cimport Position
+from fastpuzzle.boards.search._slots cimport ANYWHERE, Query, SlotSearch
+
+import numpy as np
+
+cdef enum:
+    BAG_TO_PLAY_OUT = 14  # With so few tiles left, the real result costs little more.
+
+cdef struct Outcome:
+    double win_chance, equity, reply_score
+
+
+@cython.final
+cdef class Candidate:
+    """A move, with the board after it. Threads only read it."""
+
+    cdef MoveData move
+    cdef int64_t score
+    cdef double leave_value
+    cdef Position position
+
+
+@cython.final
+cdef class Simulation:
+    """What all threads share. Player 0 is to move, and player 1 holds only the known tiles."""
+
+    cdef GameState start
+    cdef LeaveTable leaves  # or None, to play by score
+    cdef WinChances chances
+    cdef tuple candidates
+    cdef int64_t lead, plies
+    cdef uint64_t seed
+
+    def __init__(
+        self, GameState start not None, SlotSearch search not None, LeaveTable leaves,
+        WinChances chances not None, moves, int64_t lead, int64_t plies, uint64_t seed,
+    ):
+        """`moves` has a PackedMove and a score for each. `search` lends its tables."""
+        if start.rules is not search.rules or start.position.words is not search.words:
+            raise ValueError("not a game of this search")
+        if leaves is not None:
+            leaves.check_rules(start.rules)
+        search.words.prepare_blanks()
+        start.position.runs = search.position.runs
+        self.start = start
+        self.leaves = leaves
+        self.chances = chances
+        self.lead = lead
+        self.plies = plies
+        self.seed = seed
+        self.candidates = tuple([self.candidate(move, score) for move, score in moves])
+
+    cdef Candidate candidate(self, PackedMove move, int64_t score):
+        self.start.copy().take_turn(move, score)  # which refuses one that does not fit
+        cdef Candidate candidate = Candidate()
+        candidate.move = move.data
+        candidate.score = score
+        candidate.leave_value = leave_value(self.leaves, self.start, &move.data)
+        candidate.position = (<GameState>self.start.copy()).position
+        if move.data.kind == PLACEMENT:
+            candidate.position.lay(&move.data)
+        if candidate.position.runs is not None:
+            renew_gap_lines(candidate.position)
+        return candidate
+
+
+@cython.final
+cdef class Rollouts:
+    """Some iterations, for one thread. The first `done` are complete, even after a timeout."""
+
+    cdef Simulation simulation
+    cdef SlotSearch search
+    cdef SlotSearch replier  # keeps the tables of the other's first rack for all the candidates
+    cdef bint has_rack
+    cdef GameState deal, state
+    cdef double[:, :, ::1] outcomes  # [iteration][candidate]: an Outcome
+    cdef readonly Py_ssize_t done
+
+    def __init__(self, Simulation simulation not None, Py_ssize_t count):
+        self.simulation = simulation
+        self.deal = GameState(simulation.start.rules)
+        self.state = simulation.start.copy()
+        self.outcomes = np.zeros((count, len(simulation.candidates), 3))
+
+    def run(self, SlotSearch search not None, SlotSearch replier not None, uint64_t first):
+        """Play the iterations that are numbered from `first`."""
+        for given in search, replier:
+            if (<SlotSearch>given).rules is not self.state.rules:
+                raise ValueError("not a search of this game")
+        self.search = search
+        self.replier = replier
+        replier.query = Query(1, 1, ANYWHERE, ANYWHERE, self.simulation.leaves is not None)
+        cdef tuple candidates = self.simulation.candidates
+        cdef Py_ssize_t count = len(candidates)
+        cdef size_t[::1] addresses = np.array([id(one) for one in candidates], np.uintp)
+        cdef Py_ssize_t i
+        with nogil:
+            while self.done < self.outcomes.shape[0]:
+                self.deal_tiles(first + self.done)
+                for i in range(count):
+                    self.roll_out(
+                        <Candidate><void*>addresses[i], <Outcome*>&self.outcomes[self.done, i, 0]
+                    )
+                self.done += 1
+
+    cdef inline int deal_tiles(self, uint64_t number) except -1 nogil:
+        self.search.watch.spend(10 * self.simulation.start.now.in_bag)
+        self.deal.copy_tiles_from(self.simulation.start)
+        self.deal.shuffle(numbered_stream(self.simulation.seed, number))
+        self.deal.draw(1)
+        self.has_rack = False
+        return 0
+
+    cdef int roll_out(self, Candidate candidate, Outcome* outcome) except -1 nogil:
+        cdef bint plays_out = self.deal.now.in_bag <= BAG_TO_PLAY_OUT
+        cdef double[2] leave_values = [candidate.leave_value, 0]
+        cdef int64_t ply = 0
+        cdef MoveData move
+        cdef Found best
+        self.state.position.copy_from(candidate.position)
+        self.state.copy_tiles_from(self.deal)
+        self.state.finish_turn(&candidate.move, candidate.score)
+        while not self.state.now.is_over and (plays_out or ply < self.simulation.plies):
+            if ply == 0:
+                self.choose_reply(&best, &move)
+                outcome.reply_score = best.score
+            else:
+                choose_move(self.search, self.state, self.simulation.leaves, &best, &move)
+            leave_values[self.state.now.player] = leave_value(
+                self.simulation.leaves, self.state, &move
+            )
+            self.state.play(&move, best.score)
+            ply += 1
+        outcome.equity = self.state.now.scores[0] - self.state.now.scores[1]
+        if not self.state.now.is_over:
+            outcome.equity += leave_values[0] - leave_values[1]
+        outcome.win_chance = self.win_chance(self.simulation.lead + outcome.equity)
+        return 0
+
+    cdef inline int choose_reply(self, Found* best, MoveData* move) except -1 nogil:
+        # With an empty bag, the rack's leaves depend on the candidate.
+        cdef bint has_bag = self.state.position.in_bag() > 0
+        if not (self.has_rack and has_bag):
+            self.replier.take_rack(
+                self.state.position, self.state.now.racks[1], self.state.rules.rack_size,
+                self.simulation.leaves,
+            )
+        self.has_rack = has_bag
+        self.replier.run_again(self.state.position)
+        best[0] = self.replier.ranking.first()
+        move_for(self.replier, self.state, best, move)
+        return 0
+
+    cdef inline double win_chance(self, double lead) noexcept nogil:
+        """That of player 0."""
+        if self.state.now.is_over:
+            return 0.5 if lead == 0 else <double>(lead > 0)
+        if self.state.now.player == 0:
+            return self.simulation.chances.at(self.state.position.tiles, lead)
+        return 1 - self.simulation.chances.at(self.state.position.tiles, -lead)
+
+
+cdef inline double leave_value(
+    LeaveTable leaves, GameState state, const MoveData* move
+) noexcept nogil:
+    if leaves is None:
+        return 0
+    return leaves.equity_of(
+        state.rules, &state.position.off_board, state.position.in_bag(),
+        state.now.racks[state.now.player], state.rules.rack_size, move, 0,
+    )
+
+
+@cython.final
+cdef class Totals:
+    """Sums over iterations. They are added one by one, so no figure depends on the threads."""
+
+    cdef readonly int64_t iterations
+    cdef double[:, ::1] sums  # [candidate]: an Outcome
+    cdef double[:, ::1] squares  # [i][j]: of the differences in equity, for j below i
+
+    def __init__(self, Py_ssize_t candidates):
+        self.sums = np.zeros((candidates, 3))
+        self.squares = np.zeros((candidates, candidates))
+
+    def add(self, Rollouts rollouts not None):
+        cdef Py_ssize_t count = self.sums.shape[0]
+        cdef const Outcome* outcomes
+        cdef Py_ssize_t iteration, i, j
+        if rollouts.outcomes.shape[1] != count or not count:
+            raise ValueError("not rollouts of these candidates")
+        with nogil:
+            for iteration in range(rollouts.done):
+                outcomes = <const Outcome*>&rollouts.outcomes[iteration, 0, 0]
+                for i in range(count):
+                    for j in range(3):
+                        self.sums[i, j] += rollouts.outcomes[iteration, i, j]
+                    for j in range(i):
+                        self.squares[i, j] += (outcomes[i].equity - outcomes[j].equity) ** 2
+        self.iterations += rollouts.done
+
+    def means(self):
+        """Each candidate's win chance, equity and reply's score."""
+        return self.sums.base / self.iterations
+
+    def mean_squares(self, Py_ssize_t one):
+        """Of the differences between each candidate's equity and that one's."""
+        return (self.squares.base[one] + self.squares.base[:, one]) / self.iterations

@@ -1,0 +1,1 @@
+"""The exact search of a game whose bag is empty."""

@@ -1,0 +1,7 @@
+from typing import final
+
+from fastpuzzle.runtime._watch import Watch
+
+@final
+class Transpositions:
+    def __init__(self, most_buckets: int, watch: Watch) -> None: ...

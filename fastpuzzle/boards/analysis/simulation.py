@@ -1,0 +1,131 @@
+"""Shares a simulation's iterations among threads, and sums them up."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from fastpuzzle.boards.analysis._chances import WinChances
+from fastpuzzle.boards.analysis._rollouts import Rollouts, Simulation, Totals
+from fastpuzzle.boards.analysis.outlook import Outlook, Outlooks
+from fastpuzzle.boards.games._state import GameState
+from fastpuzzle.boards.games.self_play import OnProgress, random_seed
+from fastpuzzle.boards.model._move import PackedMove
+from fastpuzzle.boards.model.move import Move
+from fastpuzzle.boards.moves.finder import MoveFinder
+from fastpuzzle.boards.search.routes import SearchPool
+from fastpuzzle.errors import SearchTimeout
+from fastpuzzle.runtime import options, threads
+from fastpuzzle.runtime._watch import Watch
+
+MAX_PLIES = 1_000
+MAX_ITERATIONS = 10**12
+_ROLLOUTS_IN_A_TASK = 80
+_TASKS_FOR_A_THREAD = 64  # in one round, after which their outcomes are summed and freed
+
+
+class Effort(NamedTuple):
+    """How much to simulate, and with what."""
+
+    plies: int
+    iterations: int
+    rng: Callable[[], float]
+    workers: int
+    watch: Watch
+    on_progress: OnProgress | None = None
+
+
+def checked_effort(
+    plies: int = 2,
+    iterations: int = 1000,
+    seed: int | None = None,
+    workers: int = 1,
+    timeout: float | None = None,
+) -> Effort:
+    return Effort(
+        options.whole_number("plies", plies, 0, MAX_PLIES),
+        options.whole_number("iterations", iterations, 1, MAX_ITERATIONS),
+        options.seeded(seed),
+        threads.thread_count(workers),
+        options.watch_for(timeout),
+    )
+
+
+class Situation(NamedTuple):
+    """What the player to move knows."""
+
+    cells: bytes
+    rack: bytes
+    kept: bytes
+    """Those of the other's tiles that are known."""
+    unknown: bytes
+    lead: int
+
+
+def simulate(
+    finder: MoveFinder,
+    chances: WinChances,
+    situation: Situation,
+    moves: Sequence[Move | None],
+    effort: Effort,
+) -> Outlooks:
+    """There must be a move, where None is a pass."""
+    pool = finder.pool
+    pool.expect(len(moves) * effort.iterations * effort.plies)
+    start = GameState(pool.rules, pool.table())
+    racks = situation.rack, situation.kept
+    start.load(situation.cells, racks, situation.unknown, (0, 0), 0, 0, 0)
+    packed = [(move._packed, move.score) if move else (PackedMove(), 0) for move in moves]
+    leaves = finder.leave_table_if_any()
+    seed = random_seed(effort.rng)
+    with pool.borrowed() as search:
+        simulation = Simulation(
+            start, search, leaves, chances, packed, situation.lead, effort.plies, seed
+        )
+    return _outlooks(moves, _run(pool, simulation, len(moves), effort))
+
+
+def _run(pool: SearchPool, simulation: Simulation, candidates: int, effort: Effort) -> Totals:
+    """After a timeout, the totals have the iterations up to the first that is not complete."""
+    step = max(_ROLLOUTS_IN_A_TASK // candidates, 1)
+    in_a_round = step * effort.workers * _TASKS_FOR_A_THREAD
+    totals = Totals(candidates)
+
+    def play(numbers: range) -> Rollouts:
+        # The first iteration has no deadline, so that there is always a result.
+        watch = effort.watch.for_this_thread() if numbers.start else Watch()
+        rollouts = Rollouts(simulation, len(numbers))
+        with suppress(SearchTimeout):
+            watch.check()
+            with pool.borrowed(watch) as search, pool.borrowed(watch) as replier:
+                rollouts.run(search, replier, numbers.start)
+        if effort.on_progress:
+            effort.on_progress(rollouts.done)
+        return rollouts
+
+    totals.add(play(range(1)))
+    with threads.pool(min(effort.workers, effort.iterations // step)) as run:
+        for start in range(1, effort.iterations, in_a_round):
+            numbers = range(start, min(start + in_a_round, effort.iterations))
+            tasks = [numbers[at : at + step] for at in range(0, len(numbers), step)]
+            for task, rollouts in zip(tasks, run(play, tasks), strict=True):
+                totals.add(rollouts)
+                if rollouts.done < len(task):
+                    return totals
+    return totals
+
+
+def _outlooks(moves: Sequence[Move | None], totals: Totals) -> Outlooks:
+    means = totals.means().tolist()
+    order = sorted(range(len(moves)), key=lambda at: means[at][:2], reverse=True)
+    mean_squares = totals.mean_squares(order[0]).tolist()
+    count = totals.iterations
+    outlooks = Outlooks()
+    for at in order:
+        win_chance, equity, reply_score = means[at]
+        variance = max(mean_squares[at] - (equity - means[order[0]][1]) ** 2, 0.0)
+        error = 0.0
+        if at != order[0]:
+            error = math.sqrt(variance / (count - 1)) if count > 1 else math.inf
+        outlooks.append(Outlook(moves[at], win_chance, equity, error, reply_score, count))
+    return outlooks
