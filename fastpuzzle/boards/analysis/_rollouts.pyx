@@ -3,6 +3,9 @@
 One deal serves every candidate, and each player draws from their own end of its bag. So the other
 player gets the same tiles whatever the candidate, and luck cancels out of the differences. A
 rollout costs a copy of the candidate's board, and a search for each ply.
+
+The other's first rack is also the same for every candidate. So its tables are made once, as is its
+best move on the board as it stands. Then a reply needs only the lines that a candidate changes.
 """
 
 cimport cython
@@ -14,9 +17,9 @@ from fastpuzzle.boards.games._state cimport GameState
 from fastpuzzle.boards.leaves._table cimport LeaveTable
 from fastpuzzle.boards.model._move cimport PLACEMENT, MoveData, PackedMove
 from fastpuzzle.boards.search._gaps cimport renew_gap_lines
-from fastpuzzle.boards.search._keys cimport Found
-from fastpuzzle.boards.search._position cimport Position
-from fastpuzzle.boards.search._slots cimport ANYWHERE, Query, SlotSearch
+from fastpuzzle.boards.search._keys cimport NO_MOVE, Found, down_in, line_in
+from fastpuzzle.boards.search._position cimport Lines, Position, all_lines, has_line
+from fastpuzzle.boards.search._slots cimport SlotSearch
 
 import numpy as np
 
@@ -35,6 +38,7 @@ cdef class Candidate:
     cdef int64_t score
     cdef double leave_value
     cdef Position position
+    cdef Lines changed_lines
 
 
 @cython.final
@@ -59,6 +63,7 @@ cdef class Simulation:
             leaves.check_rules(start.rules)
         search.words.prepare_blanks()
         start.position.runs = search.position.runs
+        freeze(start.position)
         self.start = start
         self.leaves = leaves
         self.chances = chances
@@ -76,9 +81,17 @@ cdef class Simulation:
         candidate.position = (<GameState>self.start.copy()).position
         if move.data.kind == PLACEMENT:
             candidate.position.lay(&move.data)
-        if candidate.position.runs is not None:
-            renew_gap_lines(candidate.position)
+        candidate.changed_lines.rows = candidate.position.changed_lines[0]
+        candidate.changed_lines.columns = candidate.position.changed_lines[1]
+        freeze(candidate.position)
         return candidate
+
+
+cdef void freeze(Position position) noexcept:
+    """Leave nothing for a search to renew in it, or in each of its copies."""
+    if position.runs is not None:
+        renew_gap_lines(position)
+    position.changed_lines = [0, 0]
 
 
 @cython.final
@@ -87,8 +100,8 @@ cdef class Rollouts:
 
     cdef Simulation simulation
     cdef SlotSearch search
-    cdef SlotSearch replier  # keeps the tables of the other's first rack for all the candidates
-    cdef bint has_rack
+    cdef SlotSearch replier  # keeps the tables of the other's first rack
+    cdef Found first_reply  # its best placement before any candidate
     cdef GameState deal, state
     cdef double[:, :, ::1] outcomes  # [iteration][candidate]: an Outcome
     cdef readonly Py_ssize_t done
@@ -106,7 +119,6 @@ cdef class Rollouts:
                 raise ValueError("not a search of this game")
         self.search = search
         self.replier = replier
-        replier.query = Query(1, 1, ANYWHERE, ANYWHERE, self.simulation.leaves is not None)
         cdef tuple candidates = self.simulation.candidates
         cdef Py_ssize_t count = len(candidates)
         cdef size_t[::1] addresses = np.array([id(one) for one in candidates], np.uintp)
@@ -125,7 +137,12 @@ cdef class Rollouts:
         self.deal.copy_tiles_from(self.simulation.start)
         self.deal.shuffle(numbered_stream(self.simulation.seed, number))
         self.deal.draw(1)
-        self.has_rack = False
+        self.state.position.copy_from(self.simulation.start.position)
+        self.replier.find_best(
+            self.state.position, self.deal.now.racks[1], self.simulation.leaves, False,
+            &self.first_reply,
+        )
+        self.replier.query.exchanges = self.simulation.leaves is not None
         return 0
 
     cdef int roll_out(self, Candidate candidate, Outcome* outcome) except -1 nogil:
@@ -138,11 +155,13 @@ cdef class Rollouts:
         self.state.copy_tiles_from(self.deal)
         self.state.finish_turn(&candidate.move, candidate.score)
         while not self.state.now.is_over and (plays_out or ply < self.simulation.plies):
-            if ply == 0:
-                self.choose_reply(&best, &move)
-                outcome.reply_score = best.score
+            # With an empty bag, the rack's leaves depend on the candidate.
+            if ply == 0 and self.state.position.in_bag() > 0:
+                self.choose_reply(candidate.changed_lines, &best, &move)
             else:
                 choose_move(self.search, self.state, self.simulation.leaves, &best, &move)
+            if ply == 0:
+                outcome.reply_score = best.score
             leave_values[self.state.now.player] = leave_value(
                 self.simulation.leaves, self.state, &move
             )
@@ -154,16 +173,12 @@ cdef class Rollouts:
         outcome.win_chance = self.win_chance(self.simulation.lead + outcome.equity)
         return 0
 
-    cdef inline int choose_reply(self, Found* best, MoveData* move) except -1 nogil:
-        # With an empty bag, the rack's leaves depend on the candidate.
-        cdef bint has_bag = self.state.position.in_bag() > 0
-        if not (self.has_rack and has_bag):
-            self.replier.take_rack(
-                self.state.position, self.state.now.racks[1], self.state.rules.rack_size,
-                self.simulation.leaves,
-            )
-        self.has_rack = has_bag
-        self.replier.run_again(self.state.position)
+    cdef inline int choose_reply(self, Lines changed, Found* best, MoveData* move) except -1 nogil:
+        cdef uint64_t key = self.first_reply.key
+        if key != NO_MOVE and has_line(changed, down_in(key), line_in(key)):
+            self.replier.run_again(self.state.position, all_lines(), Found(0, 0, NO_MOVE))
+        else:
+            self.replier.run_again(self.state.position, changed, self.first_reply)
         best[0] = self.replier.ranking.first()
         move_for(self.replier, self.state, best, move)
         return 0

@@ -37,6 +37,24 @@ cdef inline int field(uint64_t key, int start, int stop) noexcept nogil:
     return (key >> start) & ((1 << (stop - start)) - 1)
 
 
+cdef inline int down_in(uint64_t key) noexcept nogil:
+    return field(key, DOWN_AT, EXCHANGE_AT)
+
+
+cdef inline int line_in(uint64_t key) noexcept nogil:
+    """The row of a move across, or the column of one down."""
+    return field(key, COLUMN_AT, ROW_AT) if down_in(key) else field(key, ROW_AT, DOWN_AT)
+
+
+cdef inline int start_in(uint64_t key) noexcept nogil:
+    """The main word's first square, along its line."""
+    return field(key, ROW_AT, DOWN_AT) if down_in(key) else field(key, COLUMN_AT, ROW_AT)
+
+
+cdef inline int length_in(uint64_t key) noexcept nogil:
+    return field(key, LENGTH_AT, COLUMN_AT)
+
+
 cdef inline int word_in(uint64_t key) noexcept nogil:
     return field(key, WORD_AT, LENGTH_AT)
 

@@ -20,6 +20,11 @@ cdef struct Line:
     uint64_t allowed[MAX_BOARD_SIDE]  # the cross-check: the letters that make that a word
 
 
+# Some lines of a board, with a bit for each
+cdef struct Lines:
+    uint32_t rows, columns
+
+
 # A span of squares that a main word could fill. Places count from its first square.
 cdef struct Slot:
     uint64_t key  # without a word
@@ -81,6 +86,14 @@ cdef class Position:
         if end - start == 1:
             return False
         return not (down and self.lines[1][line].crossed & span(start, end))
+
+
+cdef inline Lines all_lines() noexcept nogil:
+    return Lines(~0U, ~0U)
+
+
+cdef inline bint has_line(Lines lines, int down, int line) noexcept nogil:
+    return ((lines.columns if down else lines.rows) >> line) & 1
 
 
 cdef inline uint32_t span(int start, int end) noexcept nogil:

@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 from fastpuzzle.boards.model._codes cimport AS_BLANK, EMPTY, NO_TILE
 from fastpuzzle.boards.model._move cimport PLAYED_THROUGH
 from fastpuzzle.boards.search._keys cimport (
-    COLUMN_AT, DOWN_AT, EXCHANGE_AT, LENGTH_AT, ROW_AT, field,
+    COLUMN_AT, DOWN_AT, LENGTH_AT, ROW_AT, down_in, length_in, line_in, start_in,
 )
 from fastpuzzle.boards.search._runs cimport Run
 from fastpuzzle.runtime._bits cimport lowest_bit
@@ -152,13 +152,8 @@ cdef class Position:
         )
 
     cdef void slot_of(self, Slot* slot, uint64_t key) noexcept nogil:
-        cdef int row = field(key, ROW_AT, DOWN_AT)
-        cdef int column = field(key, COLUMN_AT, ROW_AT)
-        cdef int length = field(key, LENGTH_AT, COLUMN_AT)
-        if field(key, DOWN_AT, EXCHANGE_AT):
-            self.fill_slot(slot, 1, column, row, row + length)
-        else:
-            self.fill_slot(slot, 0, row, column, column + length)
+        cdef int start = start_in(key)
+        self.fill_slot(slot, down_in(key), line_in(key), start, start + length_in(key))
 
 
 cdef inline uint32_t beside(uint32_t filled) noexcept nogil:

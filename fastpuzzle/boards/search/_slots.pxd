@@ -5,7 +5,7 @@ from fastpuzzle.boards.leaves._table cimport LeaveTable
 from fastpuzzle.boards.model._rules cimport CodedRules
 from fastpuzzle.boards.search._anagrams cimport SIZES, Anagram, AnagramList, Anagrams
 from fastpuzzle.boards.search._keys cimport Found
-from fastpuzzle.boards.search._position cimport Position
+from fastpuzzle.boards.search._position cimport Lines, Position
 from fastpuzzle.boards.search._ranking cimport Ranking
 from fastpuzzle.boards.search._scorer cimport MoveScorer
 from fastpuzzle.boards.search._vectors cimport VectorSearch
@@ -63,8 +63,8 @@ cdef class SlotSearch:
     cdef void take_rack(
         self, Position position, const uint8_t* rack, int width, LeaveTable leaves
     ) noexcept nogil
-    cdef int run_again(self, Position position) except -1 nogil
-    cdef int try_queued_slots(self, Position position) except -1 nogil
+    cdef int run_again(self, Position position, Lines lines, Found known) except -1 nogil
+    cdef int try_queued_slots(self, Position position, Lines lines) except -1 nogil
     cdef void queue_line(self, Position position, int down, int line) noexcept nogil
     cdef int try_slot(self, Position position, const QueuedSlot* queued) except -1 nogil
     cdef int try_words(self, const AnagramList* anagrams) except -1 nogil

@@ -14,8 +14,8 @@ from libc.string cimport memset
 from fastpuzzle.boards.model._codes cimport MAX_BOARD_SIDE
 from fastpuzzle.boards.model._move cimport MoveData, packed
 from fastpuzzle.boards.search._anagrams cimport Threshold
-from fastpuzzle.boards.search._keys cimport expand
-from fastpuzzle.boards.search._position cimport Line, Slot
+from fastpuzzle.boards.search._keys cimport NO_MOVE, expand
+from fastpuzzle.boards.search._position cimport Line, Slot, all_lines, has_line
 from fastpuzzle.boards.search._runs cimport RunTable
 from fastpuzzle.boards.search._word_table cimport tiles_in
 
@@ -107,7 +107,7 @@ cdef class SlotSearch:
     ) except -1 nogil:
         """Answer the query in `ranking`. A rack with a blank needs the words' `prepare_blanks`."""
         self.take_rack(position, rack, width, leaves)
-        return self.run_again(position)
+        return self.run_again(position, all_lines(), Found(0, 0, NO_MOVE))
 
     cdef void take_rack(
         self, Position position, const uint8_t* rack, int width, LeaveTable leaves
@@ -116,18 +116,23 @@ cdef class SlotSearch:
         if goes_by_vectors(self):
             self.vectors.take_rack()
 
-    cdef int run_again(self, Position position) except -1 nogil:
-        """As `run`, for the last rack and query. The leaves must be worth the same here."""
+    cdef int run_again(self, Position position, Lines lines, Found known) except -1 nogil:
+        """As `run`, for the last rack and query. The leaves must be worth the same here.
+
+        Only some lines are searched. `known` stands for all the others, and may be NO_MOVE.
+        """
         cdef bint is_anywhere = self.query.through_row == ANYWHERE
         self.watch.spend(10_000)
         self.ranking.start(self.query.top)
-        if not (goes_by_vectors(self) and self.vectors.run(position)):
-            self.try_queued_slots(position)
+        if known.key != NO_MOVE:
+            self.ranking.add(known)
+        if not (goes_by_vectors(self) and self.vectors.run(position, lines)):
+            self.try_queued_slots(position, lines)
         if self.query.exchanges and is_anywhere and position.in_bag() >= self.rules.rack_size:
             self.scorer.offer_exchanges()
         return self.ranking.finish()
 
-    cdef int try_queued_slots(self, Position position) except -1 nogil:
+    cdef int try_queued_slots(self, Position position, Lines lines) except -1 nogil:
         cdef int down, line, queue, at
         self.rack.clear_cache()
         note_best_parts(self)
@@ -135,7 +140,8 @@ cdef class SlotSearch:
         memset(self.queues, -1, sizeof(self.queues))
         for down in range(2):
             for line in range(position.line_count(down)):
-                self.queue_line(position, down, line)
+                if has_line(lines, down, line):
+                    self.queue_line(position, down, line)
         # The last queue also holds every higher bound.
         for queue in reversed(range(QUEUES)):
             if queue < self.ranking.floor and queue < QUEUES - 1:

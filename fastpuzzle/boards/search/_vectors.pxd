@@ -1,8 +1,9 @@
 cimport cython
+from libc.stdint cimport uint32_t
 
 from fastpuzzle.boards.model._rules cimport CodedRules
 from fastpuzzle.boards.search._anagrams cimport Anagrams
-from fastpuzzle.boards.search._position cimport Position
+from fastpuzzle.boards.search._position cimport Lines, Position
 from fastpuzzle.boards.search._scorer cimport MoveScorer
 from fastpuzzle.boards.search._word_table cimport WordTable
 from fastpuzzle.simd._board_steps cimport PartArrays, RackTables, SlotBounds
@@ -15,9 +16,10 @@ cdef class VectorSearch:
     cdef Anagrams rack
     cdef MoveScorer scorer
     cdef bint rack_fits  # in the tables' bytes
+    cdef uint32_t searched_lines
     cdef RackTables tables
     cdef PartArrays parts
     cdef SlotBounds bounds
 
     cdef void take_rack(self) noexcept nogil
-    cdef bint run(self, Position position) except -1 nogil
+    cdef bint run(self, Position position, Lines lines) except -1 nogil

@@ -88,15 +88,17 @@ cdef class VectorSearch:
                 self.tables.totals[size - 1],
             )
 
-    cdef bint run(self, Position position) except -1 nogil:
+    cdef bint run(self, Position position, Lines lines) except -1 nogil:
         """Offer the moves to the ranking. Returns False, with none, if it cannot bound them."""
         if position.runs is None:
             return False
         renew_gap_lines(position)
         if position.overflowing_lines or not self.rack_fits:
             return False
+        self.searched_lines = (lines.rows & span(0, GAP_LANES)) | (lines.columns << GAP_LANES)
+        self.searched_lines &= position.live_lines
         memset(self.bounds.lines, 0, sizeof(self.bounds.lines))
-        board_steps.bound_lines(position.gap_lines, position.live_lines, &self.tables, &self.bounds)
+        board_steps.bound_lines(position.gap_lines, self.searched_lines, &self.tables, &self.bounds)
         cdef GapSlot slot = board_steps.pop_slot(&self.bounds, self.rack.size)
         while slot.bound and slot.bound - BOUND_OFFSET >= self.scorer.ranking.floor:
             try_slot(self, position, slot)
@@ -184,7 +186,7 @@ cdef int try_crowded_slots(VectorSearch search, Position position, int size) exc
     cdef int line, at
     memset(firsts, 0, sizeof(firsts))
     board_steps.mark_crowded(
-        &search.bounds, position.live_lines, size, rounded_up(min(max(least, 1), 0x7FFF)), firsts
+        &search.bounds, search.searched_lines, size, rounded_up(min(max(least, 1), 0x7FFF)), firsts
     )
     for line in range(0, VECTOR_LINES, 4):
         marks = (

@@ -15,9 +15,7 @@ from fastpuzzle.boards.leaves._table cimport RackLeaves
 from fastpuzzle.boards.model._codes cimport AS_BLANK
 from fastpuzzle.boards.model._rules cimport CodedRules
 from fastpuzzle.boards.search._anagrams cimport Anagram, Probe
-from fastpuzzle.boards.search._keys cimport (
-    COLUMN_AT, DOWN_AT, EXCHANGE_AT, LENGTH_AT, NO_MOVE, ROW_AT, field,
-)
+from fastpuzzle.boards.search._keys cimport NO_MOVE, down_in, length_in, line_in, start_in
 from fastpuzzle.boards.search._position cimport Line, Slot, span
 from fastpuzzle.boards.search._ranking cimport ALL_MOVES, Ranking
 from fastpuzzle.boards.search._word_table cimport WordTable, may_have, tiles_in
@@ -118,12 +116,10 @@ cdef class Side:
         """Look for a hint in its slot alone. Returns whether it is a legal move here."""
         if hint.key == NO_MOVE or hint.tiles & ~held:
             return False
-        cdef int down = field(hint.key, DOWN_AT, EXCHANGE_AT)
-        cdef int row = field(hint.key, ROW_AT, DOWN_AT)
-        cdef int column = field(hint.key, COLUMN_AT, ROW_AT)
-        cdef int line = column if down else row
-        cdef int start = row if down else column
-        cdef int end = start + field(hint.key, LENGTH_AT, COLUMN_AT)
+        cdef int down = down_in(hint.key)
+        cdef int line = line_in(hint.key)
+        cdef int start = start_in(hint.key)
+        cdef int end = start + length_in(hint.key)
         cdef uint32_t squares = span(start, end)
         cdef uint32_t filled = position.lines[down][line].filled
         cdef uint32_t beyond = ((squares << 1) | (squares >> 1)) & ~squares
