@@ -88,7 +88,10 @@ class BoardSolver(Stored):
             tile_set = rules.tile_set
             words = self._words.get(tile_set, lambda: TiledWords(self._lexicon, tile_set))
             leaves = self._leaves
-            latest = rules, self._analysts.get(rules, lambda: Analyst(MoveFinder(words, rules, leaves)))
+            latest = (
+                rules,
+                self._analysts.get(rules, lambda: Analyst(MoveFinder(words, rules, leaves))),
+            )
             self._latest = latest
         return latest[1]
 

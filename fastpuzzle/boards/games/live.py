@@ -24,7 +24,9 @@ def new_game(rules: Rules, names: Sequence[str], rng: int) -> GameRecord:
     if isinstance(names, str) or len(names) != 2:
         raise InputError('There must be two players, such as ("ann", "bob").')
     if sum(rules.tile_set.counts.values()) + rules.tile_set.blanks <= rules.rack_size:
-        raise InputError("The set's tiles all fit on one rack, so the second player would get none.")
+        raise InputError(
+            "The set's tiles all fit on one rack, so the second player would get none."
+        )
     state = GameState(rules._coded)
     state.start(rng)
     return _record_of(state, rules, tuple(map(_player, names)), ())

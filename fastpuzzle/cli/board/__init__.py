@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING, NoReturn
 
-import fastpuzzle
-from fastpuzzle.cli.board import flags, games
+from fastpuzzle.cli.board import analyze, flags, games, review
+from fastpuzzle.cli.board.position import add_position_arguments, load_position
 from fastpuzzle.cli.common.flags import Commands, add_command
 from fastpuzzle.cli.common.output import print_json, print_table, save_document, save_svg, say
 from fastpuzzle.errors import IllegalMove, InputError, NoSolutionError, counted, quoted
@@ -14,7 +14,6 @@ from fastpuzzle.errors import IllegalMove, InputError, NoSolutionError, counted,
 if TYPE_CHECKING:
     from fastpuzzle import Board, Move
 
-_FILE_HELP = "a grid, CSV, JSON or CGP; - is standard input, and the word empty a new board"
 _EXAMPLES = """examples:
   fastpuzzle board moves empty 'retain?'
   fastpuzzle board moves position.txt aejnosv --by equity --svg best.svg
@@ -30,13 +29,17 @@ A grid has a line for each row, with a dot for an empty square. A rules file is 
 
 def add_to(commands: Commands) -> None:
     parser = add_command(
-        commands, "board", None, "find moves on a whole board, and play or review games", _EXAMPLES
+        commands,
+        "board",
+        None,
+        "find moves on a whole board, analyze them, and play or review games",
+        _EXAMPLES,
     )
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
     parser = add_command(actions, "moves", moves, "list a rack's best moves", _EXAMPLES)
+    add_position_arguments(parser)
     add = parser.add_argument
-    add("file", metavar="FILE", help=_FILE_HELP)
     add("rack", nargs="?", metavar="RACK", help="with ? for a blank (default: a CGP line's)")
     add("--top", type=int, default=10, metavar="N", help="how many moves (default: 10)")
     add("--by", choices=["score", "equity"], default="score", help="default: score")
@@ -48,8 +51,8 @@ def add_to(commands: Commands) -> None:
     parser = add_command(
         actions, "check", check, "score a move, or say why it is illegal", _EXAMPLES
     )
+    add_position_arguments(parser)
     add = parser.add_argument
-    add("file", metavar="FILE", help=_FILE_HELP)
     add(
         "move",
         nargs="+",
@@ -62,13 +65,14 @@ def add_to(commands: Commands) -> None:
 
     summary = "work out the exact odds of the next player's top score"
     parser = add_command(actions, "replies", replies, summary, _EXAMPLES)
+    add_position_arguments(parser)
     add = parser.add_argument
-    add("file", metavar="FILE", help=_FILE_HELP)
-    add("--after", metavar="MOVE", help="first lay this move")
     add("--seen", default="", metavar="TILES", help="tiles that they cannot have, such as your own")
     add("--keep", default="", metavar="TILES", help="tiles that they are known to have")
     add("--svg", metavar="OUT", help="draw the histogram to this file")
     flags.add_game_arguments(parser, workers=True)
+    analyze.add_to(actions)
+    review.add_to(actions)
     games.add_to(actions)
 
 
@@ -84,22 +88,8 @@ def _explain_exchanges(parser: argparse.ArgumentParser) -> None:
     parser.error = error  # type: ignore[method-assign]
 
 
-def _position(options: argparse.Namespace) -> tuple[Board, str | None]:
-    """The board, and the rack that came with it."""
-    from fastpuzzle.boards.model.board import board_of
-    from fastpuzzle.boards.model.board_text import MAX_TEXT, read_board
-    from fastpuzzle.text.decoding import name_of, read_text
-
-    if options.file == "empty":
-        return fastpuzzle.Board(rules=flags.rules_or_standard(options)), None
-    text = read_text(options.file, MAX_TEXT)
-    parsed = read_board(text, name_of(options.file), *flags.given_rules(options))
-    flags.note_other_names(options, parsed.names, parsed.rules)
-    return board_of(parsed.rules, parsed.cells), parsed.rack or None
-
-
 def moves(options: argparse.Namespace) -> None:
-    board, own_rack = _position(options)
+    board, own_rack, _ = load_position(options)
     rack = own_rack if options.rack is None else options.rack
     if rack is None:
         raise InputError("Give a rack after the board, such as 'retain?'.")
@@ -123,7 +113,7 @@ def moves(options: argparse.Namespace) -> None:
 
 
 def check(options: argparse.Namespace) -> None:
-    board, own_rack = _position(options)
+    board, own_rack, _ = load_position(options)
     rack = own_rack if options.rack is None else options.rack
     solver = flags.load_solver(options, board.rules)
     try:
@@ -142,10 +132,9 @@ def replies(options: argparse.Namespace) -> None:
     from fastpuzzle.boards.moves.replies import JSON_KEYS, bars_of
     from fastpuzzle.text.histogram import histogram_lines
 
-    board, rack = _position(options)
+    board, rack, _ = load_position(options)
     if rack and not (options.seen or options.keep):
         say(f"The rack {quoted(rack)} is not used. Pass yours as --seen, or theirs as --keep.")
-    board = board if options.after is None else board.after(options.after)
     odds = flags.load_solver(options, board.rules).replies(
         board, seen=options.seen, keep=options.keep, workers=options.workers
     )

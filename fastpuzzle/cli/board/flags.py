@@ -97,7 +97,18 @@ def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
     return fastpuzzle.Leaves(rules.tile_set, rack_size, values)
 
 
-def move_as_json(move: fastpuzzle.Move) -> dict[str, object]:
+def load_game(options: argparse.Namespace, text: str, path: str) -> fastpuzzle.Game:
+    from fastpuzzle.boards.games import gcg
+    from fastpuzzle.text.decoding import name_of
+
+    game = fastpuzzle.Game(gcg.read_game(text, name_of(path), *given_rules(options)))
+    note_other_names(options, gcg.rule_names(text), game.board.rules)
+    return game
+
+
+def move_as_json(move: fastpuzzle.Move | None) -> dict[str, object] | None:
     from fastpuzzle.boards.model.move import JSON_KEYS
 
+    if move is None:
+        return None
     return {key: getattr(move, key) for key in JSON_KEYS}

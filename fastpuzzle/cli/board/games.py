@@ -1,16 +1,15 @@
-"""`fastpuzzle board review`, `play` and `train`: whole games, and leave values."""
+"""`fastpuzzle board play` and `train`: self-play, and leave values."""
 
 from __future__ import annotations
 
 import argparse
 import math
-from collections import defaultdict
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fastpuzzle.cli.board import flags
 from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, is_a_path, seed_of
-from fastpuzzle.cli.common.output import print_json, print_table, say
+from fastpuzzle.cli.common.output import print_json, print_table
 from fastpuzzle.cli.common.word_list import load_lexicon
 from fastpuzzle.errors import InputError, counted, quoted
 from fastpuzzle.text.writing import output_file
@@ -19,23 +18,15 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from fastpuzzle import Game, Verdict
-
 _USUAL_GAMES = 1_000
 _MARGIN = 1.96  # standard errors, for 95% confidence
 _EXAMPLES = """examples:
-  fastpuzzle board review game.gcg -d words.txt
   fastpuzzle board play --games 10000 --players equity,score --workers -1
   fastpuzzle board play --seed 1 -o game.gcg
   fastpuzzle board train -d words.txt -o leaves.csv"""
 
 
 def add_to(actions: Commands) -> None:
-    summary = "compare each turn of a recorded game with the best move"
-    parser = add_command(actions, "review", review, summary, _EXAMPLES)
-    parser.add_argument("file", metavar="GAME", help="in GCG; - is standard input")
-    flags.add_game_arguments(parser, leaves=True)
-
     parser = add_command(actions, "play", play, "let two players play many games", _EXAMPLES)
     add = parser.add_argument
     add("--games", type=int, metavar="N", help="how many (default: 1,000, or one for GCG)")
@@ -52,81 +43,6 @@ def add_to(actions: Commands) -> None:
     add("-o", "--output", required=True, metavar="FILE", help=".csv, .csv.gz or .klv2")
     add_seed_argument(parser, "values")
     flags.add_game_arguments(parser, workers=True, json=False)
-
-
-def review(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.games import gcg
-    from fastpuzzle.boards.games.game import Game, read_gcg_file
-    from fastpuzzle.text.decoding import name_of
-
-    text = read_gcg_file(options.file)
-    game = Game(gcg.read_game(text, name_of(options.file), *flags.given_rules(options)))
-    solver = flags.load_solver(options, game.board.rules)
-    flags.note_other_names(options, gcg.rule_names(text), game.board.rules)
-    verdicts = solver.review(game)
-    by = "equity" if solver._finder(game.board.rules).has_leaves else "score"
-    players = _player_totals(game, verdicts)
-    if options.format == "json":
-        print_json({"by": by, "players": players, "turns": list(map(_as_json, verdicts))})
-        return
-    if verdicts:
-        print_table(_verdict_columns(game, verdicts))
-        print()
-    else:
-        say("No turn has its whole rack recorded, so none can be judged.")
-    print_table(
-        {
-            "Player": game.players,
-            ">Score": [str(player["score"]) for player in players],
-            ">Turns judged": [str(player["judged"]) for player in players],
-            ">Total loss": [f"{player['loss']:.1f}" for player in players],
-        }
-    )
-    measure = "equity" if by == "equity" else "score (there are no leaves for these tiles)"
-    print(f"\nThis is static {measure}, with no simulation and no search of the endgame.")
-
-
-def _player_totals(game: Game, verdicts: list[Verdict]) -> list[dict[str, Any]]:
-    totals = []
-    for player, (name, score) in enumerate(zip(game.players, game.scores, strict=True)):
-        losses = [verdict.loss for verdict in verdicts if verdict.turn.player == player]
-        totals.append({"name": name, "score": score, "judged": len(losses), "loss": sum(losses)})
-    return totals
-
-
-def _verdict_columns(game: Game, verdicts: list[Verdict]) -> dict[str, list[str]]:
-    numbers = {id(turn): number for number, turn in enumerate(game.turns, 1)}
-    columns: dict[str, list[str]] = defaultdict(list)
-    for verdict in verdicts:
-        turn = verdict.turn
-        best = "none" if verdict.best is None else "the same"
-        best_score = ""
-        if verdict.best is not None and verdict.best != turn.move:
-            best = str(verdict.best)
-            best_score = str(verdict.best.score)
-        columns[">Turn"].append(str(numbers[id(turn)]))
-        columns["Player"].append(game.players[turn.player])
-        columns["Rack"].append(turn.rack or "")
-        columns["Played"].append(str(turn.move or "pass"))
-        columns[">Score"].append(str(turn.move.score if turn.move else 0))
-        columns["Best"].append(best)
-        columns[">Its score"].append(best_score)
-        columns[">Loss"].append(f"{verdict.loss:.1f}")
-        columns["Not in the list"].append(" ".join(verdict.unknown))
-    return columns
-
-
-def _as_json(verdict: Verdict) -> dict[str, Any]:
-    turn = verdict.turn
-    return {
-        "player": turn.player,
-        "kind": turn.kind,
-        "rack": turn.rack,
-        "move": None if turn.move is None else flags.move_as_json(turn.move),
-        "best": None if verdict.best is None else flags.move_as_json(verdict.best),
-        "loss": verdict.loss,
-        "unknown": verdict.unknown,
-    }
 
 
 def play(options: argparse.Namespace) -> None:

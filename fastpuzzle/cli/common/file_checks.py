@@ -7,7 +7,7 @@ from contextlib import suppress
 from fastpuzzle.errors import InputError
 from fastpuzzle.text.writing import check_ending, standard_output
 
-_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves", "cryptograms"
+_INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves", "cryptograms", "exclude"
 _OUTPUTS = "output", "svg", "save_words"
 
 
@@ -28,8 +28,9 @@ def check_files(options: argparse.Namespace) -> None:
         if given.get(name) == ["-"] and given.get("input") is None:
             given[name] = []
             given["input"] = "-"
-    inputs = [given[name] for name in _INPUTS if given.get(name)]
-    inputs += given.get("exclude", [])
+    inputs = []
+    for value in filter(None, map(given.get, _INPUTS)):
+        inputs += value if isinstance(value, list) else [value]
     outputs = [given[name] for name in _OUTPUTS if given.get(name)]
     if inputs.count("-") > 1:
         raise InputError("Two inputs cannot both come from standard input. Put one in a file.")

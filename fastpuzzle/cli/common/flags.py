@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 import fastpuzzle
@@ -58,6 +58,13 @@ def add_command(
     parser.register("action", None, _LastOneWins)
     parser.set_defaults(run=run)
     return parser
+
+
+def note_unused(options: argparse.Namespace, names: Iterable[str], reason: str) -> None:
+    """Warn of each of these flags that was given. `reason` is like "without --all"."""
+    for name in names:
+        if name in getattr(options, "given_flags", {}):
+            say(f"warning: --{name.replace('_', '-')} has no effect {reason}.")
 
 
 def add_answer_arguments(parser: argparse.ArgumentParser) -> None:

@@ -43,7 +43,9 @@ cdef inline int insert(const ListedMove** best, int count, const ListedMove* mov
     return count
 
 
-cdef void mark_spoilers(uint32_t* spoilers, Position position, const ListedMove* out) noexcept nogil:
+cdef void mark_spoilers(
+    uint32_t* spoilers, Position position, const ListedMove* out
+) noexcept nogil:
     cdef int down = out.line_id % 2
     cdef int line = out.line_id // 2
     cdef uint32_t empty = span(0, position.line_length(down)) & ~position.lines[down][line].filled

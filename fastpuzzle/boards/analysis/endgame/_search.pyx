@@ -8,13 +8,20 @@ update of both sides' lists of moves, which is a few microseconds.
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from fastpuzzle.boards.analysis.endgame._choices cimport (
+    HINTS, INFINITE, PASS_MOVE, Tried, after_two_passes, ceiling_of, estimate_choices,
+    gather_choices, going_out_gain, is_among, note_ceiling, note_move, settle_for_estimates,
+    try_endings,
+)
 from fastpuzzle.boards.analysis.endgame._lists cimport Hand, Hint, ListedMove, MoveStack, Side
 from fastpuzzle.boards.analysis.endgame._nodes cimport Choice, Node, first_node
-from fastpuzzle.boards.analysis.endgame._outs cimport NO_OUT, choose_outs, surviving_score
+from fastpuzzle.boards.analysis.endgame._outs cimport choose_outs
 from fastpuzzle.boards.analysis.endgame._prospects cimport estimate_leaves
-from fastpuzzle.boards.analysis.endgame._transpositions cimport NO_HINT, Entry, Transpositions, Value
+from fastpuzzle.boards.analysis.endgame._transpositions cimport (
+    NO_HINT, Entry, Transpositions, Value,
+)
 from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE
-from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR, CodedRules
+from fastpuzzle.boards.model._rules cimport CodedRules
 from fastpuzzle.boards.search._anagrams cimport MAX_PARTS
 from fastpuzzle.boards.search._keys cimport NO_MOVE
 from fastpuzzle.boards.search._word_table cimport WordTable
@@ -24,25 +31,15 @@ from fastpuzzle.runtime._watch cimport Watch
 import numpy as np
 
 cdef enum:
-    HINTS = 3  # the transposition table's move, and two killers
     NODES_IN_A_REPORT = 10_000
     TILE_PRIORITY = 3  # for each tile that a move lays, as fewer tiles leave less to prove
 
 cpdef enum:
     FULL_DEPTH = 2 * MAX_RACK_SIZE  # A pass does not count as a ply of depth.
 
-# Scores are added to an infinite bound too, so anything past half of this is infinite.
-cdef int64_t INFINITE = 1LL << 60
-cdef ListedMove PASS_MOVE = ListedMove(NO_MOVE, 0, 0, 0, 0)
-
 # Only a value strictly between the two matters.
 cdef struct Window:
     int64_t alpha, beta
-
-# The hints that have been searched
-cdef struct Tried:
-    int count
-    uint64_t keys[HINTS]
 
 
 class OutOfNodes(Exception):
@@ -319,97 +316,3 @@ cdef inline bint answers(const Entry* known, int depth, Window window, Value* va
     if known.failed_low:
         return value.estimate <= window.alpha
     return value.estimate >= window.beta or not known.failed_high
-
-
-cdef inline int64_t after_two_passes(Node node) noexcept nogil:
-    return node.other.face_value(node.others.held) - node.mover.face_value(node.own.held)
-
-
-cdef inline int64_t going_out_gain(Node node) noexcept nogil:
-    return GOING_OUT_FACTOR * node.other.face_value(node.others.held)
-
-
-cdef inline void try_endings(Node node, Value* value) noexcept nogil:
-    """The moves that end the game: the outs, and a second pass."""
-    cdef int64_t gain = after_two_passes(node)
-    if node.follows_pass:
-        note_move(node, value, Value(gain, gain, gain), &PASS_MOVE)
-    cdef int64_t bonus = going_out_gain(node)
-    cdef const ListedMove* move = node.own.outs.start
-    while move < node.own.outs.stop:
-        gain = move.score + bonus
-        note_move(node, value, Value(gain, gain, gain), move)
-        move += 1
-
-
-cdef inline int64_t ceiling_of(Node node, const ListedMove* move) noexcept nogil:
-    """The most that a move can gain, if it keeps a tile."""
-    cdef int64_t out_score = surviving_score(&node.outs, move)
-    if out_score == NO_OUT:
-        # A pass can be answered by a pass.
-        return after_two_passes(node) if move.key == NO_MOVE else INFINITE
-    cdef int64_t kept = node.mover.face_value(node.own.held) - node.mover.face_value(move.tiles)
-    return move.score - out_score - GOING_OUT_FACTOR * kept
-
-
-cdef inline bint is_among(const Tried* tried, uint64_t key) noexcept nogil:
-    cdef int i
-    for i in range(tried.count):
-        if tried.keys[i] == key:
-            return True
-    return False
-
-
-cdef inline void gather_choices(
-    Node node, const Tried* tried, int64_t floor, Value* value
-) noexcept nogil:
-    """Keep each move that may beat the floor, unless it ends the game or has been tried."""
-    cdef const ListedMove* move = node.own.outs.stop
-    while move < node.own.moves.stop:
-        if not is_among(tried, move.key):
-            add_choice(node, move, floor, value)
-        move += 1
-    if not node.follows_pass:
-        add_choice(node, &PASS_MOVE, floor, value)
-
-
-cdef inline void add_choice(
-    Node node, const ListedMove* move, int64_t floor, Value* value
-) noexcept nogil:
-    cdef int64_t ceiling = ceiling_of(node, move)
-    if ceiling <= floor:
-        note_ceiling(value, ceiling)
-    else:
-        node.choices[node.choice_count] = Choice(0, ceiling, move)
-        node.choice_count += 1
-
-
-cdef inline void estimate_choices(Node node, const int64_t* prospects, int for_a_tile) noexcept nogil:
-    cdef Choice* choice
-    cdef int leave
-    for choice in node.choices[:node.choice_count]:
-        leave = node.mover.less(node.own.held, choice.move.tiles)
-        choice.priority = min(choice.move.score + prospects[leave], choice.ceiling)
-        choice.priority += for_a_tile * count_bits(choice.move.tiles)
-
-
-cdef inline void settle_for_estimates(Node node, Value* value) noexcept nogil:
-    cdef Choice* choice
-    for choice in node.choices[:node.choice_count]:
-        note_move(node, value, Value(choice.priority, -INFINITE, choice.ceiling), choice.move)
-
-
-cdef inline void note_move(
-    Node node, Value* value, Value found, const ListedMove* move
-) noexcept nogil:
-    if found.estimate > value.estimate:
-        value.estimate = found.estimate
-        node.best = Hint(move.key, move.tiles)
-    value.lowest = max(value.lowest, found.lowest)
-    value.highest = max(value.highest, found.highest)
-
-
-cdef inline void note_ceiling(Value* value, int64_t ceiling) noexcept nogil:
-    """For moves that cannot be the best, and are not searched."""
-    value.estimate = max(value.estimate, ceiling)
-    value.highest = max(value.highest, ceiling)

@@ -1,0 +1,66 @@
+"""Draws the first player's chance of winning after each turn of a game."""
+
+from itertools import pairwise
+
+from fastpuzzle.boards.analysis.analyst import Analyst
+from fastpuzzle.boards.analysis.verdict import Verdict
+from fastpuzzle.boards.games.game import Game
+from fastpuzzle.errors import InputError, counted
+from fastpuzzle.text import svg
+
+_LEFT = 56
+_TOP = 44
+_WIDTH = 560
+_HEIGHT = 240
+_MOST_LABELS = 15
+
+
+def draw_win_chances(analyst: Analyst, game: Game, verdicts: list[Verdict]) -> svg.Picture:
+    if len(game.players) != 2:
+        players = counted(len(game.players), "player")
+        raise InputError(f"Win chances are for two players, but this game has {players}.")
+    chances = chances_after_turns(analyst, game, verdicts)
+    title = f"The chance that {game.players[0]} beats {game.players[1]}"
+    step = _WIDTH / max(len(chances) - 1, 1)
+    shapes = [svg.text(_LEFT + _WIDTH / 2, 20, svg.fitting_size(title, _WIDTH, 16), title)]
+    for share in 0, 0.25, 0.5, 0.75, 1:
+        y = _height_of(share)
+        shapes.append(svg.line(_LEFT, y, _LEFT + _WIDTH, y, 0.6 if share == 0.5 else 0.15))
+        shapes.append(svg.text(_LEFT - 8, y, 12, f"{share:.0%}", anchor="end"))
+    for number in range(0, len(chances), len(chances) // _MOST_LABELS + 1):
+        shapes.append(svg.text(_LEFT + number * step, _TOP + _HEIGHT + 16, 12, str(number)))
+    shapes.append(svg.text(_LEFT + _WIDTH / 2, _TOP + _HEIGHT + 38, 12, "After turn"))
+    points = [(_LEFT + number * step, _height_of(share)) for number, share in enumerate(chances)]
+    shapes += [svg.line(*start, *end, 2) for start, end in pairwise(points)]
+    shapes += [f'<circle cx="{x:g}" cy="{y:g}" r="3.5" fill="{svg.ACCENT}"/>' for x, y in points]
+    return svg.Picture(title, _LEFT + _WIDTH + 24, _TOP + _HEIGHT + 54, shapes)
+
+
+def _height_of(share: float) -> float:
+    return _TOP + _HEIGHT * (1 - share)
+
+
+def chances_after_turns(analyst: Analyst, game: Game, verdicts: list[Verdict]) -> list[float]:
+    """The first is from before any turn. Where no simulation gives one, the lead does."""
+    simulated = {id(verdict.turn): verdict.win_chance for verdict in verdicts}
+    turns = game.turns
+    boards = [*(turn.board for turn in turns), game.board]
+    final_lead = game._record.lead_before(len(turns), 0)
+    mover = turns[0].player if turns else 0
+    chances = [_for_first(analyst.win_chance(boards[0], 0), mover)]
+    for count, turn in enumerate(turns, 1):
+        if turn.kind in ("move", "exchange", "pass"):
+            mover = 1 - turn.player
+        chance = simulated.get(id(turn))
+        if any(near.kind == "end" for near in turns[: count + 1]):
+            chances.append(0.5 if final_lead == 0 else float(final_lead > 0))
+        elif chance is not None:
+            chances.append(_for_first(chance, turn.player))
+        else:
+            lead = game._record.lead_before(count, mover)
+            chances.append(_for_first(analyst.win_chance(boards[count], lead), mover))
+    return chances
+
+
+def _for_first(chance: float, player: int) -> float:
+    return 1 - chance if player else chance

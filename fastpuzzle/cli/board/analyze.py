@@ -1,0 +1,159 @@
+"""`fastpuzzle board analyze`: simulates a position, or solves its endgame."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from typing import TYPE_CHECKING
+
+from fastpuzzle.cli.board import flags
+from fastpuzzle.cli.board.position import GivenPosition, add_position_arguments, load_position
+from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, note_unused
+from fastpuzzle.cli.common.output import print_json, print_table, save_document
+from fastpuzzle.errors import InputError, counted
+
+if TYPE_CHECKING:
+    from fastpuzzle import Endgame, Move, Outlook
+    from fastpuzzle.boards.analysis.analyst import Analyst
+
+_EXAMPLES = """examples:
+  fastpuzzle board analyze position.txt aejnosv --lead 16
+  fastpuzzle board analyze game.gcg --turn 12 --workers -1
+  fastpuzzle board analyze empty adeegil --after '8D WINDY' --keep nv"""
+
+
+def add_to(actions: Commands) -> None:
+    summary = "simulate a position's best moves, or solve its endgame"
+    parser = add_command(actions, "analyze", analyze, summary, _EXAMPLES)
+    add_position_arguments(parser, "a board as for moves, or a game in GCG")
+    add = parser.add_argument
+    add("rack", nargs="?", metavar="RACK", help="with ? for a blank (default: the file's)")
+    add("--lead", type=int, metavar="N", help="your score less theirs (default: the file's, or 0)")
+    add("--turn", type=int, metavar="N", help="the position before this turn of a game")
+    add("--keep", default="", metavar="TILES", help="tiles that they are known to have")
+    add("--top", type=int, default=10, metavar="N", help="moves to simulate (default: 10)")
+    add("--iterations", type=int, default=1000, metavar="N", help="deals (default: 1,000)")
+    add("--plies", type=int, default=2, metavar="N", help="turns after each move (default: 2)")
+    add("--timeout", type=float, default=10, metavar="SECONDS", help="then stop (default: 10)")
+    add_seed_argument(parser, "figures")
+    add("--svg", metavar="OUT", help="draw the board with the best move to this file")
+    flags.add_game_arguments(parser, leaves=True, workers=True)
+
+
+def analyze(options: argparse.Namespace) -> None:
+    board, rack, lead = load_position(options, takes_a_game=True)
+    rack = rack if options.rack is None else options.rack
+    if rack is None:
+        raise InputError("The file has no rack for the player to move. Give one after it.")
+    position = GivenPosition(board, rack, lead if options.lead is None else options.lead)
+    analyst = flags.load_solver(options, board.rules)._analyst(board.rules)
+    if analyst.is_endgame(board, analyst.finder.read_rack(rack)):
+        _solve(options, analyst, position, rack)
+    else:
+        _simulate(options, analyst, position, rack)
+
+
+def _solve(
+    options: argparse.Namespace, analyst: Analyst, position: GivenPosition, rack: str
+) -> None:
+    from fastpuzzle.boards.analysis.endgame.result import endgame_columns, endgame_note
+    from fastpuzzle.cli.common.progress import Progress
+    from fastpuzzle.runtime.options import watch_for
+
+    note_unused(options, ["keep", "top", "iterations", "plies", "seed"], "in an endgame")
+    with Progress("positions") as bar:
+        watch = watch_for(options.timeout)
+        endgame = analyst.endgame(position.board, rack, None, watch, bar.advance)
+    _draw(options, position, endgame.moves[0])
+    if options.format == "json":
+        print_json({"endgame": _endgame_as_json(endgame)})
+        return
+    _print_position(position, rack, endgame.moves[0])
+    print_table(endgame_columns(endgame))
+    print(f"\n{endgame_note(endgame)}")
+    print(_result_in_words(position.lead + endgame.spread))
+    if not endgame.proved:
+        print("A longer --timeout may prove it.")
+
+
+def _simulate(
+    options: argparse.Namespace, analyst: Analyst, position: GivenPosition, rack: str
+) -> None:
+    from fastpuzzle.boards.analysis.analyst import MAX_CANDIDATES
+    from fastpuzzle.boards.analysis.outlook import outlook_columns, outlook_note
+    from fastpuzzle.boards.analysis.simulation import checked_effort
+    from fastpuzzle.cli.common.progress import Progress
+    from fastpuzzle.runtime.options import whole_number
+
+    top = whole_number("--top", options.top, 1, MAX_CANDIDATES)
+    with Progress("deals", total=options.iterations) as bar:
+        effort = checked_effort(
+            options.plies, options.iterations, options.seed, options.workers, options.timeout
+        )._replace(on_progress=bar.advance)
+        outlooks = analyst.simulate(position.board, rack, top, position.lead, options.keep, effort)
+    _draw(options, position, outlooks[0].move)
+    if options.format == "json":
+        print_json({"outlooks": list(map(_outlook_as_json, outlooks))})
+        return
+    _print_position(position, rack, outlooks[0].move)
+    print_table(outlook_columns(outlooks), stressed=[0])
+    print(f"\n{outlook_note(outlooks)}")
+    if outlooks[0].iterations < options.iterations:
+        print(f"The --timeout of {options.timeout:g} s stopped it.")
+    if not analyst.finder.has_leaves:
+        print("There are no leaves for these tiles, so both players go by score. See --leaves.")
+
+
+def _draw(options: argparse.Namespace, position: GivenPosition, move: Move | None) -> None:
+    if options.svg is not None:
+        title = "Pass" if move is None else f"{move}, {counted(move.score, 'point')}"
+        save_document(options.svg, position.board.to_svg(title=title, move=move))
+
+
+def _print_position(position: GivenPosition, rack: str, move: Move | None) -> None:
+    from textwrap import fill
+
+    from fastpuzzle.cli.board.screen import board_for_screen
+
+    rules = position.board.rules
+    notation = rules._notation
+    tiles = notation.read_rack(rack)
+    counts = rules._coded.unseen(position.board._cells, tiles)
+    groups = " ".join(notation.rack_text([kind]) * n for kind, n in enumerate(counts) if n)
+    in_bag = max(sum(counts) - rules.rack_size, 0)
+    print(board_for_screen(position.board, move))
+    print(f"\nRack    {notation.rack_text(tiles)}")
+    print(f"Lead    {position.lead:+}")
+    print(fill(groups, 80, initial_indent="Unseen  ", subsequent_indent=" " * 8))
+    print(f"Bag     {counted(in_bag, 'tile')}\n")
+
+
+def _result_in_words(lead: int) -> str:
+    if lead == 0:
+        return "This line ends in a draw."
+    return f"This line {'wins' if lead > 0 else 'loses'} by {counted(abs(lead), 'point')}."
+
+
+def _finite(number: float) -> float | None:
+    """JSON has no infinity."""
+    return number if math.isfinite(number) else None
+
+
+def _endgame_as_json(endgame: Endgame) -> dict[str, object]:
+    return {
+        "spread": endgame.spread,
+        "moves": list(map(flags.move_as_json, endgame.moves)),
+        "proved": endgame.proved,
+        "bounds": list(map(_finite, endgame.bounds)),
+    }
+
+
+def _outlook_as_json(outlook: Outlook) -> dict[str, object]:
+    return {
+        "move": flags.move_as_json(outlook.move),
+        "win_chance": outlook.win_chance,
+        "equity": outlook.equity,
+        "error": _finite(outlook.error),
+        "reply_score": outlook.reply_score,
+        "iterations": outlook.iterations,
+    }

@@ -1,0 +1,87 @@
+"""The position that a `board` command is given: a file, and any moves after it."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING, NamedTuple
+
+import fastpuzzle
+from fastpuzzle.cli.board import flags
+from fastpuzzle.cli.common.output import say
+from fastpuzzle.errors import InputError, counted, placed, quoted
+
+if TYPE_CHECKING:
+    from fastpuzzle import Board, Game
+
+FILE_HELP = "a grid, CSV, JSON or CGP; - is standard input, and the word empty a new board"
+
+
+class GivenPosition(NamedTuple):
+    """The rack and the lead are those of the player to move."""
+
+    board: Board
+    rack: str | None = None
+    lead: int = 0
+
+
+def add_position_arguments(parser: argparse.ArgumentParser, file_help: str = FILE_HELP) -> None:
+    parser.add_argument("file", metavar="FILE", help=file_help)
+    parser.add_argument(
+        "--after", action="append", metavar="MOVE", help="first lay this move; may be repeated"
+    )
+
+
+def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> GivenPosition:
+    from fastpuzzle.boards.model.legality import is_pass
+    from fastpuzzle.boards.model.move_text import pack_move
+
+    position = _read_file(options, takes_a_game)
+    if not options.after:
+        return position
+    if position.rack:
+        say(f"The file's rack, {quoted(position.rack)}, is from before --after, and is not used.")
+    board, _, lead = position
+    for move in options.after:
+        if not is_pass(move):
+            with placed("--after"):
+                packed = pack_move(move, board.rules, board._cells)
+            lead += packed.score(board.rules._coded, board._cells)
+            board = board.after(move)
+        lead = -lead
+    return GivenPosition(board, None, lead)
+
+
+def _read_file(options: argparse.Namespace, takes_a_game: bool) -> GivenPosition:
+    from fastpuzzle.boards.games.game import read_gcg_file
+    from fastpuzzle.boards.model.board import board_of
+    from fastpuzzle.boards.model.board_text import MAX_TEXT, is_gcg, read_board
+    from fastpuzzle.text.decoding import clean, name_of, read_text
+
+    text = ""
+    if options.file != "empty":
+        text = read_gcg_file(options.file) if takes_a_game else read_text(options.file, MAX_TEXT)
+    if takes_a_game and is_gcg(text):
+        return _position_in(flags.load_game(options, text, options.file), options.turn)
+    if takes_a_game and options.turn is not None:
+        raise InputError("--turn needs a game in GCG, but this is a single position.")
+    if options.file == "empty":
+        return GivenPosition(fastpuzzle.Board(rules=flags.rules_or_standard(options)))
+    parsed = read_board(clean(text, MAX_TEXT), name_of(options.file), *flags.given_rules(options))
+    flags.note_other_names(options, parsed.names, parsed.rules)
+    return GivenPosition(board_of(parsed.rules, parsed.cells), parsed.rack or None, parsed.lead)
+
+
+def _position_in(game: Game, number: int | None) -> GivenPosition:
+    """That before a turn, which counts from 1, or else at the end."""
+    turns = game.turns
+    if number is None:
+        if game.player is None:
+            raise InputError("The game is over. Choose one of its turns with --turn.")
+        lead = game._record.lead_before(len(turns), game.player)
+        return GivenPosition(game.board, game.racks[game.player], lead)
+    if not 1 <= number <= len(turns):
+        raise InputError(f"There is no turn {number}: the game has {counted(len(turns), 'turn')}.")
+    turn = turns[number - 1]
+    if turn.kind not in ("move", "exchange", "pass"):
+        raise InputError(f"Turn {number} is of the kind {turn.kind!r}, in which nobody moves.")
+    return GivenPosition(turn.board, turn.rack, game._record.lead_before(number - 1, turn.player))

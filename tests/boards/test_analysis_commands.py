@@ -1,0 +1,181 @@
+"""Reviews that look ahead, `board analyze` and `board review`."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from test_endgame import face_value, negamax
+from test_move_search import SOLVER
+
+import fastpuzzle as fp
+
+COMMON = "--vocabulary", "common"
+BOARD = fp.Board().after("8D WINDY").after("7C GALE")
+OPENING = ">ann: DINNVWY 8D WINDY +32 32\n>bob: ADEEGIL 7C GALE +16 16\n#rack1 AEJNOSV\n"
+GAME = SOLVER.self_play(1, players=("score", "score"), seed=3)[0]
+
+
+def lead_before(turn):
+    earlier = GAME.turns[: GAME.turns.index(turn)]
+    return sum(one.score if one.player == turn.player else -one.score for one in earlier)
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    return SOLVER.review(GAME, simulate=True, iterations=20, seed=1)
+
+
+def test_the_first_turn_is_judged_by_its_simulation(verdicts):
+    turn = GAME.turns[0]
+    moves = [turn.move, *SOLVER.moves(turn.board, turn.rack, by="equity", exchanges=True, top=10)]
+    outlooks = SOLVER.simulate(turn.board, turn.rack, moves=moves, iterations=20, seed=1)
+    [own] = [outlook for outlook in outlooks if outlook.move == turn.move]
+    assert (verdicts[0].best, verdicts[0].win_chance) == (outlooks[0].move, own.win_chance)
+    assert verdicts[0].win_loss == outlooks[0].win_chance - own.win_chance > 0
+    assert verdicts[0].loss == outlooks[0].equity - own.equity > 0
+
+
+def test_each_turn_is_simulated_at_its_lead(verdicts):
+    assert [v.turn for v in verdicts] == [v.turn for v in SOLVER.review(GAME)]
+    for verdict in verdicts[:16]:
+        turn = verdict.turn
+        other = SOLVER.win_chance(turn.board.after(turn.move), -lead_before(turn) - turn.score)
+        assert verdict.win_chance == pytest.approx(1 - other, abs=0.25)
+
+
+def test_the_last_turns_are_judged_by_the_endgame(verdicts):
+    losses = []
+    for verdict in verdicts:
+        turn = verdict.turn
+        other = turn.board.unseen(turn.rack)
+        if len(other) > 7:
+            continue
+        spread = turn.score + 2 * face_value(other, turn.board)
+        if turn.move.leave:
+            spread = turn.score - SOLVER.endgame(turn.board.after(turn.move), other).spread
+        assert verdict.loss == SOLVER.endgame(turn.board, turn.rack).spread - spread
+        assert verdict.win_chance == (lead_before(turn) + spread > 0)
+        losses.append(verdict.loss)
+    assert max(losses) > 0
+
+
+def test_a_pass_in_the_endgame_lets_the_other_end_it():
+    turn = GAME.turns[-2]
+    lines = str(GAME).splitlines()[:-2]
+    game = fp.Game.parse("\n".join([*lines, f">player{turn.player + 1}: {turn.rack} - +0 0"]))
+    other = turn.board.unseen(turn.rack)
+    after = negamax(SOLVER, turn.board, other, turn.rack, follows_pass=True)
+    verdict = SOLVER.review(game, simulate=True, iterations=1)[-1]
+    assert verdict.loss == SOLVER.endgame(turn.board, turn.rack).spread + after
+
+
+def test_a_turn_that_the_set_cannot_supply_is_judged_by_equity():
+    game = fp.Game.parse(">ann: DINNVWY 8D WINDY +32 32\n>bob: ZZZZZZZ - +0 0")
+    with pytest.warns(fp.PuzzleWarning, match="Turn 2 .* 7 of the tile 'z'"):
+        first, second = SOLVER.review(game, simulate=True, iterations=2)
+    assert first.win_chance > 0 and second == SOLVER.review(game)[1]
+
+
+def test_a_phony_is_never_the_best():
+    game = fp.Game.parse(">ann: EIJKQXZ 8B ZJKQXIE +146 146")
+    [verdict] = SOLVER.review(game, simulate=True, iterations=5)
+    assert verdict.best != verdict.turn.move and (verdict.loss, verdict.win_loss) == (0, 0)
+
+
+def analyzed(command, text, *flags):
+    flags = *COMMON, "--iterations", 20, "--seed", 1, "--format", "json", *flags
+    return json.loads(command("board", "analyze", "-", *flags, stdin=text).out)
+
+
+def test_a_position_in_any_form_gives_the_librarys_figures(command):
+    outlooks = SOLVER.simulate(BOARD, "aejnosv", lead=16, iterations=20, seed=1)
+    printed = analyzed(command, OPENING)
+    for row, outlook in zip(printed["outlooks"], outlooks, strict=True):
+        assert row["move"]["spelling"] == outlook.move.spelling
+        assert all(value == getattr(outlook, key) for key, value in row.items() if key != "move")
+    assert printed == analyzed(command, f"{BOARD.to_cgp().split()[0]} AEJNOSV/ 32/16 0")
+    assert printed == analyzed(command, OPENING + ">ann: AEJNOSV - +0 32", "--turn", 3)
+    assert printed != analyzed(command, OPENING, "--lead", -16)
+    flags = "--after", "8D WINDY", "--after", "7C GALE", "--iterations", 20, "--seed", 1
+    _, out, _ = command("board", "analyze", "empty", "aejnosv", *COMMON, *flags, "--format", "json")
+    assert json.loads(out) == printed
+
+
+def test_what_analyze_prints(command, tmp_path):
+    flags = *COMMON, "--iterations", 20, "--seed", 1, "--top", 4, "--svg", tmp_path / "best.svg"
+    status, out, err = command("board", "analyze", "-", *flags, stdin=OPENING)
+    assert (status, err) == (0, "") and out.startswith(str(BOARD))
+    assert (
+        "Rack    aejnosv\nLead    +16\nUnseen  aaaaaaa bb cc " in out and "Bag     77 tiles" in out
+    )
+    outlooks = SOLVER.simulate(BOARD, "aejnosv", moves=4, lead=16, iterations=20, seed=1)
+    for line, outlook in zip(out.splitlines()[-6:-2], outlooks, strict=True):
+        is_close = 0 < abs(outlook.equity - outlooks[0].equity) <= 2 * outlook.error
+        assert line.startswith("*") == is_close and str(outlook.move) in line
+        assert re.search(rf"{outlook.win_chance:.1%} +{outlook.equity:.1f}", line)
+    assert str(outlooks[0].move) in (tmp_path / "best.svg").read_text()
+
+
+def test_analyze_solves_an_endgame(command):
+    number = len(GAME.turns) - 2
+    turn = GAME.turns[number - 1]
+    endgame = SOLVER.endgame(turn.board, turn.rack)
+    printed = analyzed(command, str(GAME), "--turn", number)["endgame"]
+    assert (printed["spread"], printed["bounds"]) == (endgame.spread, [endgame.spread] * 2)
+    assert [move["tiles"] for move in printed["moves"]] == [move.tiles for move in endgame.moves]
+    flags = *COMMON, "--turn", number, "--plies", 3
+    _, out, err = command("board", "analyze", "-", *flags, stdin=str(GAME))
+    final = lead_before(turn) + endgame.spread
+    assert f"lead by {endgame.spread:+}," in out and "This is proved." in out
+    assert f"{'wins' if final > 0 else 'loses'} by {abs(final)} points" in out
+    assert "--plies has no effect in an endgame" in err
+
+
+@pytest.mark.parametrize(
+    "text, flags, message",
+    [
+        (str(GAME), [], "over"),
+        (str(GAME), ["--turn", len(GAME.turns)], "nobody moves"),
+        (OPENING, ["--turn", 3], "no turn 3"),
+        (str(BOARD), ["--turn", 1], "needs a game"),
+        (str(BOARD), [], "no rack"),
+        (OPENING, ["--after", "E3 JAVELIN"], "no rack"),
+    ],
+    ids=range(6),
+)
+def test_what_analyze_refuses(command, text, flags, message):
+    status, out, err = command("board", "analyze", "-", *flags, stdin=text)
+    assert (status, out) == (2, "") and message in err
+
+
+def test_several_games_end_with_totals(command, tmp_path):
+    (tmp_path / "a.gcg").write_text(OPENING)
+    (tmp_path / "b.gcg").write_text(">bob: DINNVWY 8G ID +6 6\n>bob: DINNVWY -- -6 0\n")
+    paths = tmp_path / "a.gcg", tmp_path / "b.gcg"
+    printed = json.loads(command("board", "review", *paths, *COMMON, "--format", "json").out)
+    losses = [game["turns"][-1]["loss"] for game in printed["games"]]
+    totals = {"name": "bob", "score": 16, "judged": 2, "loss": sum(losses), "games": 2}
+    assert printed["players"][1] == totals | {"win_loss": None}
+    out = command("board", "review", *paths, *COMMON).out
+    assert re.search(r"8G ID \(withdrawn\) .* !\n", out) and out.count(" !\n") == 1
+    assert re.search(rf"All 2 games\n(?s:.*)\nbob +2 +16 +2 +{sum(losses):.1f}\n", out)
+
+
+def test_the_chart_has_the_first_players_chances(command, verdicts, tmp_path):
+    flags = "--simulate", "--iterations", 20, "--seed", 1, "--svg", tmp_path / "c.svg"
+    out = command("board", "review", "-", *COMMON, *flags, stdin=str(GAME)).out
+    assert f"{verdicts[0].win_chance:.1%}" in out.splitlines()[1]
+    circles = ElementTree.parse(tmp_path / "c.svg").findall("{*}circle")
+    shares = [1 - (float(circle.get("cy")) - 44) / 240 for circle in circles]
+    expected = [abs(verdict.turn.player - verdict.win_chance) for verdict in verdicts]
+    assert shares[1:-1] == pytest.approx(expected, abs=1e-4)
+    assert shares[-1] == (GAME.scores[0] > GAME.scores[1])
+
+
+def test_a_notebook_shows_names_as_text():
+    game = fp.Game.parse(OPENING.replace("ann", "<b>"))
+    for page in game._repr_html_(), SOLVER.review(game)._repr_html_():
+        assert "&lt;b&gt;" in page and "<b>" not in page and "7C GALE" in page
+    turn = GAME.turns[-2]
+    assert "This is proved" in SOLVER.endgame(turn.board, turn.rack)._repr_html_()

@@ -1,0 +1,210 @@
+"""Simulation against plain rollouts of the same deals, and win chances."""
+
+import math
+import pickle
+import random
+import statistics
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_move_search import SOLVER, random_game
+
+import fastpuzzle as fp
+from fastpuzzle.boards.search import routes
+
+BOARD = fp.Board().after("8D WINDY").after("7C GALE")
+MASK = 2**64 - 1
+
+
+class SplitMix:
+    def __init__(self, state):
+        self.state = state
+
+    def below(self, bound):
+        self.state = z = (self.state + 0x9E3779B97F4A7C15) & MASK
+        z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & MASK
+        z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & MASK
+        return (((z ^ (z >> 31)) >> 32) * bound) >> 32
+
+    def swap_in(self, bag, at, bound):
+        other = self.below(bound)
+        bag[at], bag[other] = bag[other], bag[at]
+
+
+def plain_rollout(solver, board, rack, move, number, *, seed, keep, plies, lead):
+    """Its win chance, its equity and the reply's score. We draw from the end of the bag."""
+    rules = board.rules
+    rng = SplitMix(int(random.Random(seed).random() * 2**53) ^ (number * 0xD1342543DE82EF95 & MASK))
+    bag = list(board.unseen(rack + keep))
+    for count in range(2, len(bag) + 1):
+        rng.swap_in(bag, count - 1, count)
+    racks = [rack, keep]
+
+    def draw(player):
+        while bag and len(racks[player]) < rules.rack_size:
+            racks[player] += bag.pop(0 if player else -1)
+
+    def face_value(player):
+        return sum(rules.tile_set.values.get(tile, 0) for tile in racks[player])
+
+    draw(1)
+    plays_out = len(bag) <= 14
+    has_leaves = solver._finder(rules).has_leaves
+    scores, leaves, turns = [0, 0], [0, 0], []
+    while plays_out or len(turns) <= plies:
+        player = len(turns) % 2
+        if turns:
+            by = "equity" if has_leaves else "score"
+            found = solver.moves(board, racks[player], by=by, exchanges=has_leaves, top=1)
+            move = found[0] if found else None
+            if move is None and len(bag) >= rules.rack_size:
+                move = solver.check(board, "-" + racks[player], rack=racks[player])
+        leaves[player] = -2 * face_value(player) if has_leaves and not bag else 0
+        turns.append(move.score if move else 0)
+        scores[player] += turns[-1]
+        if move is not None:
+            leaves[player] = move.equity - move.score if has_leaves else 0
+            racks[player] = move.leave
+            board = board.after(move)
+            draw(player)
+            for tile in move.tiles if move.word is None else "":
+                bag.insert(0 if player else len(bag), tile)
+                rng.swap_in(bag, 0 if player else -1, len(bag))
+        if not racks[player]:
+            scores[player] += 2 * face_value(1 - player)
+        elif turns[-6:] == [0] * 6:
+            scores = [scores[0] - face_value(0), scores[1] - face_value(1)]
+        else:
+            continue
+        spread = scores[0] - scores[1]
+        return (1 + np.sign(lead + spread)) / 2, spread, [*turns, 0][1]
+    equity = scores[0] - scores[1] + leaves[0] - leaves[1]
+    if len(turns) % 2:
+        return 1 - solver.win_chance(board, -lead - equity), equity, [*turns, 0][1]
+    return solver.win_chance(board, lead + equity), equity, turns[1]
+
+
+def check_against_plain_rollouts(solver, board, rack, moves, iterations, **options):
+    outlooks = solver.simulate(board, rack, moves=moves, iterations=iterations, **options)
+    keys = [(outlook.win_chance, outlook.equity) for outlook in outlooks]
+    assert keys == sorted(keys, reverse=True)
+    first = None
+    for outlook in outlooks:
+        rollouts = [
+            plain_rollout(solver, board, rack, outlook.move, number, **options)
+            for number in range(iterations)
+        ]
+        figures = outlook.win_chance, outlook.equity, outlook.reply_score
+        assert figures == pytest.approx(np.mean(rollouts, axis=0), abs=1e-4)
+        equities = np.array(rollouts)[:, 1]
+        first = equities if first is None else first
+        error = statistics.stdev(equities - first) / math.sqrt(iterations)
+        assert (outlook.error, outlook.iterations) == (pytest.approx(error, abs=1e-3), iterations)
+
+
+@pytest.mark.parametrize("by_vectors", [False, True])
+def test_a_whole_game_agrees_with_plain_rollouts(monkeypatch, each_instruction_set, by_vectors):
+    monkeypatch.setattr(routes, "suits_vectors", lambda _: by_vectors)
+    solver = fp.BoardSolver(fp.Lexicon.english("common"))
+    for count, turn in enumerate(solver.self_play(1, seed=2)[0].turns):
+        unseen = turn.board.unseen(turn.rack or "")
+        if len(unseen) > 7:
+            moves = [*solver.moves(turn.board, turn.rack, top=3), "-"]
+            if len(unseen) >= 14:
+                moves.append("-" + turn.rack[:4])
+            options = {"seed": count, "keep": unseen[: count % 3], "plies": count % 5, "lead": -9}
+            check_against_plain_rollouts(solver, turn.board, turn.rack, moves, 3, **options)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6), st.booleans())
+def test_other_rules_agree_with_plain_rollouts(seed, has_leaves):
+    board, words, leaves, _ = random_game(seed)
+    board = fp.Board(rules=board.rules)
+    size = board.rules.rack_size
+    if len(board.unseen()) > 2 * size:
+        solver = fp.BoardSolver(fp.Lexicon(words), leaves=leaves if has_leaves else None)
+        rack = "".join(random.Random(seed).sample(board.unseen(), size))
+        check_against_plain_rollouts(solver, board, rack, 4, 4, seed=seed, keep="", plies=3, lead=2)
+
+
+def test_a_seed_gives_the_same_figures_for_any_workers_and_moves():
+    def figures(**options):
+        outlooks = SOLVER.simulate(BOARD, "aejnosv", iterations=70, seed=3, **options)
+        return {outlook.move: (outlook.win_chance, outlook.equity) for outlook in outlooks}
+
+    five = figures(moves=5)
+    assert set(five) == set(SOLVER.moves(BOARD, "aejnosv", by="equity", exchanges=True, top=5))
+    assert five == figures(moves=5, workers=3)
+    assert figures(moves=list(five)[3:]).items() < five.items()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_timeout_gives_the_first_iterations(workers):
+    options = {"moves": 2, "seed": 1, "workers": workers}
+    [first, second] = SOLVER.simulate(BOARD, "aejnosv", iterations=10**12, timeout=0, **options)
+    assert (first.iterations, first.error, second.error) == (1, 0, math.inf)
+    stopped = SOLVER.simulate(BOARD, "aejnosv", iterations=10**12, timeout=0.05, **options)
+    assert stopped == SOLVER.simulate(BOARD, "aejnosv", iterations=stopped[0].iterations, **options)
+
+
+def test_outlooks_pickle_as_a_list_and_show_as_a_table():
+    outlooks = SOLVER.simulate(
+        BOARD, "aejnosv", moves=["E3 JAVELIN", "e3 javelin", "-"], iterations=9
+    )
+    again = pickle.loads(pickle.dumps(outlooks))
+    assert type(again) is list and again == outlooks and len(again) == 2
+    page = outlooks._repr_html_()
+    assert page.index(">E3 JAVE(LI)N<") < page.index(">pass<") and "9 deals" in page
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ({"rack": "zz"}, "2 of the tile 'z', but the set has 1"),
+        ({"keep": "j"}, "and keep have 2 of the tile 'j'"),
+        ({"keep": "eeeeaaaa"}, "keep: .* a rack holds 7"),
+        ({"rack": ""}, "empty"),
+        ({"moves": ["E3 JAVELINA"]}, "lacks"),
+        ({"moves": ["1A JOVE"]}, "not joined"),
+        ({"moves": []}, "from 1 to"),
+        ({"moves": 1_001}, "at most 1,000"),
+        ({"iterations": 0}, "at least 1"),
+        ({"lead": 10**30}, "at most"),
+    ],
+)
+def test_what_cannot_be_simulated(options, message):
+    with pytest.raises(fp.InputError, match=message):
+        SOLVER.simulate(BOARD, **{"rack": "aejnosv"} | options)
+
+
+def test_an_empty_bag_needs_the_endgame():
+    turn = SOLVER.self_play(1, seed=1)[0].turns[-2]
+    with pytest.raises(fp.InputError, match="Call endgame"):
+        SOLVER.simulate(turn.board, turn.rack)
+
+
+@pytest.mark.parametrize("rules, player", [("standard", "equity"), ("wordfeud", "score")])
+def test_win_chances_come_true(rules, player):
+    said, won = [], []
+    for game in SOLVER.self_play(400, rules=rules, players=(player, player), seed=7):
+        lead = 0
+        for turn in game.turns:
+            sign = 1 - 2 * turn.player
+            if turn.kind != "end":
+                said.append(SOLVER.win_chance(turn.board, sign * lead))
+                won.append((1 + sign * np.sign(game.scores[0] - game.scores[1])) / 2)
+            lead += sign * turn.score
+    said, won = np.array(said), np.array(won)
+    assert np.mean((said - won) ** 2) < 0.19
+    for third in np.array_split(np.argsort(said), 3):
+        assert said[third].mean() == pytest.approx(won[third].mean(), abs=0.05)
+
+
+def test_the_player_to_move_has_the_better_chance():
+    assert 0.5 < SOLVER.win_chance(BOARD, 0) < 0.65
+    assert (SOLVER.win_chance(BOARD, -(10**6)), SOLVER.win_chance(BOARD, 10**6)) == (0, 1)
+    with pytest.raises(fp.InputError):
+        SOLVER.win_chance(BOARD, math.nan)
