@@ -17,7 +17,7 @@ SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	"$(CURDIR)/$(BIN)/python"
 
-.PHONY: run test lint bench sanitize fuzz arm oldest wheel release prepare clean
+.PHONY: run test lint bench sanitize fuzz arm windows oldest wheel release prepare clean
 
 run: .venv/built
 	@$(BIN)/fastpuzzle racks $(RACKS)
@@ -48,6 +48,9 @@ fuzz: $(CHECKED)/built .venv/extra-fuzz
 
 arm: .venv/built
 	bash tools/test_arm.sh
+
+windows: .venv/built
+	bash tools/test_windows.sh
 
 # From the top folder, a test's subprocess would import the source, not the installed package.
 oldest:

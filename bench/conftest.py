@@ -23,8 +23,7 @@ def pytest_configure(config):
 @pytest.fixture(scope="session")
 def compiled(tmp_path_factory):
     """Imports one of this folder's Cython modules."""
-    import pyximport
-
+    pyximport = pytest.importorskip("pyximport", reason="the compiled peers need Cython")
     importers = pyximport.install(build_dir=str(tmp_path_factory.mktemp("yardsticks")))
     yield importlib.import_module
     pyximport.uninstall(*importers)

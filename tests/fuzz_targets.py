@@ -80,7 +80,8 @@ def racks(data):
 def rack_table(data):
     with _file(data) as path:
         for rows in delimited.read_table(path, None, "?", None, ",\t"[len(data) % 2]):
-            assert {len(column) for column in rows.columns} == {len(rows.racks)}
+            assert rows.with_all_columns().racks == rows.racks
+            assert set(map(len, rows.with_all_columns().columns)) == {len(rows.racks)}
 
 
 def rack_objects(data):

@@ -17,6 +17,10 @@ from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexico
 from fastpuzzle.errors import InputError, warn
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from fastpuzzle.racks.files.records import RackRecords
+    from fastpuzzle.racks.searcher import Searcher
     from fastpuzzle.racks.selection.filters import Filters
 
 _FORMATS = "text", "jsonl", "csv", "parquet"
@@ -34,6 +38,7 @@ def add_to(commands: Commands) -> None:
     add("racks", nargs="*", metavar="RACK", help="letters, with ?, _ or * for a blank")
     add("--blank-chars", default="?_*", metavar="SIGNS", help="what stands for a blank")
     add("--count", action="store_true", help="count each rack's words, rather than list them")
+    add("--tally", action="store_true", help="count the racks that make each word")
     add("--best", action="store_true", help="give each rack's best word and its score")
     add(
         "--by",
@@ -125,6 +130,8 @@ def _check_usage(options: argparse.Namespace) -> None:
         raise InputError("Give either racks, as in `fastpuzzle racks 'retain?'`, or -i FILE.")
     if options.top is not None or options.row is not None:
         options.scores = True
+    if options.tally and (options.scores or options.best or options.count or options.unordered):
+        raise InputError("--tally gives a count for each word, so ask for nothing about each rack.")
     if options.scores and (options.best or options.count):
         raise InputError("--scores, --top and --row list plays, so leave out --best and --count.")
     if options.top is not None and options.top < 1:
@@ -152,9 +159,12 @@ def run(options: argparse.Namespace) -> None:
             options.input_encoding,
             options.column,
             options.blank_chars,
-            form,
+            "text" if options.tally else form,
         )
     searcher = load_index(options)._searcher
+    if options.tally:
+        _tally(options, searcher, source, form)
+        return
     scoring = None
     if options.best or options.scores:
         scoring = searcher.scoring(options.by or "score", options.bingo_bonus or 0)
@@ -176,3 +186,19 @@ def run(options: argparse.Namespace) -> None:
         stream = Stream(searcher, question, writer, options.workers)
         for count in stream.run(source, formats.size_of(options.input), options.errors):
             progress.advance(count)
+
+
+def _tally(
+    options: argparse.Namespace, searcher: Searcher, source: Iterable[RackRecords], form: str
+) -> None:
+    from fastpuzzle.cli.common.progress import Progress
+    from fastpuzzle.racks.files import formats
+    from fastpuzzle.racks.files.tally import Tally, write_tally
+
+    tally = Tally(searcher, filters_of(options), options.workers)
+    with formats.open_output(options.output, form) as file:
+        with Progress("racks") as progress:
+            for count in tally.run(source, formats.size_of(options.input), options.errors):
+                progress.advance(count)
+        delimiter = formats.delimiter_of(options.output)
+        write_tally(file, form, delimiter, searcher.lexicon, tally.counts)

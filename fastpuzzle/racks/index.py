@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastpuzzle.errors import counted
 from fastpuzzle.racks.results import BestPlays, Matches, Play
@@ -308,6 +308,42 @@ class RackIndex(Stored):
         )
         with BadRacks(errors) as bad:
             return self._searcher.count(as_batch(racks), filters, workers, bad)
+
+    @_explain(_BATCH_HELP, _FILTER_HELP)
+    def tally(
+        self,
+        racks: RackSource,
+        *,
+        weights: ArrayLike | None = None,
+        workers: int = 1,
+        errors: Literal["raise", "ignore"] = "raise",
+        min_length: int = 1,
+        max_length: int | None = None,
+        use_all: bool = False,
+        wildcards: bool = True,
+        pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
+    ) -> NDArray[Any]:
+        """Count how many of the racks make each word. Memory does not grow with the words found.
+
+        Args:
+            weights: What each rack counts for; by default 1.
+
+        Returns:
+            An array with a total for each word id: int64, or float64 for weights that are floats.
+
+        Raises:
+            InputError: A rack or a filter is malformed, or the weights do not match the racks.
+
+        >>> RackIndex(Lexicon(["at", "tea"])).tally(["eat", "cat"]).tolist()
+        [2, 1]
+        """
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
+        with BadRacks(errors) as bad:
+            return self._searcher.tally(as_batch(racks), filters, workers, bad, weights)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def best(

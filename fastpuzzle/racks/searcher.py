@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from fastpuzzle.racks.selection.filters import Filters, checked_filters
 from fastpuzzle.racks.selection.pattern import compile_pattern
 from fastpuzzle.racks.tables.budget import Budget
 from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, Scoring, TableCache
+from fastpuzzle.racks.weights import checked_weights
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
 from fastpuzzle.runtime.arrays import frozen
@@ -128,6 +130,13 @@ class Searcher:
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks
     ) -> NDArray[np.int64]:
         return frozen(BatchSearch(self.filtered(filters), batch, workers, bad).count())
+
+    def tally(
+        self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, weights: Any
+    ) -> NDArray[Any]:
+        checked = None if weights is None else checked_weights(weights, batch.size)
+        run = BatchSearch(self.filtered(filters), batch, workers, bad)
+        return frozen(run.tally(checked, len(self.lexicon)))
 
     def best(
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, scoring: Scoring

@@ -2,7 +2,7 @@
 #pragma once
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if !defined(_WIN32)
 #define lowest_bit(bits) __builtin_ctzll(bits)
 #define highest_bit(bits) (63 - __builtin_clzll(bits))
 #define prefetch(address) __builtin_prefetch(address)

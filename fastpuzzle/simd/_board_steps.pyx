@@ -1,5 +1,6 @@
-"""The vector steps of a board search in portable form. board_avx2.h has them for AVX2.
+"""The vector steps of a board search in portable form.
 
+board_avx2.h has them for AVX2, and board_128.h has two for NEON and SSE4.1.
 The loops over lanes have no branch, so that compilers can vectorise them.
 `board_steps` holds the steps in use. Lanes of 16 bits may wrap only where a slot is dead.
 """
@@ -8,6 +9,9 @@ from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._bits cimport lowest_bit
 
+
+cdef extern from "simd/board_128.h":
+    void use_board_128(BoardSteps* steps)
 
 cdef extern from "simd/board_avx2.h":
     bint use_board_avx2(BoardSteps* steps)
@@ -238,9 +242,9 @@ cdef int fit_words(
     return kept
 
 
-def use_board_steps(bint avx2):
-    """Switch to AVX2 if it is wanted and this processor has it, or else to the portable steps."""
-    if avx2 and use_board_avx2(&board_steps):
+def use_board_steps(int bits):
+    """Switch to the widest vectors that this processor has, of up to that many bits."""
+    if bits >= 256 and use_board_avx2(&board_steps):
         return
     board_steps.tabulate = tabulate
     board_steps.bound_lines = bound_lines
@@ -248,6 +252,8 @@ def use_board_steps(bint avx2):
     board_steps.mark_crowded = mark_crowded
     board_steps.test_parts = test_parts
     board_steps.fit_words = fit_words
+    if bits >= 128:
+        use_board_128(&board_steps)
 
 
-use_board_steps(True)
+use_board_steps(256)

@@ -1,7 +1,7 @@
 """The vector steps of a rack search in portable form, and the choice of instruction set.
 
-A lane is 64 words of one bit plane, and a bundle is 8 lanes. x86.h has the same steps for AVX2
-and AVX-512, and `steps` holds those in use.
+A lane is 64 words of one bit plane, and a bundle is 8 lanes. rack_128.h has the same steps for
+NEON and SSE4.1, and x86.h for AVX2 and AVX-512. `steps` holds those in use.
 """
 
 from libc.stdint cimport uint16_t
@@ -14,6 +14,10 @@ from fastpuzzle.simd._board_steps import use_board_steps
 cdef enum:
     MOST_SORTED = 96
 
+
+cdef extern from "simd/rack_128.h":
+    const char* NAME_128
+    bint use_128(VectorSteps* steps)
 
 cdef extern from "simd/x86.h":
     bint use_avx2(VectorSteps* steps)
@@ -185,7 +189,8 @@ cdef void sort(int32_t* ids, int count) noexcept nogil:
         first += 16
 
 
-INSTRUCTION_SETS = ("portable", "avx2", "avx512")
+_VECTOR_BITS = {"portable": 0, "neon": 128, "sse4.1": 128, "avx2": 256, "avx512": 512}
+INSTRUCTION_SETS = tuple(_VECTOR_BITS)
 
 
 def use_instruction_set(name):
@@ -193,7 +198,7 @@ def use_instruction_set(name):
 
     Do not call this while a search runs.
     """
-    use_board_steps(name != "portable")
+    use_board_steps(_VECTOR_BITS.get(name, 0))
     if name == "portable":
         steps.match = match
         steps.count = count_marks
@@ -202,6 +207,8 @@ def use_instruction_set(name):
         steps.sort = sort
         steps.most_sorted = MOST_SORTED
         return True
+    if name == NAME_128.decode():
+        return use_128(&steps)
     if name == "avx2":
         return use_avx2(&steps)
     if name == "avx512":

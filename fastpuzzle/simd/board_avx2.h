@@ -3,7 +3,8 @@
 #pragma once
 #include "board_steps.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* On Windows, MSVC lacks these extensions, and GCC does not align its stack for AVX. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #include <immintrin.h>
 
 #define STEP __attribute__((target("avx2"))) static

@@ -1,4 +1,4 @@
-/* The types that the portable steps in _steps.pyx share with the vector ones in x86.h. */
+/* The types that the portable steps in _steps.pyx share with the vector ones. */
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
@@ -10,7 +10,7 @@ enum {
     BUNDLE_LANES = 8,
     SECTION_BUNDLES = 512,
     STEP_BUNDLES = 64,
-    MAX_SORTED = 4096, /* the most ids that sort_avx2 takes */
+    MAX_SORTED = 4096, /* the most ids that sort.h takes */
     TAG_BITS = 5,
     SLACK = 64
 };

@@ -5,8 +5,11 @@
 
 #include "networks.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* On Windows, MSVC lacks these extensions, and GCC does not align its stack for AVX. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #include <immintrin.h>
+
+#include "bit_tables.h"
 
 #define AVX2 __attribute__((target("avx2,popcnt")))
 #define AVX512 __attribute__((target("popcnt,avx512f,avx512bw,avx512vbmi2,avx512vpopcntdq")))
@@ -14,7 +17,6 @@
 /* ---- AVX2 ---- */
 
 #define POSITIONS_256 _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)
-#include "sort_avx2.h"
 
 #define SUM_256(a, b, c) ((a) ^ (b) ^ (c))
 #define CARRY_256(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
@@ -27,11 +29,6 @@ AVX2 static ptrdiff_t count_avx2(const uint64_t *matched, int count) {
         for (int i = 0; i < BUNDLE_LANES; i++) found += _mm_popcnt_u64(matched[at + i]);
     return found;
 }
-
-/* For each byte, the positions of its set bits, in three widths. */
-static uint8_t set_bits_8[256][8];
-static _Alignas(16) uint16_t set_bits_16[256][8];
-static _Alignas(32) uint32_t set_bits_32[256][8];
 
 /* Write `base` plus the position of each set bit of a byte, and some junk after them. */
 AVX2 INLINE void list_bits(uint16_t *out, size_t byte, int base) {
@@ -118,6 +115,50 @@ AVX2 static ptrdiff_t gather_avx2(const List *lists, int count, int tags, int32_
     return found;
 }
 
+/* ---- What sort.h needs ---- */
+
+AVX2 INLINE __m256i lowest_avx2(__m256i a, __m256i b) { return _mm256_min_epi32(a, b); }
+AVX2 INLINE __m256i highest_avx2(__m256i a, __m256i b) { return _mm256_max_epi32(a, b); }
+
+AVX2 INLINE __m256i padded_avx2(const int32_t *ids, int count) {
+    __m256i real = _mm256_cmpgt_epi32(_mm256_set1_epi32(count), POSITIONS_256);
+    return _mm256_blendv_epi8(_mm256_set1_epi32(INT32_MAX), _mm256_loadu_si256((const __m256i *)ids), real);
+}
+
+AVX2 INLINE __m256i swapped_avx2(__m256i v, int x) {
+    if (x == 1) return _mm256_shuffle_epi32(v, 0xB1);
+    if (x == 2) return _mm256_shuffle_epi32(v, 0x4E);
+    if (x == 3) return _mm256_shuffle_epi32(v, 0x1B);
+    if (x == 4) return _mm256_permute2x128_si256(v, v, 1);
+    return _mm256_permutevar8x32_epi32(v, POSITIONS_256 ^ _mm256_set1_epi32(x));
+}
+
+AVX2 INLINE __m256i blend_avx2(__m256i low, __m256i high, int x) {
+    if (x < 2) return _mm256_blend_epi32(low, high, 0xAA);
+    if (x < 4) return _mm256_blend_epi32(low, high, 0xCC);
+    return _mm256_blend_epi32(low, high, 0xF0);
+}
+
+AVX2 INLINE void store_columns_avx2(const __m256i *v, int32_t *ids, int vectors) {
+    __m256i low[2], high[2];
+    UNROLLED for (int i = 0; i < 2; i++) {
+        low[i] = _mm256_unpacklo_epi32(v[2 * i], v[2 * i + 1]);
+        high[i] = _mm256_unpackhi_epi32(v[2 * i], v[2 * i + 1]);
+    }
+    __m256i columns[4] = {_mm256_unpacklo_epi64(low[0], low[1]), _mm256_unpackhi_epi64(low[0], low[1]),
+                          _mm256_unpacklo_epi64(high[0], high[1]), _mm256_unpackhi_epi64(high[0], high[1])};
+    UNROLLED for (int i = 0; i < 4; i++) {
+        _mm_storeu_si128((__m128i *)(ids + i * vectors), _mm256_castsi256_si128(columns[i]));
+        _mm_storeu_si128((__m128i *)(ids + (i + 4) * vectors), _mm256_extracti128_si256(columns[i], 1));
+    }
+}
+
+#define TARGET AVX2
+#define V __m256i
+#define WIDTH 8
+#define OWN(name) name##_avx2
+#include "sort.h"
+
 /* ---- AVX-512 ---- */
 
 #define POSITIONS_512 _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
@@ -159,11 +200,7 @@ AVX512 static ptrdiff_t collect_avx512(const uint64_t *matched, const int32_t *b
 
 static int use_avx2(VectorSteps *steps) {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("popcnt")) return 0;
-    for (int byte = 0; byte < 256; byte++)
-        for (uint8_t bit = 0, found = 0; bit < 8; bit++) {
-            set_bits_32[byte][found] = set_bits_16[byte][found] = set_bits_8[byte][found] = bit;
-            found += (byte >> bit) & 1;
-        }
+    fill_bit_tables();
     *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, gather_avx2, sort_avx2, MAX_SORTED};
     return 1;
 }

@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, repeat
+from itertools import chain
 
 from fastpuzzle.errors import InputError
 
@@ -48,17 +48,32 @@ class CsvReader:
     def is_between_chunks(self) -> bool:
         return not self._waiting
 
-    def take_plain(self, width: int) -> list[str]:
-        """All the cells of a chunk at once, if it has no quotes and each line has `width`."""
-        lines = self._fill()
-        text = "".join(lines).replace("\r\n", "\n")
-        counts = set(map(str.count, lines, repeat(self._delimiter)))
-        has_empty_line = text.startswith("\n") or "\n\n" in text
-        if '"' in text or "\r" in text or has_empty_line or counts != {width - 1}:
+    def plain_lines(self) -> list[str]:
+        """A chunk's lines without their ends, if none is empty or has quotes. See `skip_chunk`."""
+        text = "".join(self._fill())
+        if '"' in text:
             return []
-        self.line += len(lines)
-        lines.clear()
-        return text[:-1].replace("\n", self._delimiter).split(self._delimiter)
+        text = text.replace("\r\n", "\n")
+        lines = text.split("\n")[:-1]
+        return [] if "\r" in text or "" in lines else lines
+
+    def skip_chunk(self) -> None:
+        self.line += len(self._waiting)
+        self._waiting.clear()
+
+    def take_even(self, width: int) -> list[str]:
+        """All the cells of a chunk at once, if each line is a well-formed record of `width`."""
+        lines = self._fill()
+        if self._padded_quote.search(self._delimiter.join(["", *lines])):
+            return []
+        try:
+            records = list(csv.reader(lines, self._dialect))
+        except csv.Error:
+            return []
+        if len(records) != len(lines) or set(map(len, records)) != {width}:
+            return []
+        self.skip_chunk()
+        return list(chain.from_iterable(records))
 
     def _fill(self) -> deque[str]:
         if not self._waiting:

@@ -107,7 +107,7 @@ def test_standard_input_serves_one_file(command, line):
 def test_the_version_stands_alone_on_standard_output(command):
     done = command("--version")
     assert (done.status, done.out) == (0, fp.__version__ + "\n")
-    assert done.err.split()[-1] in ("portable", "avx2", "avx512")
+    assert done.err.split()[-1] in ("portable", "neon", "sse4.1", "avx2", "avx512")
 
 
 @pytest.mark.parametrize("is_windows, status", [(True, 0), (False, 2)])

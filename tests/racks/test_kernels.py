@@ -37,6 +37,12 @@ def check(lexicon, racks, **filters):
     assert list(index.search(racks, **filters)) == expected
     assert list(map(sorted, index.search(racks, ordered=False, **filters))) == expected
     assert [index.words(rack, **filters) for rack in racks] == expected
+    totals = dict.fromkeys(lexicon, 0)
+    for weight, words in enumerate(expected):
+        for word in words:
+            totals[word] += weight
+    weights = np.arange(len(racks))
+    assert index.tally(racks, weights=weights, **filters).tolist() == list(totals.values())
 
 
 def check_scores(lexicon, racks, values, bonus, **filters):
@@ -80,7 +86,7 @@ class TestAgainstPlainTwin:
 
     def test_every_number_of_words_to_sort(self):
         anagrams = ["".join(word) for word in itertools.permutations("abcdefg")]
-        for count in [*range(1, 140, 8), 32, 64, 96, 128, 256, 257, 512, 513, 1500, 4096, 4097]:
+        for count in [*range(1, 140, 8), 16, 32, 64, 96, 128, 256, 257, 512, 513, 1500, 4096, 4097]:
             lexicon = fp.Lexicon(random.Random(count).sample(anagrams, count))
             assert fp.RackIndex(lexicon).search(["gfedcba"]).ids.tolist() == list(range(count))
 
@@ -187,3 +193,25 @@ def test_threads_write_what_one_does(each_rack_kernel, ordered, options):
         index.search(racks, ordered=ordered, workers=3, **options),
     )
     assert [words if ordered else sorted(words) for words in found] == list(expected)
+
+
+def test_a_tally_of_floats_does_not_depend_on_the_workers(english):
+    racks = fp.TileSet.named("english").draw(150_000, size=4, seed=1)
+    weights = np.random.default_rng(0).random(len(racks))
+    found = english.search(racks)
+    totals = english.tally(racks, weights=weights)
+    assert totals.dtype == np.float64 and not totals.flags.writeable
+    assert np.array_equal(totals, english.tally(racks, weights=weights, workers=3))
+    words = len(english.lexicon)
+    assert np.allclose(totals, np.bincount(found.ids, np.repeat(weights, found.counts), words))
+    assert np.array_equal(english.tally(racks, workers=2), np.bincount(found.ids, minlength=words))
+
+
+def test_a_tally_cannot_overflow():
+    index = fp.RackIndex(["at"])
+    assert index.tally(["at", "ta"], weights=[2**62, 2**62 - 1]).tolist() == [2**63 - 1]
+    for weights in [2**62, 2**62], np.array([2**63, 0], np.uint64), [1.0, np.nan], [1]:
+        with pytest.raises(fp.InputError):
+            index.tally(["at", "ta"], weights=weights)
+    with pytest.raises(TypeError):
+        index.tally(["at", "ta"], weights=["1", "2"])

@@ -192,7 +192,7 @@ def _split(lines: list[str], first: int, layout: _Layout, source: str) -> _Cells
     text = "\n" + "".join(lines)
     has_empty_record = f"\n{delimiter * (width - 1)}\n" in text
     if "#" not in text and not has_empty_record and delimiter != _SPACES:
-        cells = CsvReader([lines], delimiter, stray_quotes=True).take_plain(width)
+        cells = CsvReader([lines], delimiter, stray_quotes=True).take_even(width)
         if cells:
             numbers = list(range(first, first + len(lines)))
             return _Cells(cells[leave_at::width], cells[value_at::width], numbers)

@@ -19,7 +19,8 @@ def say(message: str) -> None:
 
 def shows_colour() -> bool:
     is_wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return is_wanted and sys.stdout.isatty()
+    # A Windows console may print the codes as they are.
+    return is_wanted and os.name != "nt" and sys.stdout.isatty()
 
 
 def print_json(value: object) -> None:

@@ -1,32 +1,24 @@
-"""Racks in CSV and TSV, in and out."""
+"""Reads racks from CSV and TSV."""
 
 import csv
 import io
 import re
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from fastpuzzle.errors import InputError, at_line, counted, quoted, warn
-from fastpuzzle.racks.files.cells import as_strings, json_text
+from fastpuzzle.racks.files._column import cut_column
 from fastpuzzle.racks.files.records import (
     INPUT_ENCODING_FLAG,
-    PLAY_FIELDS,
-    Answers,
     RackRecords,
-    carried_names,
-    fields_of,
     find_column,
     no_column,
     trimmed,
 )
-from fastpuzzle.racks.files.writer import LineStyle, TextWriter
-from fastpuzzle.racks.results import Play
-from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.racks.files.table_writer import FORMULA_SIGN
 from fastpuzzle.text import decoding
-from fastpuzzle.text.csv_records import MAX_RECORD, CsvReader, in_quotes
-from fastpuzzle.text.escaping import printable
+from fastpuzzle.text.csv_records import MAX_RECORD, CsvReader
 
 _CHARACTERS_AT_ONCE = 1 << 20
 _CHARACTERS_FOR_A_CELL = 8  # about what it costs beyond its text
@@ -35,16 +27,7 @@ _HEADER_LINES = 200
 _DELIMITERS = ",;\t|"
 _NAMED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*[\r\n]')  # "sep=;", for Excel
 _COLUMN_NUMBER = re.compile("[1-9][0-9]{0,5}")
-_SPREADSHEET_CELL = 32_767
-
-_SIGN = "[-+=@＋－＝＠]"
-# "-1,5", "-.5", "+2e3", "-5%", "-$5" or a lone "-"
-_SIGNED_NUMBER = r"[-+](?:[$€£]?[.,]?\d[\d.,' \xa0]*+(?:[eE][-+]?\d+)? ?[%$€£]?)?(?:[;\t]|\Z)"
-# The start of "=1+1", or the middle of "a;=1+1", as some spreadsheets split a cell at ; or a tab.
-_BEFORE_FORMULA = re.compile(rf'(?:\A|(?<=[;\t]))[\s"]*+(?P<sign>(?!{_SIGNED_NUMBER}){_SIGN})?')
-_MAY_HOLD_FORMULA = re.compile(rf"{_SIGN}|[\t\r]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_GUARDED = re.compile(rf"\A'(?=\s*{_SIGN})")  # the start of "'=at"
+_GUARDED = re.compile(rf"\A'(?=\s*{FORMULA_SIGN})")  # the start of "'=at"
 
 
 class _Header(NamedTuple):
@@ -76,10 +59,25 @@ def read_table(
         header = _find_header(top[:_HEADER_LINES], source, wanted, delimiter)
     body = chain([top[header.lines :]], lines)
     reader = CsvReader(body, header.delimiter, stray_quotes=header.delimiter == "\t")
-    names = None
+    # A spreadsheet may add columns that have neither a heading nor any cell.
+    names = header.names if header.names[-1] else None
+
+    def place_among(numbers: Sequence[int]) -> Callable[[int], str]:
+        return lambda position: at_line(source, header.lines + numbers[position])
+
     more = True
     while more:
         width = len(names or header.names)
+        plain = reader.plain_lines() if names else []
+        racks = cut_column(plain, header.delimiter, header.rack_column, width)
+        if names and racks and racks == _cleaned(racks, blank_chars):
+            place = place_among(range(reader.line + 1, reader.line + 1 + len(plain)))
+            reader.skip_chunk()
+            columns = [racks if at == header.rack_column else [] for at in range(width)]
+            size = sum(map(len, plain)) + len(plain)
+            records = RackRecords(names, columns, header.rack_column, place, size=size)
+            yield records._replace(lines=plain, delimiter=header.delimiter)
+            continue
         try:
             cells, numbers, more = _some_records(reader, width)
         except InputError as error:
@@ -89,19 +87,19 @@ def read_table(
         size = sum(map(len, cells)) + len(cells)
         columns = [cells[position::width] for position in range(width)]
         if names is None:
-            # A spreadsheet may add columns that have neither a heading nor any cell.
             while not header.names[len(columns) - 1] and not "".join(columns[-1]).strip():
                 columns.pop()
             names = header.names[: len(columns)]
-        racks = trimmed(columns[header.rack_column], blank_chars)
-        if "'" not in blank_chars and "'" in "".join(racks):
-            racks = [_GUARDED.sub("", rack) for rack in racks]
-        columns[header.rack_column] = racks
+        columns[header.rack_column] = _cleaned(columns[header.rack_column], blank_chars)
+        yield RackRecords(names, columns, header.rack_column, place_among(numbers), size=size)
 
-        def place(position: int, numbers: Sequence[int] = numbers) -> str:
-            return at_line(source, header.lines + numbers[position])
 
-        yield RackRecords(names, columns, header.rack_column, place, size=size)
+def _cleaned(cells: list[str], blank_chars: str) -> list[str]:
+    """Racks without the spaces around them, or the apostrophe that guards a formula."""
+    racks = trimmed(cells, blank_chars)
+    if "'" not in blank_chars and "'" in "".join(racks):
+        return [_GUARDED.sub("", rack) for rack in racks]
+    return racks
 
 
 def _some_records(reader: CsvReader, width: int) -> tuple[list[str], Sequence[int], bool]:
@@ -109,7 +107,7 @@ def _some_records(reader: CsvReader, width: int) -> tuple[list[str], Sequence[in
 
     The cells are one flat list, as a list for each record would keep the garbage collector busy.
     """
-    cells = reader.take_plain(width)
+    cells = reader.take_even(width)
     if cells:
         first_line = reader.line - len(cells) // width + 1
         return cells, range(first_line, reader.line + 1), True
@@ -197,66 +195,3 @@ def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | 
         find_column(cells, wanted) is not None and not any(map(str.isdecimal, cells))
         for cells in records
     )
-
-
-def _guarded(gap: re.Match[str]) -> str:
-    """A match of _BEFORE_FORMULA, with an apostrophe wherever a formula could start."""
-    if gap["sign"]:
-        return "'" + gap[0].replace("\t", "\t'")
-    if gap.start() == 0 and gap[0].startswith(("\t", "\r")):
-        return "'" + gap[0]
-    return gap[0]
-
-
-class TableWriter(TextWriter):
-    def __init__(self, file: BinaryIO, searcher: Searcher, delimiter: str) -> None:
-        super().__init__(file, searcher, LineStyle(before=lambda _: delimiter, end=b"\r\n"))
-        self._delimiter = delimiter
-        self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
-        self._has_header = False
-        # Shared with the worker writers and never released, so that only one of them warns.
-        self._first_long_cell = threading.Lock()
-
-    def write(self, records: RackRecords, answers: Answers) -> None:
-        if not self._has_header:
-            added = answers.names if answers.plays is None else list(PLAY_FIELDS)
-            names = self._escaped(carried_names(records, added) + added)
-            self.file.write(f"{self._delimiter.join(names)}\r\n".encode())
-            self._has_header = True
-        columns = []
-        for column in records.columns:
-            cells = list(map(json_text, column)) if records.json_types else as_strings(column)
-            columns.append(self._escaped(cells))
-        if len(columns) > 1:
-            self._note_longest(max(max(map(len, column), default=0) for column in columns))
-            columns[0] = list(map(self._delimiter.join, zip(*columns, strict=True)))
-        if answers.plays is None:
-            self.write_lines(columns[0], answers)
-            self._note_longest(self.buffer.longest)
-        else:
-            self.write_plays(columns[0], answers.plays, self._cells)
-
-    def _cells(self, play: Play | None) -> list[str]:
-        values = fields_of(play).values() if play else [None] * len(PLAY_FIELDS)
-        return self._escaped(list(map(json_text, values)))
-
-    def _note_longest(self, length: int) -> None:
-        if length > _SPREADSHEET_CELL and self._first_long_cell.acquire(blocking=False):
-            warn(
-                f"A cell has more than {_SPREADSHEET_CELL:,} characters. The file is whole, but a "
-                "spreadsheet will cut or split that cell."
-            )
-
-    def _escaped(self, cells: list[str]) -> list[str]:
-        """The cells as they are written: no formulas, and in quotes where they need them."""
-        if self.to_terminal:
-            cells = list(map(printable, cells))
-        joined = "".join(cells)
-        if not joined.isascii() and _SURROGATE.search(joined):
-            cells = [cell.encode(errors="backslashreplace").decode() for cell in cells]
-        if _MAY_HOLD_FORMULA.search(joined):
-            cells = [_BEFORE_FORMULA.sub(_guarded, cell) for cell in cells]
-        if self._needs_quotes.search(joined):
-            needs_quotes = self._needs_quotes.search
-            cells = [in_quotes(cell) if needs_quotes(cell) else cell for cell in cells]
-        return cells

@@ -10,6 +10,7 @@ from fastpuzzle.racks.files import plain
 from fastpuzzle.racks.files.records import RackRecords
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.runtime.extras import require
 from fastpuzzle.text.decoding import name_of
 from fastpuzzle.text.writing import check_ending, output_file
 
@@ -68,21 +69,29 @@ def output_format(path: str | None, named: str | None) -> str:
 
 
 @contextmanager
+def open_output(path: str | None, form: str) -> Iterator[BinaryIO]:
+    with output_file(path) as uncompressed, _compressed(uncompressed, path) as file:
+        if form == "parquet":
+            require("pyarrow.parquet", "arrow")
+            if file.isatty():
+                raise InputError("Parquet is no text for a terminal. Name a file with -o.")
+        yield file
+
+
+@contextmanager
 def open_writer(
     path: str | None, form: str, searcher: Searcher, for_a_person: bool
 ) -> Iterator[Writer]:
-    with output_file(path) as uncompressed, _compressed(uncompressed, path) as file:
+    with open_output(path, form) as file:
         writer: Writer
         if form == "parquet":
             from fastpuzzle.racks.files.parquet import ParquetWriter
 
-            if file.isatty():
-                raise InputError("Parquet is no text for a terminal. Name a file with -o.")
             writer = ParquetWriter(file, searcher)
         elif form == "csv":
-            from fastpuzzle.racks.files.delimited import TableWriter
+            from fastpuzzle.racks.files.table_writer import TableWriter
 
-            writer = TableWriter(file, searcher, _delimiter(_ending(path)))
+            writer = TableWriter(file, searcher, delimiter_of(path))
         elif form == "jsonl":
             from fastpuzzle.racks.files.jsonlines import ObjectWriter
 
@@ -102,6 +111,10 @@ def _ending(path: str | None) -> str:
 
 def _delimiter(ending: str) -> str:
     return "\t" if ending == "tsv" else ","
+
+
+def delimiter_of(path: str | None) -> str:
+    return _delimiter(_ending(path))
 
 
 def _compressed(file: BinaryIO, path: str | None) -> AbstractContextManager[Any]:

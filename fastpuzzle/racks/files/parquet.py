@@ -145,7 +145,7 @@ class ParquetWriter(Writer):
         self._writer: Any = None
 
     def write(self, records: RackRecords, answers: Answers) -> None:
-        columns = list(records.columns)
+        columns = list(records.with_all_columns().columns)
         if records.schema is None:
             types: Any = records.json_types or [{str}] * len(columns)
             columns = list(map(_as_arrow, columns, types))

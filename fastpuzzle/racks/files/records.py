@@ -30,13 +30,25 @@ class RackRecords(NamedTuple):
     """The types of each column's values, if they are from JSON."""
     size: int = 0
     """About how many bytes of the input these records are, if that is known."""
+    lines: list[str] | None = None
+    """Records of CSV without quotes. Their other columns are empty until `with_all_columns`."""
+    delimiter: str = ","
 
     @property
     def racks(self) -> Any:
         return self.columns[self.rack_column]
 
     def part(self, at: slice) -> "RackRecords":
-        return self._replace(columns=[column[at] for column in self.columns])
+        lines = None if self.lines is None else self.lines[at]
+        return self._replace(columns=[column[at] for column in self.columns], lines=lines)
+
+    def with_all_columns(self) -> "RackRecords":
+        if not self.lines:
+            return self
+        cells = self.delimiter.join(self.lines).split(self.delimiter)
+        width = len(self.columns)
+        columns = [cells[position::width] for position in range(width)]
+        return self._replace(columns=columns, lines=None)
 
 
 class Answers(NamedTuple):

@@ -53,15 +53,9 @@ class Stream:
 
         The `size` of the input in bytes, if it is known, lets tables be built before they are due.
         """
-        done = 0
         with BadRacks(errors) as bad:
-            for records in source:
-                batch = as_batch(records.racks)
-                size = max(size - records.size, 0)
-                later = batch.size * size // records.size if records.size else 0
-                batch = batch._replace(place=records.place, first=done, later=later)
+            for records, batch in batches_of(source, size):
                 yield from self._answer(records, batch, bad)
-                done += batch.size
                 self._writer.file.flush()
 
     def _answer(self, records: RackRecords, batch: Batch, bad: BadRacks) -> Iterator[int]:
@@ -144,6 +138,17 @@ class Stream:
             )
         except InputError:
             return []  # a bad rack, which has been reported already
+
+
+def batches_of(source: Iterable[RackRecords], size: int) -> Iterator[tuple[RackRecords, Batch]]:
+    """Each part's racks, with their place in an input of `size` bytes."""
+    done = 0
+    for records in source:
+        batch = as_batch(records.racks)
+        size = max(size - records.size, 0)
+        later = batch.size * size // records.size if records.size else 0
+        yield records, batch._replace(place=records.place, first=done, later=later)
+        done += batch.size
 
 
 def _parts(counts: NDArray[np.int64], words: int) -> Iterator[slice]:

@@ -1,4 +1,4 @@
-from typing import Self, final
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,7 @@ class Chunk:
         self, ordered: bool, found: IdBuffer, counts: NDArray[np.int64], limit: int
     ) -> None: ...
     def search_in_place(self, ordered: bool, ids: NDArray[np.int32]) -> None: ...
+    def tally(self, weights: NDArray[Any], totals: NDArray[Any]) -> None: ...
     def scanned_racks(self) -> int: ...
     def best(
         self, scorer: Scorer, bingo_bonus: int, by_length: bool, plays: NDArray[np.int32]

@@ -18,6 +18,10 @@ from fastpuzzle.tiles._parse cimport SHAPES, Racks, shape_of
 
 import numpy as np
 
+ctypedef fused Weight:
+    int64_t
+    double
+
 
 @cython.final
 cdef class Chunk:
@@ -135,6 +139,25 @@ cdef class Chunk:
                         if count:
                             memcpy(&ids[size], &scratch[0], count * sizeof(int32_t))
                     size += count
+                    self.spend_on(rack, count)
+                first += lookup.size
+
+    def tally(self, const Weight[::1] weights not None, Weight[::1] totals not None):
+        """Add each rack's weight to the total of each of its words. All words must have one."""
+        self.check_size(weights.shape[0])
+        cdef int32_t[::1] scratch = np.empty(self.room, np.int32)
+        cdef Lookup* lookup = self.lookup
+        cdef Py_ssize_t first = 0, rack, count, i
+        cdef Weight weight
+        with nogil:
+            while first < self.racks.count:
+                self.start_lookup(first)
+                find_lists(lookup)
+                for rack in range(lookup.size):
+                    count = list_words(lookup, rack, False, self.word_filter, &scratch[0])
+                    weight = weights[first + rack]
+                    for i in range(count):
+                        totals[scratch[i]] += weight
                     self.spend_on(rack, count)
                 first += lookup.size
 

@@ -1,7 +1,7 @@
 """Cuts a batch into chunks, and shares them among threads."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,8 @@ _SAMPLES = 8
 _SAMPLE_SIZE = 16
 _IDS_PER_CHUNK = 1 << 21
 _CHUNKS_PER_THREAD = 8
+_WORDS_FOR_A_RACK = 8  # of a task's own totals, which then cost less than its racks do
+_TASKS_FOR_A_THREAD = 4  # in one round of a tally
 _SCANNED_SHARE = 0.1  # A chunk is counted first only if at most this share of it needs a scan.
 _COUNTS = Need("counts")
 
@@ -51,6 +53,32 @@ class BatchSearch:
 
         self._each_chunk(Need("best", scoring=scoring), find_best)
         return plays
+
+    def tally(self, weights: NDArray[Any] | None, words: int) -> NDArray[Any]:
+        """Each task has its own totals, and a size that does not depend on the threads.
+
+        So floats are always added in the same order.
+        """
+        size = self._batch.size
+        step = CHUNK * (words // (_WORDS_FOR_A_RACK * CHUNK) + 1)
+        totals = np.zeros(words, np.int64 if weights is None else weights.dtype)
+        ones = np.ones(CHUNK, np.int64)
+
+        def add_up(first: int) -> NDArray[Any]:
+            own = np.zeros_like(totals)
+            for start in range(first, min(first + step, size), CHUNK):
+                at = slice(start, min(start + CHUNK, size))
+                chunk = self._chunk(self._parse(at), at, Need("lists"))
+                chunk.tally(ones[: at.stop - start] if weights is None else weights[at], own)
+            return own
+
+        firsts = range(0, size, step)
+        in_a_round = self._threads * _TASKS_FOR_A_THREAD if self._threads > 1 else 1
+        with threads.pool(min(self._threads, len(firsts))) as run:
+            for task in range(0, len(firsts), in_a_round):
+                for own in run(add_up, firsts[task : task + in_a_round]):
+                    totals += own
+        return totals
 
     def search(self, ordered: bool, limit: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The ids of all the racks' words, and the offsets. Over `limit` words are an error."""

@@ -8,12 +8,15 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import fastpuzzle as fp
 from fastpuzzle.racks.files import delimited, stream
+from fastpuzzle.racks.files.table_writer import TableWriter
 from fastpuzzle.text.csv_records import CsvReader
 
 try:
@@ -343,7 +346,8 @@ def test_json_numbers_that_no_float_holds_are_carried_as_they_are(racks):
     assert "at,1e999," in racks(*flags, "csv", stdin=start + "}").out
 
 
-@given(st.text('\t\r; "=-1a'))
+@settings(max_examples=500)
+@given(st.text('\t\r; "=-1a', max_size=6))
 @example("\t=")
 @example("a;\t \t-;=")
 def test_the_formula_guard_agrees_with_a_plain_one(cell):
@@ -354,7 +358,38 @@ def test_the_formula_guard_agrees_with_a_plain_one(cell):
     starts = [at for at in range(len(cell)) if not at or cell[at - 1] in ";\t"]
     guarded = {at for at in starts if is_formula(cell[at:]) or (not at and cell[0] in "\t\r")}
     expected = "".join("'" * (at in guarded) + sign for at, sign in enumerate(cell))
-    assert delimited._BEFORE_FORMULA.sub(delimited._guarded, cell) == expected
+    writer = TableWriter(io.BytesIO(), fp.RackIndex(["a"])._searcher, ",")
+    assert next(csv.reader([writer._escaped(["a", cell, "1"])[1] + ",1"]))[0] == expected
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("output", ["out.csv", "out.tsv", "out.jsonl"])
+@pytest.mark.parametrize("note", ["é", "2024-01-05", "-1.5", "-1-1", " =1", "a;@b", "a\t+b", "a,b"])
+def test_lines_without_quotes_give_what_quoted_ones_do(racks, delimiter, output, note):
+    written = []
+    for quoting in csv.QUOTE_MINIMAL, csv.QUOTE_ALL:
+        with open("in.csv", "w", newline="", encoding="utf-8") as file:
+            rows = [["id", "rack", "note"], [1, "tea", note], [-2, "a?", ""], [3, "", "fine"]]
+            csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(rows)
+        assert racks("-i", "in.csv", "-o", output).status == 0
+        written.append(Path(output).read_bytes())
+    assert written[0] == written[1] and b"tea" in written[0]
+
+
+def test_a_bad_rack_among_plain_lines_is_placed(racks):
+    text = "id,rack\n" + "1,tea\n" * 300_000 + "2,t3a\n"
+    assert "line 300002" in racks("-i", "-", "--column", "rack", "--count", stdin=text).err
+
+
+def test_a_tally_in_each_format(racks):
+    Path("in.csv").write_text("id,rack\n1,tea\n2,at\n3,xy\n")
+    assert racks("-i", "in.csv", "--tally").out == "at\t2\ntea\t1\n"
+    assert racks("tea", "--tally", "--format", "csv").out == "word,count\r\nat,1\r\ntea,1\r\n"
+    assert racks("at", "--tally", "--format", "jsonl").out == '{"word": "at", "count": 1}\n'
+    assert racks("at", "--tally", "--best").status == 2
+    parquet = pytest.importorskip("pyarrow.parquet")
+    racks("-i", "in.csv", "--tally", "--min-length", 3, "-o", "out.parquet")
+    assert parquet.read_table("out.parquet").to_pylist() == [{"word": "tea", "count": 1}]
 
 
 @pytest.mark.parametrize("form", ["text", "csv", "jsonl"])

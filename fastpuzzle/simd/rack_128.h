@@ -1,0 +1,169 @@
+/* The vector steps of a rack search in 128 bits, for NEON and SSE4.1.
+ * _steps.pyx holds the portable forms, and says what each step does. */
+#pragma once
+#include "vector_128.h"
+
+#ifdef HAS_VECTOR_128
+#include "bit_tables.h"
+
+#define SUM_128(a, b, c) ((a) ^ (b) ^ (c))
+#define CARRY_128(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
+
+DEFINE_MATCH(match_128, VECTOR_128, u64x2, SUM_128, CARRY_128)
+
+/* For four bits, the bytes of the ids that they mark */
+static u8x16 marked_bytes[16];
+
+VECTOR_128 static ptrdiff_t count_128(const uint64_t *matched, int count) {
+    const u8x16 of_nibble = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    u16x8 found = {0};
+    for (int b = 0; b < count; b++) {
+        u8x16 by_byte = {0};
+        UNROLLED for (int i = 0; i < BUNDLE_LANES; i += 2) {
+            u8x16 bytes = load_128(matched + b * BUNDLE_LANES + i);
+            by_byte += pick_bytes(of_nibble, bytes & 15) + pick_bytes(of_nibble, bytes >> 4);
+        }
+        found += ((u16x8)by_byte & 255) + ((u16x8)by_byte >> 8);
+    }
+    ptrdiff_t total = 0;
+    for (int i = 0; i < 8; i++) total += found[i];
+    return total;
+}
+
+/* Writes those of eight ids that a byte marks, and some junk after them. Returns their end. */
+VECTOR_128 INLINE int32_t *keep_marked(int32_t *out, u8x16 low, u8x16 high, size_t byte) {
+    store_128(out, pick_bytes(low, marked_bytes[byte & 15]));
+    store_128(out + bit_counts[byte & 15], pick_bytes(high, marked_bytes[byte >> 4]));
+    return out + bit_counts[byte];
+}
+
+/* Writes `base` plus the position of each set bit of a byte, and some junk after them. */
+VECTOR_128 INLINE void list_bits_128(uint16_t *out, size_t byte, int base) {
+    store_128(out, (u8x16)((u16x8)load_128(set_bits_16[byte]) + (uint16_t)base));
+}
+
+/* Narrows down without a branch: to the busy lanes, then their busy bytes, then those bytes' ids. */
+VECTOR_128 static ptrdiff_t collect_128(const uint64_t *matched, const int32_t *bundles, int count,
+                                        const int32_t *ids, int32_t *out) {
+    enum { LANES = STEP_BUNDLES * BUNDLE_LANES };
+    uint16_t lanes[LANES], lane_places[LANES], byte_places[8 * LANES];
+    uint8_t bytes[8 * LANES];
+    size_t lane_count = 0, byte_count = 0;
+    for (int b = 0; b < count; b++) {
+        u32x4 is_idle[2];
+        UNROLLED for (int i = 0; i < 2; i++) {
+            i32x4 one = (i32x4)load_128(matched + b * BUNDLE_LANES + 4 * i);
+            i32x4 two = (i32x4)load_128(matched + b * BUNDLE_LANES + 4 * i + 2);
+            i32x4 any = shuffle_i32(one, two, 0, 2, 4, 6) | shuffle_i32(one, two, 1, 3, 5, 7);
+            is_idle[i] = (u32x4)(any == 0);
+        }
+        size_t busy = 255 ^ bits_of_u16(high_halves(is_idle[0], is_idle[1]));
+        list_bits_128(lanes + lane_count, busy, b * BUNDLE_LANES);
+        list_bits_128(lane_places + lane_count, busy, bundles[b] * BUNDLE_LANES);
+        lane_count += bit_counts[busy];
+    }
+    for (size_t i = 0; i < lane_count; i++) {
+        u8x16 lane = load_64(matched + lanes[i]);
+        size_t busy = 255 ^ bits_of_8_bytes(lane == 0);
+        u8x16 busy_bytes = pick_bytes(lane, load_64(set_bits_8[busy]));
+        memcpy(bytes + byte_count, &busy_bytes, 8);
+        list_bits_128(byte_places + byte_count, busy, lane_places[i] * 8);
+        byte_count += bit_counts[busy];
+    }
+    int32_t *end = out;
+    _Pragma("GCC unroll 2") for (size_t i = 0; i < byte_count; i++) {
+        const int32_t *eight = ids + 8 * (size_t)byte_places[i];
+        end = keep_marked(end, load_128(eight), load_128(eight + 4), bytes[i]);
+    }
+    return end - out;
+}
+
+VECTOR_128 INLINE ptrdiff_t gather_tagged_128(const List *lists, int count, int tags, int32_t *out) {
+    const uint32_t id_bits = UINT32_MAX >> (TAG_BITS * tags);
+    const uint16_t tag_bytes = tags > 1 ? 0xFFFF : 0xFF;
+    const u8x16 bit_of = {POWERS_OF_2, POWERS_OF_2};
+    int32_t *end = out;
+    for (int i = 0; i < count; i++) {
+        const u8x16 barred = (u8x16)(u32x4){lists[i].barred};
+        const uint32_t *at = lists[i].entries;
+        for (int left = (int)lists[i].count; left > 0; left -= 8, at += 8) {
+            u32x4 low = (u32x4)load_128(at), high = (u32x4)load_128(at + 4);
+            /* Each tag gets a byte, whose top bits pick a byte of `barred`, and the others a bit. */
+            u16x8 top = high_halves(low, high);
+            u16x8 both = top >> (16 - TAG_BITS);
+            if (tags > 1) both |= (top << (2 * TAG_BITS - 8)) & 0x1F00;
+            u8x16 is_barred = pick_bytes(barred, (both >> 3) & 0x0303);
+            is_barred &= pick_bytes(bit_of, both & 0x0707);
+            size_t kept = bits_of_u16(((u16x8)is_barred & tag_bytes) == 0);
+            kept &= (1u << (left < 8 ? left : 8)) - 1;
+            end = keep_marked(end, (u8x16)(low & id_bits), (u8x16)(high & id_bits), kept);
+        }
+    }
+    return end - out;
+}
+
+VECTOR_128 static ptrdiff_t gather_128(const List *lists, int count, int tags, int32_t *out) {
+    /* A constant number of tags gives each case a loop of its own. */
+    if (tags == 1) return gather_tagged_128(lists, count, 1, out);
+    if (tags == 2) return gather_tagged_128(lists, count, 2, out);
+    size_t found = 0;
+    for (int i = 0; i < count; i++) {
+        for (size_t at = 0; at < lists[i].count; at += 32)
+            memcpy(out + found + at, lists[i].entries + at, 32 * sizeof(int32_t));
+        found += lists[i].count;
+    }
+    return found;
+}
+
+/* ---- What sort.h needs ---- */
+
+VECTOR_128 INLINE i32x4 lowest_128(i32x4 a, i32x4 b) { return min_i32(a, b); }
+VECTOR_128 INLINE i32x4 highest_128(i32x4 a, i32x4 b) { return max_i32(a, b); }
+
+VECTOR_128 INLINE i32x4 padded_128(const int32_t *ids, int count) {
+    u32x4 is_padding = (u32x4)((i32x4){1, 2, 3, 4} > count);
+    return max_i32(load_128(ids), is_padding >> 1);
+}
+
+VECTOR_128 INLINE i32x4 swapped_128(i32x4 v, int x) {
+    if (x == 1) return shuffle_i32(v, v, 1, 0, 3, 2);
+    if (x == 2) return shuffle_i32(v, v, 2, 3, 0, 1);
+    return shuffle_i32(v, v, 3, 2, 1, 0);
+}
+
+VECTOR_128 INLINE i32x4 blend_128(i32x4 low, i32x4 high, int x) {
+    if (x < 2) return shuffle_i32(low, high, 0, 5, 2, 7);
+    return shuffle_i32(low, high, 0, 1, 6, 7);
+}
+
+VECTOR_128 INLINE void store_columns_128(const i32x4 *v, int32_t *ids, int vectors) {
+    i32x4 low[2] = {low_pairs(v[0], v[2]), low_pairs(v[1], v[3])};
+    i32x4 high[2] = {high_pairs(v[0], v[2]), high_pairs(v[1], v[3])};
+    store_128(ids, (u8x16)low_pairs(low[0], low[1]));
+    store_128(ids + vectors, (u8x16)high_pairs(low[0], low[1]));
+    store_128(ids + 2 * vectors, (u8x16)low_pairs(high[0], high[1]));
+    store_128(ids + 3 * vectors, (u8x16)high_pairs(high[0], high[1]));
+}
+
+#define TARGET VECTOR_128
+#define V i32x4
+#define WIDTH 4
+#define OWN(name) name##_128
+#include "sort.h"
+
+static int use_128(VectorSteps *steps) {
+    if (!has_vector_128()) return 0;
+    fill_bit_tables();
+    for (int marks = 0; marks < 16; marks++)
+        for (int i = 0; i < 16; i++) marked_bytes[marks][i] = 4 * (set_bits_8[marks][i / 4] % 4) + i % 4;
+    *steps = (VectorSteps){match_128, count_128, collect_128, gather_128, sort_128, MAX_SORTED};
+    return 1;
+}
+
+#else
+#define NAME_128 "none"
+static int use_128(VectorSteps *steps) {
+    (void)steps;
+    return 0;
+}
+#endif
