@@ -34,7 +34,8 @@ def _text(data):
 
 @contextlib.contextmanager
 def _file(data, name="input"):
-    with tempfile.TemporaryDirectory() as folder:
+    # On Windows, an error's traceback may hold the file of a command's stream open.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, name).write_bytes(data)
         yield str(Path(folder, name))
 

@@ -6,7 +6,10 @@ set -euo pipefail
 project=$PWD
 root=$project/build/windows/python
 site=$root/Lib/site-packages
-export WINEPREFIX=$project/build/windows/wine WINEDEBUG=-all
+# Wine's folder has a link to /, which setuptools would follow if it were in the project.
+WINEPREFIX=$(mktemp -d)
+export WINEPREFIX WINEDEBUG=-all
+trap 'rm -rf "$WINEPREFIX"' EXIT
 
 if [ ! -d "$site/numpy" ]; then
     micromamba create --yes --quiet --prefix "$root" --platform win-64 -c conda-forge python=3.11

@@ -4,7 +4,8 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from itertools import chain
 
 from fastpuzzle.errors import InputError, at_line, quoted, warn
@@ -43,8 +44,8 @@ def clean(text: str, limit: int) -> str:
 def read_text(path: FilePath, limit: int, expects_cp1252: bool = False) -> str:
     """A whole puzzle file, of at most `limit` characters."""
     read = read_chunks(path, flag="", longest_json_line=limit, expects_cp1252=expects_cp1252)
-    chunks = (chunk for _, chunk in read)
-    return join_chunks(chunks, name_of(path), limit)
+    with closing(read):
+        return join_chunks((chunk for _, chunk in read), name_of(path), limit)
 
 
 def join_chunks(chunks: Iterable[str], source: str, limit: int) -> str:
@@ -77,31 +78,34 @@ def read_chunks(
     longest_json_line: int = 0,
     keep_line_ends: bool = False,
     expects_cp1252: bool = False,
-) -> Iterator[tuple[int, str]]:
+) -> Generator[tuple[int, str], None, None]:
     """The file's text in chunks of whole lines, each with the number of its first line.
 
     Every line ends in "\\n", unless `keep_line_ends`. The path "-" is standard input, whose lines
     come as they arrive. `flag` is how the user can name an encoding, if they can.
+
+    Close it after an error, whose traceback would keep the file open, and on Windows locked.
     """
     source = name_of(path)
     should_warn = not expects_cp1252
     advice = "save it as UTF-8"
     if flag:
         advice += f", or name its encoding with {flag}"
-    texts = _decoded(path, encoding, advice, keep_line_ends)
-    for number, lines in _whole_lines(texts, source, longest_line, longest_json_line):
-        try:
-            lines.encode()
-        except UnicodeEncodeError:
-            # A line at a time, since a file may be two that were joined.
-            lines = _UNDECODED_LINE.sub(_as_cp1252, lines)
-            if should_warn:
-                warn(
-                    f"{source} is not UTF-8, and was read as cp1252. "
-                    f"If letters look wrong, {advice}."
-                )
-            should_warn = False
-        yield number, lines
+    with closing(read_bytes(path, source)) as reads:
+        texts = _decoded(reads, source, encoding, advice, keep_line_ends)
+        for number, lines in _whole_lines(texts, source, longest_line, longest_json_line):
+            try:
+                lines.encode()
+            except UnicodeEncodeError:
+                # A line at a time, since a file may be two that were joined.
+                lines = _UNDECODED_LINE.sub(_as_cp1252, lines)
+                if should_warn:
+                    warn(
+                        f"{source} is not UTF-8, and was read as cp1252. "
+                        f"If letters look wrong, {advice}."
+                    )
+                should_warn = False
+            yield number, lines
 
 
 def _as_cp1252(line: re.Match[str]) -> str:
@@ -140,11 +144,9 @@ def _whole_lines(
 
 
 def _decoded(
-    path: FilePath, encoding: str | None, advice: str, keep_line_ends: bool
+    reads: Iterator[bytes], source: str, encoding: str | None, advice: str, keep_line_ends: bool
 ) -> Iterator[str]:
     """The text of each read. io.TextIOWrapper decodes alike, but would wait for a pipe to fill."""
-    source = name_of(path)
-    reads = read_bytes(path, source)
     head = b""
     for data in reads:
         head += data

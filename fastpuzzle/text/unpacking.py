@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias, cast
 
@@ -19,7 +19,7 @@ _GZIP_START = b"\x1f\x8b"
 _ZIP_START = b"PK\x03\x04"
 
 
-def read_bytes(path: FilePath, source: str) -> Iterator[bytes]:
+def read_bytes(path: FilePath, source: str) -> Generator[bytes, None, None]:
     """The file's bytes, a read at a time. `source` is how messages refer to the file."""
     with _opened(path) as file:
         start = file.peek(len(_ZIP_START))

@@ -105,13 +105,13 @@ class Lexicon(Stored, Sequence[str]):
         """
         if column is not None and not isinstance(column, str):
             column = options.whole_number("column", column, 1)
-        tally = None
+        counter = None
         if frequency_column is not None:
-            from fastpuzzle.words.files.counts import Tally
+            from fastpuzzle.words.files.counts import EntryCounts
 
             if not isinstance(frequency_column, str):
                 frequency_column = options.whole_number("frequency_column", frequency_column, 1)
-            tally = Tally(frequency_column)
+            counter = EntryCounts(frequency_column)
         steps: list[Callable[[str], str]] = [without_marks]
         if not options.flag("capitalized", capitalized):
             steps.append(drop_capitalized)
@@ -124,15 +124,15 @@ class Lexicon(Stored, Sequence[str]):
             return texts
 
         if not is_kwg(path):
-            chunks = read_entries(path, encoding, column, join_phrases, tally)
-        elif tally:
+            chunks = read_entries(path, encoding, column, join_phrases, counter)
+        elif counter:
             raise InputError(f"{decoding.name_of(path)} is a KWG file, which has no frequencies.")
         else:
             chunks = read_kwg(path)
         packed, turkic = pack(cleaned(chunks), decoding.name_of(path))
         words = cls._of(packed, turkic)
-        if tally:
-            words = with_counts(words, cleaned(tally.entries), tally.counts)
+        if counter:
+            words = with_counts(words, cleaned(counter.entries), counter.counts)
         return words if options.flag("offensive", offensive) else words - offensive_words()
 
     @classmethod

@@ -9,6 +9,7 @@ from test_endgame import face_value, negamax
 from test_move_search import SOLVER
 
 import fastpuzzle as fp
+from fastpuzzle.boards.analysis.endgame import solving
 
 COMMON = "--vocabulary", "common"
 BOARD = fp.Board().after("8D WINDY").after("7C GALE")
@@ -77,6 +78,21 @@ def test_a_turn_that_the_set_cannot_supply_is_judged_by_equity():
     assert first.win_chance > 0 and second == SOLVER.review(game)[1]
 
 
+def test_a_rack_that_is_recorded_in_part_is_no_endgame(command):
+    number, turn = [(n, t) for n, t in enumerate(GAME.turns, 1) if t.move and t.move.leave][-1]
+    text = str(GAME).replace(f" {turn.rack.upper()} ", f" {turn.move.tiles.upper()} ")
+    with pytest.warns(fp.PuzzleWarning, match=f"Turn {number} .* only in part"):
+        SOLVER.review(fp.Game.parse(text), simulate=True, iterations=1)
+    status, _, err = command("board", "analyze", "-", "--turn", number, stdin=text)
+    assert status == 2 and f"only {turn.move.tiles!r} of that player's {len(turn.rack)}" in err
+
+
+def test_an_endgame_that_is_not_proved_gets_a_warning(monkeypatch):
+    monkeypatch.setattr(solving, "MOST_MOVES", 0)
+    with pytest.warns(fp.PuzzleWarning, match="only estimated"):
+        SOLVER.review(GAME, simulate=True, iterations=1)
+
+
 def test_a_phony_is_never_the_best():
     game = fp.Game.parse(">ann: EIJKQXZ 8B ZJKQXIE +146 146")
     [verdict] = SOLVER.review(game, simulate=True, iterations=5)
@@ -111,7 +127,7 @@ def test_what_analyze_prints(command, tmp_path):
     )
     outlooks = SOLVER.simulate(BOARD, "aejnosv", moves=4, lead=16, iterations=20, seed=1)
     for line, outlook in zip(out.splitlines()[-6:-2], outlooks, strict=True):
-        is_close = 0 < abs(outlook.equity - outlooks[0].equity) <= 2 * outlook.error
+        is_close = outlook.error > 0 and outlooks[0].equity - outlook.equity <= 2 * outlook.error
         assert line.startswith("*") == is_close and str(outlook.move) in line
         assert re.search(rf"{outlook.win_chance:.1%} +{outlook.equity:.1f}", line)
     assert str(outlooks[0].move) in (tmp_path / "best.svg").read_text()

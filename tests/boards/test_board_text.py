@@ -227,6 +227,7 @@ def test_a_terminal_gets_colour(command, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("NO_COLOR", "")
-    assert "\x1b[0;38;5;242;48;5;217m3W" in command("board", "moves", "empty", "ox").out
+    has_colour = "\x1b[0;38;5;242;48;5;217m3W" in command("board", "moves", "empty", "ox").out
+    assert has_colour == (sys.platform != "win32")
     monkeypatch.setenv("NO_COLOR", "1")
     assert "\x1b" not in command("board", "moves", "empty", "ox").out

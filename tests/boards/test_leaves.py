@@ -36,7 +36,9 @@ def test_ranks_count_the_multisets_by_size_and_then_from_their_last_tile(kinds):
     racks = sorted(itertools.chain(*every), key=lambda rack: (len(rack), rack[::-1]))
     rows = np.array([rack + (NO_TILE,) * (4 - len(rack)) for rack in racks], np.uint8)
     assert Multisets(kinds).ranks(rows[:, ::-1].copy()).tolist() == list(range(len(racks)))
-    assert np.array_equal(Multisets(kinds).with_ranks(np.arange(len(racks)), 4), rows)
+    assert np.array_equal(
+        Multisets(kinds).with_ranks(np.arange(len(racks), dtype=np.int64), 4), rows
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ from test_move_search import SOLVER, force_route, random_game
 
 import fastpuzzle as fp
 
+pytest.importorskip("pyarrow")
+
 SEEDS = st.integers(0, 10**6)
 ORDERS = st.sampled_from(["score", "equity"])
 BOARD = fp.Board().after("8D WINDY")

@@ -299,3 +299,20 @@ def test_exclude_obeys_the_encoding(command, tmp_path):
     (tmp_path / "one").write_text("żal\n", "iso-8859-2")
     lists = "-d", tmp_path / "both", "--exclude", tmp_path / "one", "--encoding", "iso-8859-2"
     assert command("racks", "-i", "-", *lists, stdin="żalłz") == (0, "żalłz\tłza\n", "")
+
+
+@pytest.mark.parametrize("data", [b"a\0b", b"2\ncat/SM\n", b"x" * 3_000_000 + b"\n"], ids=range(3))
+@pytest.mark.parametrize("kind", [fp.Lexicon, fp.Leaves, fp.TileSet, fp.Board])
+def test_a_file_is_closed_before_its_error_is_handled(tmp_path, monkeypatch, kind, data):
+    """Windows would not let the handler move or delete it."""
+    opened = []
+
+    def recorded(*arguments):
+        opened.append(open(*arguments))  # noqa: SIM115
+        return opened[-1]
+
+    (tmp_path / "bad").write_bytes(data)
+    monkeypatch.setattr(unpacking, "open", recorded, raising=False)
+    with pytest.raises(fp.InputError) as held:
+        kind.from_file(tmp_path / "bad")
+    assert held.value and opened and all(file.closed for file in opened)

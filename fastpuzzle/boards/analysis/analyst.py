@@ -12,10 +12,10 @@ from fastpuzzle.boards.analysis.simulation import Effort, Situation, simulate
 from fastpuzzle.boards.analysis.win_chances import fit_win_chances
 from fastpuzzle.boards.games.self_play import OnProgress
 from fastpuzzle.boards.model.board import Board, kinds_on
-from fastpuzzle.boards.model.legality import is_pass
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.moves.checking import checked_move
 from fastpuzzle.boards.moves.finder import MoveFinder
+from fastpuzzle.boards.moves.legality import is_pass
 from fastpuzzle.errors import InputError, counted, placed, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch

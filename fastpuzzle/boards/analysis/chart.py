@@ -5,7 +5,6 @@ from itertools import pairwise
 from fastpuzzle.boards.analysis.analyst import Analyst
 from fastpuzzle.boards.analysis.verdict import Verdict
 from fastpuzzle.boards.games.game import Game
-from fastpuzzle.errors import InputError, counted
 from fastpuzzle.text import svg
 
 _LEFT = 56
@@ -16,11 +15,9 @@ _MOST_LABELS = 15
 
 
 def draw_win_chances(analyst: Analyst, game: Game, verdicts: list[Verdict]) -> svg.Picture:
-    if len(game.players) != 2:
-        players = counted(len(game.players), "player")
-        raise InputError(f"Win chances are for two players, but this game has {players}.")
+    """The game must have one or two players."""
     chances = chances_after_turns(analyst, game, verdicts)
-    title = f"The chance that {game.players[0]} beats {game.players[1]}"
+    title = f"The chance that {game.players[0]} wins"
     step = _WIDTH / max(len(chances) - 1, 1)
     shapes = [svg.text(_LEFT + _WIDTH / 2, 20, svg.fitting_size(title, _WIDTH, 16), title)]
     for share in 0, 0.25, 0.5, 0.75, 1:
@@ -52,6 +49,7 @@ def chances_after_turns(analyst: Analyst, game: Game, verdicts: list[Verdict]) -
         if turn.kind in ("move", "exchange", "pass"):
             mover = 1 - turn.player
         chance = simulated.get(id(turn))
+        # The move that goes out decides the game, though its last points come in the next turn.
         if any(near.kind == "end" for near in turns[: count + 1]):
             chances.append(0.5 if final_lead == 0 else float(final_lead > 0))
         elif chance is not None:

@@ -72,9 +72,9 @@ def outlook_columns(outlooks: list[Outlook]) -> Columns:
 def outlook_note(outlooks: list[Outlook]) -> str:
     note = f"Means over {counted(outlooks[0].iterations, 'deal')}."
     if any(_is_close(outlook, outlooks[0]) for outlook in outlooks[1:]):
-        note += " A * marks an equity within twice its error of the first move's."
+        note += " A * marks an equity above the first, or within twice its error."
     return note
 
 
 def _is_close(outlook: Outlook, first: Outlook) -> bool:
-    return abs(outlook.equity - first.equity) <= _CLOSE * outlook.error
+    return outlook.equity >= first.equity - _CLOSE * outlook.error

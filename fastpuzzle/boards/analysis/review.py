@@ -89,7 +89,7 @@ def review_by_simulation(
         lead = game._record.lead_before(choice.position, choice.turn.player)
         lead = min(max(lead, -MAX_LEAD), MAX_LEAD)
         try:
-            unseen = _unseen(analyst, choice)
+            unseen = _unseen(analyst, choice, game)
         except InputError as error:
             warn(f"Turn {choice.position + 1} is judged by equity alone. {error}")
             verdicts.append(_by_equity(analyst.finder, choice))
@@ -103,14 +103,14 @@ def review_by_simulation(
     return Review(game, verdicts)
 
 
-def _unseen(analyst: Analyst, choice: Choice) -> bytes:
+def _unseen(analyst: Analyst, choice: Choice, game: Game) -> bytes:
     """Raises an InputError for a turn that no real game could have had."""
     size = analyst.finder.rules.rack_size
     unseen = analyst.unseen(choice.turn.board, choice.rack)
     if not unseen:
         raise InputError("The other player has no tiles.")
-    if len(choice.rack) < size < len(unseen):
-        raise InputError("Its rack seems to lack some tiles.")
+    if len(choice.rack) < game._record.tiles_held(choice.position, choice.turn.player):
+        raise InputError("Its rack is recorded only in part.")
     if choice.played._packed.kind == EXCHANGE and len(unseen) < 2 * size:
         raise InputError("The bag has too few tiles for its exchange.")
     return unseen
@@ -140,8 +140,12 @@ def _by_endgame(finder: MoveFinder, choice: Choice, other: bytes, lead: int) -> 
     endgame = solved_endgame(finder, start, Watch(_SECONDS_FOR_AN_ENDGAME / 2))
     best = endgame.moves[0]
     spread = endgame.spread
+    is_proved = True
     if best != choice.turn.move:
-        spread = _spread_after(finder, start, choice.played, Watch(deadline - time.monotonic()))
+        watch = Watch(deadline - time.monotonic())
+        spread, is_proved = _spread_after(finder, start, choice.played, watch)
+    if not (is_proved and endgame.proved):
+        warn(f"Turn {choice.position + 1} is only estimated: its endgame was not proved in time.")
     if spread >= endgame.spread and not choice.unknown:
         best = None if choice.turn.move is None else choice.played
     loss = float(max(endgame.spread - spread, 0))
@@ -150,16 +154,17 @@ def _by_endgame(finder: MoveFinder, choice: Choice, other: bytes, lead: int) -> 
     return Verdict(choice.turn, best, loss, choice.unknown, win_chance, win_loss)
 
 
-def _spread_after(finder: MoveFinder, start: Start, move: Move, watch: Watch) -> int:
-    """What a move or a pass gains, with best play after it."""
+def _spread_after(finder: MoveFinder, start: Start, move: Move, watch: Watch) -> tuple[int, bool]:
+    """What a move or a pass gains with best play after it, and whether that is proved."""
     rules = finder.rules
     leave = move._packed.leave(start.rack, rules._coded.blank)
     if not leave:
         values = [*rules.tile_set.values.values(), 0]
-        return move.score + GOING_OUT_FACTOR * sum(values[kind] for kind in start.other)
+        return move.score + GOING_OUT_FACTOR * sum(values[kind] for kind in start.other), True
     cells = move._packed.laid_on(rules._coded, start.cells)
     after = Start(cells, start.other, leave, follows_pass=move._packed.tile_count == 0)
-    return move.score - solved_endgame(finder, after, watch).spread
+    reply = solved_endgame(finder, after, watch)
+    return move.score - reply.spread, reply.proved
 
 
 def _result(lead: int) -> float:

@@ -47,7 +47,8 @@ class Verdict(Value):
         return cls(turn, best, loss, unknown, *(chances or (None, None)))
 
     def __repr__(self) -> str:
-        return f"<Verdict on {self.turn.move or 'a pass'}: best {self.best}, loss {self.loss:.1f}>"
+        played = self.turn.move or "a pass"
+        return f"<Verdict on {played}: best {self.best or 'a pass'}, loss {self.loss:.1f}>"
 
 
 class Review(list[Verdict]):
@@ -57,7 +58,9 @@ class Review(list[Verdict]):
         super().__init__(verdicts)
         self._game = game
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
+        if not {id(verdict.turn) for verdict in self} <= set(map(id, self._game.turns)):
+            return None  # Verdicts on another game have been added.
         return html_table(verdict_columns(self._game, self), stressed=large_losses(self))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -8,10 +8,10 @@ from fastpuzzle.boards.games.turn import KIND_NAMES, Turn
 from fastpuzzle.boards.model._move import PASS, PackedMove
 from fastpuzzle.boards.model._view import MoveContext
 from fastpuzzle.boards.model.board import Board, board_of
-from fastpuzzle.boards.model.legality import is_pass, legal_move
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import with_dots
 from fastpuzzle.boards.model.rules import Rules
+from fastpuzzle.boards.moves.legality import is_pass, legal_move
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime import options
 

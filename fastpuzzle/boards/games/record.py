@@ -1,6 +1,7 @@
 """All that is recorded of one game, and its GCG."""
 
 from collections import defaultdict
+from itertools import zip_longest
 from typing import NamedTuple
 
 from fastpuzzle.boards.games.turn import Turn
@@ -45,6 +46,17 @@ class GameRecord(NamedTuple):
         scores = list(self._replace(turns=self.turns[:count]).scores())
         own = scores.pop(player)
         return own - max(scores, default=0)
+
+    def tiles_held(self, count: int, player: int) -> int:
+        """How many tiles a player has after so many turns, whatever racks are recorded."""
+        rules = self.board.rules
+        held = [rules.rack_size] * len(self.players)
+        for turn, later in zip_longest(self.turns[:count], self.turns[1:count]):
+            is_withdrawn = later is not None and later.kind == "withdrawn"
+            if turn.kind == "move" and turn.move is not None and not is_withdrawn:
+                laid = turn.move._packed.tile_count
+                held[turn.player] -= max(laid - rules._coded.in_bag(turn.board._cells), 0)
+        return held[player]
 
     def is_over(self) -> bool:
         return any(turn.kind == "end" for turn in self.turns)

@@ -1,11 +1,11 @@
 """Judges a move that a person gives, and says what to change if it is illegal."""
 
 from fastpuzzle.boards.model._move import PLACEMENT, PackedMove
-from fastpuzzle.boards.model.legality import legal_move
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import move_name
 from fastpuzzle.boards.moves._context import FinderContext
 from fastpuzzle.boards.moves.finder import MoveFinder
+from fastpuzzle.boards.moves.legality import legal_move
 from fastpuzzle.errors import IllegalMove, quoted, warn
 
 

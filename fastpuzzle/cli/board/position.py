@@ -32,8 +32,8 @@ def add_position_arguments(parser: argparse.ArgumentParser, file_help: str = FIL
 
 
 def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> GivenPosition:
-    from fastpuzzle.boards.model.legality import is_pass
     from fastpuzzle.boards.model.move_text import pack_move
+    from fastpuzzle.boards.moves.legality import is_pass
 
     position = _read_file(options, takes_a_game)
     if not options.after:
@@ -77,11 +77,20 @@ def _position_in(game: Game, number: int | None) -> GivenPosition:
     if number is None:
         if game.player is None:
             raise InputError("The game is over. Choose one of its turns with --turn.")
-        lead = game._record.lead_before(len(turns), game.player)
-        return GivenPosition(game.board, game.racks[game.player], lead)
+        return _position_after(game, len(turns), game.player, game.board, game.racks[game.player])
     if not 1 <= number <= len(turns):
         raise InputError(f"There is no turn {number}: the game has {counted(len(turns), 'turn')}.")
     turn = turns[number - 1]
     if turn.kind not in ("move", "exchange", "pass"):
         raise InputError(f"Turn {number} is of the kind {turn.kind!r}, in which nobody moves.")
-    return GivenPosition(turn.board, turn.rack, game._record.lead_before(number - 1, turn.player))
+    return _position_after(game, number - 1, turn.player, turn.board, turn.rack)
+
+
+def _position_after(
+    game: Game, count: int, player: int, board: Board, rack: str | None
+) -> GivenPosition:
+    held = game._record.tiles_held(count, player)
+    if rack is not None and len(board.rules._notation.read_rack(rack)) < held:
+        say(f"The file has only {quoted(rack)} of that player's {held} tiles.")
+        rack = None
+    return GivenPosition(board, rack, game._record.lead_before(count, player))

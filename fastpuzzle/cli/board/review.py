@@ -70,6 +70,8 @@ def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
     from fastpuzzle.text.decoding import name_of
 
     games = [flags.load_game(options, read_gcg_file(path), path) for path in options.file]
+    if options.svg is not None and len(games[0].players) not in (1, 2):
+        raise InputError(f"--svg is for two players, but the game has {len(games[0].players)}.")
     solvers: dict[Rules, BoardSolver] = {}
     for game in games:
         if game.board.rules not in solvers:

@@ -1,6 +1,7 @@
 """Checks the files that a command names, before any work is done."""
 
 import argparse
+import errno
 import os
 from contextlib import suppress
 
@@ -40,6 +41,9 @@ def check_files(options: argparse.Namespace) -> None:
         standard_output()  # raises if it is closed
     if given.get("svg"):
         check_ending(options.svg, ["svg", "xml", "htm", "html"], "Call the picture .svg.")
+    for output in outputs:  # now, so that a mistyped folder costs no work
+        if not os.path.isdir(os.path.dirname(output) or "."):
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), output)
     first_rack = given.get("racks", [])[:1]  # It may be a file whose -i was left out.
     for output in filter(os.path.isfile, outputs):
         for path in inputs + first_rack:

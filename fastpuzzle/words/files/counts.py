@@ -11,7 +11,7 @@ _DOTTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")  # German for thousands
 _SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[ \xa0\u202f'](?=[0-9]{3})")  # the gap of "1 234"
 
 
-class Tally:
+class EntryCounts:
     """A file's entries and their counts. `column` has the counts: a heading, or a number from 1."""
 
     def __init__(self, column: str | int) -> None:

@@ -15,7 +15,7 @@ from fastpuzzle.words.files.columns import (
     choose_column,
     is_word,
 )
-from fastpuzzle.words.files.counts import Tally
+from fastpuzzle.words.files.counts import EntryCounts
 from fastpuzzle.words.files.tables import warn_of_doubt
 
 _SAMPLE_RECORDS = 2_000
@@ -29,15 +29,15 @@ _SHORTEST_LIST = 10  # of words, as against the definitions of one
 
 
 def json_entries(
-    text: str, wanted: WantedColumn, source: str, tally: Tally | None
+    text: str, wanted: WantedColumn, source: str, counter: EntryCounts | None
 ) -> Iterable[str]:
     """The items of an array or the keys of an object. An array of records is a table."""
     value = _parse(text)
     if isinstance(value, dict):
         key = _wrapping_key(value, wanted)
         if key is None:
-            if tally:
-                return _counted_keys(value, tally)
+            if counter:
+                return _counted_keys(value, counter)
             return _from_object(value, wanted, source)
         value = value[key]
         if str(wanted).lower() == key.lower():
@@ -45,15 +45,15 @@ def json_entries(
     if isinstance(value, dict) and all(map(str.isdecimal, value)):
         value = list(value.values())  # as pandas writes a column
     if isinstance(value, dict):
-        return _counted_keys(value, tally) if tally else _strings(value)
-    if not tally and all(isinstance(item, str) for item in value):
+        return _counted_keys(value, counter) if counter else _strings(value)
+    if not counter and all(isinstance(item, str) for item in value):
         return _strings(value)
     if all(isinstance(item, dict) for item in value):
         headings = list(dict.fromkeys(chain.from_iterable(value[:_SAMPLE_RECORDS])))
         records = [_cells(map(item.get, headings)) for item in value]
-        return _from_table([headings, *records], 1, wanted, source, tally)
+        return _from_table([headings, *records], 1, wanted, source, counter)
     records = [_cells(_as_list(item)) for item in value]
-    return _from_table(records, 0, wanted, source, tally)
+    return _from_table(records, 0, wanted, source, counter)
 
 
 def _parse(text: str) -> Any:
@@ -126,37 +126,41 @@ def _from_object(value: dict[str, Any], wanted: WantedColumn, source: str) -> It
     return _strings(value)
 
 
-def _counted_keys(value: dict[str, Any], tally: Tally) -> list[str]:
-    if tally.column != 2:
+def _counted_keys(value: dict[str, Any], counter: EntryCounts) -> list[str]:
+    if counter.column != 2:
         raise InputError("the counts in a JSON object are its values, which are column 2.")
     for word, count in value.items():
         entry, cell = _cells([word, count])
-        tally.add(entry, cell)
-    return tally.entries
+        counter.add(entry, cell)
+    return counter.entries
 
 
 def _from_table(
-    records: list[Record], headers: int, wanted: WantedColumn, source: str, tally: Tally | None
+    records: list[Record],
+    headers: int,
+    wanted: WantedColumn,
+    source: str,
+    counter: EntryCounts | None,
 ) -> Iterable[str]:
     """`headers` is how many of the records are known to be headers: 0 or 1."""
     choice = choose_column(records[:_SAMPLE_RECORDS], wanted, has_delimiter=True)
     first_entry = headers if choice.header is None else choice.header + 1
     body = records[first_entry:]
-    if choice.position is None and not tally:
+    if choice.position is None and not counter:
         return chain.from_iterable(body)
     if choice.header is None and headers and wanted is None:
         choice = choose_column(body[:_SAMPLE_RECORDS], None, has_delimiter=True)
     position = choice.position or 0
     if choice.doubtful:
         warn_of_doubt(source, f"column {position + 1}", body[0])
-    if not tally:
+    if not counter:
         return (cell_at(record, position) for record in body)
-    count_at, count_header = tally.locate(records)
+    count_at, count_header = counter.locate(records)
     if count_header is not None:
         body = records[count_header + 1 :]
     for record in body:
-        tally.add(cell_at(record, position), cell_at(record, count_at))
-    return tally.entries
+        counter.add(cell_at(record, position), cell_at(record, count_at))
+    return counter.entries
 
 
 def _as_list(item: Any) -> list[Any]:

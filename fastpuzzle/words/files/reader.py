@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from fastpuzzle.text import decoding
 from fastpuzzle.words.files.columns import MARKS, WORD_HEADINGS, WantedColumn
 
 if TYPE_CHECKING:
-    from fastpuzzle.words.files.counts import Tally
+    from fastpuzzle.words.files.counts import EntryCounts
 
 MAX_JSON = 1 << 27
 _SORTED_START = 10  # entries in order, which show that a "word" above them is a heading
@@ -48,11 +49,21 @@ def read_entries(
     encoding: str | None,
     column: WantedColumn,
     phrases: bool,
-    tally: "Tally | None",
+    counter: "EntryCounts | None",
 ) -> Iterator[str]:
-    """Chunks of text with one entry on each line that is not empty. Counts go to any `tally`."""
+    """Chunks of text with one entry on each line that is not empty. Counts go to any `counter`."""
+    with closing(decoding.read_chunks(path, encoding, longest_json_line=MAX_JSON)) as read:
+        yield from _entries((text for _, text in read), path, column, phrases, counter)
+
+
+def _entries(
+    read: Iterator[str],
+    path: decoding.FilePath,
+    column: WantedColumn,
+    phrases: bool,
+    counter: "EntryCounts | None",
+) -> Iterator[str]:
     source = decoding.name_of(path)
-    read = (text for _, text in decoding.read_chunks(path, encoding, longest_json_line=MAX_JSON))
     chunks = map(_without_comments, read)
     sample, first_line = _take_sample(chunks)
     if _HUNSPELL.match(sample):
@@ -65,8 +76,8 @@ def read_entries(
 
         text = decoding.join_chunks(chain([sample], read), source, MAX_JSON)
         with placed(source):
-            return _as_chunks(json_entries(text, column, source, tally))
-    if column is None and not tally and _OPENS_AN_ARRAY.search(sample[:_CODE_OPENING]):
+            return _as_chunks(json_entries(text, column, source, counter))
+    if column is None and not counter and _OPENS_AN_ARRAY.search(sample[:_CODE_OPENING]):
         from fastpuzzle.words.files.source_code import array_in
 
         # An array is looked for only at the file's start, so that a long table can stream.
@@ -75,16 +86,16 @@ def read_entries(
             strings = array_in(sample, source, is_whole=True)
             if strings is not None:
                 return _as_chunks(strings)
-    if column is not None or tally or _SEVERAL_CELLS.search(sample):
+    if column is not None or counter or _SEVERAL_CELLS.search(sample):
         from fastpuzzle.words.files.tables import SPACES, TableReader, find_separator
 
         separator = find_separator(sample, phrases)
-        if separator is None and (column or tally):
+        if separator is None and (column or counter):
             separator = SPACES
         if separator:
             with placed(source):
                 table = TableReader(sample, separator, column, phrases, source)
-            return _as_chunks(table.entries(chain([sample], chunks), tally, first_line))
+            return _as_chunks(table.entries(chain([sample], chunks), counter, first_line))
     first, _, rest = sample.partition("\n")
     is_table = os.fsdecode(path).lower().endswith((".csv", ".tsv"))
     if _is_heading(first, rest, is_table):

@@ -25,7 +25,7 @@ from fastpuzzle.words.files.columns import (
     usual_width,
     word_columns,
 )
-from fastpuzzle.words.files.counts import Tally
+from fastpuzzle.words.files.counts import EntryCounts
 
 SPACES = " "
 DASH = " - "
@@ -190,11 +190,13 @@ class TableReader:
             position = self._choice.position or 0
             warn_of_doubt(self._source, f"column {position + 1}", self._sample[0])
 
-    def entries(self, chunks: Iterable[str], tally: Tally | None, first_line: int) -> Iterator[str]:
-        """The entries in the whole file's chunks. With a `tally`, each one's count goes there."""
+    def entries(
+        self, chunks: Iterable[str], counter: EntryCounts | None, first_line: int
+    ) -> Iterator[str]:
+        """The entries in the whole file's chunks. With a `counter`, each one's count goes there."""
         lines: Iterable[str] = chain.from_iterable(map(io.StringIO, chunks))
-        if tally:
-            count_at = self._locate(tally)
+        if counter:
+            count_at = self._locate(counter)
             self._has_counts = True
             self._line = first_line - 1
             lines = map(self._counted, lines)
@@ -202,17 +204,17 @@ class TableReader:
             lines = filter(self._is_no_run_on, lines)
         records = _records(lines, self._separator)
         for position, record in enumerate(islice(records, self._titles)):
-            if tally and cell_at(record, count_at).lower() in ("nan", "inf"):
+            if counter and cell_at(record, count_at).lower() in ("nan", "inf"):
                 # This is an entry with a bad count, and no title.
-                self._tallied(record, count_at, tally, self._line)
+                self._tallied(record, count_at, counter, self._line)
             if position != self._choice.header:
                 self._skip(record, "a title")
-        if tally:
+        if counter:
             # The total is found one record ahead, so each takes its line's number along.
             records = ([*record, str(self._line)] for record in records)
             for *record, line in self._without_total(records):
-                yield self._tallied(record, count_at, tally, int(line))
-            tally.warn_of_points(self._source)
+                yield self._tallied(record, count_at, counter, int(line))
+            counter.warn_of_points(self._source)
         elif self._choice.position is None:
             for record in self._without_total(records):
                 for cell in record:
@@ -226,12 +228,12 @@ class TableReader:
                 f"a definition, such as {quoted(self._first_run_on)}."
             )
 
-    def _locate(self, tally: Tally) -> int:
+    def _locate(self, counter: EntryCounts) -> int:
         """The position of the counts' column. If it has a heading, that record is the header."""
         with placed(self._source):
             if self._choice.position is None:
                 raise InputError('frequencies need one column of words, not "all".')
-            position, header = tally.locate(self._sample)
+            position, header = counter.locate(self._sample)
         if header is not None:
             self._choice = self._choice._replace(header=header)
             self._titles = header + 1
@@ -244,8 +246,8 @@ class TableReader:
         self._line += 1
         return line
 
-    def _tallied(self, record: Record, count_at: int, tally: Tally, line: int) -> str:
-        """The record's entry, which is also added to the tally."""
+    def _tallied(self, record: Record, count_at: int, counter: EntryCounts, line: int) -> str:
+        """The record's entry, which is also added to the counter."""
         if self._separator == SPACES and len(record) > self._narrowest:
             _check_gaps(record[count_at:], at_line(self._source, line))
         if self._separator == SPACES and count_at > (self._choice.position or 0):
@@ -254,7 +256,7 @@ class TableReader:
         entry = self._entry(record)
         if any(map(str.isalpha, entry)):  # a line for a quotation mark may have lost its first cell
             try:
-                tally.add(entry, cell)
+                counter.add(entry, cell)
             except InputError as error:
                 raise InputError(f"{at_line(self._source, line)}: {error}") from None
         return entry

@@ -7,6 +7,7 @@ update of both sides' lists of moves, which is a few microseconds.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memset
 
 from fastpuzzle.boards.analysis.endgame._choices cimport (
     HINTS, INFINITE, PASS_MOVE, Tried, after_two_passes, ceiling_of, estimate_choices,
@@ -171,7 +172,12 @@ cdef class EndgameSearch:
         cdef const Entry* known = self.table.find(node.hashed)
         if known != NULL:
             return known[0]
-        return Entry(node.hashed, Value(0, -INFINITE, INFINITE), NO_HINT, 0, 0, 0, 0, 0)
+        cdef Entry blank
+        memset(&blank, 0, sizeof(Entry))
+        blank.hashed = node.hashed
+        blank.value = Value(0, -INFINITE, INFINITE)
+        blank.best_key = NO_HINT
+        return blank
 
     cdef inline int count_node(self) except -1 nogil:
         if self.nodes >= self.last_node:
@@ -212,7 +218,8 @@ cdef class EndgameSearch:
         node.choice_count = 0
         node.mover.list_outs(node.position, &node.own)
         try_endings(node, value)
-        # A pass is never better than an out, since the other may pass too.
+        # With one tile, every move ends the game but a first pass. That is never better than an
+        # out, since the other may pass too.
         if count_bits(node.own.held) == 1 and value.estimate > -INFINITE:
             return 0
         if value.estimate >= window.beta:

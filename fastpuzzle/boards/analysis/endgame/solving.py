@@ -57,6 +57,7 @@ def solve(pool: SearchPool, start: Start, watch: Watch, on_progress: OnProgress 
         with suppress(SearchTimeout, StackFull):
             solving.line = solving.likeliest_line()
     line = solving.line or solving.line_of_passes()
+    # A line with a poor move may fall outside what is proved. Wider bounds are still true.
     return Solved(line, min(solving.lowest, line.spread), max(solving.highest, line.spread))
 
 

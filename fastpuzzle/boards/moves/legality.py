@@ -14,7 +14,7 @@ from fastpuzzle.errors import IllegalMove, counted, quoted
 def is_pass(move: Move | str) -> bool:
     if isinstance(move, Move):
         return move._packed.kind == PASS
-    return isinstance(move, str) and move.strip() == "-"
+    return isinstance(move, str) and move.strip().lower() in ("-", "pass")
 
 
 def legal_move(
