@@ -33,4 +33,4 @@ find "$site/fastpuzzle" -name '*.so' -delete
 cd "$site"
 qemu-aarch64 -L "$root" "$root/usr/bin/python3.11" -m pytest -q -p no:cacheprovider \
     -k 'not loads_no' "$project"/tests/{test_promises.py,racks/test_{kernels,questions}.py} \
-    "$project"/tests/{blocks/test_block_solver.py,boards,cipher}
+    "$project"/tests/{blocks/test_block_solver.py,boards,cipher} "$@"

@@ -74,14 +74,17 @@ TARGET INLINE void OWN(sort_vectors)(V *v, int vectors, int first_run, int32_t *
         V some[8];
         UNROLLED for (int i = 0; i < first_run; i++)
             some[i] = OWN(padded)(ids + WIDTH * (first + i), count - WIDTH * (first + i));
-        UNROLLED for (int i = 0; i < pairs; i++)
-            OWN(order)(some + (PAIRS[2 * i] - '0'), some + (PAIRS[2 * i + 1] - '0'));
+        if (vectors <= 16 || WIDTH * first < count)
+            UNROLLED for (int i = 0; i < pairs; i++)
+                OWN(order)(some + (PAIRS[2 * i] - '0'), some + (PAIRS[2 * i + 1] - '0'));
         UNROLLED for (int i = 0; i < first_run; i++) v[first + i] = some[i];
     }
     for (int run = 8; run < vectors; run *= 2) {
-        for (V *at = v; at < v + vectors; at += 2 * run)
-            for (int i = 0; i < run; i++) OWN(order)(at + i, at + 2 * run - 1 - i);
-        OWN(merge_runs)(v, vectors, run);
+        /* Two runs are in order already if the second is all padding. */
+        int merged = 0;
+        for (; merged < vectors && WIDTH * (merged + run) < count; merged += 2 * run)
+            for (int i = 0; i < run; i++) OWN(order)(v + merged + i, v + merged + 2 * run - 1 - i);
+        OWN(merge_runs)(v, merged, run);
     }
     UNROLLED for (int width = 1; width < WIDTH; width *= 2) OWN(merge_columns)(v, vectors, width);
     for (int i = 0; i < vectors; i += 4) OWN(store_columns)(v + i, ids + i, vectors);

@@ -19,6 +19,7 @@ from fastpuzzle.tiles._parse cimport SHAPES, Racks, shape_of
 import numpy as np
 
 ctypedef fused Weight:
+    int32_t
     int64_t
     double
 
@@ -145,19 +146,18 @@ cdef class Chunk:
     def tally(self, const Weight[::1] weights not None, Weight[::1] totals not None):
         """Add each rack's weight to the total of each of its words. All words must have one."""
         self.check_size(weights.shape[0])
+        if not totals.shape[0]:
+            return
         cdef int32_t[::1] scratch = np.empty(self.room, np.int32)
         cdef Lookup* lookup = self.lookup
-        cdef Py_ssize_t first = 0, rack, count, i
-        cdef Weight weight
+        cdef Py_ssize_t first = 0, rack, count
         with nogil:
             while first < self.racks.count:
                 self.start_lookup(first)
                 find_lists(lookup)
                 for rack in range(lookup.size):
                     count = list_words(lookup, rack, False, self.word_filter, &scratch[0])
-                    weight = weights[first + rack]
-                    for i in range(count):
-                        totals[scratch[i]] += weight
+                    add_to_each(&totals[0], &scratch[0], count, weights[first + rack])
                     self.spend_on(rack, count)
                 first += lookup.size
 
@@ -218,6 +218,23 @@ cdef class Chunk:
         if results != self.racks.count:
             raise ValueError("there must be one result for each rack")
         return 0
+
+
+cdef inline void add_to_each(
+    Weight* totals, const int32_t* ids, Py_ssize_t count, Weight weight
+) noexcept nogil:
+    """Four at a time, which the compiler does not dare: a total might be one of the ids."""
+    cdef int32_t four[4]
+    cdef Py_ssize_t i
+    while count >= 4:
+        for i in range(4):
+            four[i] = ids[i]
+        for i in range(4):
+            totals[four[i]] += weight
+        ids += 4
+        count -= 4
+    for i in range(count):
+        totals[ids[i]] += weight
 
 
 @cython.final

@@ -38,11 +38,22 @@ cdef inline void find_lists(Lookup* lookup) noexcept nogil:
             entries = lookup.tables[rack].entries + cell[0]
             prefetch(entries)
             prefetch(entries + 16)
+            prefetch(entries + 31)  # A step reads 32 entries, which mostly span three lines.
             lookup.lists[count] = List(
                 entries, cell[1] - cell[0], lookup.found.unused[i] & ~(1U << MAX_TAGGED)
             )
             count += cell[1] != cell[0]  # drops an empty list without a branch
         lookup.list_ends[rack + 1] = count
+
+
+cdef inline void fetch_next_lists(const Lookup* lookup, Py_ssize_t rack) noexcept nogil:
+    """Fetch the rest of the next rack's long lists, while this one's words are worked on."""
+    cdef Py_ssize_t i, at
+    if rack + 1 == lookup.size or not lookup.racks[rack + 1].blanks:
+        return
+    for i in range(lookup.list_ends[rack + 1], lookup.list_ends[rack + 2]):
+        for at in range(48, lookup.lists[i].count + 16, 16):
+            prefetch(lookup.lists[i].entries + at)
 
 
 cdef inline Py_ssize_t list_words(
@@ -61,6 +72,7 @@ cdef inline Py_ssize_t list_words(
     if word_filter is not None:
         count = word_filter.keep(out, count, lookup.racks[rack].size)
     if ordered and lookup.tables[rack]:
+        fetch_next_lists(lookup, rack)
         sort_ids(out, count)
     return count
 

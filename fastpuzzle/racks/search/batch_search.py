@@ -62,10 +62,11 @@ class BatchSearch:
         size = self._batch.size
         step = CHUNK * (words // (_WORDS_FOR_A_RACK * CHUNK) + 1)
         totals = np.zeros(words, np.int64 if weights is None else weights.dtype)
-        ones = np.ones(CHUNK, np.int64)
+        # A task's counts fit 32 bits, and then take half as much of the processor's cache.
+        ones = np.ones(CHUNK, np.int32)
 
         def add_up(first: int) -> NDArray[Any]:
-            own = np.zeros_like(totals)
+            own = np.zeros(words, ones.dtype if weights is None else weights.dtype)
             for start in range(first, min(first + step, size), CHUNK):
                 at = slice(start, min(start + CHUNK, size))
                 chunk = self._chunk(self._parse(at), at, Need("lists"))
