@@ -73,13 +73,13 @@ def test_a_folder_and_its_subfolder_can_make_a_circle(tmp_path):
         graphlib.TopologicalSorter(folder_imports(tmp_path)).prepare()
 
 
-def test_only_the_command_and_dask_import_a_puzzle_from_outside():
+def test_only_books_the_command_and_dask_import_a_puzzle_from_outside():
     crossings = [
         (module, imported)
         for module, imports in read_imports(PACKAGE).items()
         for imported in imports
         if folder_of(imported) in PUZZLES
-        and folder_of(module) not in (folder_of(imported), "cli", "dask")
+        and folder_of(module) not in (folder_of(imported), "books", "cli", "dask")
     ]
     assert not crossings
 

@@ -45,10 +45,11 @@ bint boche bogtrotter buckra catamite chinkie cholo coonass crip dikey dikier di
 gippo gippy goy goyim goyish gypster halfbreed haole kanaka libber lubra moffie mong munt nance
 nancy nitchie papism papist papistic papistical papistry polak pommie pommy poncey poovery popery
 popish poufter pouftah quintroon retardate shegetz shicksa shiksa shikse shikseh shkotzim shylock
-skimo sodomite squarehead yiddo zambo"""
+skimo sodomite squarehead yiddo zambo
+gipsy gypsy mammie mammy"""
 # Inflections that are other words, or whose usual meaning is harmless.
 INNOCENT = """clitter clitters crapy crappie crappies hunkier pusser pussers pusses sheenier
-sheeniest faggoted faggoting faggotings fagotings aboes assed asser assy assish bastardy chinked
+sheeniest fagotings aboes assed asser assy assish bastardy chinked
 chinking cocked cocker cockers cockier cockiest cockily cockiness cocking cockish cocky craps
 crapes craped craping cumer cummer cummers dicker dickers dicky dickier dickiest dyked dyking
 fagoted fagoter fagoters fagoting japed japer japers japes japing japped japping mickey micky

@@ -288,6 +288,10 @@ def _coded(rows: Rows, block: int, place: RowName) -> CodedGrid:
     return CodedGrid(symbols, codes, _fitting_block(block, len(codes)))
 
 
+def with_question(puzzle: BlockPuzzle) -> str:
+    return f"{puzzle}\n# {question(puzzle._coded.asked)}"
+
+
 def _from_json(rows: Any, block: Any, asked: Any) -> CodedGrid:
     try:
         return _coded(rows, block, row_number)._replace(asked=_checked(asked))

@@ -26,10 +26,11 @@ from fastpuzzle.cli import (
 from fastpuzzle.cli.common.file_checks import check_files
 from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
+from fastpuzzle.text.escaping import printable
 
 _COMMANDS = (racks, census, anagrams, board, cipher, codeword, cryptogram, blocks, make)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
-_HINT = re.compile(r"\w+=\w+|[^\s-]=\w")  # "UIF=the" or "@=t"
+_HINT = re.compile(r"(?:(?:\w+=\w+|[^\s-]=\w)(?:,|\Z))+")  # "UIF=the", "@=t" or "O=T,W=E"
 _IS_WINDOWS = os.name == "nt"
 _STATUS_OF_ERROR: dict[type, int] = {NoSolutionError: 1, SearchTimeout: 3}
 
@@ -41,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        options = _parser().parse_args(_with_a_flag_per_hint(arguments))
+        options = _parsed(_with_a_flag_per_hint(arguments))
         check_files(options)
         # Importing NumPy here is a fifth faster than from deep in a chain of imports.
         import numpy  # noqa: F401
@@ -69,6 +70,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say("Out of memory.")
         return 2
     return 0
+
+
+def _parsed(arguments: list[str]) -> argparse.Namespace:
+    """argparse would answer a mistyped flag with the usage of the whole program."""
+    options, unknown = _parser().parse_known_args(arguments)
+    if unknown:
+        from difflib import get_close_matches
+
+        flags = list(options.parser._option_string_actions)  # noqa: SLF001
+        message = f"unrecognized arguments: {printable(' '.join(unknown))}"
+        for argument in unknown:
+            flag = argument.partition("=")[0]
+            near = [other for other in flags if len(flag) > 2 and other.startswith(flag)]
+            near = near or get_close_matches(flag, flags, 1)
+            if argument.startswith("-") and near:
+                message += f". Did you mean {near[0]}?"
+                break
+        options.parser.error(message)
+    return options
 
 
 def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:

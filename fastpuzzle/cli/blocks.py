@@ -11,6 +11,7 @@ from fastpuzzle.cli.common.flags import (
     add_answer_arguments,
     add_command,
     add_seed_argument,
+    note_unused,
     seed_of,
 )
 from fastpuzzle.cli.common.output import print_json, save_svg, say
@@ -37,13 +38,16 @@ def add_to(commands: Commands) -> None:
     add = solver.add_argument
     add("file", metavar="FILE", help="a boxed drawing or plain rows; - is standard input")
     add("--block", type=int, metavar="N", help="a block's side (default: as drawn, else 2)")
-    add("--rotated", type=int, metavar="N", help="turn exactly N blocks (default: the fewest)")
+    add(
+        "--rotated",
+        type=int,
+        metavar="N",
+        help="turn exactly N blocks (default: as the file asks, else the fewest)",
+    )
     add("--svg", metavar="OUT", help="draw the answer to this file")
     mode = solver.add_mutually_exclusive_group()
     mode.add_argument("--all", action="store_true", help="show every solution")
-    mode.add_argument(
-        "--count", action="store_true", help="count the solutions, with any turns or --rotated"
-    )
+    mode.add_argument("--count", action="store_true", help="count the solutions")
     add_limit_argument(solver)
     add_answer_arguments(solver)
 
@@ -73,13 +77,9 @@ def generated(options: argparse.Namespace, seed: int) -> fastpuzzle.BlockPuzzle:
     )
 
 
-def with_question(puzzle: fastpuzzle.BlockPuzzle) -> str:
-    from fastpuzzle.blocks.text import question
-
-    return f"{puzzle}\n# {question(puzzle._coded.asked)}"
-
-
 def generate(options: argparse.Namespace) -> None:
+    from fastpuzzle.blocks.puzzle import with_question
+
     seed = seed_of(options)
     puzzle = generated(options, seed)
     save_svg(options.svg, puzzle)
@@ -92,6 +92,13 @@ def generate(options: argparse.Namespace) -> None:
 
 def solve(options: argparse.Namespace) -> None:
     puzzle = fastpuzzle.BlockPuzzle.from_file(options.file, block=options.block)
+    asked = puzzle._coded.asked
+    if options.rotated is None and asked is not None:
+        options.rotated = asked
+        if options.count or options.all:
+            say(f"The file asks for {counted(asked, 'turned block')}, so only such answers count.")
+    if not (options.count or options.all):
+        note_unused(options, ["limit"], "without --all or --count")
     search = {"rotated": options.rotated, "timeout": options.timeout}
     if options.count:
         _count(puzzle, options)

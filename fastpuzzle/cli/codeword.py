@@ -8,7 +8,14 @@ from itertools import chain
 
 import fastpuzzle
 from fastpuzzle.cli import codeword_help
-from fastpuzzle.cli.common.flags import Commands, add_answer_arguments, add_command, split_hint
+from fastpuzzle.cli.common.flags import (
+    Commands,
+    add_answer_arguments,
+    add_command,
+    each_hint,
+    note_unused,
+    split_hint,
+)
 from fastpuzzle.cli.common.output import print_json, save_svg
 from fastpuzzle.cli.common.solutions import add_limit_argument, solution_heading, take_all
 from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
@@ -56,8 +63,11 @@ def run(options: argparse.Namespace) -> None:
     if wants_help and options.svg:
         raise InputError("--svg draws the whole answer, so it goes only with solving.")
     solver = fastpuzzle.CodewordSolver(load_lexicon(options))
-    hints = _hints(options.hint)
+    hints = _hints(each_hint(options.hint))
+    if not options.all:
+        note_unused(options, ["limit"], "without --all")
     if options.word is not None:
+        note_unused(options, ["layout", "max_unknown", "timeout"], "with --word")
         codeword_help.print_fits(solver, hints, options)
         return
     puzzle = fastpuzzle.Codeword.from_file(options.file, layout=options.layout, hints=hints)
@@ -78,7 +88,8 @@ def run(options: argparse.Namespace) -> None:
     if first is None:
         raise no_key(options.max_unknown)
     if options.check:
-        codeword_help.print_check(solver, puzzle, dict(map(_guess, options.check)), options)
+        guesses = dict(map(_guess, each_hint(options.check)))
+        codeword_help.print_check(solver, puzzle, guesses, options)
     elif wants_help:
         codeword_help.print_steps(solver, puzzle, options)
     else:

@@ -14,6 +14,7 @@ from fastpuzzle.cli.common.flags import (
     Commands,
     add_answer_arguments,
     add_command,
+    each_hint,
     split_hint,
 )
 from fastpuzzle.cli.common.output import print_json, say, shows_colour
@@ -24,6 +25,7 @@ from fastpuzzle.text.escaping import printable
 if TYPE_CHECKING:
     from fastpuzzle.cipher.cryptogram.analysis import Analysis
     from fastpuzzle.cipher.cryptogram.decryption import Decryption
+    from fastpuzzle.cipher.cryptogram.language.model import Model
 
 MAX_FILE = 1 << 24
 _FEW_SIGNS = 25
@@ -68,14 +70,15 @@ def run(options: argparse.Namespace) -> None:
 
     text = _text_of(options).strip()
     watch = watch_for(options.timeout)
-    hints = [split_hint(flag, "X=E") for flag in options.hint]
+    hints = [split_hint(flag, "X=E") for flag in each_hint(options.hint)]
     top = 1 if options.top is None else options.top
     spaces = False if options.no_spaces else None
     request = Request(
         top, hints, options.crib, spaces, options.symbols, options.ignore_accents
     ).checked()
-    lexicon = load_lexicon(options)
-    model = fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents)._model()
+    model = _model(options)
+    if options.ignore_accents:
+        _warn_of_merged_signs(text)
     if options.frequency_column is None and _has_numbers(options.dictionary):
         say("The word list has numbers. If they are counts, pass --frequency-column.")
     lines = puzzle_lines(text)
@@ -93,6 +96,29 @@ def run(options: argparse.Namespace) -> None:
             apart = [analyse(model, line, request._replace(top=1), watch) for line in longer]
             if len(apart) > 1 and reads_better_apart(whole, apart):
                 warn("The lines read well only apart. If each is a puzzle, pass --each-line.")
+
+
+def _model(options: argparse.Namespace) -> Model:
+    from fastpuzzle.cipher.cryptogram.language.model import english_model
+
+    lexicon = load_lexicon(options)
+    is_default = not (options.dictionary or options.vocabulary or options.commonest)
+    if is_default and lexicon is not None:
+        return english_model(without=fastpuzzle.Lexicon.english() - lexicon)
+    return fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents)._model()
+
+
+def _warn_of_merged_signs(text: str) -> None:
+    from fastpuzzle.text.letters import normalize, without_accents
+
+    signs = set(normalize(text))
+    merged = sorted(sign for sign in signs if without_accents(sign) in signs - {sign})
+    if merged:
+        pairs = ", ".join(f"{sign.upper()} for {without_accents(sign).upper()}" for sign in merged)
+        warn(
+            f"--ignore-accents takes {pairs}. If those are different "
+            "signs of the cipher, leave it out."
+        )
 
 
 def _has_numbers(path: str | None) -> bool:
@@ -163,6 +189,8 @@ def _warn_of_doubts(analysis: Analysis, place: str) -> None:
     from fastpuzzle.cipher.cryptogram.solver import OUT_OF_TIME
 
     best = analysis.readings[0]
+    for sign in analysis.absent_signs:
+        warn(f"{place}The text has no sign {quoted(sign)}, so its hint only rules that letter out.")
     if analysis.timed_out:
         warn(place + OUT_OF_TIME)
     elif analysis.is_doubtful:

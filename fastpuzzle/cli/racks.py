@@ -12,6 +12,7 @@ from fastpuzzle.cli.common.flags import (
     add_command,
     add_workers_argument,
     load_tile_set,
+    note_unused,
 )
 from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
@@ -138,6 +139,12 @@ def _check_usage(options: argparse.Namespace) -> None:
         raise InputError("--top must be at least 1.")
     if not options.best and (options.by or (options.bingo_bonus and not options.scores)):
         raise InputError("--by goes with --best, and --bingo-bonus with --best or --scores.")
+    if options.racks:
+        note_unused(options, ["column", "input_format", "input_encoding"], "without -i")
+    elif options.input_format == "text":
+        note_unused(options, ["column"], "on plain text")
+    if options.count or options.best or options.scores:
+        note_unused(options, ["unordered"], "unless words are listed")
     if len(options.racks) > 2 and all(len(rack) == 1 for rack in options.racks):
         warn(f"Each argument is a rack. For one rack, write {''.join(options.racks)!r}.")
 

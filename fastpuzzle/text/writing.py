@@ -82,7 +82,8 @@ def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        if error.filename in (None, str(draft)):
+        # A SearchTimeout is an OSError too, but has no number and nothing to do with the file.
+        if error.errno is not None and error.filename in (None, str(draft)):
             error.filename = path
         raise
     finally:

@@ -385,6 +385,11 @@ def unprintable_words() -> list[str]:
     return bundled_words("unprintable").text.decode().split()
 
 
+def sensitive_words() -> list[str]:
+    """Illness, violence and the like, which no generated codeword has. See tools/sensitive.txt."""
+    return bundled_words("sensitive").text.decode().split()
+
+
 def _forms(word: str) -> list[str]:
     """The word, and how a Hebrew list could spell it: with a final form at its end, or without."""
     if word.isascii():

@@ -15,14 +15,14 @@ _KEY_COLUMNS = 13
 _ALPHABET_HEIGHT = 34
 
 
-def draw(puzzle: EncodedPuzzle, key: Mapping[int, str], unknown: Collection[int]) -> svg.Picture:
-    """`key` has capitals. Hinted letters are bold and shaded, and the words at `unknown` tinted."""
+def draw(puzzle: EncodedPuzzle, key: Mapping[int, str], marked: Collection[int]) -> svg.Picture:
+    """`key` has capitals. Hinted letters are bold and shaded, and the words at `marked` tinted."""
     rows = puzzle.grid or puzzle.words
     numbers = puzzle.numbers
     hints = puzzle.hints
     svg.check_size(sum(map(len, rows)))
     row_height = _CELL if puzzle.grid else _CELL + 8
-    tinted = _squares_of_words(puzzle, unknown)
+    tinted = _squares_of_words(puzzle, marked)
     grid_columns = max(map(len, rows))
     key_columns = min(_KEY_COLUMNS, len(numbers))
     width = 2 * _MARGIN + max(grid_columns, key_columns) * _CELL

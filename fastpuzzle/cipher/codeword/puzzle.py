@@ -22,6 +22,11 @@ Layout: TypeAlias = Literal["grid", "words"] | None
 
 MAX_TEXT = 1 << 24
 # The start of JPZ, "<?xml", or of ipuz: "ipuz(", or an object that names ipuz.org
+# Two counts, lines of numbers that end in 0, and then only words
+_CONTEST_INPUT = re.compile(
+    r"\s*+(?:[0-9]++[ \t]*+\n\s*+){2}(?:(?:[1-9][0-9]*+[ \t]++)++0[ \t]*+\n\s*+)++"
+    r"[^\W\d_]++[ \t]*+(?:\n\s*+[^\W\d_]++[ \t]*+)*+\s*+\Z"
+)
 _IPUZ_OR_JPZ = re.compile(r"(?s)\s*(?:(?P<xml><[?!a-z])|ipuz\(|\{.*?ipuz\.org)")
 
 
@@ -145,7 +150,7 @@ class Codeword(Value, svg.Titled):
         Args:
             size: The side of the grid: odd, from 9 to 21.
             lexicon: The words to fill it with. By default they are the common English ones, less
-                offensive and sexual ones, and from size 11 up they use all 26 letters.
+                those that an editor would strike, and from size 11 up they use all 26 letters.
             hints: How many starter letters to give.
             grade: "easy", "medium" or "hard", as `CodewordSolver.explain` judges it.
             style: "newspaper" takes the family list, prefers commoner words, has no plurals and
@@ -167,10 +172,12 @@ class Codeword(Value, svg.Titled):
         26
         """
         from fastpuzzle.cipher.codeword.setting import generator
+        from fastpuzzle.cipher.codeword.setting.sources import setter_for
 
         watch = options.watch_for(timeout)
-        source = generator.source_for(lexicon, style, include, ignore_accents)
-        setting = generator.generate(source, size, hints, grade, options.seeded(seed), watch)
+        setter = setter_for(lexicon, style, include, ignore_accents)
+        request = generator.Request(size, hints, grade)
+        setting = generator.generate(setter, request, options.seeded(seed), watch)
         return codeword_of(setting.grid, setting.hints, setting.alphabet)
 
     @classmethod
@@ -208,6 +215,11 @@ class Codeword(Value, svg.Titled):
         if layout is not None:
             options.one_of("layout", layout, ("grid", "words"))
         given = checked_hints(hints)
+        if _CONTEST_INPUT.match(text):
+            raise InputError(
+                f"{source or 'The text'} is the input of the contest problem, with its own "
+                "dictionary. Read it with parse_contest (fastpuzzle cipher)."
+            )
         if found := _IPUZ_OR_JPZ.match(text):
             from fastpuzzle.cipher.codeword.formats.exchange import read_ipuz, read_jpz
 

@@ -80,6 +80,8 @@ class Analysis(NamedTuple):
     is_gibberish: bool
     rivals: Callable[[], list[str]]
     """Returns the texts of the best reading's close rivals."""
+    absent_signs: list[str]
+    """Those that have a hint, but are not in the text."""
 
     @property
     def is_sound(self) -> bool:
@@ -179,6 +181,9 @@ def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) 
         is_poor = score < _POOR_SCORE[form.spaces]
         is_gibberish = is_untypical or score < _GIBBERISH_SCORE[form.spaces]
 
+    present = set("".join(cipher.spelt))
+    absent = {letter: plain for letter, plain in hints.items() if letter not in present}
+
     def rival_texts() -> list[str]:
         closest = _close_rivals(ranked, *ranked[0])[:_RIVALS_NAMED]
         return [transcript.title + search.describe(rival)[0] for rival in closest]
@@ -194,6 +199,9 @@ def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) 
         timed_out=search.timed_out,
         is_gibberish=is_gibberish,
         rivals=rival_texts,
+        absent_signs=[
+            sign for sign, plain in transcript.with_signs(absent).items() if plain != " "
+        ],
     )
 
 

@@ -1,5 +1,6 @@
-"""Draws a cryptogram to print, with a line above each letter to write on."""
+"""Draws a cryptogram to print, with a line above each letter to write on, and an alphabet."""
 
+import string
 import textwrap
 from collections.abc import Mapping
 
@@ -9,6 +10,8 @@ _COLUMNS = 30
 _PITCH = 20
 _LINE = 54
 _MARGIN = 10
+_BOX = 23
+_WIDTH = _COLUMNS * _PITCH
 
 
 def draw(text: str, given: Mapping[str, str]) -> svg.Picture:
@@ -24,6 +27,29 @@ def draw(text: str, given: Mapping[str, str]) -> svg.Picture:
                 shapes.append(svg.text(x, y + 11, 15, sign))
             if sign in given:
                 shapes.append(svg.text(x, y - 10, 17, given[sign], bold=True))
-    return svg.Picture(
-        "Cryptogram", 2 * _MARGIN + _COLUMNS * _PITCH, len(lines) * _LINE + _MARGIN, shapes
-    )
+    top = len(lines) * _LINE + _MARGIN
+    alphabet = _alphabet("".join(lines))
+    shapes += _strip(alphabet, given, top)
+    return svg.Picture("Cryptogram", 2 * _MARGIN + _WIDTH, top + 2 * _BOX + _MARGIN, shapes)
+
+
+def _alphabet(capitals: str) -> str:
+    signs = set(filter(str.isalpha, capitals))
+    usual = string.ascii_uppercase if signs.intersection(string.ascii_uppercase) else ""
+    return usual + "".join(sorted(signs.difference(usual)))
+
+
+def _strip(alphabet: str, given: Mapping[str, str], top: float) -> list[str]:
+    """A box to write in above each sign."""
+    side = min(_BOX, _WIDTH / max(len(alphabet), 1))
+    left = _MARGIN + (_WIDTH - side * len(alphabet)) / 2
+    shapes = []
+    for column, sign in enumerate(alphabet):
+        x = left + column * side
+        shapes.append(svg.square(x, top, side, svg.PAPER, 0.5))
+        shapes.append(svg.text(x + side / 2, top + side * 1.45, side * 0.55, sign))
+        if sign in given:
+            shapes.append(
+                svg.text(x + side / 2, top + side / 2, side * 0.7, given[sign], bold=True)
+            )
+    return shapes

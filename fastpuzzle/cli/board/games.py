@@ -8,7 +8,14 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from fastpuzzle.cli.board import flags
-from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, is_a_path, seed_of
+from fastpuzzle.cli.common.flags import (
+    Commands,
+    add_command,
+    add_seed_argument,
+    is_a_path,
+    note_unused,
+    seed_of,
+)
 from fastpuzzle.cli.common.output import print_json, print_table
 from fastpuzzle.cli.common.word_list import load_lexicon
 from fastpuzzle.errors import InputError, counted, quoted
@@ -67,6 +74,8 @@ def play(options: argparse.Namespace) -> None:
         if not output.lower().endswith(".parquet"):
             raise InputError(f"{quoted(output)} must end in .parquet or .gcg.")
         require("pyarrow.parquet", "arrow")
+    if "equity" not in names and output is None:
+        note_unused(options, ["leaves"], "unless a player is equity")
     numbers = game_numbers(count, options.first)
     rules = flags.rules_or_standard(options)
     players = [flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]

@@ -11,6 +11,8 @@ import fastpuzzle
 from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import InputError, quoted
 
+WORD_LIST_GROUP = "word list"
+
 
 class Commands(Protocol):
     """What `add_subparsers` returns."""
@@ -39,6 +41,27 @@ class _LastOneWins(argparse.Action):
         setattr(namespace, self.dest, value)
 
 
+class _ShortUsage(argparse.RawDescriptionHelpFormatter):
+    """Of the many flags for the word list, a usage line has only -d."""
+
+    def add_usage(
+        self,
+        usage: str | None,
+        actions: Iterable[argparse.Action],
+        groups: Iterable[Any],
+        prefix: str | None = None,
+    ) -> None:
+        shown = []
+        for action in actions:
+            group = getattr(getattr(action, "container", None), "title", None)
+            if action.dest == "dictionary":
+                shown += [action, argparse.Action([f"{WORD_LIST_GROUP} options"], "", nargs=0)]
+            elif group != WORD_LIST_GROUP:
+                shown.append(action)
+        whole = [group for group in groups if set(group._group_actions) <= set(shown)]  # noqa: SLF001
+        super().add_usage(usage, shown, whole, prefix)
+
+
 def add_command(
     commands: Commands,
     name: str,
@@ -51,19 +74,20 @@ def add_command(
         help=summary,
         description=f"{summary[0].upper()}{summary[1:]}.",
         epilog=examples,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_ShortUsage,
         # An abbreviation that works today would break when a later option shares it.
         allow_abbrev=False,
     )
     parser.register("action", None, _LastOneWins)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, parser=parser)
     return parser
 
 
 def note_unused(options: argparse.Namespace, names: Iterable[str], reason: str) -> None:
     """Warn of each of these flags that was given. `reason` is like "without --all"."""
     for name in names:
-        if name in getattr(options, "given_flags", {}):
+        is_set = getattr(options, name) != options.parser.get_default(name)
+        if is_set or name in getattr(options, "given_flags", {}):
             say(f"warning: --{name.replace('_', '-')} has no effect {reason}.")
 
 
@@ -97,6 +121,15 @@ def load_tile_set(name: str | None) -> fastpuzzle.TileSet | None:
     if is_a_path(name):
         return fastpuzzle.TileSet.from_file(name)
     return fastpuzzle.TileSet.named(name)
+
+
+def each_hint(flags: Iterable[str]) -> list[str]:
+    """A flag may hold several, as O=T,W=E does. A comma may also be the sign of one."""
+    hints = []
+    for flag in flags:
+        pieces = flag.split(",")
+        hints += pieces if all("=" in piece for piece in pieces) else [flag]
+    return hints
 
 
 def split_hint(hint: str, example: str, flag: str = "--hint") -> tuple[str, str]:

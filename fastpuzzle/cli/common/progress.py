@@ -6,6 +6,7 @@ import time
 from typing import Any, Self
 
 _QUIET_SECONDS = 1.0
+_FEWEST_SCALED = 10_000  # Smaller counts read better as 9 than as 9.00.
 
 
 class Progress:
@@ -37,7 +38,7 @@ class Progress:
                 total=self.total,
                 initial=self.done,
                 unit=f" {self._unit}",
-                unit_scale=True,
+                unit_scale=max(self.total or 0, self.done) >= _FEWEST_SCALED,
                 leave=False,
                 miniters=0,  # so that a count of 0 still moves the clock
             )

@@ -5,11 +5,17 @@ from __future__ import annotations
 import argparse
 
 import fastpuzzle
+from fastpuzzle.cli.common.flags import WORD_LIST_GROUP, note_unused
 from fastpuzzle.errors import InputError
+
+WORD_LIST_FLAGS = (
+    *("dictionary", "vocabulary", "no_capitalized", "word_column", "frequency_column"),
+    *("commonest", "no_offensive", "exclude", "join_phrases", "encoding"),
+)
 
 
 def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("word list")
+    group = parser.add_argument_group(WORD_LIST_GROUP)
     add = group.add_mutually_exclusive_group().add_argument
     add("-d", "--dictionary", metavar="FILE", help="a list, table or JSON (default: English)")
     add(
@@ -28,23 +34,28 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of the word lists, if not UTF-8, UTF-16 or cp1252")
 
 
-def load_lexicon(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
-    """The word list that the arguments name, if they name one."""
+def load_lexicon(options: argparse.Namespace, default: str = "full") -> fastpuzzle.Lexicon | None:
+    """The word list that the arguments name, if they name one.
+
+    If they only leave words out, it is from the `default` bundled list.
+    """
     from fastpuzzle.words.lexicon import offensive_words
 
     lexicon = _named_list(options)
     if options.no_offensive or options.exclude or options.commonest is not None:
         if lexicon is None:
-            lexicon = fastpuzzle.Lexicon.english()
+            lexicon = fastpuzzle.Lexicon.english(default, offensive=default == "full")
         for path in options.exclude:
-            lexicon -= fastpuzzle.Lexicon.from_file(
-                path, encoding=options.encoding, join_phrases=options.join_phrases
-            )
+            lexicon -= read_words(path, options, options.join_phrases)
         if options.no_offensive:
             lexicon -= offensive_words()
         if options.commonest is not None:
             lexicon = lexicon.commonest(options.commonest)
     return lexicon
+
+
+def read_words(path: str, options: argparse.Namespace, join_phrases: bool) -> fastpuzzle.Lexicon:
+    return fastpuzzle.Lexicon.from_file(path, encoding=options.encoding, join_phrases=join_phrases)
 
 
 def _named_list(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
@@ -59,6 +70,9 @@ def _named_list(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
         )
     if options.frequency_column is not None:
         raise InputError("--frequency-column needs -d. The bundled lists have their frequencies.")
+    note_unused(options, ["word_column", "no_capitalized"], "without -d")
+    if not (options.exclude or getattr(options, "theme_files", None)):
+        note_unused(options, ["encoding", "join_phrases"], "without -d or --exclude")
     return fastpuzzle.Lexicon.english(options.vocabulary) if options.vocabulary else None
 
 

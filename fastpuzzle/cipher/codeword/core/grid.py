@@ -1,7 +1,8 @@
 """Finds the words of a grid, in which 0 is a black square."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
 from typing import TypeAlias
 
 Rows: TypeAlias = tuple[tuple[int, ...], ...]
@@ -9,14 +10,15 @@ Square: TypeAlias = tuple[int, int]
 """A row and a column."""
 
 
-def runs(line: Sequence[int]) -> Iterator[range]:
+def runs(line: Sequence[int]) -> Sequence[range]:
     """The positions of each run of white squares in a row or a column."""
-    start = 0
-    for is_white, squares in groupby(line, bool):
-        stop = start + len(list(squares))
-        if is_white:
-            yield range(start, stop)
-        start = stop
+    return _runs(bytes(map(bool, line)))
+
+
+# The patterns of a setter have the same few lines again and again.
+@lru_cache(4096)
+def _runs(is_white: bytes) -> Sequence[range]:
+    return tuple(range(*run.span()) for run in re.finditer(b"\x01+", is_white))
 
 
 def word_squares(grid: Sequence[Sequence[int]]) -> Iterator[list[Square]]:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from fastpuzzle.cipher.codeword.core.grid import runs, word_squares
 
 Pattern = list[list[int]]
+Slot = tuple[int, int, int]
+"""A word's first square, the step to its next, and its length."""
 Rng = Callable[[], float]
 """Returns a random number from 0 up to 1."""
 
@@ -21,28 +23,26 @@ _USUAL_LONGEST = 8
 _CUTS_TO_TRY = 300
 
 
-class Style(NamedTuple):
+class PatternRules(NamedTuple):
     share_offset: float
     """The share of patterns whose words start on the second row, and so cross less often."""
     most_short_words: float
     """The largest share of words of the shortest length."""
-    largest_clump: int
+    spares_short_words: bool
+    """Whether most cuts that would leave such a word are not made."""
+    largest_clump: int | None
     """The most black squares that may touch."""
-
-
-USUAL = Style(share_offset=0.3, most_short_words=0.3, largest_clump=1_000)
-NEWSPAPER = Style(share_offset=0, most_short_words=0.1, largest_clump=5)
 
 
 def make_pattern(
     size: int,
     lengths: Collection[int],
     rng: Rng,
-    style: Style = USUAL,
+    rules: PatternRules,
     extra_lengths: Collection[int] = (),
 ) -> Pattern | None:
     """A pattern whose words have some of the lengths, or None if this try came to nothing."""
-    offset = 1 if rng() < style.share_offset else 0
+    offset = 1 if rng() < rules.share_offset else 0
     grid = [[int(offset in (r % 2, c % 2)) for c in range(size)] for r in range(size)]
     fraction = rng()
     spread = size - 5 if rng() < _SHARE_WITH_LONG_WORDS else 3
@@ -52,16 +52,15 @@ def make_pattern(
     lines = list(product((False, True), range(offset, size // 2 + 1, 2)))
     for _ in range(_CUTS_TO_TRY):
         if not lines:
-            return grid if _is_good(grid, allowed, style) else None
+            return grid if _is_good(grid, allowed, rules) else None
         is_down, at = lines[int(rng() * len(lines))]
         run = _run_to_cut(_line(grid, is_down, at), allowed)
         if run is None:
             lines.remove((is_down, at))
             continue
         place = run[int(rng() * len(run))]
-        # Where few short words are wanted, most cuts that would leave one are not made.
         leaves_short = _SHORTEST_WORD in (place - run.start, run.stop - place - 1)
-        if style is USUAL or not leaves_short or rng() < style.most_short_words:
+        if not (rules.spares_short_words and leaves_short) or rng() < rules.most_short_words:
             row, column = (place, at) if is_down else (at, place)
             _try_black(grid, row, column)
     return None
@@ -88,8 +87,8 @@ def _try_black(grid: Pattern, row: int, column: int) -> None:
         grid[row][column] = grid[twin_row][twin_column] = 1
 
 
-def _is_good(grid: Pattern, allowed: Collection[int], style: Style) -> bool:
-    """Blacken any square that is left in no word, and say whether the pattern suits the style."""
+def _is_good(grid: Pattern, allowed: Collection[int], rules: PatternRules) -> bool:
+    """Blacken any square that is left in no word, and say whether the pattern keeps the rules."""
     words = list(word_squares(grid))
     words_at: dict[tuple[int, int], list[int]] = {}
     for number, squares in enumerate(words):
@@ -105,9 +104,9 @@ def _is_good(grid: Pattern, allowed: Collection[int], style: Style) -> bool:
         if len(squares) not in allowed or not _is_well_crossed(is_crossed):
             return False
     short_words = sum(len(squares) == _SHORTEST_WORD for squares in words)
-    if short_words > style.most_short_words * len(words) or not _is_connected(words, words_at):
+    if short_words > rules.most_short_words * len(words) or not _is_connected(words, words_at):
         return False
-    return style.largest_clump >= area or _largest_clump(grid) <= style.largest_clump
+    return rules.largest_clump is None or _largest_clump(grid) <= rules.largest_clump
 
 
 def _is_well_crossed(is_crossed: list[bool]) -> bool:
@@ -132,8 +131,7 @@ def _largest_clump(grid: Pattern) -> int:
     return largest
 
 
-def slots_of(pattern: Pattern) -> list[tuple[int, int, int]]:
-    """Each word's first square, the step to its next, and its length."""
+def slots_of(pattern: Pattern) -> list[Slot]:
     words = ([r * len(pattern) + c for r, c in squares] for squares in word_squares(pattern))
     return [(squares[0], squares[1] - squares[0], len(squares)) for squares in words]
 

@@ -16,7 +16,7 @@ EASY, MEDIUM, HARD = range(3)
 _MOST_OPEN_IF_EASY = 4  # different numbers of a word that are not yet known
 _WORDS_TO_NAME = 4
 _KEYS_TO_COMPARE = 100
-_MOST_WORDS_IN_MIND = 30
+MOST_WORDS_IN_MIND = 30
 
 
 class _Word(NamedTuple):
@@ -109,7 +109,7 @@ class Explainer:
             reason = f"Only {self._answer(word)} fits {self._shown(word)}."
             return _Deduction(level, word.open_numbers, word.position, reason)
         agreed = [n for n in word.open_numbers if word.letters[n].bit_count() == 1]
-        if not agreed or word.fitting > _MOST_WORDS_IN_MIND:
+        if not agreed or word.fitting > MOST_WORDS_IN_MIND:
             return None
         if word.fitting > _WORDS_TO_NAME:
             level = MEDIUM

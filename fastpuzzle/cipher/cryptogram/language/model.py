@@ -98,8 +98,8 @@ def _running_trigrams(
     return np.pad(gains, [(0, 0), (0, 0), (0, 1)]).astype(np.float32)
 
 
-def english_model() -> Model:
-    """See tools/build_model.py for the file."""
+def english_model(without: Lexicon | None = None) -> Model:
+    """See tools/build_model.py for the file. The words `without` become unknown ones."""
     with np.load(data.FOLDER / "english-model.npz") as arrays:
         phrases = [
             (_delta_decoded(arrays[name]), arrays[f"{name}_bonus"]) for name in ("pairs", "triples")
@@ -107,7 +107,12 @@ def english_model() -> Model:
     packed, costs = model_words()
     order = np.argsort(costs, kind="stable").astype(np.int32)
     words = (costs[order] * -NATS_PER_UNIT).astype(np.float32)
-    return Model(packed.reordered(order), _ENGLISH_LETTERS, words, phrases)
+    text = packed.reordered(order)
+    if without is not None:
+        # The phrases name words by their ids, so a word that goes leaves an empty line.
+        gone = set(without._packed.text.split())
+        text = b"\n".join(b"" if word in gone else word for word in text.split(b"\n"))
+    return Model(text, _ENGLISH_LETTERS, words, phrases)
 
 
 def _delta_decoded(gaps: NDArray[np.uint8]) -> NDArray[np.uint16]:

@@ -1,15 +1,20 @@
 """Composes a printable book: numbered puzzles with their rules, and then the answers."""
 
 import html
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from fastpuzzle.books.pages import Page
 from fastpuzzle.text import svg
 from fastpuzzle.text.escaping import xml_text
 
+MAX_PUZZLES = 1_000
+MAX_TITLE = 100
+
 # A picture is kept short enough to share a page of A4 or US Letter with the title and the rules.
 _STYLE = """
-@page { margin: 16mm }
+@page { margin: 16mm;
+  @bottom-center { content: counter(page); font: 10pt Helvetica, Arial, sans-serif } }
 body { font-family: Helvetica, Arial, sans-serif; color: #1a1a1a; background: #fff;
   max-width: 178mm; margin: auto; print-color-adjust: exact; -webkit-print-color-adjust: exact }
 h1 { font-size: 20pt; margin: 0 0 4mm; text-align: center; overflow-wrap: anywhere }
@@ -24,42 +29,41 @@ svg { display: block; margin: auto; max-width: 100%; max-height: 205mm; height: 
 """
 
 
-class Page(NamedTuple):
-    """One puzzle, in each of the forms that it can be written in."""
-
-    name: str
-    rules: str
-    text: str
-    picture: svg.Picture
-    answer: svg.Picture | str
-    files: dict[str, str]
-    """The content of any other forms, by their file endings."""
-    grade: str | None = None
-
-
 def compose(title: str, pages: Sequence[Page]) -> str:
     heading = _escaped(title)
     lines = ["<!doctype html>", '<html lang="en">', '<meta charset="utf-8">']
     lines += [f"<title>{heading}</title>", f"<style>{_STYLE}</style>", "<body>"]
-    for number, page in enumerate(pages, 1):
+    numbered = list(zip(_numbers(pages), pages, strict=True))
+    for position, (number, page) in enumerate(numbered):
         lines.append("<section>")
-        if number == 1:
+        if position == 0:
             lines.append(f"<h1>{heading}</h1>")
         grade = f" ({page.grade})" if page.grade else ""
-        lines.append(f"<h2>{page.name} {number}{grade}</h2>")
-        starts_a_kind = number == 1 or page.name != pages[number - 2].name
-        if starts_a_kind:
+        lines.append(f"<h2>{page.kind} {number}{grade}</h2>")
+        if number == 1:
             lines.append(f"<p>{_escaped(page.rules)}</p>")
         lines += [svg.document(page.picture), "</section>"]
     lines += ['<div class="answers">', "<h1>Answers</h1>"]
-    for number, page in enumerate(pages, 1):
-        name = f"<h2>{page.name} {number}</h2>"
+    for number, page in numbered:
+        name = f"<h2>{page.kind} {number}</h2>"
         if isinstance(page.answer, str):
             lines += ["<section>", name, f"<p>{_escaped(page.answer)}</p>"]
         else:
             lines += ['<section class="picture">', name, svg.document(page.answer)]
+        if page.theme_words:
+            lines.append(f"<p>Theme words, tinted: {_escaped(', '.join(page.theme_words))}</p>")
         lines.append("</section>")
     return "\n".join([*lines, "</div>", "</body>", "</html>", ""])
+
+
+def _numbers(pages: Sequence[Page]) -> list[int]:
+    """Each kind counts from 1."""
+    counts = Counter[str]()
+    numbers = []
+    for page in pages:
+        counts[page.kind] += 1
+        numbers.append(counts[page.kind])
+    return numbers
 
 
 def _escaped(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Chooses the puzzles of a book, and lays out its pages."""

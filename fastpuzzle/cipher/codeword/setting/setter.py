@@ -1,0 +1,175 @@
+"""Setter: the words, the style and the theme of some codewords, and the grids that they fill."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice, permutations
+
+from fastpuzzle.cipher.codeword.setting._filler import Filler
+from fastpuzzle.cipher.codeword.setting.filling_words import FillingWords
+from fastpuzzle.cipher.codeword.setting.lattice import (
+    Rng,
+    Slot,
+    make_pattern,
+    pattern_of,
+    slots_of,
+    words_of,
+)
+from fastpuzzle.cipher.codeword.setting.styles import Style
+from fastpuzzle.cipher.codeword.setting.themes import (
+    NO_LETTER,
+    NO_SQUARES,
+    NO_THEME,
+    Theme,
+)
+from fastpuzzle.cipher.codeword.solving.explaining import MOST_WORDS_IN_MIND
+from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
+from fastpuzzle.runtime._watch import Watch
+
+_SMALLEST_WITH_EVERY_LETTER = 11
+_LONG_WORD = 5  # No two codewords of a book share a word of so many letters.
+_SHORTEST_STEM = 4
+# The share of fills that may take overused words. With fewer, other words would recur instead.
+_SHARE_WITH_OVERUSED = 0.35
+_THEME_ROUNDS = 100
+_PATTERNS_IN_A_ROUND = 10
+_FAILURES_TO_GIVE_UP = 4_000  # patterns in a row that cannot be made, or fills before a first one
+
+
+@dataclass(frozen=True)
+class Setter:
+    """`solving` judges whether a key is the only one, and `grading` how hard it is to find."""
+
+    style: Style
+    words: FillingWords
+    solving: KeyFinder
+    grading: KeyFinder
+    needs_every_letter: bool
+    struck: frozenset[str]
+    """A grid with one of these words is dropped, unless it is a theme word."""
+    theme: Theme = NO_THEME
+    used_patterns: frozenset[str] = frozenset()
+
+    def is_printable(self, rows: list[str]) -> bool:
+        return self.struck.isdisjoint(set(words_of(rows)).difference(self.theme.words))
+
+    def after(self, rows: list[str]) -> "Setter":
+        """For the later puzzles of a book: other patterns, long words and theme words."""
+        used = words_of(rows)
+        long_words = {word for word in used if len(word) >= _LONG_WORD}
+        turns = Counter(self.theme.turns) + Counter(set(used).intersection(self.theme.words))
+        return replace(
+            self,
+            words=self.words.only(lambda word: word not in long_words),
+            theme=self.theme._replace(turns=turns),
+            used_patterns=self.used_patterns | {str(pattern_of(rows))},
+        )
+
+    def for_hard_puzzles(self) -> "Setter":
+        """A word whose pattern of letters is rare, such as BANANA, would give its letters away."""
+        look_alikes = Counter(map(_letter_pattern, self.grading.packed.text.decode().split()))
+
+        def keeps_its_secret(word: str) -> bool:
+            return look_alikes[_letter_pattern(word)] > MOST_WORDS_IN_MIND
+
+        words = self.words.only(lambda word: keeps_its_secret(word) and word not in self.struck)
+        turns = dict(self.theme.turns)
+        for word in self.theme.words:
+            if not keeps_its_secret(word):
+                turns[word] = len(self.theme.words) * _THEME_ROUNDS  # which comes last
+        return replace(self, words=words, theme=Theme(self.theme.words, self.theme.fewest, turns))
+
+    def grids(self, size: int, rng: Rng, watch: Watch) -> Iterator[list[str]]:
+        """Filled grids, with # for black."""
+        return islice(_Filling(self, size, rng, watch).grids(), self.style.most_grids)
+
+
+class _Filling:
+    """One search for grids."""
+
+    def __init__(self, setter: Setter, size: int, rng: Rng, watch: Watch) -> None:
+        self._setter = setter
+        self._size = size
+        self._rng = rng
+        self._watch = watch
+        self._theme_words = setter.theme.fitting(size)
+        self._failed_fills = 0
+        self._has_filled = False
+
+    def grids(self) -> Iterator[list[str]]:
+        theme = self._setter.theme
+        layouts = self._layouts()
+        place = partial(theme.place, self._size, self._setter.words.letters)
+        if self._theme_words and theme.quota is None:
+            for _ in range(_THEME_ROUNDS):
+                some = islice(layouts, _PATTERNS_IN_A_ROUND)
+                tried = (place(slots, self._fill, self._rng) for slots in some)
+                placed, rows = max(tried, default=(0, []))
+                if placed >= theme.fewest:
+                    yield rows
+            return
+        for slots in layouts:
+            for _ in range(self._setter.style.fills_for_a_pattern):
+                if not self._theme_words:
+                    if rows := self._fill(NO_SQUARES, slots):
+                        yield rows
+                    continue
+                placed, rows = place(slots, self._fill, self._rng)
+                if placed < theme.fewest:
+                    break
+                yield rows
+
+    def _layouts(self) -> Iterator[list[Slot]]:
+        """The slots of each new pattern, until it is plain that the words are too few."""
+        setter = self._setter
+        lengths = setter.words.plentiful_lengths()
+        theme_lengths = set(map(len, self._theme_words))
+        if sum(setter.words.bank.counts) + len(self._theme_words) < self._size:
+            return
+        failures = 0
+        for _ in range(setter.style.patterns_to_try):
+            self._watch.check()
+            is_hopeless = self._failed_fills >= _FAILURES_TO_GIVE_UP and not self._has_filled
+            if is_hopeless or failures == _FAILURES_TO_GIVE_UP:
+                return
+            rules = setter.style.pattern_rules
+            pattern = make_pattern(self._size, lengths, self._rng, rules, theme_lengths)
+            failures = 0 if pattern else failures + 1
+            if pattern and str(pattern) not in setter.used_patterns:
+                yield slots_of(pattern)
+
+    def _fill(self, squares: bytes, slots: list[Slot]) -> list[str]:
+        style = self._setter.style
+        words = self._setter.words
+        bank = words.bank
+        if style.is_familiar and not self._theme_words and self._rng() >= _SHARE_WITH_OVERUSED:
+            bank = words.fresh_bank
+        filler = Filler(bank, slots, int(self._rng() * 2**53), words.is_by_frequency)
+        every_letter = self._setter.needs_every_letter and self._size >= _SMALLEST_WITH_EVERY_LETTER
+        codes = filler.fill(every_letter, style.steps_for_a_word * len(slots), self._watch, squares)
+        if codes is None:
+            self._failed_fills += 1
+            return []
+        self._has_filled = True
+        rows = _rows_of(codes, words.letters, self._size)
+        return [] if style.is_familiar and _repeats(words_of(rows), self._theme_words) else rows
+
+
+def _rows_of(codes: bytes, letters: str, size: int) -> list[str]:
+    text = "".join("#" if code == NO_LETTER else letters[code] for code in codes[: size * size])
+    return [text[at : at + size] for at in range(0, size * size, size)]
+
+
+def _letter_pattern(word: str) -> tuple[int, ...]:
+    return tuple(map(word.index, word))
+
+
+def _repeats(words: list[str], theme: list[str]) -> bool:
+    """Whether a word comes twice, or starts another as EDIT does EDITED. Theme words may."""
+    for word, other in permutations(words, 2):
+        stem = word.removesuffix("e")
+        is_start = len(stem) >= _SHORTEST_STEM and other.startswith(stem)
+        if word == other or (is_start and not (word in theme and other in theme)):
+            return True
+    return False
