@@ -19,7 +19,10 @@ from fastpuzzle.boards.model.move import JSON_KEYS
 DATA = Path(__file__).parent / "data"
 SEEDED = {
     'fp.encipher("abcdefghijklmnopqrstuvwxyz αβγ", seed=1)': "60aaed327113018d",
-    "fp.Codeword.generate(seed=1)": "a0df63f81d62e692",
+    "fp.Codeword.generate(seed=2)": "8bc37c56a67364d9",
+    'fp.Codeword.generate(style="newspaper", seed=0)': "fd8b4430e33be5f8",
+    'fp.Codeword.generate(style="newspaper", seed=1)': "756cc3e47e1a422b",
+    'fp.Codeword.generate(style="newspaper", seed=2)': "ed6aa6b076801c26",
     'fp.Codeword.generate(9, grade="medium", hints=2, seed=2**70)': "c27dc3e129eeae60",
     "fp.BlockPuzzle.generate(seed=1)": "47320c97522ea9eb",
     "fp.BlockPuzzle.generate(4, seed=0)": "faa699366d2792b2",

@@ -6,11 +6,11 @@ import argparse
 import sys
 
 import fastpuzzle
+from fastpuzzle.cli.common.block_flags import add_generator_arguments, generated
 from fastpuzzle.cli.common.flags import (
     Commands,
     add_answer_arguments,
     add_command,
-    add_seed_argument,
     note_unused,
     seed_of,
 )
@@ -57,24 +57,6 @@ def add_to(commands: Commands) -> None:
     add_generator_arguments(maker)
     add("--svg", metavar="OUT", help="draw the puzzle to this file, for printing")
     add_answer_arguments(maker)
-
-
-def add_generator_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--size", type=int, metavar="N", help="the grid's side, up to 64 (default: about 10)")
-    add("--block", type=int, default=2, metavar="N", help="a block's side (default: 2)")
-    add("--rotated", type=int, metavar="N", help="how many blocks the answer turns (default: 64%%)")
-    add_seed_argument(parser)
-
-
-def generated(options: argparse.Namespace, seed: int) -> fastpuzzle.BlockPuzzle:
-    return fastpuzzle.BlockPuzzle.generate(
-        options.size,
-        block=options.block,
-        rotated=options.rotated,
-        seed=seed,
-        timeout=options.timeout,
-    )
 
 
 def generate(options: argparse.Namespace) -> None:

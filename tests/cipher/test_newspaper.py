@@ -1,16 +1,23 @@
 import pickle
+import random
 import re
 import string
+from collections import Counter
 from itertools import combinations, pairwise
+from statistics import median
 
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle.cipher.codeword.setting import generator
+from fastpuzzle.books import codewords
+from fastpuzzle.cipher.codeword.setting import generator, lattice
+from fastpuzzle.cipher.codeword.setting.lattice import make_pattern
+from fastpuzzle.cipher.codeword.setting.styles import USUAL
 from fastpuzzle.cli import main
-from fastpuzzle.words.lexicon import unprintable_words
+from fastpuzzle.words.lexicon import sensitive_words, unprintable_words
 
 SOLVER, FAMILY = fp.CodewordSolver(), fp.Lexicon.english("family")
+STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)
 THEME = ["Sleigh", "tinsel", "holly", "yulelog", "carol", "candle"]
 
 
@@ -18,7 +25,7 @@ def test_a_default_fill_with_an_unprintable_word_is_dropped():
     assert "rapist" not in SOLVER.solve(fp.Codeword.generate(seed=31)).words
 
 
-@pytest.mark.parametrize("size", [9, 13, 15])
+@pytest.mark.parametrize("size", [11, 13, 15])
 def test_the_style(size):
     puzzle = fp.Codeword.generate(size, style="newspaper", seed=size)
     words = SOLVER.solve(puzzle).words
@@ -27,7 +34,7 @@ def test_the_style(size):
     assert len(set(words)) == len(words) and all(word in FAMILY for word in words)
     assert sum(len(word) == 3 for word in words) <= len(words) / 10
     assert not [word for word in words if re.search("[^s]s$", word) and word[:-1] in FAMILY]
-    assert size == 9 or set("".join(words)) == set(string.ascii_lowercase)
+    assert set("".join(words)) == set(string.ascii_lowercase)
 
 
 def test_no_word_starts_another():
@@ -124,18 +131,18 @@ def test_a_part_of_the_bundled_list_is_judged_by_the_whole(command, flags):
 
 
 def test_a_book_takes_fewer_hints_where_a_grade_needs_that(command, tmp_path, monkeypatch):
-    generate, asked = generator.generate, []
+    asked = []
 
-    def failing_once(source, size, hints, _grade, *others):
-        asked.append(hints)
+    def failing_once(setter, request, *others):
+        asked.append(request.hints)
         if len(asked) == 1:
             raise generator.NoSuchPuzzle
-        return generate(source, size, hints, None, *others)
+        return generator.generate(setter, request._replace(grade=None), *others)
 
-    monkeypatch.setattr(generator, "generate", failing_once)
-    flags = "--codewords", 1, "--grade", "hard", "--seed", 1, "--include", *THEME, "a" * 20
+    monkeypatch.setattr(codewords, "generate", failing_once)
+    flags = "--codewords", 1, "--grade", "medium", "--seed", 1, "--include", *THEME, "a" * 20
     done = command("make", "book", *flags, "-o", tmp_path / "book.html")
-    assert (done.status, asked) == (0, [2, 1]) and "of the 7 theme words" in done.err
+    assert (done.status, asked) == (0, [3, 2]) and "of the 7 theme words: " + "a" * 20 in done.err
 
 
 def test_a_files_name_is_not_enciphered(command, tmp_path):
@@ -147,6 +154,63 @@ def test_leaving_out_a_word_lets_in_no_unprintable_one(command, tmp_path):
     (tmp_path / "out.txt").write_text("qua\n")
     flags = "--exclude", tmp_path / "out.txt", "--seed", 0, "--count", 60
     texts = command("make", "codeword", *flags).out.split("\n\n")
-    solver = fp.CodewordSolver(fp.Lexicon.english("common", offensive=False) - ["qua"])
-    words = {w for text in texts for w in solver.solve(fp.Codeword.parse(text)).words}
-    assert len(texts) == 60 and words.isdisjoint(unprintable_words())
+    puzzles = list(map(fp.Codeword.parse, texts))
+    words = {word for puzzle in puzzles for word in SOLVER.solve(puzzle).words}
+    assert len(texts) == 60 and words.isdisjoint(["qua", *unprintable_words(), *sensitive_words()])
+    assert {(SOLVER.count(p, limit=2), len(SOLVER.solve(p).key)) for p in puzzles} == {(1, 26)}
+
+
+@pytest.fixture(scope="module")
+def newspapers():
+    return [fp.Codeword.generate(style="newspaper", seed=seed) for seed in range(40)]
+
+
+def test_an_editor_would_strike_no_word(newspapers):
+    struck = {"urinate", "leukemia", "enema", "ghetto", "racist", "gunman", "opium", "murdered"}
+    assert struck <= set(sensitive_words())
+    words = {word for puzzle in newspapers for word in SOLVER.solve(puzzle).words}
+    assert words.isdisjoint(sensitive_words())
+    assert not fp.Lexicon.english(offensive=False) & ["mammy", "gipsy", "faggoting"]
+
+
+def test_a_theme_word_is_never_struck():
+    assert "murder" in SOLVER.solve(fp.Codeword.generate(include=["murder"], seed=1)).words
+
+
+def test_the_commoner_long_words_are_favoured(newspapers):
+    shares = dict(zip(FAMILY, FAMILY.frequencies, strict=True))
+    long_words = [word for word in FAMILY if len(word) > 5 and not word.endswith("s")]
+    used = [w for puzzle in newspapers for w in SOLVER.solve(puzzle).words if len(w) > 5]
+    assert median(map(shares.get, used)) > 1.2 * median(map(shares.get, long_words))
+
+
+def test_a_pattern_is_connected():
+    def reached(white):
+        seen = {min(white)}
+        for _ in white:
+            seen |= {(r + a, c + b) for r, c in seen for a, b in STEPS} & white
+        return seen
+
+    rng = random.Random(0).random
+    patterns = (make_pattern(9, range(3, 6), rng, USUAL.pattern_rules) for _ in range(3_000))
+    for pattern in filter(None, patterns):
+        white = {(r, c) for r in range(9) for c in range(9) if pattern[r][c]}
+        assert reached(white) == white
+    parted = [[1, 1, 1, 0, 1, 1, 1] if r % 2 == 0 else [1, 0, 1, 0, 1, 0, 1] for r in range(7)]
+    loose = USUAL.pattern_rules._replace(most_short_words=1)
+    assert not lattice._is_good(parted, range(3, 8), loose)
+
+
+@pytest.mark.parametrize("style", [None, "newspaper"])
+def test_no_starter_of_a_hard_puzzle_shows_only_once(style):
+    for seed in range(3):
+        puzzle = fp.Codeword.generate(style=style, grade="hard", hints=2, seed=seed)
+        squares = Counter(number for row in puzzle.grid for number in row)
+        assert len(puzzle.hints) == 2 and min(map(squares.get, puzzle.hints)) > 1
+
+
+@pytest.mark.parametrize("style", [None, "newspaper"])
+@pytest.mark.parametrize("words", [3, 300])
+def test_a_list_that_is_too_small(style, words):
+    with pytest.raises(fp.InputError, match="larger word list"):
+        fp.Codeword.generate(lexicon=fp.Lexicon(FAMILY[::97][:words]), style=style, seed=1)

@@ -7,7 +7,7 @@ import os
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from fastpuzzle.cli import blocks
+from fastpuzzle.cli.common import block_flags
 from fastpuzzle.cli.common.flags import (
     Commands,
     add_command,
@@ -78,7 +78,7 @@ def add_to(commands: Commands) -> None:
     add_seed_argument(cryptogram)
     add_word_list_arguments(cryptogram)
 
-    blocks.add_generator_arguments(_add_kind(kinds, "blocks", "make block puzzles"))
+    block_flags.add_generator_arguments(_add_kind(kinds, "blocks", "make block puzzles"))
     _add_book(kinds)
 
 

@@ -14,7 +14,7 @@ from fastpuzzle.cipher.codeword.setting.generator import Request
 from fastpuzzle.cipher.codeword.setting.setter import Setter
 from fastpuzzle.cipher.codeword.setting.sources import setter_for, style_named
 from fastpuzzle.cipher.codeword.solving.explanation import GRADES
-from fastpuzzle.cli import blocks
+from fastpuzzle.cli.common import block_flags
 from fastpuzzle.cli.common.file_checks import check_text_or_file
 from fastpuzzle.cli.common.flags import is_a_path, note_unused, seed_of
 from fastpuzzle.cli.common.output import say
@@ -53,7 +53,7 @@ def cryptogram_pages(options: argparse.Namespace, _: object) -> Pages:
 
 def block_pages(options: argparse.Namespace, _: object) -> Pages:
     seeds = _next_seeds(options, 1)
-    return len(seeds), (block_page(blocks.generated(options, seed)) for seed in seeds)
+    return len(seeds), (block_page(block_flags.generated(options, seed)) for seed in seeds)
 
 
 def book_pages(options: argparse.Namespace, on_try: codewords.OnTry) -> Pages:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice, permutations
 
 from fastpuzzle.cipher.codeword.setting._filler import Filler
@@ -33,8 +32,10 @@ _SHORTEST_STEM = 4
 # The share of fills that may take overused words. With fewer, other words would recur instead.
 _SHARE_WITH_OVERUSED = 0.35
 _THEME_ROUNDS = 100
+_TURNS_OF_A_GIVEAWAY = 1_000  # In a hard puzzle, such a theme word waits for all the others.
 _PATTERNS_IN_A_ROUND = 10
 _FAILURES_TO_GIVE_UP = 4_000  # patterns in a row that cannot be made, or fills before a first one
+_PLENTY_OF_WORDS = 10_000  # Even these may take 10,000 fills for a small grid, so they go on.
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Setter:
         turns = dict(self.theme.turns)
         for word in self.theme.words:
             if not keeps_its_secret(word):
-                turns[word] = len(self.theme.words) * _THEME_ROUNDS  # which comes last
+                turns[word] = turns.get(word, 0) + _TURNS_OF_A_GIVEAWAY
         return replace(self, words=words, theme=Theme(self.theme.words, self.theme.fewest, turns))
 
     def grids(self, size: int, rng: Rng, watch: Watch) -> Iterator[list[str]]:
@@ -98,40 +99,59 @@ class _Filling:
         self._has_filled = False
 
     def grids(self) -> Iterator[list[str]]:
-        theme = self._setter.theme
-        layouts = self._layouts()
-        place = partial(theme.place, self._size, self._setter.words.letters)
-        if self._theme_words and theme.quota is None:
-            for _ in range(_THEME_ROUNDS):
-                some = islice(layouts, _PATTERNS_IN_A_ROUND)
-                tried = (place(slots, self._fill, self._rng) for slots in some)
-                placed, rows = max(tried, default=(0, []))
-                if placed >= theme.fewest:
-                    yield rows
-            return
-        for slots in layouts:
+        if not self._theme_words:
+            return self._without_a_theme()
+        if self._setter.theme.quota is None:
+            return self._with_most_of_the_theme()
+        return self._with_a_share_of_the_theme()
+
+    def _without_a_theme(self) -> Iterator[list[str]]:
+        for slots in self._layouts():
             for _ in range(self._setter.style.fills_for_a_pattern):
-                if not self._theme_words:
-                    if rows := self._fill(NO_SQUARES, slots):
-                        yield rows
-                    continue
-                placed, rows = place(slots, self._fill, self._rng)
+                if rows := self._fill(NO_SQUARES, slots):
+                    yield rows
+
+    def _with_most_of_the_theme(self) -> Iterator[list[str]]:
+        layouts = self._layouts()
+        for _ in range(_THEME_ROUNDS):
+            some = islice(layouts, _PATTERNS_IN_A_ROUND)
+            tried = (self._place(self._setter.theme, slots) for slots in some)
+            placed, rows = max(tried, default=(0, []))
+            if placed >= self._setter.theme.fewest:
+                yield rows
+
+    def _with_a_share_of_the_theme(self) -> Iterator[list[str]]:
+        """The first patterns must have room for the word that has waited longest."""
+        theme = self._setter.theme
+        overdue = min(self._theme_words, key=lambda word: (theme.turns.get(word, 0), -len(word)))
+        theme = theme._replace(turns={**theme.turns, overdue: -1})
+        for count, slots in enumerate(self._layouts()):
+            has_room = any(length == len(overdue) for _, _, length in slots)
+            if count < _PATTERNS_IN_A_ROUND and not has_room:
+                continue
+            for _ in range(self._setter.style.fills_for_a_pattern):
+                placed, rows = self._place(theme, slots)
                 if placed < theme.fewest:
                     break
                 yield rows
+
+    def _place(self, theme: Theme, slots: list[Slot]) -> tuple[int, list[str]]:
+        letters = self._setter.words.letters
+        return theme.place(self._size, letters, slots, self._fill, self._rng)
 
     def _layouts(self) -> Iterator[list[Slot]]:
         """The slots of each new pattern, until it is plain that the words are too few."""
         setter = self._setter
         lengths = setter.words.plentiful_lengths()
         theme_lengths = set(map(len, self._theme_words))
-        if sum(setter.words.bank.counts) + len(self._theme_words) < self._size:
+        word_count = sum(setter.words.bank.counts) + len(self._theme_words)
+        if word_count < self._size:
             return
         failures = 0
         for _ in range(setter.style.patterns_to_try):
             self._watch.check()
             is_hopeless = self._failed_fills >= _FAILURES_TO_GIVE_UP and not self._has_filled
-            if is_hopeless or failures == _FAILURES_TO_GIVE_UP:
+            if (is_hopeless and word_count < _PLENTY_OF_WORDS) or failures == _FAILURES_TO_GIVE_UP:
                 return
             rules = setter.style.pattern_rules
             pattern = make_pattern(self._size, lengths, self._rng, rules, theme_lengths)
