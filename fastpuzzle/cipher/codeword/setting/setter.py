@@ -34,6 +34,7 @@ _SHARE_WITH_OVERUSED = 0.35
 _THEME_ROUNDS = 100
 _TURNS_OF_A_GIVEAWAY = 1_000  # In a hard puzzle, such a theme word waits for all the others.
 _PATTERNS_IN_A_ROUND = 10
+_PATTERNS_TO_FIND_ROOM = 300  # Some lengths of word fit only one pattern in a hundred.
 _FAILURES_TO_GIVE_UP = 4_000  # patterns in a row that cannot be made, or fills before a first one
 _PLENTY_OF_WORDS = 10_000  # Even these may take 10,000 fills for a small grid, so they go on.
 
@@ -127,7 +128,7 @@ class _Filling:
         theme = theme._replace(turns={**theme.turns, overdue: -1})
         for count, slots in enumerate(self._layouts()):
             has_room = any(length == len(overdue) for _, _, length in slots)
-            if count < _PATTERNS_IN_A_ROUND and not has_room:
+            if count < _PATTERNS_TO_FIND_ROOM and not has_room:
                 continue
             for _ in range(self._setter.style.fills_for_a_pattern):
                 placed, rows = self._place(theme, slots)
