@@ -7,30 +7,40 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-OURS, OTHERS = "#b3261e", "#8a8f98"
+OURS = "#b3261e"
+OTHERS = "#8a8f98"
+GROUP = "racks with 1 blanks"
+# The label of each contender that is shown, from the bottom up
+LABELS = {
+    "loop over the words": "A Python loop over the words",
+    "dict of anagrams": "A Python dict of anagrams",
+    "a compiled trie walk": "A trie, compiled to C",
+    "fastpuzzle search": "fastpuzzle, listing the words",
+    "fastpuzzle count": "fastpuzzle, counting them",
+}
+
+
+def racks_a_second(results: str) -> dict[str, float]:
+    rates = {}
+    for result in json.loads(Path(results).read_text())["benchmarks"]:
+        if result["group"] == GROUP:
+            info = result["extra_info"]
+            rates[info["contender"]] = info["items"] / result["stats"]["min"]
+    return rates
 
 
 def main(results: str, picture: str) -> None:
-    panels = {}
-    for result in json.loads(Path(results).read_text())["benchmarks"]:
-        if (
-            result["group"].startswith("racks with")
-            and "(" not in result["extra_info"]["contender"]
-        ):
-            info = result["extra_info"]
-            microseconds = result["stats"]["min"] / info["items"] * 1e6
-            panels.setdefault(result["group"], {})[info["contender"]] = microseconds
-    names = sorted(panels[min(panels)], key=panels[min(panels)].get, reverse=True)
-    colours = [OURS if name.startswith("fastpuzzle") else OTHERS for name in names]
-    figure = Figure(figsize=(10, 3.4), layout="constrained")
-    all_axes = figure.subplots(1, len(panels), sharex=True, sharey=True)
-    for axes, (title, times) in zip(all_axes, sorted(panels.items()), strict=True):
-        values = [times[name] for name in names]
-        labels = [f"{value:,.0f}" if value >= 10 else f"{value:.2f}" for value in values]
-        axes.bar_label(axes.barh(names, values, color=colours, log=True), labels, padding=3, size=8)
-        axes.set(title=title.replace("1 blanks", "1 blank"), xlim=(0.01, 5e6))
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.supxlabel("Microseconds for each seven-tile rack, on a log scale", size=10)
+    all_rates = racks_a_second(results)
+    rates = [float(f"{all_rates[name]:.2g}") for name in LABELS]
+    colours = [OURS if name.startswith("fastpuzzle") else OTHERS for name in LABELS]
+    figure = Figure(figsize=(8, 2.4), layout="constrained")
+    axes = figure.subplots()
+    bars = axes.barh(list(LABELS.values()), rates, color=colours, log=True)
+    axes.bar_label(bars, [f"{rate:,.0f}" for rate in rates], padding=3)
+    axes.set(xlim=(1, max(rates) * 20), xticks=[])
+    axes.set_xlabel("Racks a second, of seven tiles with one blank (log scale)")
+    axes.minorticks_off()
+    axes.spines[["top", "right", "bottom"]].set_visible(False)
     with matplotlib.rc_context({"svg.hashsalt": "fastpuzzle", "svg.fonttype": "none"}):
         figure.savefig(picture, metadata={"Date": None})
 

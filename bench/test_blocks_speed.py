@@ -9,7 +9,7 @@ from block_peers import PEERS
 import fastpuzzle as fp
 from fastpuzzle.blocks.solving import turned
 
-PUBLISHED = Path(__file__).parent.parent / "tests" / "data" / "blocks.txt"
+PUBLISHED = Path(__file__).parent.parent / "examples" / "blocks.txt"
 COUNTERS = {"fastpuzzle": lambda grid: fp.BlockPuzzle(grid).count(), **PEERS}
 
 

@@ -18,7 +18,7 @@ import numpy as np
 import fastpuzzle as fp
 from fastpuzzle.racks.files import delimited, jsonlines
 
-DATA = Path(__file__).parent / "data"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 LEXICON = fp.Lexicon(["a", "at", "tea", "ocho", "año", "canción", "allá", "aaaaaaaaaa"])
 INDEXES = [fp.RackIndex(LEXICON), fp.RackIndex(LEXICON, tile_set="spanish", blank_chars=" ?")]
 CODEWORDS, CRYPTOGRAMS = fp.CodewordSolver(LEXICON), fp.CryptogramSolver(LEXICON)
@@ -242,7 +242,7 @@ SEEDS = {
     anagrams: ["Tea, año at!\nat".encode()],
     tile_file: ['blanks = 1\n[tiles]\na = [9, 1]\nll = [1, 8]\n[fold]\n"á" = "a"\n'.encode()],
     pattern: ["*a?[ñn]*".encode(), b"[^a-f][!t]*"],
-    contest: [(DATA / "contest.in").read_bytes()],
+    contest: [(EXAMPLES / "contest.in").read_bytes()],
     codeword: [
         b"Title 1\n# c\n1 2 0\n# 3 4\n1=a, 2 t\n5 X\n",
         b"1,2,\n,3,4\n",
@@ -261,7 +261,11 @@ SEEDS = {
         b"a b / c a d / b a\nA=t, b=a",
         b"Title\nabQcdQaQbQcaQdQa{A1_b}",
     ],
-    blocks: [(DATA / "blocks.txt").read_bytes(), b"Title\nAB\nBA\n", b"1 2 | 3 4\n3 4 | 1 2\n" * 2],
+    blocks: [
+        (EXAMPLES / "blocks.txt").read_bytes(),
+        b"Title\nAB\nBA\n",
+        b"1 2 | 3 4\n3 4 | 1 2\n" * 2,
+    ],
 }
 
 

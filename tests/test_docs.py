@@ -41,6 +41,7 @@ def test_python_examples(page, tmp_path, monkeypatch, request):
     ],
 )
 def test_command_examples(command, monkeypatch, line, output):
+    monkeypatch.chdir(ROOT)
     monkeypatch.setenv("COLUMNS", "80")
     assert command(*shlex.split(line)) == (0, output, "")
 

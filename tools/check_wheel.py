@@ -20,11 +20,13 @@ SMALL_RULES = 'rack_size = 3\npremiums = [".....", ".....", "....."]'
 COMMANDS = [
     (["racks", "retain?"], "", "retains"),
     (["racks", "--tile-set", "english", "--best", "-i", "-"], "piza?", "15"),
+    (["racks", "--tally", "-i", "-"], "qi\nqis", "qi\t2"),
     (["census", "--size", "2"], "", "4,950 draws"),
     (["anagrams", "dormitory", "--max-words", "2"], "", "dirty"),
     (["board", "moves", "empty", "retain?", "--by", "equity"], "", "Equity"),
     (["board", "check", "empty", "8D WINDY", "--rules", "wordfeud"], "", "WINDY"),
     (["board", "replies", "empty", "--keep", "retain"], "", "Chance of a bingo"),
+    (["board", "analyze", "empty", "retain?", "--iterations", "9"], "", "Means over 9 deals"),
     (["board", "play", "--games", "2", "--seed", "1"], "", "Mean score"),
     (["board", "review", "-"], ">ann: DINNVWY 8D WINDY +32 32", "Total loss"),
     (["board", "train", "--rules", "small.toml", "-o", "-"], "", "?,"),
@@ -33,10 +35,10 @@ COMMANDS = [
     (["make", "cryptogram", "-", "--starters", "1"], "There is a long road.", "Clues"),
     (["make", "blocks", "--size", "4"], "", "| A |"),
     (["make", "book", "--codewords", "1", "-o", "book.html", "--save-words", "-"], "", "q"),
-    (["cipher", str(ROOT / "tests/data/contest.in")], "", "A\nD\nO\n"),
+    (["cipher", str(ROOT / "examples/contest.in")], "", "A\nD\nO\n"),
     (["codeword", "-"], "1 2 2 3 3 4 4 5 4 6", "BOOKKEEPER"),
     (["cryptogram", "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."], "", "mountain"),
-    (["blocks", "solve", str(ROOT / "tests/data/blocks.txt")], "", "Turn 16 blocks"),
+    (["blocks", "solve", str(ROOT / "examples/blocks.txt")], "", "Turn 16 blocks"),
     (["blocks", "generate", "--size", "4"], "", "| A |"),
 ]
 

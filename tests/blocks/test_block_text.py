@@ -7,7 +7,7 @@ import pytest
 
 import fastpuzzle as fp
 
-PUBLISHED = Path(__file__).parents[1] / "data" / "blocks.txt"
+PUBLISHED = Path(__file__).parents[2] / "examples" / "blocks.txt"
 TURNS = [[1, 0, 0, 1, 2], [1, 3, 0, 3, 0], [1, 3, 1, 2, 0], [0, 2, 3, 0, 2], [0, 0, 2, 3, 2]]
 PUZZLE = fp.BlockPuzzle.from_file(PUBLISHED)
 QUESTION = "Each row and column should hold the letters A to J.\nWhich 16 blocks are turned?"

@@ -4,12 +4,13 @@ import pytest
 
 import fastpuzzle as fp
 
-DATA = Path(__file__).parents[1] / "data"
-SAMPLE, ANSWER = (DATA / "contest.in").read_text(), (DATA / "contest.out").read_text()
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SAMPLE = (EXAMPLES / "contest.in").read_text()
+ANSWER = (EXAMPLES / "contest.out").read_text()
 
 
 def test_the_sample(command):
-    assert command("cipher", DATA / "contest.in") == (0, ANSWER, "")
+    assert command("cipher", EXAMPLES / "contest.in") == (0, ANSWER, "")
     assert command("cipher", stdin=" " + SAMPLE.lower().replace("\n", " \r\n\r\n")).out == ANSWER
 
 
