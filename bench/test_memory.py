@@ -113,7 +113,8 @@ print(megabytes())
 
 BOARD_JOBS = """
 solver, rules = fp.BoardSolver(lexicon), fp.Rules.named("standard", tile_set=tiles)
-board = solver.self_play(1, rules=rules, players=("score", "score"), seed=0)[0].turns[2].board
+# With this many games, even the Polish list gets the tables of the vector search.
+board = solver.self_play(5_000, rules=rules, players=("score", "score"), seed=0)[0].turns[2].board
 solver.best(board, rules.tile_set.draw(1_000_000, seed=0))
 solver.moves(board, "???????", top=10), solver.replies(board)
 print(megabytes())
@@ -123,7 +124,7 @@ print(megabytes())
 def test_the_english_board_solver(report):
     (peak,) = figures('lexicon, tiles = None, "english"' + BOARD_JOBS)
     report("memory", f"an English board, with a million racks and replies: {peak:.0f} MB")
-    assert peak < 200
+    assert peak < 250
 
 
 @pytest.mark.skipif(not POLISH.exists(), reason="needs Debian's wpolish package")

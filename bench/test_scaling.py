@@ -162,6 +162,17 @@ def on_boards(method):
     return prepare
 
 
+def searching_boards(scale):
+    solver, board = fp.BoardSolver(), fp.Board().after("8D WINDY")
+    racks = TILES.draw(500 * scale, seed=0)
+    return lambda: len(solver.search(board, racks))
+
+
+def simulating(scale):
+    solver, board = fp.BoardSolver(), fp.Board().after("8D WINDY")
+    return lambda: solver.simulate(board, "aejnosv", iterations=200 * scale, seed=0)
+
+
 def blocks(method, block):
     def prepare(scale):
         side, rng = round(50 * scale**0.5) * 6, np.random.default_rng(0)
@@ -177,6 +188,7 @@ WORKLOADS = {
     "racks, searched": over_racks("search"),
     "racks, counted": over_racks("count"),
     "racks, best plays": over_racks("best"),
+    "racks, tallied": over_racks("tally"),
     "racks, drawn": drawing,
     "codeword words": codeword,
     "codeword words, explained": explaining,
@@ -197,6 +209,8 @@ WORKLOADS = {
     "leaves, in CSV": leave_file(".csv"),
     "leaves, in KLV": leave_file(".klv2"),
     "racks, on a board": on_boards("best"),
+    "racks, all their moves": searching_boards,
+    "iterations, simulated": simulating,
     "games, played": on_boards("self_play"),
     "cryptogram words": cryptogram,
     "cryptogram letters, spaced": long_cryptogram(" "),

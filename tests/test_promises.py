@@ -35,6 +35,10 @@ SEEDED = {
 }
 
 
+def digest_of(thing):
+    return hashlib.sha256(str(thing).encode()).hexdigest()[:16]
+
+
 def test_the_public_names_signatures_and_flags_are_the_promised_ones():
     """Lines may be added to the file, and options to a line. Nothing else may change."""
     assert public_names.describe() == (DATA / "public.txt").read_text().splitlines()
@@ -42,7 +46,45 @@ def test_the_public_names_signatures_and_flags_are_the_promised_ones():
 
 @pytest.mark.parametrize("call, digest", SEEDED.items())
 def test_a_seed_gives_what_it_always_has(call, digest):
-    assert hashlib.sha256(str(eval(call)).encode()).hexdigest()[:16] == digest
+    assert digest_of(eval(call)) == digest
+
+
+def test_a_seed_gives_the_games_that_it_always_has():
+    games = fp.BoardSolver().self_play(20, players=("equity", "score"), seed=1)
+    assert digest_of([str(game) for game in games]) == "cafb99ad5883ec7d"
+
+
+def test_a_seed_deals_a_live_game_as_it_always_has():
+    game = fp.Game.start(seed=1)
+    racks = [game.racks]
+    for move in "8D GLAZE", "-JC", "-":
+        game = game.after(move)
+        racks.append(game.racks)
+    assert racks == [
+        ("aeglptz", "acjlnor"),
+        ("deiptuy", "acjlnor"),
+        ("deiptuy", "aelnorv"),
+        ("deiptuy", "aelnorv"),
+    ]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_seed_gives_the_simulation_that_it_always_has(workers):
+    board = fp.Board().after("8D WINDY").after("7C GALE")
+    outlooks = fp.BoardSolver().simulate(
+        board, "aejnosv", moves=3, lead=16, iterations=100, seed=1, workers=workers
+    )
+    assert [str(outlook.move) for outlook in outlooks] == [
+        "E3 JAVE(LI)N",
+        "E5 VA(LI)NES",
+        "E3 JAVE(LI)NS",
+    ]
+    assert [outlook.equity for outlook in outlooks] == pytest.approx(
+        [44.054, 32.744, 31.935], abs=1e-3
+    )
+    assert [outlook.win_chance for outlook in outlooks] == pytest.approx(
+        [0.651, 0.607, 0.606], abs=1e-3
+    )
 
 
 @pytest.mark.parametrize("again", [False, True])
