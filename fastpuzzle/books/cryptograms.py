@@ -65,7 +65,8 @@ def _starter_letters(ciphertext: str, plain: str, count: int) -> dict[str, str]:
             uses[sign.upper(), letter.upper()] += 1
     by_use = [pair for pair, _ in uses.most_common()]
     first = len(by_use) // 4
-    return dict(by_use[first : first + count])
+    commonest_last = by_use[first:] + by_use[:first]
+    return dict(commonest_last[:count])
 
 
 def read_quotations(path: str, count: int | None = None) -> list[str]:

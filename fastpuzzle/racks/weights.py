@@ -17,7 +17,7 @@ def checked_weights(weights: Any, racks: int) -> NDArray[Any]:
         raise TypeError("weights must have an int of up to 64 bits, or a float, for each rack")
     if len(array) != racks:
         raise InputError(
-            f"Each rack needs a weight, but there are {counted(len(array), 'weight')} for "
+            f"Each rack needs a weight, but got {counted(len(array), 'weight')} for "
             f"{counted(racks, 'rack')}."
         )
     if array.dtype.kind == "f":

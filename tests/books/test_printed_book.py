@@ -178,3 +178,25 @@ def test_a_missing_folder_or_theme_costs_no_work(command, tmp_path):
     assert done.status == 2 and "No such file" in done.err
     done = command("make", "codeword", "--include", "missing.txt")
     assert done.status == 2 and "missing.txt: No such file" in done.err
+    done = command("make", "codeword", "--include", "MISSING.TXT")
+    assert done.status == 2 and "MISSING.TXT: No such file" in done.err
+
+
+def test_an_output_never_replaces_the_theme(command, tmp_path):
+    theme = tmp_path / "theme.txt"
+    theme.write_text("holly\nsleigh\ntinsel\n")
+    done = command("make", "codeword", "--include", theme, "--seed", 1, "-o", theme)
+    assert done.status == 2 and "is an input" in done.err
+    assert theme.read_text() == "holly\nsleigh\ntinsel\n"
+
+
+def test_a_book_of_cryptograms_names_the_flags_that_it_ignores(command, tmp_path):
+    (tmp_path / "quotes.txt").write_text(QUOTATIONS[0])
+    flags = ["--cryptograms", tmp_path / "quotes.txt", "--no-offensive", "--ignore-accents"]
+    done = command("make", "book", *flags, "--seed", 1, "-o", tmp_path / "book.html")
+    assert re.findall(r"(\S+) has no effect", done.err) == ["--ignore-accents", "--no-offensive"]
+
+
+def test_a_cryptogram_has_as_many_starters_as_are_asked_for(command):
+    text = command("make", "cryptogram", "The cat sat on the mat", "--starters", 9, "--seed", 1).out
+    assert sorted(re.findall("=(.)", text)) == sorted(set("THECATSATONTHEMAT"))

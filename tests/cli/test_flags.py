@@ -55,6 +55,7 @@ def test_one_flag_may_hold_several_hints(command):
         return json.loads(command("cryptogram", *flags, "--format", "json").out)["key"]
 
     assert key("--hint", "O=T,W=E", "owwo") == {"o": "t", "w": "e"}
+    assert key("--hint", "O=T,W=E,", "owwo") == {"o": "t", "w": "e"}
     assert key("--hint", "O=T", "W=E,X=N", "owx") == {"o": "t", "w": "e", "x": "n"}
     assert command("codeword", "--word", "1 2 2 1", "--hint", "1=D,2=E").out == "DEED\n"
 

@@ -3,13 +3,22 @@
 import argparse
 import errno
 import os
+import re
 from contextlib import suppress
 
+from fastpuzzle.cli.common.flags import is_a_path
 from fastpuzzle.errors import InputError
 from fastpuzzle.text.writing import check_ending, standard_output
 
 _INPUTS = "input", "file", "dictionary", "tile_set", "rules", "leaves", "cryptograms", "exclude"
 _OUTPUTS = "output", "svg", "save_words"
+_FILE_ENDING = re.compile(r"\.([a-z]{2,5}|TXT|CSV|TSV|JSON)\Z")
+
+
+def theme_files(options: argparse.Namespace) -> list[str]:
+    """Those of `--include`. "St.Nick" is a theme word, but a missing theme.txt is an error."""
+    paths = filter(is_a_path, getattr(options, "include", []))
+    return [path for path in paths if os.path.exists(path) or _FILE_ENDING.search(path)]
 
 
 def check_text_or_file(options: argparse.Namespace) -> None:
@@ -29,7 +38,7 @@ def check_files(options: argparse.Namespace) -> None:
         if given.get(name) == ["-"] and given.get("input") is None:
             given[name] = []
             given["input"] = "-"
-    inputs = []
+    inputs = theme_files(options)
     for value in filter(None, map(given.get, _INPUTS)):
         inputs += value if isinstance(value, list) else [value]
     outputs = [given[name] for name in _OUTPUTS if given.get(name)]

@@ -127,8 +127,11 @@ def each_hint(flags: Iterable[str]) -> list[str]:
     """A flag may hold several, as O=T,W=E does. A comma may also be the sign of one."""
     hints = []
     for flag in flags:
-        pieces = flag.split(",")
-        hints += pieces if all("=" in piece for piece in pieces) else [flag]
+        pieces = flag.removesuffix(",").split(",")
+        if all("=" in piece for piece in pieces):
+            hints += pieces
+        else:
+            hints.append(flag)
     return hints
 
 

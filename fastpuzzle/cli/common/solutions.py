@@ -19,7 +19,7 @@ def add_limit_argument(parser: argparse.ArgumentParser) -> None:
         "--limit",
         type=int,
         metavar="N",
-        help=f"the most solutions for --all (default: {USUAL_LIMIT:,})",
+        help=f"the most solutions to look for (default: {USUAL_LIMIT:,})",
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 import fastpuzzle
+from fastpuzzle.cli.common.file_checks import theme_files
 from fastpuzzle.cli.common.flags import WORD_LIST_GROUP, note_unused
 from fastpuzzle.errors import InputError
 
@@ -71,7 +72,7 @@ def _named_list(options: argparse.Namespace) -> fastpuzzle.Lexicon | None:
     if options.frequency_column is not None:
         raise InputError("--frequency-column needs -d. The bundled lists have their frequencies.")
     note_unused(options, ["word_column", "no_capitalized"], "without -d")
-    if not (options.exclude or getattr(options, "theme_files", None)):
+    if not (options.exclude or theme_files(options)):
         note_unused(options, ["encoding", "join_phrases"], "without -d or --exclude")
     return fastpuzzle.Lexicon.english(options.vocabulary) if options.vocabulary else None
 

@@ -1,8 +1,6 @@
 """From the flags of `fastpuzzle make` to the pages of each kind of puzzle."""
 
 import argparse
-import os
-import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
@@ -15,15 +13,14 @@ from fastpuzzle.cipher.codeword.setting.setter import Setter
 from fastpuzzle.cipher.codeword.setting.sources import setter_for, style_named
 from fastpuzzle.cipher.codeword.solving.explanation import GRADES
 from fastpuzzle.cli.common import block_flags
-from fastpuzzle.cli.common.file_checks import check_text_or_file
-from fastpuzzle.cli.common.flags import is_a_path, note_unused, seed_of
+from fastpuzzle.cli.common.file_checks import check_text_or_file, theme_files
+from fastpuzzle.cli.common.flags import note_unused, seed_of
 from fastpuzzle.cli.common.output import say
 from fastpuzzle.cli.common.word_list import WORD_LIST_FLAGS, load_lexicon, read_words
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime.options import one_of, seeded, whole_number
 
 _USUAL_CODEWORDS = 6
-_FILE_ENDING = re.compile(r"\.[a-z]{2,5}\Z")
 
 Pages = tuple[int, Iterator[Page]]
 """How many there are, and the pages, which are made as they are asked for."""
@@ -78,6 +75,10 @@ def book_pages(options: argparse.Namespace, on_try: codewords.OnTry) -> Pages:
         parts.append(_noting_unplaced(setter, pages))
     elif not quotations:
         note_unused(options, [*WORD_LIST_FLAGS, "ignore_accents"], "on block puzzles")
+    else:
+        note_unused(options, ["ignore_accents"], "without codewords")
+        if not options.dictionary:
+            note_unused(options, WORD_LIST_FLAGS, "on cryptograms without -d")
     if quotations:
         lexicon = load_lexicon(options) if options.dictionary else None
         parts.append(cryptograms.cryptograms(quotations, seeds, starters, lexicon, timeout))
@@ -109,9 +110,9 @@ def _codeword_count(options: argparse.Namespace) -> int:
 
 
 def _setter(options: argparse.Namespace, style_name: str | None) -> Setter:
-    options.theme_files = list(filter(_is_a_file, options.include))
-    theme = [word for word in options.include if word not in options.theme_files]
-    for path in options.theme_files:
+    paths = theme_files(options)
+    theme = [word for word in options.include if word not in paths]
+    for path in paths:
         theme += read_words(path, options, join_phrases=True)
     style = style_named(style_name, bool(theme))
     if style.is_familiar and options.dictionary and options.frequency_column is None:
@@ -119,11 +120,6 @@ def _setter(options: argparse.Namespace, style_name: str | None) -> Setter:
     # Leaving out some of the default words must not bring in the full list's rare ones.
     lexicon = load_lexicon(options, style.vocabulary)
     return setter_for(lexicon, style_name, theme, options.ignore_accents, not options.dictionary)
-
-
-def _is_a_file(given: str) -> bool:
-    """A name such as "St. Nick" is a theme word, but a missing theme.txt is an error."""
-    return is_a_path(given) and (os.path.exists(given) or bool(_FILE_ENDING.search(given)))
 
 
 def _theme_reporter(setter: Setter) -> Callable[[Page], Page]:

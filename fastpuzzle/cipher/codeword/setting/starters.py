@@ -63,7 +63,7 @@ class NumberedGrid:
             return None
         squares = {number: self._squares[letter] for number, letter in self._key.items()}
         given: Hints = {}
-        # The fewer its squares, the less a letter tells. The random numbers break ties.
+        # The fewer its squares, the less a letter tells. Ties go by number, which is shuffled.
         for number in sorted(squares, key=lambda number: (squares[number], number)):
             if len(given) == count:
                 break
