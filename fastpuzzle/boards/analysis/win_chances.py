@@ -44,7 +44,8 @@ def fit_win_chances(finder: MoveFinder) -> WinChances:
 def _swings(played: Played) -> Iterator[NDArray[np.int64]]:
     """For each game, two rows: the tiles on the board before each turn, and that turn's swing."""
     for turns in np.split(played.turns, played.starts[1:-1]):
-        laid = tile_counts(turns["move"]) * (turns["kind"] == PLACEMENT)
+        keys = turns["move"].copy()  # The records are packed, and a kernel needs its keys aligned.
+        laid = tile_counts(keys) * (turns["kind"] == PLACEMENT)
         signs = np.where(turns["player"] == 0, 1, -1)
         to_come = np.cumsum((signs * turns["score"])[::-1])[::-1]
         yield np.stack([np.cumsum(laid) - laid, signs * to_come])[:, turns["kind"] != END]
