@@ -83,6 +83,8 @@ cdef class Anagrams:
                 part.tiles = smaller.tiles | (1 << i)
                 part.size = smaller.size + 1
                 part.blanks = smaller.blanks + (tile == blank)
+                if leaves.by_rank and part.size < self.size:
+                    prefetch(&leaves.by_rank[part.rank])  # It is the leave of another part.
                 part += 1
         self.part_count = count
         sort_parts(self, leaves)

@@ -21,8 +21,10 @@ from fastpuzzle.boards.search._anagrams cimport Anagram, Part, Probe
 from fastpuzzle.boards.search._gaps cimport renew_gap_lines
 from fastpuzzle.boards.search._position cimport Line, span
 from fastpuzzle.boards.search._runs cimport RUN_LETTERS
-from fastpuzzle.boards.search._word_table cimport Group, Word, completions_of, may_have
-from fastpuzzle.runtime._bits cimport highest_bit, lowest_bit
+from fastpuzzle.boards.search._word_table cimport (
+    Group, Word, completions_at, completions_of, may_have, presence_at,
+)
+from fastpuzzle.runtime._bits cimport highest_bit, lowest_bit, prefetch
 from fastpuzzle.simd._board_steps cimport (
     BOUND_OFFSET, CLASSES, GAP_LANES, VECTOR_LINES, VECTOR_TILES, WORD_HEADER, Candidate, GapLine,
     GapSlot, PartTest, board_steps,
@@ -119,6 +121,9 @@ cdef bint describe_parts(VectorSearch search) noexcept nogil:
     cdef int i
     for i in range(search.rack.part_count - 1):
         part = in_order[i].part
+        # `find_classes` is about to read these filters.
+        prefetch(presence_at(&search.words.groups[part.size], part.hashed))
+        prefetch(completions_at(&search.words.groups[part.size + 1], part.hashed))
         search.parts.letters[i] = ~0U if part.blanks else <uint32_t>part.letters
         search.parts.value[i] = part.value
         search.parts.highest[i] = part.highest

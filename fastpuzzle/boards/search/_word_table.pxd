@@ -71,9 +71,13 @@ cdef inline uint8_t* tiles_in(const Word* word) noexcept nogil:
     return <uint8_t*>(word + 1)
 
 
+cdef inline uint64_t* presence_at(const Group* group, uint64_t hashed) noexcept nogil:
+    return group.presence + place_of(hashed, group.presence_size)
+
+
 cdef inline bint may_have(const Group* group, uint64_t hashed) noexcept nogil:
     """The Bloom filter: False if no word has this multiset."""
-    cdef uint64_t bits = group.presence[place_of(hashed, group.presence_size)]
+    cdef uint64_t bits = presence_at(group, hashed)[0]
     return (bits >> (hashed & 63)) & (bits >> ((hashed >> 6) & 63)) & 1
 
 

@@ -93,9 +93,7 @@ cdef class WordTable:
         memcpy(tiles_in(word), tiles, length)
         bucket.check = <uint32_t>hashed
         bucket.first = group.count
-        group.presence[place_of(hashed, group.presence_size)] |= (
-            (1ULL << (hashed & 63)) | (1ULL << ((hashed >> 6) & 63))
-        )
+        presence_at(group, hashed)[0] |= (1ULL << (hashed & 63)) | (1ULL << ((hashed >> 6) & 63))
         if length == 2:
             self.pairs[0][tiles[1]] |= 1ULL << tiles[0]
             self.pairs[1][tiles[0]] |= 1ULL << tiles[1]
