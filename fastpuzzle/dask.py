@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
-from fastpuzzle.boards.games.self_play import MAX_GAMES
+from fastpuzzle.boards.games.match import MAX_GAMES
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.boards.solver import BoardSolver
 from fastpuzzle.errors import InputError

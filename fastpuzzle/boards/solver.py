@@ -1,6 +1,6 @@
 """BoardSolver: the moves that a word list allows on a board."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -15,16 +15,8 @@ from fastpuzzle.boards.analysis.verdict import Verdict
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
-from fastpuzzle.boards.games.self_play import (
-    MAX_FIRST_GAME,
-    MAX_GAMES,
-    OnProgress,
-    Played,
-    joined,
-    play_batches,
-)
-from fastpuzzle.boards.leaves._table import LeaveTable
-from fastpuzzle.boards.leaves.values import table_for
+from fastpuzzle.boards.games.match import game_numbers, play_many
+from fastpuzzle.boards.games.self_play import joined
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
@@ -124,7 +116,7 @@ class BoardSolver(Stored):
         rules = options.instance("board", board, Board).rules
         finder = self._finder(rules)
         tiles = finder.read_rack(rack)
-        leaves = _ranking(finder, "by", by)
+        leaves = finder.ranking("by", by)
         most = 0 if top is None else _capped("top", top)
         square = None
         if through is not None:
@@ -187,7 +179,7 @@ class BoardSolver(Stored):
         """
         count = threads.thread_count(workers)
         finder, cells, tiles = self._read_positions(board, racks, count, errors)
-        goal = routes.Goal(_ranking(finder, "by", by), options.flag("exchanges", exchanges))
+        goal = routes.Goal(finder.ranking("by", by), options.flag("exchanges", exchanges))
         found = routes.first_moves(finder.pool, cells, tiles, goal, count)
         return BestMoves(finder, cells, tiles, found["score"], found["key"])
 
@@ -226,7 +218,7 @@ class BoardSolver(Stored):
         most = 0 if top is None else _capped("top", top)
         limit = _capped("max_moves", max_moves)
         finder, cells, tiles = self._read_positions(board, racks, count, errors)
-        goal = routes.Goal(_ranking(finder, "by", by), options.flag("exchanges", exchanges))
+        goal = routes.Goal(finder.ranking("by", by), options.flag("exchanges", exchanges))
         if top == 0:
             return MoveLists(finder, cells, tiles, *no_moves(len(tiles)))
         listed = list_all(finder.pool, cells, tiles, goal, most, limit, count)
@@ -400,45 +392,9 @@ class BoardSolver(Stored):
         return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"
 
 
-def game_numbers(games: int, first: int) -> range:
-    count = options.whole_number("games", games, 0, MAX_GAMES)
-    start = options.whole_number("first", first, 0, MAX_FIRST_GAME)
-    return range(start, start + count)
-
-
-def play_many(
-    finder: MoveFinder,
-    numbers: range,
-    players: Sequence[Leaves | str],
-    seed: int | None,
-    workers: int,
-    on_progress: OnProgress | None = None,
-) -> Iterator[Played]:
-    """Check the arguments of self-play at once, and play its games a batch at a time."""
-    if isinstance(players, str) or len(players) != 2:
-        raise InputError('There must be two players, such as ("equity", "score").')
-    tables = [_players_ranking(finder, player) for player in players]
-    rng = options.seeded(seed)
-    thread_count = threads.thread_count(workers)
-    return play_batches(finder.pool, tables, numbers, rng, thread_count, on_progress)
-
-
 def _capped(name: str, limit: int) -> int:
     """A limit as the kernels can hold it."""
     return min(options.whole_number(name, limit), _NO_LIMIT)
-
-
-def _ranking(finder: MoveFinder, name: str, by: str) -> LeaveTable | None:
-    """The values to rank moves by, or None for their scores."""
-    if options.one_of(name, by, ("score", "equity")) == "score":
-        return None
-    return finder.leave_table()
-
-
-def _players_ranking(finder: MoveFinder, player: Leaves | str) -> LeaveTable | None:
-    if isinstance(player, Leaves):
-        return table_for(player, finder.rules)
-    return _ranking(finder, "A player", player)
 
 
 def _rules_and_cells(board: Board | Iterable[Board], racks: int) -> tuple[Rules, bytes]:

@@ -194,5 +194,8 @@ static int use_board_avx2(BoardSteps *steps) {
 }
 
 #else
-static int use_board_avx2(BoardSteps *steps) { return (void)steps, 0; }
+static int use_board_avx2(BoardSteps *steps) {
+    (void)steps;
+    return 0;
+}
 #endif

@@ -1,4 +1,4 @@
-/* The types that the portable steps in _board_steps.pyx share with those in board_avx2.h.
+/* The types that the portable steps in _board_steps.pyx share with the vector ones.
  * _board_steps.pxd says what each field holds. */
 #pragma once
 #include <stdint.h>

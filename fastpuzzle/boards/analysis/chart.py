@@ -5,6 +5,7 @@ from itertools import pairwise
 from fastpuzzle.boards.analysis.analyst import Analyst
 from fastpuzzle.boards.analysis.verdict import Verdict
 from fastpuzzle.boards.games.game import Game
+from fastpuzzle.boards.games.turn import CHOSEN_KINDS
 from fastpuzzle.text import svg
 
 _LEFT = 56
@@ -46,7 +47,7 @@ def chances_after_turns(analyst: Analyst, game: Game, verdicts: list[Verdict]) -
     mover = turns[0].player if turns else 0
     chances = [_for_first(analyst.win_chance(boards[0], 0), mover)]
     for count, turn in enumerate(turns, 1):
-        if turn.kind in ("move", "exchange", "pass"):
+        if turn.kind in CHOSEN_KINDS:
             mover = 1 - turn.player
         chance = simulated.get(id(turn))
         # The move that goes out decides the game, though its last points come in the next turn.

@@ -6,7 +6,7 @@ from typing import Any, Self
 from fastpuzzle.boards.games import gcg, live
 from fastpuzzle.boards.games.record import GameRecord, Hidden, as_gcg, turn_columns
 from fastpuzzle.boards.games.self_play import random_seed
-from fastpuzzle.boards.games.turn import Turn
+from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules
@@ -152,7 +152,7 @@ class Game(Value):
         if record.is_over():
             return None
         for turn in reversed(record.turns):
-            if turn.kind in ("move", "exchange", "pass"):
+            if turn.kind in CHOSEN_KINDS:
                 return (turn.player + 1) % len(record.players)
         return 0
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from fastpuzzle.boards.games.record import GameRecord, Player, Remark
-from fastpuzzle.boards.games.turn import Turn
+from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
 from fastpuzzle.boards.model._move import PLACEMENT
 from fastpuzzle.boards.model._view import MoveContext
 from fastpuzzle.boards.model.board import Board, board_of
@@ -211,9 +211,8 @@ class _Reader:
         if packed.kind == PLACEMENT:
             self._before_last_move = self._board
             self._board = board_of(rules, packed.laid_on(rules._coded, cells))
-        return Move(
-            packed, packed.score(rules._coded, cells), MoveContext(rules, cells, rack)
-        ), rack
+        score = packed.score(rules._coded, cells)
+        return Move(packed, score, MoveContext(rules, cells, rack)), rack
 
     def players_called(self, nickname: str) -> list[int]:
         """Those with that nickname or, failing that, with that name in any case."""
@@ -236,7 +235,7 @@ class _Reader:
             self.players[position] = nickname, nickname
             called = [position]
         # Players who share a nickname take turns. Other events go by their totals.
-        if kind in ("move", "exchange", "pass"):
+        if kind in CHOSEN_KINDS:
             later = [at for at in called if at > self._last_mover]
             self._last_mover = (later or called)[0]
             return self._last_mover

@@ -13,8 +13,6 @@ from fastpuzzle.boards.search.routes import SearchPool
 from fastpuzzle.runtime import threads
 from fastpuzzle.runtime.arrays import extend
 
-MAX_GAMES = 1_000_000
-MAX_FIRST_GAME = 10**18
 _USUAL_TURNS = 25
 _GAMES_IN_A_TASK = 16
 _GAMES_IN_A_BATCH = 4_096

@@ -10,6 +10,8 @@ from fastpuzzle.boards.model.move import Move
 from fastpuzzle.stored import Value
 
 KIND_NAMES = {PLACEMENT: "move", EXCHANGE: "exchange", PASS: "pass", END: "end"}
+CHOSEN_KINDS = "move", "exchange", "pass"
+"""The kinds of turn that a player chooses, after which the next player is to move."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -53,6 +53,12 @@ class MoveFinder:
             return self.leave_table()
         return self._leave_table
 
+    def ranking(self, name: str, by: str) -> LeaveTable | None:
+        """The values to rank moves by, or None for their scores. `name` is the argument's."""
+        if options.one_of(name, by, ("score", "equity")) == "score":
+            return None
+        return self.leave_table()
+
     def read_tiles(self, text: str) -> bytes:
         """The kinds of any number of tiles."""
         return self.words.alphabet().parser.codes_of(text).translate(self._kinds_of_codes)

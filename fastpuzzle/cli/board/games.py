@@ -56,7 +56,7 @@ def play(options: argparse.Namespace) -> None:
     import numpy as np
 
     from fastpuzzle.boards.games.many_games import Games
-    from fastpuzzle.boards.solver import game_numbers, play_many
+    from fastpuzzle.boards.games.match import game_numbers, play_many
     from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.runtime.extras import require
 

@@ -73,6 +73,8 @@ def _read_file(options: argparse.Namespace, takes_a_game: bool) -> GivenPosition
 
 def _position_in(game: Game, number: int | None) -> GivenPosition:
     """That before a turn, which counts from 1, or else at the end."""
+    from fastpuzzle.boards.games.turn import CHOSEN_KINDS
+
     turns = game.turns
     if number is None:
         if game.player is None:
@@ -81,7 +83,7 @@ def _position_in(game: Game, number: int | None) -> GivenPosition:
     if not 1 <= number <= len(turns):
         raise InputError(f"There is no turn {number}: the game has {counted(len(turns), 'turn')}.")
     turn = turns[number - 1]
-    if turn.kind not in ("move", "exchange", "pass"):
+    if turn.kind not in CHOSEN_KINDS:
         raise InputError(f"Turn {number} is of the kind {turn.kind!r}, in which nobody moves.")
     return _position_after(game, number - 1, turn.player, turn.board, turn.rack)
 

@@ -43,9 +43,8 @@ def cryptogram_pages(options: argparse.Namespace, _: object) -> Pages:
     starters = whole_number("--starters", options.starters)
     seeds = _next_seeds(options, len(quotations))
     lexicon = load_lexicon(options)
-    return len(seeds), cryptograms.cryptograms(
-        quotations, seeds, starters, lexicon, options.timeout
-    )
+    pages = cryptograms.cryptograms(quotations, seeds, starters, lexicon, options.timeout)
+    return len(seeds), pages
 
 
 def block_pages(options: argparse.Namespace, _: object) -> Pages:

@@ -61,7 +61,7 @@ cdef class EndgameSearch:
     cdef ListedMove* first_bottom
     cdef readonly int64_t nodes
     cdef int64_t last_node
-    cdef public object on_progress  # is called with each so many nodes, or is None
+    cdef public object on_progress  # a progress callback, which counts nodes, or None
     cdef int64_t prospects[MAX_PARTS]
 
     def __init__(

@@ -96,9 +96,9 @@ def read_jpz(text: str) -> RowsAndHints:
             raise InputError(_BARRED)
         if cell.get("type") not in ("block", "void"):
             number = _number(cell.get("number"))
-            rows[_bounded_attribute(cell, "y", height) - 1][
-                _bounded_attribute(cell, "x", width) - 1
-            ] = number
+            row = _bounded_attribute(cell, "y", height) - 1
+            column = _bounded_attribute(cell, "x", width) - 1
+            rows[row][column] = number
             if cell.get("hint") == "true" or cell.get("type") == "clue":
                 add_hint(hints, number, cell.get("solve-state") or cell.get("solution", ""))
     return rows, hints
