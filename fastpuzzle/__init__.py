@@ -4,7 +4,7 @@ __init__.pyi lists the public names. They load on first use, so that the command
 without NumPy.
 """
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 
 def _read_stub() -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The objects that data/format-2.pickle and data/format-3.pickle hold."""
+"""The objects that data/format-2.pickle and the later ones hold."""
 
 import numpy as np
 
@@ -51,4 +51,21 @@ def of_release_1_2():
         "Game": games[1],
         "Turn": games[1].turns[1],
         "Verdict": solver.review(games[0])[0],
+    }
+
+
+def of_release_1_3():
+    earlier = of_release_1_2()
+    rules, board, solver = earlier["Rules"], earlier["Board"], earlier["BoardSolver"]
+    games = solver.self_play(2, first=5, rules=rules, seed=1)
+    empty = fp.Board(rules=rules)
+    return {
+        "Lexicon": fp.Lexicon.english() & ["the", "zoo"],
+        "Move": earlier["Move"],
+        "MoveLists": solver.search(board, ["a?o", "[ch]"], top=2),
+        "Games": games,
+        "Game": fp.Game.start(rules=rules, seed=1).after("-"),
+        "Verdict": solver.review(games[0], simulate=True, iterations=5, seed=1)[0],
+        "Outlook": solver.simulate(empty, "a?o", iterations=5, seed=1)[0],
+        "Endgame": solver.endgame(board, "ao", other="[ch]a"),
     }

@@ -134,6 +134,21 @@ def test_the_formats_of_release_1_2_open():
     assert saved.items() <= fresh.items()
 
 
+def test_the_formats_of_release_1_3_open():
+    saved, fresh = pickle.loads((DATA / "format-4.pickle").read_bytes()), samples.of_release_1_3()
+    assert all(type(thing) is getattr(fp, name) for name, thing in saved.items())
+    assert list(saved["Lexicon"]) == ["the", "zoo"]
+    assert saved["Game"].after("-A").racks == fresh["Game"].after("-A").racks
+    for name in "MoveLists", "Games":
+        assert list(saved.pop(name)) == list(fresh[name])
+    # A chance comes from erfc, whose last digits depend on the platform.
+    outlook, verdict = saved.pop("Outlook"), saved.pop("Verdict")
+    assert (outlook.move, outlook.equity) == (fresh["Outlook"].move, fresh["Outlook"].equity)
+    assert (verdict.turn, verdict.best) == (fresh["Verdict"].turn, fresh["Verdict"].best)
+    assert verdict.win_chance == pytest.approx(fresh["Verdict"].win_chance)
+    assert saved.items() <= fresh.items()
+
+
 def test_the_full_list_that_pickles_refer_to_stays_as_it_is():
     digest = hashlib.sha256(fp.Lexicon.english()._packed.text).hexdigest()[:16]
     assert digest == "73ba46220b404dec"

@@ -88,6 +88,13 @@ def long_line(tmp_path_factory):
         "census --size 1000000000",
         "census --size 15",
         "cryptogram abc --top 1000000000",
+        "board moves {}",
+        "board review {}",
+        "board analyze {} retains",
+        "board moves empty retains --by equity --leaves {}",
+        "board analyze empty retains --top 1000000000",
+        "board analyze empty retains --plies 1000000000",
+        "board play --games 1000000000",
     ],
 )
 def test_input_far_past_a_limit_is_refused_in_two_gigabytes(line, long_line):

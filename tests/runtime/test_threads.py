@@ -17,6 +17,7 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle.blocks.solving import turned
+from fastpuzzle.boards.search import tiled_words
 from fastpuzzle.racks.tables import budget
 
 RACKS = plain_racks.draw(6_000) + plain_racks.draw(6_000, 1, seed=1)
@@ -104,6 +105,35 @@ def test_use_after_a_fork_in_the_middle_of_a_build():
         try:
             signal.alarm(120)
             os._exit(everything(*used, workers=2) != expected or everything(*unused) != expected)
+        finally:
+            os._exit(2)
+    forked.set()
+    builder.join()
+    assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_board_solver_after_a_fork_in_the_middle_of_its_build(monkeypatch):
+    solver = fp.BoardSolver(fp.Lexicon(["at"]))
+    building, forked = threading.Event(), threading.Event()
+    word_table = tiled_words.WordTable
+
+    def paused_word_table(*arguments):
+        if not building.is_set():
+            building.set()
+            forked.wait()
+        return word_table(*arguments)
+
+    monkeypatch.setattr(tiled_words, "WordTable", paused_word_table)
+    builder = threading.Thread(target=solver.moves, args=(fp.Board(), "at"))
+    builder.start()
+    building.wait()
+    if (child := os.fork()) == 0:
+        try:
+            signal.alarm(120)
+            moves = solver.moves(fp.Board(), "at", by="equity")
+            os._exit(list(map(str, moves)) != ["8G AT", "8H AT"])
         finally:
             os._exit(2)
     forked.set()
