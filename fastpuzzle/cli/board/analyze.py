@@ -28,7 +28,8 @@ def add_to(actions: Commands) -> None:
     add_position_arguments(parser, "a board as for moves, or a game in GCG")
     add = parser.add_argument
     add("rack", nargs="?", metavar="RACK", help="with ? for a blank (default: the file's)")
-    add("--lead", type=int, metavar="N", help="your score less theirs (default: the file's, or 0)")
+    lead = "your score less theirs (default: by the file's scores, and those of --after)"
+    add("--lead", type=int, metavar="N", help=lead)
     add("--turn", type=int, metavar="N", help="the position before this turn of a game")
     add("--keep", default="", metavar="TILES", help="tiles that they are known to have")
     add("--top", type=int, default=10, metavar="N", help="moves to simulate (default: 10)")

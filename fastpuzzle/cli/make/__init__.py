@@ -39,7 +39,8 @@ _BOOK_EXAMPLES = """examples:
   fastpuzzle make book --include holly sleigh tinsel --cryptograms quotes.txt --starters 1 \\
       --blocks 2 --save-words words.txt -o book.html
 
-The codewords have the newspaper style. No two share a grid, or a word of five letters or more."""
+The codewords have the newspaper style. No two share a grid or, theme words aside, a word of
+five letters or more."""
 _ENDINGS = {
     "codeword": ["html", "txt", "svg", "ipuz", "jpz"],
     "cryptogram": ["html", "txt", "svg"],
