@@ -52,11 +52,16 @@ arm: .venv/built
 windows: .venv/built
 	bash tools/test_windows.sh
 
+# It builds from a copy, so as not to reuse the C that a newer Cython wrote.
 # From the top folder, a test's subprocess would import the source, not the installed package.
 oldest:
 	$(PYTHON) -m venv --clear build/oldest
-	$(PYTHON) tools/requirements.py test --oldest > build/oldest/requirements.txt
-	build/oldest/bin/python -m pip install --quiet --requirement build/oldest/requirements.txt .
+	mkdir build/oldest/source
+	$(PYTHON) tools/requirements.py build --oldest > build/oldest/requirements.txt
+	$(PYTHON) tools/requirements.py test --oldest >> build/oldest/requirements.txt
+	build/oldest/bin/python -m pip install --quiet --requirement build/oldest/requirements.txt
+	git ls-files -z | xargs -0 cp --parents --target-directory=build/oldest/source
+	build/oldest/bin/python -m pip install --quiet --no-build-isolation build/oldest/source
 	cd build/oldest && bin/pytest "$(CURDIR)/tests"
 
 wheel: .venv/built .venv/extra-wheel
