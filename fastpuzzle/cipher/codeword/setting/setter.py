@@ -32,7 +32,7 @@ _SHORTEST_STEM = 4
 # The share of fills that may take overused words. With fewer, other words would recur instead.
 _SHARE_WITH_OVERUSED = 0.35
 _THEME_ROUNDS = 100
-_TURNS_OF_A_GIVEAWAY = 1_000  # In a hard puzzle, such a theme word waits for all the others.
+_DELAY_OF_A_GIVEAWAY = 1_000  # In a hard puzzle, such a theme word waits for all the others.
 _PATTERNS_IN_A_ROUND = 10
 _PATTERNS_TO_FIND_ROOM = 300  # Some lengths of word fit only one pattern in a hundred.
 _FAILURES_TO_GIVE_UP = 4_000  # patterns in a row that cannot be made, or fills before a first one
@@ -60,11 +60,11 @@ class Setter:
         """For the later puzzles of a book: other patterns, long words and theme words."""
         used = words_of(rows)
         long_words = {word for word in used if len(word) >= _LONG_WORD}
-        turns = Counter(self.theme.turns) + Counter(set(used).intersection(self.theme.words))
+        delays = Counter(self.theme.delays) + Counter(set(used).intersection(self.theme.words))
         return replace(
             self,
             words=self.words.only(lambda word: word not in long_words),
-            theme=self.theme._replace(turns=turns),
+            theme=self.theme._replace(delays=delays),
             used_patterns=self.used_patterns | {str(pattern_of(rows))},
         )
 
@@ -76,11 +76,11 @@ class Setter:
             return look_alikes[_letter_pattern(word)] > MOST_WORDS_IN_MIND
 
         words = self.words.only(lambda word: keeps_its_secret(word) and word not in self.struck)
-        turns = dict(self.theme.turns)
+        delays = dict(self.theme.delays)
         for word in self.theme.words:
             if not keeps_its_secret(word):
-                turns[word] = turns.get(word, 0) + _TURNS_OF_A_GIVEAWAY
-        return replace(self, words=words, theme=Theme(self.theme.words, self.theme.fewest, turns))
+                delays[word] = delays.get(word, 0) + _DELAY_OF_A_GIVEAWAY
+        return replace(self, words=words, theme=Theme(self.theme.words, self.theme.fewest, delays))
 
     def grids(self, size: int, rng: Rng, watch: Watch) -> Iterator[list[str]]:
         """Filled grids, with # for black."""
@@ -124,8 +124,8 @@ class _Filling:
     def _with_a_share_of_the_theme(self) -> Iterator[list[str]]:
         """The first patterns must have room for the word that has waited longest."""
         theme = self._setter.theme
-        overdue = min(self._theme_words, key=lambda word: (theme.turns.get(word, 0), -len(word)))
-        theme = theme._replace(turns={**theme.turns, overdue: -1})
+        overdue = min(self._theme_words, key=lambda word: (theme.delays.get(word, 0), -len(word)))
+        theme = theme._replace(delays={**theme.delays, overdue: -1})
         for count, slots in enumerate(self._layouts()):
             has_room = any(length == len(overdue) for _, _, length in slots)
             if count < _PATTERNS_TO_FIND_ROOM and not has_room:

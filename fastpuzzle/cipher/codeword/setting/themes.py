@@ -25,8 +25,8 @@ class Theme(NamedTuple):
     words: tuple[str, ...] = ()
     quota: int | None = None
     """How many are enough for one grid, if not as many as fit."""
-    turns: Mapping[str, float] = {}
-    """A word with a higher number waits for those with a lower one, or none."""
+    delays: Mapping[str, float] = {}
+    """Words are tried in the order of these, which are 0 by default. Each use in a book adds 1."""
 
     def fitting(self, size: int) -> list[str]:
         words = [word for word in self.words if 2 < len(word) <= size]
@@ -49,7 +49,7 @@ class Theme(NamedTuple):
         squares = NO_SQUARES
         open_slots = sorted(slots, key=lambda _: rng())
         rows: list[str] = []
-        words = sorted(self.fitting(size), key=lambda word: self.turns.get(word, 0) + rng())
+        words = sorted(self.fitting(size), key=lambda word: self.delays.get(word, 0) + rng())
         for word in words[:_WORDS_TO_TRY]:
             codes = bytes(map(letters.index, word))
             for slot in open_slots:
