@@ -63,6 +63,30 @@ def test_max_moves_is_exact(workers):
             SOLVER.search(BOARD, racks, max_moves=most, workers=workers)
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_thousands_of_racks_each_get_their_moves(workers):
+    racks = ["es", "qi", "zoo"]
+    expected = [SOLVER.moves(BOARD, rack, top=2) for rack in racks]
+    found = SOLVER.search(BOARD, racks * 3_000, top=2, workers=workers)
+    assert found.scores.tolist() == [move.score for moves in expected for move in moves] * 3_000
+    assert found[-3:] == expected
+
+
+def test_a_few_racks_may_have_very_many_moves():
+    few, many = ([move.score for move in SOLVER.moves(BOARD, rack)] for rack in ("es", "aerst??"))
+    count = 300_000 // len(many) + 2
+    found = SOLVER.search(BOARD, ["es", *["aerst??"] * count, "es"])
+    assert np.array_equal(found.scores, few + many * count + few)
+    assert found[count + 1] == SOLVER.moves(BOARD, "es")
+
+
+def test_a_negative_position_counts_from_the_end():
+    found = SOLVER.search(BOARD, ["es", "zoo"])
+    assert (found[-2], found[-1]) == (SOLVER.moves(BOARD, "es"), SOLVER.moves(BOARD, "zoo"))
+    with pytest.raises(IndexError, match="outside a batch of 2 racks"):
+        found[-3]
+
+
 def test_a_bad_rack_can_be_ignored():
     with pytest.raises(fp.InputError, match=r"racks\[1\]"):
         SOLVER.search(BOARD, ["es", "5"])
@@ -92,6 +116,11 @@ def test_the_columns_of_turns_are_those_of_their_moves():
             assert row["cross_words"] == list(turn.move.cross_words)
             assert row["tile_count"] == len(turn.move.tiles)
     assert next(rows, None) is None
+
+
+def test_pickled_games_keep_their_numbers():
+    games = pickle.loads(pickle.dumps(SOLVER.self_play(2, first=7, seed=2)))
+    assert games.to_arrow()["game"].unique().to_pylist() == [7, 8]
 
 
 def test_turns_have_no_equity_without_leaves():
