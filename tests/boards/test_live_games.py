@@ -40,6 +40,15 @@ def test_a_game_is_a_value():
     assert fp.Game.start(players=("ann", "bob"), seed=2) != START
 
 
+def test_games_that_differ_only_in_the_draws_to_come_are_not_equal():
+    tiles = fp.TileSet({"a": (7, 1), "b": (1, 1)}, blanks=0)
+    rules = fp.Rules(["....."] * 5, tile_set=tiles, rack_size=2)
+    games = [fp.Game.start(rules=rules, seed=seed) for seed in range(20)]
+    alike = [game for game in games if game.racks == ("aa", "aa")]
+    by_next_rack = {game.after("3B AA").racks[0]: game for game in alike}
+    assert by_next_rack["aa"] != by_next_rack["ab"]
+
+
 def test_six_scoreless_turns_end_it():
     game = START.after("-ZP")
     assert (game.bag, game.turns[0].kind) == (86, "exchange")
@@ -85,6 +94,12 @@ def test_an_exchange_needs_a_full_rack_in_the_bag():
     assert raised.value.reason == "bag"
 
 
+def test_one_full_rack_in_the_bag_is_enough_for_an_exchange():
+    rules = fp.Rules(["....."] * 5, tile_set=fp.TileSet({"a": (9, 1)}, blanks=0), rack_size=3)
+    game = fp.Game.start(rules=rules, seed=0).after("-AAA")
+    assert (game.turns[0].kind, game.bag, game.racks) == ("exchange", 3, ("aaa", "aaa"))
+
+
 def test_only_check_tests_the_words(command):
     assert START.after("8D ZLGAP").scores == (54, 0)
     board = fp.Board().after("8D WINDY")
@@ -127,6 +142,15 @@ def test_leaves_serve_other_rules(command):
     flags = "--rules", "words-with-friends", "--leaves", "english", "--by", "equity"
     _, out, _ = command("board", "moves", "empty", "retainq", *flags, "--format", "json")
     assert json.loads(out)["moves"][0]["equity"] == move.equity
+
+
+def test_leaves_for_a_smaller_rack_are_saved_without_the_longer_ones(tmp_path):
+    english = fp.Leaves.english()
+    rules = fp.Rules(fp.Rules.named("standard").premiums, rack_size=3)
+    english.for_rules(rules).save(tmp_path / "leaves.csv")
+    saved = fp.Leaves.from_file(tmp_path / "leaves.csv")
+    assert saved["s?"] == english["s?"] > 0
+    assert saved["es?"] == 0 < english["es?"]
 
 
 def test_leaves_serve_a_smaller_rack_only():
