@@ -148,6 +148,14 @@ def test_a_timeout_raises_nothing():
     assert pickle.loads(pickle.dumps(found)) == found
 
 
+@pytest.mark.parametrize(
+    "bounds, known",
+    [((-2, 9), "at least -2 and at most +9"), ((-math.inf, 9), "at most +9")],
+)
+def test_a_line_that_is_not_proved_is_shown_with_its_bounds(bounds, known):
+    assert f"Best play gives {known}." in fp.Endgame(3, (None, None), bounds)._repr_html_()
+
+
 def test_too_many_moves_end_it_like_a_timeout(monkeypatch):
     monkeypatch.setattr(solving, "MOST_MOVES", 10)
     found = SOLVER.endgame(fp.Board().after("8D WINDY"), "retain", other="q")

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from test_move_search import SOLVER, random_game
 
 import fastpuzzle as fp
+from fastpuzzle.boards.analysis import simulation
+from fastpuzzle.boards.analysis.outlook import outlook_columns
 from fastpuzzle.boards.search import routes
 
 BOARD = fp.Board().after("8D WINDY").after("7C GALE")
@@ -130,6 +132,12 @@ def test_other_rules_agree_with_plain_rollouts(seed, has_leaves):
         check_against_plain_rollouts(solver, board, rack, 4, 4, seed=seed, keep="", plies=3, lead=2)
 
 
+def test_each_deal_is_played_once_over_several_rounds(monkeypatch):
+    monkeypatch.setattr(simulation, "_ROLLOUTS_IN_A_TASK", 4)
+    monkeypatch.setattr(simulation, "_TASKS_FOR_A_THREAD", 2)
+    check_against_plain_rollouts(SOLVER, BOARD, "aejnosv", 2, 12, seed=1, keep="", plies=1, lead=0)
+
+
 def test_a_seed_gives_the_same_figures_for_any_workers_and_moves():
     def figures(**options):
         outlooks = SOLVER.simulate(BOARD, "aejnosv", iterations=70, seed=3, **options)
@@ -160,6 +168,12 @@ def test_outlooks_pickle_as_a_list_and_show_as_a_table():
     assert page.index(">E3 JAVE(LI)N<") < page.index(">pass<") and "9 deals" in page
 
 
+def test_a_star_marks_an_equity_within_twice_its_error_of_the_first():
+    figures = (30, 0), (31, 0.1), (27, 2), (26, 2), (25.5, 2)
+    outlooks = [fp.Outlook(None, 0.5, equity, error, 0, 9) for equity, error in figures]
+    assert outlook_columns(outlooks)[""] == ["", "*", "*", "*", ""]
+
+
 @pytest.mark.parametrize(
     "options, message",
     [
@@ -184,6 +198,34 @@ def test_an_empty_bag_needs_the_endgame():
     turn = SOLVER.self_play(1, seed=1)[0].turns[-2]
     with pytest.raises(fp.InputError, match="Call endgame"):
         SOLVER.simulate(turn.board, turn.rack)
+
+
+def test_the_bag_is_empty_when_just_a_full_rack_is_unseen():
+    def board_of_a_set_with(count):
+        tiles = fp.TileSet({"a": (count, 1)}, blanks=0)
+        return fp.Board(rules=fp.Rules(["....."] * 5, tile_set=tiles, rack_size=3))
+
+    solver = fp.BoardSolver(fp.Lexicon(["aaa"]))
+    assert solver.simulate(board_of_a_set_with(7), "aaa", iterations=2)[0].move.word == "aaa"
+    with pytest.raises(fp.InputError, match="Call endgame"):
+        solver.simulate(board_of_a_set_with(6), "aaa")
+
+
+@pytest.mark.parametrize("tiles", [0, 9])
+def test_a_win_chance_follows_the_swings_of_self_play(tiles):
+    """Those of boards with up to two tiles more or fewer are pooled, unless it is empty."""
+    swings = []
+    for game in SOLVER.self_play(400, seed=0):
+        to_come = game.scores[0] - game.scores[1]
+        for turn in game.turns[:12]:
+            sign = 1 - 2 * turn.player
+            if abs(len(turn.board.tiles) - tiles) <= (2 if tiles else 0):
+                swings.append(sign * to_come)
+            to_come -= sign * turn.score
+    swing = statistics.NormalDist(statistics.mean(swings), statistics.pstdev(swings))
+    board = BOARD if tiles else fp.Board()
+    for lead in -40, 0, 25:
+        assert SOLVER.win_chance(board, lead) == pytest.approx(1 - swing.cdf(-lead))
 
 
 @pytest.mark.parametrize("rules, player", [("standard", "equity"), ("wordfeud", "score")])
