@@ -10,6 +10,7 @@ from test_move_search import SOLVER
 
 import fastpuzzle as fp
 from fastpuzzle.boards.analysis.endgame import solving
+from fastpuzzle.boards.analysis.verdict import large_losses
 
 COMMON = "--vocabulary", "common"
 BOARD = fp.Board().after("8D WINDY").after("7C GALE")
@@ -59,6 +60,37 @@ def test_the_last_turns_are_judged_by_the_endgame(verdicts):
         assert verdict.win_chance == (lead_before(turn) + spread > 0)
         losses.append(verdict.loss)
     assert max(losses) > 0
+
+
+@pytest.mark.parametrize(
+    "lead, win_chance, win_loss", [(-10, 0, 0), (-9, 0, 0.5), (-5, 0, 1), (7, 0.5, 0.5), (8, 1, 0)]
+)
+def test_the_wins_lost_in_an_endgame_depend_on_the_lead(lead, win_chance, win_loss):
+    """AAA gains 3 and twice 3. AA scores 2, but the other goes out beside it for 7 and twice 1."""
+    rules = fp.Rules(
+        ["....."] * 5, tile_set=fp.TileSet({"a": (6, 1)}, blanks=0), rack_size=3, bingo_bonus=0
+    )
+    lines = ["#player1 ann Ann", "#player2 bob Bob", f">ann: (challenge) +{10 + lead} {10 + lead}"]
+    lines += [">bob: (challenge) +10 10", f">ann: AAA 3B AA +2 {12 + lead}"]
+    game = fp.Game.parse("\n".join(lines), rules=rules)
+    [verdict] = fp.BoardSolver(fp.Lexicon(["aa", "aaa"])).review(game, simulate=True)
+    assert (verdict.win_chance, verdict.win_loss) == (win_chance, win_loss)
+
+
+def test_an_exchange_with_just_a_full_rack_in_the_bag_is_simulated():
+    rules = fp.Rules(["....."] * 5, tile_set=fp.TileSet({"a": (9, 1)}, blanks=0), rack_size=3)
+    game = fp.Game.parse(">ann: AAA -AAA +0 0\n>bob: - +0 0", rules=rules)
+    solver = fp.BoardSolver(fp.Lexicon(["aaa"]))
+    options = {"iterations": 2, "seed": 1}
+    [verdict] = solver.review(game, simulate=True, **options)
+    [outlook] = solver.simulate(game.board, "aaa", moves=["-AAA"], **options)
+    assert verdict.win_chance == outlook.win_chance
+
+
+def test_a_loss_is_large_in_points_or_in_wins():
+    losses = (14.9, None), (15, None), (14.9, 0.049), (0, 0.05)
+    verdicts = [fp.Verdict(GAME.turns[0], None, loss, (), None, wins) for loss, wins in losses]
+    assert large_losses(verdicts) == [1, 3]
 
 
 def test_a_pass_in_the_endgame_lets_the_other_end_it():
@@ -116,6 +148,31 @@ def test_a_position_in_any_form_gives_the_librarys_figures(command):
     flags = "--after", "8D WINDY", "--after", "7C GALE", "--iterations", 20, "--seed", 1
     _, out, _ = command("board", "analyze", "empty", "aejnosv", *COMMON, *flags, "--format", "json")
     assert json.loads(out) == printed
+
+
+@pytest.mark.parametrize(
+    "flags, options",
+    [
+        (["--lead", 0], {"lead": 0}),
+        (["--keep", "qu"], {"lead": 16, "keep": "qu"}),
+        (["--plies", 1], {"lead": 16, "plies": 1}),
+    ],
+)
+def test_each_flag_of_analyze_reaches_the_simulation(command, flags, options):
+    outlooks = SOLVER.simulate(BOARD, "aejnosv", iterations=20, seed=1, **options)
+    rows = analyzed(command, OPENING, *flags)["outlooks"]
+    figures = [(outlook.win_chance, outlook.equity) for outlook in outlooks]
+    assert [(row["win_chance"], row["equity"]) for row in rows] == figures
+
+
+def test_a_pass_after_the_position_gives_the_other_players_lead(command):
+    flags = *COMMON, "--after", "-", "--iterations", 1
+    assert "Lead    -16\n" in command("board", "analyze", "-", "retains", *flags, stdin=OPENING).out
+
+
+def test_an_error_that_one_deal_cannot_give_is_null_in_json(command):
+    rows = analyzed(command, OPENING, "--iterations", 1, "--top", 2)["outlooks"]
+    assert [row["error"] for row in rows] == [0, None]
 
 
 def test_what_analyze_prints(command, tmp_path):
@@ -176,6 +233,29 @@ def test_several_games_end_with_totals(command, tmp_path):
     out = command("board", "review", *paths, *COMMON).out
     assert re.search(r"8G ID \(withdrawn\) .* !\n", out) and out.count(" !\n") == 1
     assert re.search(rf"All 2 games\n(?s:.*)\nbob +2 +16 +2 +{sum(losses):.1f}\n", out)
+
+
+def test_the_wins_lost_in_several_games_are_added_up(command, tmp_path):
+    (tmp_path / "a.gcg").write_text(">bob: DINNVWY 8G ID +6 6\n")
+    (tmp_path / "b.gcg").write_text(">bob: AEJNOSV 8G ON +4 4\n")
+    flags = *COMMON, "--simulate", "--iterations", 5, "--seed", 1, "--format", "json"
+    done = command("board", "review", tmp_path / "a.gcg", tmp_path / "b.gcg", *flags)
+    printed = json.loads(done.out)
+    first, second = (game["turns"][0]["win_loss"] for game in printed["games"])
+    assert min(first, second) > 0
+    assert printed["players"][0]["win_loss"] == first + second
+
+
+def test_without_simulation_the_chart_goes_by_the_lead(command, tmp_path):
+    command("board", "review", "-", *COMMON, "--svg", tmp_path / "c.svg", stdin=OPENING)
+    circles = ElementTree.parse(tmp_path / "c.svg").findall("{*}circle")
+    shares = [1 - (float(circle.get("cy")) - 44) / 240 for circle in circles]
+    expected = [
+        SOLVER.win_chance(fp.Board(), 0),
+        1 - SOLVER.win_chance(fp.Board().after("8D WINDY"), -32),
+        SOLVER.win_chance(BOARD, 16),
+    ]
+    assert shares == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_chart_has_the_first_players_chances(command, verdicts, tmp_path):

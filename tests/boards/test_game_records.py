@@ -321,3 +321,13 @@ def test_the_commands(command, tmp_path):
     rows = command(*play, "--games", 9, "--players", "score,equity").out.splitlines()
     assert rows[1].split()[:3] == ["score", f"{scores[:, 0].mean():.1f}", f"{share:.1%}"]
     assert command(*play, "--games", 2, "-o", tmp_path / "a.gcg").status == 2
+
+
+def test_a_drawn_game_is_half_a_win_for_each(command, tmp_path):
+    """No rack can make the only word, and every tile is worth the same."""
+    (tmp_path / "words.txt").write_text("aaaaaaaaa\n")
+    (tmp_path / "tiles.toml").write_text("blanks = 0\n[tiles]\na = [30, 1]\n")
+    flags = "-d", tmp_path / "words.txt", "--tile-set", tmp_path / "tiles.toml", "--seed", 1
+    flags += "--players", "score,score", "--games", 4, "--format", "json"
+    results = json.loads(command("board", "play", *flags).out)
+    assert (results["mean_scores"], results["wins"]) == ([-7, -7], [0.5, 0.5])
