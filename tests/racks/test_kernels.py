@@ -207,6 +207,12 @@ def test_a_tally_of_floats_does_not_depend_on_the_workers(english):
     assert np.array_equal(english.tally(racks, workers=2), np.bincount(found.ids, minlength=words))
 
 
+@pytest.mark.parametrize("weight", [np.inf, -np.inf])
+def test_an_infinite_weight_is_refused_with_its_position(weight):
+    with pytest.raises(fp.InputError, match=rf"weights\[1\] is {weight}"):
+        fp.RackIndex(["at"]).tally(["at", "ta"], weights=[1.0, weight])
+
+
 def test_a_tally_cannot_overflow():
     index = fp.RackIndex(["at"])
     assert index.tally(["at", "ta"], weights=[2**62, 2**62 - 1]).tolist() == [2**63 - 1]

@@ -392,6 +392,11 @@ def test_a_tally_in_each_format(racks):
     assert parquet.read_table("out.parquet").to_pylist() == [{"word": "tea", "count": 1}]
 
 
+def test_a_tally_in_tsv_has_tabs_in_every_line(racks):
+    assert racks("tea", "at", "--tally", "-o", "out.tsv").status == 0
+    assert Path("out.tsv").read_bytes() == b"word\tcount\r\nat\t2\r\ntea\t1\r\n"
+
+
 @pytest.mark.parametrize("form", ["text", "csv", "jsonl"])
 def test_threads_write_the_same_file(racks, form):
     text = "id,rack\n" + "".join(f"{n},{rack}\n" for n, rack in enumerate(["tea", "a?", "z"] * 9))
