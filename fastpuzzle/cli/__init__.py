@@ -87,6 +87,8 @@ def _parsed(arguments: list[str]) -> argparse.Namespace:
             if argument.startswith("-") and near:
                 message += f". Did you mean {near[0]}?"
                 break
+        if not any(argument.startswith("-") for argument in unknown):
+            message += ". Put all plain arguments before any flag, and quote one that has spaces."
         options.parser.error(message)
     return options
 

@@ -26,6 +26,11 @@ def test_a_mistyped_flag_gets_its_commands_usage(command, line, usage, near):
     assert err.endswith(f"Did you mean {near}?\n")
 
 
+def test_a_rack_apart_from_its_board_is_told_where_to_go(command):
+    status, _, err = command("board", "moves", "empty", "--top", 1, "retains", "--by", "score", "x")
+    assert status == 2 and err.endswith("before any flag, and quote one that has spaces.\n")
+
+
 def test_the_word_lists_flags_are_in_the_help_but_not_in_the_usage(command):
     usage, _, rest = command("codeword", "--help").out.partition("\n\n")
     assert "[-d FILE]" in usage and "--word-column" not in usage and "--word-column" in rest
