@@ -26,6 +26,14 @@ def test_threads(measure, method, workers):
     assert counts[::10_000].tolist() == [len(index.words(rack)) for rack in racks[::10_000]]
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_tally(measure, workers):
+    index, racks = fp.RackIndex(), fp.TileSet.named("english").draw(RACKS, seed=0)
+    name = f"tally, workers={workers}"
+    totals = measure("a million racks", name, RACKS, lambda: index.tally(racks, workers=workers))
+    assert totals.sum() == index.count(racks).sum()
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_cold_start(measure, name):
     arguments, expected = COMMANDS[name]
