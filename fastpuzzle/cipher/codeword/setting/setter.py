@@ -70,10 +70,9 @@ class Setter:
 
     def for_hard_puzzles(self) -> "Setter":
         """A word whose pattern of letters is rare, such as BANANA, would give its letters away."""
-        look_alikes = Counter(map(_letter_pattern, self.grading.packed.text.decode().split()))
 
         def keeps_its_secret(word: str) -> bool:
-            return look_alikes[_letter_pattern(word)] > MOST_WORDS_IN_MIND
+            return self.grading.look_alikes(word) > MOST_WORDS_IN_MIND
 
         words = self.words.only(lambda word: keeps_its_secret(word) and word not in self.struck)
         delays = dict(self.theme.delays)
@@ -180,10 +179,6 @@ class _Filling:
 def _rows_of(codes: bytes, letters: str, size: int) -> list[str]:
     text = "".join("#" if code == NO_LETTER else letters[code] for code in codes[: size * size])
     return [text[at : at + size] for at in range(0, size * size, size)]
-
-
-def _letter_pattern(word: str) -> tuple[int, ...]:
-    return tuple(map(word.index, word))
 
 
 def _repeats(words: list[str], theme: list[str]) -> bool:

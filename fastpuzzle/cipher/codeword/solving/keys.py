@@ -1,6 +1,8 @@
 """A word list made ready for codewords, and the search for one puzzle's keys in it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from fastpuzzle.cipher._patterns import FOREIGN_CODE, OPEN_CODE, PatternIndex
 from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, Key
@@ -9,6 +11,7 @@ from fastpuzzle.cipher.hints import hints_for_list
 from fastpuzzle.errors import NoSolutionError, counted
 from fastpuzzle.runtime._limits import MAX_LETTERS
 from fastpuzzle.runtime._watch import Watch
+from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words.coding import choose_letters, letter_table, plainly_spelt
 from fastpuzzle.words.lexicon import Lexicon, as_listed
@@ -23,6 +26,11 @@ class KeyFinder:
         self.codes = {letter: code for code, letter in enumerate(self.letters)}
         self.words = CodedWords(self.packed.text, letter_table(self.codes))
         self._index = PatternIndex(self.words, len(self.letters))
+        self._pattern_counts = Lazy(partial(_count_patterns, self.packed.text))
+
+    def look_alikes(self, word: str) -> int:
+        """How many listed words repeat their letters in the same places as this one."""
+        return self._pattern_counts()[_letter_pattern(word)]
 
     def values(self, puzzle: EncodedPuzzle, letters: Mapping[int, str]) -> bytes:
         """The letters of some of a puzzle's numbers, as a kernel's key."""
@@ -109,6 +117,14 @@ class KeyFinder:
                 plain = "".join(key.get(number, "?") for number in word)
                 respelt[plain] = as_listed(self.lexicon, plain)
         return Key(key, positions, respelt)
+
+
+def _letter_pattern(word: str) -> tuple[int, ...]:
+    return tuple(map(word.index, word))
+
+
+def _count_patterns(lines: bytes) -> Counter[tuple[int, ...]]:
+    return Counter(map(_letter_pattern, lines.decode().split()))
 
 
 def count_unknown(puzzle: EncodedPuzzle, positions: tuple[int, ...]) -> int:
