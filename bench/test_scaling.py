@@ -9,6 +9,7 @@ import threading
 import time
 import tracemalloc
 import zipfile
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -120,7 +121,8 @@ def rules_file(scale):
 def board_text(joined):
     def prepare(scale):
         side = side_of(scale)
-        text, rules = joined(["A" * side] * side), fp.Rules(["." * side] * side)
+        rows = ["".join(islice(cycle("ABC"), at, at + side)) for at in range(side)]
+        text, rules = joined(rows), fp.Rules(["." * side] * side)
         return lambda: fp.Board.parse(text, rules=rules).rows
 
     return prepare
