@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -42,27 +43,40 @@ def textbook(compiled, boards):
     return run
 
 
+def count_moves(solver, pairs, **options):
+    return [len(solver.moves(*pair, **options)) for pair in pairs]
+
+
+def new_solver():
+    """It has built its word table, but has searched too little to turn to the vector search."""
+    solver = fp.BoardSolver()
+    solver.moves(fp.Board().after("8D WINDY"), "retai??")
+    return solver
+
+
 @pytest.mark.parametrize("blanks", [0, 1, 2])
-def test_new_positions(textbook, boards, report, blanks):
+@pytest.mark.parametrize("age", ["used", "new"])
+def test_new_positions(textbook, boards, report, age, blanks):
     rounds = []
     for seed in range(5):
+        solver = new_solver() if age == "new" else SOLVER
         racks = [
             r + "?" * blanks for r in WITHOUT_BLANKS.draw(len(boards), size=7 - blanks, seed=seed)
         ]
         times, scores = zip(*(textbook(at, [rack]) for at, rack in enumerate(racks)), strict=True)
         pairs = list(zip(boards, racks, strict=True))
         jobs = [
-            lambda racks=racks: SOLVER.best(boards, racks),
-            lambda pairs=pairs: [len(SOLVER.moves(*pair, top=10)) for pair in pairs],
-            lambda racks=racks: len(SOLVER.search(boards, racks)),
-            lambda pairs=pairs: [len(SOLVER.moves(*pair)) for pair in pairs],
+            partial(solver.best, boards, racks),
+            partial(count_moves, solver, pairs, top=10),
+            partial(solver.search, boards, racks),
+            partial(count_moves, solver, pairs),
         ]
         (best, found), (ten, _), (arrays, _), (every, _) = map(timed, jobs)
         assert np.array_equal(found.scores, np.concatenate(scores))
         rounds.append([sum(times), best, ten, arrays, every])
     micros = [statistics.median(times) / len(boards) * 1e6 for times in zip(*rounds, strict=True)]
     line = "textbook {:,.0f}, best {:,.0f}, top ten {:,.0f}, search {:,.0f}, all moves {:,.0f}"
-    report("boards, µs for a position", f"{blanks} blanks: {line.format(*micros)}")
+    report(f"a {age} solver, µs for a position", f"{blanks} blanks: {line.format(*micros)}")
 
 
 def test_one_board(textbook, boards, report):
