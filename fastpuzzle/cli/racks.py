@@ -56,7 +56,7 @@ def add_to(commands: Commands) -> None:
     kinds = "text, JSON Lines, CSV, Parquet or a folder of it; - is standard input"
     add("-i", "--input", metavar="FILE", help=kinds)
     add("--input-format", choices=_FORMATS, help="default: by the ending of -i")
-    add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8, UTF-16 or cp1252")
+    add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8")
     add(
         "--column",
         metavar="NAME",

@@ -1,14 +1,15 @@
-"""Decodes text files as people save them: any usual encoding, line end or compression."""
+"""Reads a text file as chunks of whole lines, whatever its line ends or compression."""
 
 import codecs
 import io
+import json
 import os
 import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 
-from fastpuzzle.errors import InputError, at_line, quoted, warn
+from fastpuzzle.errors import InputError, at_line, quoted
 from fastpuzzle.text.unpacking import FilePath as FilePath
 from fastpuzzle.text.unpacking import read_bytes
 
@@ -16,12 +17,6 @@ MAX_LINE = 1 << 20
 # ["cat", ...] or {"cat": ...}
 JSON_START = re.compile(r'\s*(?:\[\s*["\[\]{]|\{\s*["}])')
 _LINE_END = re.compile(r"[\r\n]")
-_BYTE_ORDER_MARKS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-}
-_UNDECODED_LINE = re.compile("(?<![^\r\n])[^\r\n\udc80-\udcff]*+[\udc80-\udcff][^\r\n]*")
-_BINARY_STARTS = (b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"PAR1", b"BZh91")
 
 
 def name_of(path: FilePath) -> str:
@@ -41,11 +36,15 @@ def clean(text: str, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 
-def read_text(path: FilePath, limit: int, expects_cp1252: bool = False) -> str:
+def read_text(path: FilePath, limit: int) -> str:
     """A whole puzzle file, of at most `limit` characters."""
-    read = read_chunks(path, flag="", longest_json_line=limit, expects_cp1252=expects_cp1252)
-    with closing(read):
-        return join_chunks((chunk for _, chunk in read), name_of(path), limit)
+    with closing(read_chunks(path, longest_line=max(limit, MAX_LINE))) as chunks:
+        return join_chunks((text for _, text in chunks), name_of(path), limit)
+
+
+def text_of(content: bytes, source: str, encoding: str | None) -> str:
+    """The text of a file whose bytes have been read already."""
+    return "".join(_decoded(iter([content]), source, encoding, "", keep_line_ends=False))
 
 
 def join_chunks(chunks: Iterable[str], source: str, limit: int) -> str:
@@ -72,44 +71,63 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 def read_chunks(
     path: FilePath,
     encoding: str | None = None,
-    flag: str = "encoding= (--encoding)",
+    encoding_option: str = "",
     *,
     longest_line: int = MAX_LINE,
     longest_json_line: int = 0,
     keep_line_ends: bool = False,
-    expects_cp1252: bool = False,
 ) -> Generator[tuple[int, str], None, None]:
     """The file's text in chunks of whole lines, each with the number of its first line.
 
     Every line ends in "\\n", unless `keep_line_ends`. The path "-" is standard input, whose lines
-    come as they arrive. `flag` is how the user can name an encoding, if they can.
+    come as they arrive. `encoding_option` is how the user can name an encoding, if they can.
 
     Close it after an error, whose traceback would keep the file open, and on Windows locked.
     """
     source = name_of(path)
-    should_warn = not expects_cp1252
-    advice = "save it as UTF-8"
-    if flag:
-        advice += f", or name its encoding with {flag}"
     with closing(read_bytes(path, source)) as reads:
-        texts = _decoded(reads, source, encoding, advice, keep_line_ends)
-        for number, lines in _whole_lines(texts, source, longest_line, longest_json_line):
-            try:
-                lines.encode()
-            except UnicodeEncodeError:
-                # A line at a time, since a file may be two that were joined.
-                lines = _UNDECODED_LINE.sub(_as_cp1252, lines)
-                if should_warn:
-                    warn(
-                        f"{source} is not UTF-8, and was read as cp1252. "
-                        f"If letters look wrong, {advice}."
-                    )
-                should_warn = False
-            yield number, lines
+        texts = _decoded(reads, source, encoding, encoding_option, keep_line_ends)
+        yield from _whole_lines(texts, source, longest_line, longest_json_line)
 
 
-def _as_cp1252(line: re.Match[str]) -> str:
-    return line[0].encode(errors="surrogateescape").decode("cp1252", "replace")
+def _decoded(
+    reads: Iterator[bytes], source: str, encoding: str | None, option: str, keep_line_ends: bool
+) -> Iterator[str]:
+    """The text of each read. io.TextIOWrapper decodes alike, but would wait for a pipe to fill."""
+    head = next(reads, b"")
+    encoding = json.detect_encoding(head) if encoding is None else _checked_encoding(encoding)
+    line_ends = io.IncrementalNewlineDecoder(None, translate=not keep_line_ends)
+    line = 1
+    try:
+        for text in codecs.iterdecode(chain([head], reads), encoding):
+            if "\0" in text:
+                raise InputError(f"{source} is a binary file, not text.")
+            # Joined files have byte order marks in the middle, and DOS files end in Ctrl-Z.
+            text = line_ends.decode(text).replace("\ufeff", "").replace("\x1a", "")
+            line += _count_lines(text)
+            yield text
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            before = error.object[: error.start].decode(error.encoding, "replace")
+            line += _count_lines(line_ends.decode(before, final=True))
+        advice = f", or name its encoding with {option}" if option else ""
+        raise InputError(
+            f"{at_line(source, line)}: this is not {encoding.removesuffix('-sig').upper()} text. "
+            f"Save it as UTF-8{advice}."
+        ) from None
+    yield line_ends.decode("", final=True)
+
+
+def _checked_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"{quoted(name)} is not a text encoding.") from None
+    return name
+
+
+def _count_lines(text: str) -> int:
+    return text.count("\n") or text.count("\r")
 
 
 def _whole_lines(
@@ -136,54 +154,8 @@ def _whole_lines(
             length = 0
             text = text[cut:]
             yield number, lines
-            number += lines.count("\n") or lines.count("\r")
+            number += _count_lines(lines)
         unfinished.append(text)
         length += len(text)
     if length:
         yield number, "".join([*unfinished, "\n"])
-
-
-def _decoded(
-    reads: Iterator[bytes], source: str, encoding: str | None, advice: str, keep_line_ends: bool
-) -> Iterator[str]:
-    """The text of each read. io.TextIOWrapper decodes alike, but would wait for a pipe to fill."""
-    head = b""
-    for data in reads:
-        head += data
-        if len(head) >= 4 or b"\n" in head:
-            break
-    named = _marked_encoding(head) if encoding is None else _checked_encoding(encoding)
-    if named:
-        codec = codecs.getincrementaldecoder(named)("strict")
-    else:
-        codec = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    decoder = io.IncrementalNewlineDecoder(codec, translate=not keep_line_ends)
-    is_binary = head.startswith(_BINARY_STARTS)
-    for data in chain([head], reads, [b""]):
-        try:
-            text = "" if is_binary else decoder.decode(data, final=not data)
-        except UnicodeError:
-            raise InputError(f"{source} is not {named} text, or is cut short: {advice}.") from None
-        if is_binary or "\0" in text:
-            raise InputError(
-                f"{source} is a binary file, not text. "
-                f"If it is UTF-16 without a byte order mark, {advice}."
-            )
-        # Joined files have byte order marks in the middle, and DOS files end in Ctrl-Z.
-        yield text.replace("\ufeff", "").replace("\x1a", "")
-
-
-def _marked_encoding(head: bytes) -> str | None:
-    """The encoding that a byte order mark at the start of a file stands for."""
-    for marks, name in _BYTE_ORDER_MARKS.items():
-        if head.startswith(marks):
-            return name
-    return None
-
-
-def _checked_encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except (LookupError, ValueError):
-        raise InputError(f"{quoted(name)} is not a text encoding.") from None
-    return name

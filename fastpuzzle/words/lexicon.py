@@ -88,7 +88,7 @@ class Lexicon(Stored, Sequence[str]):
 
         Args:
             path: A list, a table, JSON or KWG, perhaps in a zip or gzip; or "-" for standard input.
-            encoding: Its encoding, if that is not UTF-8, UTF-16 or cp1252.
+            encoding: Its encoding, if that is not UTF-8 and the file has no byte order mark.
             capitalized: False skips entries like "Paris", but not "PARIS".
             column: The words' column: a heading, a number from 1, or "all". By default it is the
                 one headed "word", or else the first that holds words.

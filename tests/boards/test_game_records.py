@@ -243,9 +243,13 @@ def test_players_who_share_a_nickname_and_more_than_two():
     assert (game.players, game.scores, game.board) == (("a", "b", "c d"), (0, 0, -10), fp.Board())
 
 
-def test_latin_1_needs_no_pragma(tmp_path):
-    (tmp_path / "a.gcg").write_text("#character-encoding ISO-8859-2\n>a: Ą - +0 0", "iso-8859-2")
-    with pytest.raises(fp.InputError, match="UTF-8"):
+def test_a_game_is_in_the_encoding_of_its_pragma_or_else_latin_1(tmp_path):
+    text = "#character-encoding {}\n>Łucja: 8D HOUSE +24 24"
+    for saved_as in "iso-8859-2", "utf-8":
+        (tmp_path / "a.gcg").write_text(text.format("ISO-8859-2"), saved_as)
+        assert fp.Game.from_file(tmp_path / "a.gcg").players == ("Łucja",)
+    (tmp_path / "a.gcg").write_text(text.format("UTF-8"), "iso-8859-2")
+    with pytest.raises(fp.InputError, match="line 2: this is not UTF-8"):
         fp.Game.from_file(tmp_path / "a.gcg")
     (tmp_path / "a.gcg").write_text(GCG.replace("ann", "zoë"), "latin-1")
     assert fp.Game.from_file(tmp_path / "a.gcg").players == ("zoë", "bob")

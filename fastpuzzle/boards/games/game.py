@@ -128,7 +128,7 @@ class Game(Value):
             OSError: The file cannot be opened.
         """
         given = None if rules is None else as_rules(rules)
-        return Game(gcg.read_game(read_gcg_file(path), decoding.name_of(path), given))
+        return Game(gcg.read_game(gcg.read_file(path), decoding.name_of(path), given))
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -181,8 +181,3 @@ class Game(Value):
     def __repr__(self) -> str:
         results = map("{} {}".format, map(quoted, self.players), self.scores)
         return f"<Game of {counted(len(self._record.turns), 'turn')}: {', '.join(results)}>"
-
-
-def read_gcg_file(path: decoding.FilePath) -> str:
-    # Latin-1 is the format's own default, and no cause for a warning.
-    return decoding.read_text(path, gcg.MAX_TEXT, expects_cp1252=True)

@@ -8,12 +8,14 @@ from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
 from fastpuzzle.boards.model._move import PLACEMENT
 from fastpuzzle.boards.model._view import MoveContext
 from fastpuzzle.boards.model.board import Board, board_of
+from fastpuzzle.boards.model.board_text import is_gcg
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move, with_dots
 from fastpuzzle.boards.model.rule_names import RuleNames
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
-from fastpuzzle.text.decoding import numbered_lines
+from fastpuzzle.text.decoding import FilePath, name_of, numbered_lines, text_of
+from fastpuzzle.text.unpacking import read_all_bytes
 from fastpuzzle.tiles.tile_set import TileSet
 
 MAX_TEXT = 1 << 20
@@ -28,7 +30,6 @@ _SCORE = re.compile(r"\+?-?[0-9]{1,15}")
 _TOTAL = re.compile(r"[-+]?[0-9]{1,15}")
 _SIGNED = re.compile(r"(?:\+-?|-)[0-9]{1,15}")
 _DASHES = str.maketrans("–—−", "---")
-_OTHER_ENCODING = re.compile(r"(?i)iso-8859-(?!1$|15$)[0-9]+|(?:windows-|cp)125[^2]")
 _SQUARE = re.compile(r"[A-Za-z][0-9]{1,3}|[0-9]{1,3}[A-Za-z]")
 _ACTION = re.compile(
     rf"{_SQUARE.pattern}|-\S*|\([^a-z]+\)|(?i:\(?(?:pass|exch|exchange|challenge|time)\)?)"
@@ -52,6 +53,19 @@ class _Event(NamedTuple):
     total: int | None
 
 
+def read_file(path: FilePath) -> str:
+    """A file's text. A game that is not UTF-8 is in the encoding of its pragma, or else Latin-1."""
+    source = name_of(path)
+    content = bytes(read_all_bytes(path, source, MAX_TEXT))
+    try:
+        return text_of(content, source, None)
+    except InputError:
+        latin = text_of(content, source, "latin-1")
+        if not is_gcg(latin):
+            raise
+    return text_of(content, source, _pragma(latin, "character-encoding") or "latin-1")
+
+
 def read_game(
     text: str, source: str, rules: Rules | None, tile_set: TileSet | None = None
 ) -> GameRecord:
@@ -60,11 +74,6 @@ def read_game(
     with placed(source):
         names.check_variant()
         rules = rules or names.rules(tile_set=tile_set)
-    encoding = _pragma(text, "character-encoding") or ""
-    if source and _OTHER_ENCODING.fullmatch(encoding) and not text.isascii():
-        raise InputError(
-            f"{source} is in {quoted(encoding)}. Save it as UTF-8, without that pragma."
-        )
     lines = [(number, line.strip()) for number, line in numbered_lines(text) if line.strip()]
     reader = _Reader(rules, _named_players(lines, source))
     is_in_note = False

@@ -68,7 +68,7 @@ def read_table(
 
 
 def _chunks(path: decoding.FilePath, is_quiet: bool) -> Iterator[tuple[int, str]]:
-    for first, text in decoding.read_chunks(path, flag="", expects_cp1252=is_quiet):
+    for first, text in decoding.read_chunks(path):
         if first > MAX_RANKS:
             raise InputError(f"{decoding.name_of(path)} is past the limit of {MAX_RANKS:,} lines.")
         yield first, text

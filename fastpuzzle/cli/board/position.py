@@ -52,14 +52,14 @@ def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> Gi
 
 
 def _read_file(options: argparse.Namespace, takes_a_game: bool) -> GivenPosition:
-    from fastpuzzle.boards.games.game import read_gcg_file
+    from fastpuzzle.boards.games import gcg
     from fastpuzzle.boards.model.board import board_of
     from fastpuzzle.boards.model.board_text import MAX_TEXT, is_gcg, read_board
     from fastpuzzle.text.decoding import clean, name_of, read_text
 
     text = ""
     if options.file != "empty":
-        text = read_gcg_file(options.file) if takes_a_game else read_text(options.file, MAX_TEXT)
+        text = gcg.read_file(options.file) if takes_a_game else read_text(options.file, MAX_TEXT)
     if takes_a_game and is_gcg(text):
         return _position_in(flags.load_game(options, text, options.file), options.turn)
     if takes_a_game and options.turn is not None:

@@ -65,11 +65,11 @@ def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
     """Every file is read first, so that a bad one costs no simulation."""
     from fastpuzzle.boards.analysis.review import choices_in, review_by_simulation
     from fastpuzzle.boards.analysis.simulation import checked_effort
-    from fastpuzzle.boards.games.game import read_gcg_file
+    from fastpuzzle.boards.games import gcg
     from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.text.decoding import name_of
 
-    games = [flags.load_game(options, read_gcg_file(path), path) for path in options.file]
+    games = [flags.load_game(options, gcg.read_file(path), path) for path in options.file]
     if options.svg is not None and len(games[0].players) not in (1, 2):
         raise InputError(f"--svg is for two players, but the game has {len(games[0].players)}.")
     solvers: dict[Rules, BoardSolver] = {}

@@ -32,7 +32,7 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-offensive", action="store_true", help="leave out English slurs and obscenities")
     add("--exclude", action="append", default=[], metavar="FILE", help="leave out a list's words")
     add("--join-phrases", action="store_true", help="read hot tub as hottub")
-    add("--encoding", metavar="NAME", help="of the word lists, if not UTF-8, UTF-16 or cp1252")
+    add("--encoding", metavar="NAME", help="of the word lists, if not UTF-8")
 
 
 def load_lexicon(options: argparse.Namespace, default: str = "full") -> fastpuzzle.Lexicon | None:
