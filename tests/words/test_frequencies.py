@@ -149,9 +149,12 @@ def test_a_bad_count_on_the_first_line_is_no_title(load):
         load("you NaN\ncat 3\nact 1\n", 2)
 
 
-def test_points_that_may_part_thousands_get_a_warning(load):
-    with pytest.warns(UserWarning, match="for a decimal"):
-        load("der 900.000\nhund 950\n", 2)
+def test_points_that_may_part_thousands_are_refused(load):
+    for text in "der 900.000\nhund 950\n", "der;900.000\nhund;9,5\n", '{"der": "900.000", "a": 5}':
+        with pytest.raises(fp.InputError, match=r"900\.000.*thousands"):
+            load(text, 2)
+    assert shares_of(load("a 1.500\nb 4.500\n", 2)) == {"a": 0.25, "b": 0.75}
+    assert shares_of(load("a 1.500\nb 0.5\nc 2\n", 2)) == {"a": 0.375, "b": 0.125, "c": 0.5}
 
 
 @pytest.mark.parametrize(

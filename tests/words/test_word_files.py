@@ -20,7 +20,7 @@ def load(tmp_path):
     return from_content
 
 
-@pytest.mark.parametrize("read_bytes", [3, 1 << 19])
+@pytest.mark.parametrize("read_bytes", [5, 1 << 19])
 @pytest.mark.parametrize(
     "content",
     [
@@ -30,6 +30,7 @@ def load(tmp_path):
         "cat\nact\ncafé".encode("utf-16"),
         "\ufeffcat\nact\ncafé".encode("utf-16-be"),
         "cat\nact\ncafé".encode("utf-32"),
+        "cat\nact\ncafé".encode("utf-16-le"),
         gzip.compress("cat\nact\ncafé".encode(), mtime=0),
         "cat 12\nact 7\ncafé 0.5\n",
         "word,count\ncat,12\nact,7\ncafé,1\n",
@@ -43,7 +44,17 @@ def load(tmp_path):
         "level,word\neasy,cat\neasy,act\nhard,café\n",
         "Rank Word Frequency\n1 cat 9\n2 act 8\n3 café 7\n",
         '"word","def"\n"cat","a small\npet, with\n  whiskers"\n"act","to do"\n"café","a place"\n',
-        'cat\t"a pet\nact\tto do, or 5"\ncafé\ta place.\n',
+        'cat\t"a pet\nact\tto "do" it\ncafé\ta place.\n',
+        'cat\t"a small\npet"\nact\tto do\ncafé\ta place.\n',
+        "sep=;\ncat;1,5\nact;2,5\ncafé;3,5\n",
+        "cat, a pet; small\nact, to do; play\ncafé, a place; a bar\n",
+        "name,count\ncat,12\nact,7\ncafé,1\n",
+        "cat,\nact,7\ncafé,1\n",
+        "cat,n/a\nact,7\ncafé,1\n",
+        "cat\nact 7\ncafé 1\n",
+        "CAT a pet,\n    with whiskers\nACT to do.\nCAFÉ a place.\n",
+        "```\ncat\nact\ncafé\n```\n",
+        '{"cat": {"pos": "noun"}, "act": {"pos": "verb"}, "café": {"pos": "noun", "n": 1}}',
         '["cat","act","café"]',
         '\ufeff[\n  "cat",\n  "act",\n  "caf\\u00e9"\n]\n',
         '{"cat": 1, "act": 1, "café": 1}',
@@ -51,7 +62,7 @@ def load(tmp_path):
         '[{"pos": "n", "word": "cat"}, {"word": "act"}, {"word": "café", "n": 1}]',
         '{"about": "Words", "data": [{"word": "cat"}, {"word": "act"}, {"word": "café"}]}',
         '{"word": {"0": "cat", "1": "act", "2": "café"}, "n": {"0": 1, "1": 2, "2": 3}}',
-        "ACT\tCAT#\ta pet, small\nACT\t·ACT\tto do.\nACFÉ\tCAFÉ\ta place.\n",
+        "CAT#\ta pet, small\n·ACT\tto do.\nCAFÉ\ta place.\n",
         "clue,answer\nFeline pet,CAT\nDo a deed,ACT\nCoffee place,CAFÉ\n",
         "cat\ta pet, small\nact\ncafé\n",
         '[[1, "cat"], [2, "act"], [3, "café"]]',
@@ -75,11 +86,9 @@ def test_files_as_people_save_them(load, monkeypatch, content, read_bytes):
         "cat 12\nNew York 9\nact 7\ncafé 1\n",
         "Corpus,Totals\nword,count\ncat,12\nact,7\ncafé,1\n",
         "cat - a pet\nice cream - a dessert\nact - to do\ncafé - a place\n",
-        "My word list\ncat a pet.\nact to do.\ncafé a place.\n",
         "cat,12\nact,7\ncafé,1\nTotal,20\n",
         " 12 cat\n  7 act\n  2 new york\n  1 café\n 22 total\n",
-        "cat a pet,\n    with whiskers\nact to do.\n\tdeed\ncafé a place.\n",
-        "CAT a pet,\nwith whiskers\nACT to do.\nCAFÉ a place.\n",
+        "2\n1080\nand/or\ncat\nact\ncafé\n",
         "Words, with meanings:\ncat\ta pet\nact\tto do\ncafé\ta place\n",
         "Words with meanings\ncat\ta pet\nact\tto do\ncafé\ta place\n",
     ],
@@ -94,15 +103,29 @@ def test_a_first_entry_that_could_be_a_heading(load):
     assert load("word,5\nexit,3\n") == ["exit", "word"]
 
 
-def test_other_encodings(load):
-    with pytest.warns(fp.PuzzleWarning, match="encoding="):
-        assert load("cat\nact\ncafé\n".encode("cp1252") + "żal\n".encode()) == [*CLEAN, "żal"]
-    with pytest.warns(fp.PuzzleWarning, match="cp1252"):  # the bytes of É’ are also UTF-8
-        assert load("JOSÉ’S CAFÉ;1\nZOÉ;2\n".encode("cp1252"), join_phrases=True)[0] == "joséscafé"
-    assert load("żółć\n".encode("iso-8859-2"), encoding="iso-8859-2") == ["żółć"]
-    for encoding in ["utf-8", "klingon", "hex"]:
-        with pytest.raises(fp.InputError, match=encoding):
-            load(b"caf\xe9\n", encoding=encoding)
+@pytest.mark.parametrize(
+    "word, encoding",
+    [("кот", "cp1251"), ("kız", "cp1254"), ("żółć", "iso-8859-2"), ("café", "cp1252")],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_no_encoding_is_guessed(load, word, encoding, line_end):
+    content = (f"act{line_end}" * 200_000 + word).encode(encoding)
+    with pytest.raises(fp.InputError, match=r"line 200001: this is not UTF-8.*encoding="):
+        load(content)
+    assert load(content, encoding=encoding) == ["act", word]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "klingon", "hex"])
+def test_an_encoding_that_does_not_fit(load, encoding):
+    with pytest.raises(fp.InputError, match=f"(?i){encoding}"):
+        load(b"caf\xe9\n", encoding=encoding)
+
+
+@pytest.mark.parametrize("kind", [fp.Leaves, fp.TileSet, fp.Board, fp.Codeword, fp.BlockPuzzle])
+def test_a_reader_without_the_option_asks_for_utf_8(tmp_path, kind):
+    (tmp_path / "file").write_bytes("\n# кот\n".encode("cp1251"))
+    with pytest.raises(fp.InputError, match=r"line 2: .* Save it as UTF-8\.$"):
+        kind.from_file(tmp_path / "file")
 
 
 def test_capitalized(load):
@@ -118,12 +141,19 @@ def test_capitalized(load):
         (b"\x7fELF\0\0", "binary"),
         (b"PK\x03\x04abc", "zip is damaged"),
         (zipped(b"cat", "a.txt", "b.txt"), "zip of 2 files"),
-        ('["cat", "act"', "malformed"),
-        (json.dumps({"a": ["cat"] * 10, "b": ["act"]}), "several lists"),
+        ('["cat", "act"', "never closed"),
+        (json.dumps({"a": ["ant", "ape", "asp"], "b": ["bee"]}), "column="),
         pytest.param("[" * 100_000, "nested", id="deep"),
-        ("cat\nact".encode("utf-16-le"), "encoding="),
         ("2\ncat/SM\nact/ASDGV\n", "Hunspell"),
-        ("cat, act, dog", "one line"),
+        ("My word list\ncat a pet.\nact to do.\n", "line 1: .* a title.*column=1"),
+        ("Animals\ncat,5\ndog,4\nemu,3\n", "line 1: .* a title"),
+        ("Tier;Anzahl\ncat;5\ndog;4\nemu;3\n", "line 1: .* a header"),
+        ("cat a pet,\n    with whiskers\nact to do.\ndog a pet.\n", "line 2: .*column=1"),
+        ("CAT a pet\nDOG a pet\nfox a wild dog\nEMU a bird\n", "line 3: .*column=1"),
+        ("cat,12\nact,7\nTotal,900\n", "line 3: 'Total' may sum up"),
+        ('cat\t"a pet\nact\tto do, or 5"\ncafé\ta place.\n', "line 1: the quote may be text"),
+        ('{"a": {"t": {"0": 1}}, "t": {"o": {"0": 1}}}', "nested"),
+        ('{"ca": {"cat": 1, "cab": 1}, "do": {"dog": 1}}', "nested"),
         (gzip.compress(b"cat\n" * 99, mtime=0)[:-9], "damaged"),
         pytest.param("cat\n" + "a" * (2**20 + 1) + "\n", "line 2.*1 MB", id="long line"),
     ],
@@ -136,19 +166,41 @@ def test_refused_files(load, content, reason):
 @pytest.mark.parametrize(
     "content",
     [
-        "cat,entry\nact,deed\ncafé,bar\n",
-        "Act a deed\ncat a pet\ncafé a place\n",
-        "cat\tnoun\nact\tverb\ncafé\tnoun\n",
-        "s\tCAT\tes\nfpt\tACT\ts\n\tCAFÉ\ts\n",
-        "1 s CAT es\n7 fpt ACT s\n9 CAFÉ s\n",
-        "s CAT es\nfpt ACT s\nCAFÉ s\n",
-        '{"cat": ["cats"], "act": ["acts"], "café": []}',
-        "easy,cat\neasy,act\nhard,café\neasy,cat\n" * 2 + "easy,act\n" * 2,
+        "cat act café\ncat act café\n",
+        "cat, act, café",
+        "cat,act\ncafé,act\n",
+        "cat\tact\ncafé\nact\n",
+        '{"act": ["act", "cat"], "café": ["café"]}',
+        '[["act", "cat"], ["café"]]',
     ],
 )
-def test_dropping_what_could_be_words_is_explained(load, content):
-    with pytest.warns(fp.PuzzleWarning, match="column="):
-        assert load(content) == CLEAN
+def test_no_column_of_words_is_dropped(load, content):
+    with pytest.raises(fp.InputError, match=r"several columns.*column="):
+        load(content)
+    assert load(content, column="all") == CLEAN
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{label},{word}",
+        "{word}\t{label}",
+        "{word} {label} 5",
+        "{letters}\t{word}",
+        "{hooks}\t{capitals}\t{hooks}",
+        "{hooks} {capitals} {hooks}",
+        '"{letters}": ["{word}"],',
+    ],
+)
+def test_labels_alphagrams_and_hooks_are_passed_over(load, line):
+    words = fp.Lexicon.english("common")[::900]
+    text = ""
+    for position, word in enumerate(words):
+        hooks = "".join(sorted(set(word[1:4]))) if position % 4 else ""
+        label, letters = ["noun", "verb"][position % 2], "".join(sorted(word))
+        cells = {"label": label, "letters": letters, "hooks": hooks, "capitals": word.upper()}
+        text += line.format(word=word, **cells).lstrip(" ") + "\n"
+    assert load(f"{{{text}}}" if '"' in line else text) == words
 
 
 @pytest.mark.parametrize(
@@ -175,7 +227,8 @@ def test_a_column_that_is_not_there(load, column):
 
 def test_a_last_word_is_not_taken_for_a_total(load):
     assert load("cat,12\ntotal,3\n") == load("cat 0.5\ntotal 0.03\n") == ["cat", "total"]
-    assert load("1,cat\n2,sum\n") == ["cat", "sum"]
+    assert load("1,cat\n2,sum\n") == load("cat,3\nsum,3\n") == ["cat", "sum"]
+    assert load("1,act\n2,cat\n3,sum\n") == load("act,3\ncat,2\nsum,9\n") == ["act", "cat", "sum"]
 
 
 def test_phrases(load):
@@ -206,17 +259,15 @@ TWOS = {"aa": "rough lava", "ab": "a muscle", "ad": "notice", "ae": "one", "ah":
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("line", ["{0}\t{1}", "{2}\t{1}", "{2} {1}", "{0},{1}", "{0} {3}"])
+@pytest.mark.parametrize("line", ["{0}\t{1}", "{2}\t{1}", "{2} {1}", "{0},{1}"])
 @pytest.mark.parametrize("step", [1, -1])
 def test_two_letter_words_are_not_taken_for_hooks(load, line, step):
     lines = [line.format(w, m, w.upper(), m.split()[-1].upper()) for w, m in TWOS.items()]
     assert load("\n".join(lines[::step])) == list(TWOS)
 
 
-def test_short_words_in_order_are_no_hooks_but_alphagrams_are_passed_over(load):
+def test_short_words_in_order_are_no_hooks(load):
     assert load("a\tan article\naa\tlava\nace\ta card\n") == ["a", "aa", "ace"]
-    with pytest.warns(fp.PuzzleWarning, match="column 2"):
-        assert load("AB\tBA\nAD\tDA\nAH\tHA\n") == ["ba", "da", "ha"]
 
 
 @pytest.mark.parametrize("name", ["words.txt", "words.csv"])
@@ -235,8 +286,8 @@ def test_a_list_that_is_mostly_phrases(load, line):
 
 
 def test_phrases_that_could_be_a_table(load):
-    with pytest.warns(fp.PuzzleWarning, match="column=1"):
-        assert load("hot tub\nice cream\n", join_phrases=True) == ["hottub", "icecream"]
+    assert load("hot tub\nice cream\n", join_phrases=True) == ["hottub", "icecream"]
+    assert load("hot tub\nice cream\n", join_phrases=True, column=1) == ["hot", "ice"]
     assert load("CAT  K AE1 T\nDOG  D AO1 G\n", join_phrases=True) == ["cat", "dog"]
 
 
@@ -246,10 +297,9 @@ def test_code_that_is_not_one_array_of_words(load):
         'EASY = ["cat", "act"]\nHARD = [\n    "quixotic",\n]\n',
         'export default {\n  easy: ["cat", "act"],\n  hard: ["quixotic"],\n};\n',
     ]:
-        with pytest.raises(fp.InputError, match="several arrays"):
+        with pytest.raises(fp.InputError, match="several"):
             load(code)
-    with pytest.warns(fp.PuzzleWarning):
-        assert "noun" not in load('W = {\n"cat": "noun",\n"act": "verb",\n"do": "verb",\n}\n')
+    assert load('W = {\n"cat": "a pet",\n"act": "to do",\n}\n') == ["act", "cat"]
 
 
 def test_joining_phrases_glues_no_list_and_no_definition(load):

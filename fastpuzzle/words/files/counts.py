@@ -1,13 +1,11 @@
 """Collects the counts that stand beside a file's words."""
 
 import re
-from collections.abc import Sequence
 
-from fastpuzzle.errors import InputError, quoted, warn
-from fastpuzzle.words.files.columns import Record, find_heading
+from fastpuzzle.errors import InputError, quoted
 
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})++(?:\.[0-9]+)?")  # "1,234,567"
-_DOTTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")  # German for thousands
+_DOTTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")  # "45.123", which in German is thousands
 _SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[ \xa0\u202f'](?=[0-9]{3})")  # the gap of "1 234"
 
 
@@ -19,25 +17,14 @@ class EntryCounts:
         self.entries: list[str] = []
         self.counts: list[float] = []
         self._commas: dict[bool, str] = {}  # an example of each use, by whether it parts thousands
-        self._points: dict[str, str] = {}  # an example of "45.000", "950" and any other form
-
-    def locate(self, records: Sequence[Record]) -> tuple[int, int | None]:
-        """The column's position, and that of the record with its heading."""
-        if isinstance(self.column, int):
-            if all(len(record) < self.column for record in records):
-                raise InputError(f"there is no column {self.column} for the frequencies.")
-            return self.column - 1, None
-        return find_heading(records, self.column)
+        self._points: dict[str, str] = {}  # an example of "45.123", of "7.5" and of "950"
 
     def add(self, entry: str, cell: str) -> None:
         text = _SPACED_THOUSANDS.sub("", cell.removesuffix("%"))
-        if _DOTTED.fullmatch(text):
-            form = "dotted"
-        elif text.isdigit():
-            form = "whole"
+        if "." not in text:
+            self._points.setdefault("without", cell)
         else:
-            form = "other"
-        self._points.setdefault(form, cell)
+            self._points.setdefault("doubtful" if _DOTTED.fullmatch(text) else "decimal", cell)
         if "," in text:
             parts_thousands = bool(_THOUSANDS.fullmatch(text))
             text = text.replace(",", "" if parts_thousands else ".")
@@ -59,9 +46,10 @@ class EntryCounts:
         self.entries.append(entry)
         self.counts.append(count)
 
-    def warn_of_points(self, source: str) -> None:
-        if self._points.keys() == {"dotted", "whole"}:
-            warn(
-                f"{source}: took {quoted(self._points['dotted'])} for a decimal. "
-                "If the point parts thousands, remove it."
+    def check_points(self, source: str) -> None:
+        """Refuse "45.123" beside "950", unless another count shows that points are decimal."""
+        if self._points.keys() == {"doubtful", "without"}:
+            raise InputError(
+                f"{source}: the point in the count {quoted(self._points['doubtful'])} may part "
+                "thousands or decimals. Remove such points, or give a decimal a fourth digit."
             )

@@ -9,24 +9,30 @@ from typing import TYPE_CHECKING
 
 from fastpuzzle.errors import InputError, placed
 from fastpuzzle.text import decoding
-from fastpuzzle.words.files.columns import MARKS, WORD_HEADINGS, WantedColumn
+from fastpuzzle.text.table_reader import Chunk, take_sample
+from fastpuzzle.words.files.columns import MARKS, WantedColumn
 
 if TYPE_CHECKING:
     from fastpuzzle.words.files.counts import EntryCounts
 
 MAX_JSON = 1 << 27
+_ENCODING_OPTION = "encoding= (--encoding)"
 _SORTED_START = 10  # entries in order, which show that a "word" above them is a heading
-_SAMPLE_SIZE = 1 << 18
 _CHARACTERS_AT_ONCE = 1 << 20
-_COMMENT = re.compile(r"(?m)^[^\S\n]*#.*")  # "# my list"
+_COMMENT = re.compile(r"(?m)^[^\S\n]*(?:#|```).*")  # "# my list", or Markdown's fence
 _QUOTED_LINE = re.compile(r'(?m)^[^\S\n]*"(.*)"[^\S\n]*$')  # "cat", with its quotes
 # "CAT#", "·CAT·" or "teas%", but not "comput*" or "notepad++"
 _MARKED = re.compile(
     rf"(?m)^·?([^\W\d_]{{2,}}+)(?:(?<=[A-Z])[·{MARKS}]{{0,3}}|(?!\*|(.)\2)[{MARKS}]{{1,2}}) *+$"
 )
-_OPENS_AN_ARRAY = re.compile(r"""[\[({](?:\s|//.*|/\*.*)*+["'`]""")
+# 'export const WORDS = new Set(["', at the start of a line
+_ARRAY_IN_CODE = re.compile(
+    r"(?m)^(?:[\w .:<>\[\]]{1,80}= *+|export default )?(?:(?:new )?[\w.]{1,20}\()?[\[({]"
+    r"""(?:[\s\[({]|//.*|/\*.*)*+(?:["'`]|\w+: *+[\["'])"""
+)
 _CODE_OPENING = 2_000  # characters, within which an array in code starts
-_HUNSPELL = re.compile(r"(?s)\d+[^\S\n]*\n.*?[^\W\d]/\w")  # "2", and then "cat/SM"
+_HUNSPELL_STEM = re.compile(r"(?m)^[^\W\d]+/\w")  # "cat/SM"
+_SHARE_OF_STEMS = 1 / 20  # of a list's lines; fewer are entries such as "and/or"
 _SEVERAL_CELLS = re.compile(r"[\t,;|: \xa0]")
 
 
@@ -36,98 +42,74 @@ def without_marks(chunk: str) -> str:
     return chunk
 
 
-def _without_comments(chunk: str) -> str:
-    return _COMMENT.sub("", chunk) if "#" in chunk else chunk
-
-
-def _without_quotes(chunk: str) -> str:
-    return _QUOTED_LINE.sub(r"\1", chunk) if '"' in chunk else chunk
-
-
 def read_entries(
     path: decoding.FilePath,
     encoding: str | None,
     column: WantedColumn,
-    phrases: bool,
+    has_phrases: bool,
     counter: "EntryCounts | None",
 ) -> Iterator[str]:
     """Chunks of text with one entry on each line that is not empty. Counts go to any `counter`."""
-    with closing(decoding.read_chunks(path, encoding, longest_json_line=MAX_JSON)) as read:
-        yield from _entries((text for _, text in read), path, column, phrases, counter)
-
-
-def _entries(
-    read: Iterator[str],
-    path: decoding.FilePath,
-    column: WantedColumn,
-    phrases: bool,
-    counter: "EntryCounts | None",
-) -> Iterator[str]:
     source = decoding.name_of(path)
-    chunks = map(_without_comments, read)
-    sample, first_line = _take_sample(chunks)
-    if _HUNSPELL.match(sample):
-        raise InputError(
-            f"{source} is a Hunspell dictionary, which holds only the stems of words. "
-            "Expand it with Hunspell's `unmunch`, or use a plain word list."
-        )
-    if decoding.JSON_START.match(sample):
-        from fastpuzzle.words.files.json_lists import json_entries
+    read = decoding.read_chunks(path, encoding, _ENCODING_OPTION, longest_json_line=MAX_JSON)
+    with closing(read):
+        sample, chunks = take_sample(map(_without_comments, read))
+        _refuse_hunspell(sample, source)
+        entries: Iterable[str] | None = None
+        if decoding.JSON_START.match(sample) or _ARRAY_IN_CODE.search(sample[:_CODE_OPENING]):
+            from fastpuzzle.words.files.json_lists import literal_entries
 
-        text = decoding.join_chunks(chain([sample], read), source, MAX_JSON)
-        with placed(source):
-            return _as_chunks(json_entries(text, column, source, counter))
-    if column is None and not counter and _OPENS_AN_ARRAY.search(sample[:_CODE_OPENING]):
-        from fastpuzzle.words.files.source_code import array_in
-
-        # An array is looked for only at the file's start, so that a long table can stream.
-        if array_in(sample, source, is_whole=False) is not None:
-            sample = decoding.join_chunks(chain([sample], chunks), source, MAX_JSON)
-            strings = array_in(sample, source, is_whole=True)
-            if strings is not None:
-                return _as_chunks(strings)
-    if column is not None or counter or _SEVERAL_CELLS.search(sample):
-        from fastpuzzle.words.files.tables import SPACES, TableReader, find_separator
-
-        separator = find_separator(sample, phrases)
-        if separator is None and (column or counter):
-            separator = SPACES
-        if separator:
+            text = decoding.join_chunks((text for _, text in chunks), source, MAX_JSON)
             with placed(source):
-                table = TableReader(sample, separator, column, phrases, source)
-            return _as_chunks(table.entries(chain([sample], chunks), counter, first_line))
-    first, _, rest = sample.partition("\n")
-    is_table = os.fsdecode(path).lower().endswith((".csv", ".tsv"))
-    if _is_heading(first, rest, is_table):
-        sample = rest
-    return map(_without_quotes, chain([sample], chunks))
+                entries = literal_entries(text, column, counter)
+        elif column is not None or counter or _SEVERAL_CELLS.search(sample):
+            from fastpuzzle.words.files.tables import table_entries
 
-
-def _take_sample(chunks: Iterator[str]) -> tuple[str, int]:
-    """The first chunks, without empty lines at the start, and the number of their first line."""
-    sample = ""
-    first_line = 1
-    for chunk in chunks:
-        if sample:
-            sample += chunk
+            entries = table_entries(chunks, sample, source, column, has_phrases, counter)
+        if entries is None:
+            is_csv = os.fsdecode(path).lower().endswith((".csv", ".tsv"))
+            yield from _plain_lines(chunks, _has_a_heading(sample, is_csv))
         else:
-            sample = chunk.lstrip("\n")
-            first_line += len(chunk) - len(sample)
-        if len(sample) >= _SAMPLE_SIZE:
-            break
-    return sample, first_line
+            yield from _as_chunks(entries)
+    if counter:
+        counter.check_points(source)
 
 
-def _is_heading(first: str, rest: str, is_table: bool) -> bool:
+def _without_comments(chunk: Chunk) -> Chunk:
+    number, text = chunk
+    return (number, _COMMENT.sub("", text)) if "#" in text or "`" in text else chunk
+
+
+def _refuse_hunspell(sample: str, source: str) -> None:
+    """Its first line has the number of stems, and many stems have flags for their endings."""
+    if sample.partition("\n")[0].strip().isdecimal():
+        stems = len(_HUNSPELL_STEM.findall(sample))
+        if stems > max(1, _SHARE_OF_STEMS * sample.count("\n")):
+            raise InputError(
+                f"{source} is a Hunspell dictionary, which holds only the stems of words. "
+                "Expand it with Hunspell's `unmunch`, or use a plain word list."
+            )
+
+
+def _has_a_heading(sample: str, is_csv: bool) -> bool:
     """Whether a first line "word" stands above the list, rather than at its place in it."""
+    first, _, rest = sample.partition("\n")
     name = first.strip('" ').lower()
     start = rest.replace('"', "").lower().split(maxsplit=_SORTED_START)[:_SORTED_START]
     is_sorted = start == sorted(start)
     # In a table, "word" above "za" and "zap" is more likely a heading than an entry.
-    last = "x" if (is_table or first.istitle()) else "zzz"
-    if name not in WORD_HEADINGS or (is_sorted and start and name < start[0] < last):
+    last = "x" if (is_csv or first.istitle()) else "zzz"
+    if name not in ("word", "words") or (is_sorted and start and name < start[0] < last):
         return False
-    return is_table or (is_sorted and len(start) == _SORTED_START)
+    return is_csv or (is_sorted and len(start) == _SORTED_START)
+
+
+def _plain_lines(chunks: Iterator[Chunk], has_a_heading: bool) -> Iterator[str]:
+    texts: Iterator[str] = (text for _, text in chunks)
+    if has_a_heading:
+        texts = chain([next(texts).lstrip("\n").partition("\n")[2]], texts)
+    for text in texts:
+        yield _QUOTED_LINE.sub(r"\1", text) if '"' in text else text
 
 
 def _as_chunks(entries: Iterable[str]) -> Iterator[str]:

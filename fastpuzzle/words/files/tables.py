@@ -1,420 +1,277 @@
 """Reads a word list whose lines hold more than the word: counts, definitions or hooks."""
 
-import io
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice, takewhile
 
-from fastpuzzle.errors import InputError, at_line, counted, placed, quoted, warn
-from fastpuzzle.text.csv_records import CsvReader
+from fastpuzzle.errors import InputError, at_line, placed, quoted
+from fastpuzzle.text.table_reader import (
+    DELIMITERS,
+    SAMPLE_LINES,
+    SPACES,
+    Chunk,
+    Row,
+    TableReader,
+    filled_rows,
+    find_delimiter,
+    find_header,
+    is_number,
+    split_line,
+    without_total,
+)
 from fastpuzzle.words.files.columns import (
-    HEADER_RECORDS,
-    MOST,
-    NEARLY_ALL,
-    ColumnChoice,
+    WORD_HEADINGS,
     Record,
     WantedColumn,
-    are_two_letter_words,
     cell_at,
-    choose_column,
-    has_word_heading,
-    is_number,
+    have_sorted_letters,
+    is_most,
+    is_text,
     is_word,
+    named_column,
     number_columns,
-    usual_width,
-    word_columns,
+    text_columns,
+    word_column,
 )
 from fastpuzzle.words.files.counts import EntryCounts
 
-SPACES = " "
-DASH = " - "
-_DELIMITERS = "\t,;|:"
-_SAMPLE_RECORDS = 2_000
-_DASH = re.compile(r"(?<! ) ++[-–—=] ")  # the middle of "cat - a pet"
-# What follows the first cell: the comma of '"a b",c', or the space of "a b,c"
-_FIRST_GAP = re.compile(rf'(?:"[^"]*"|[^\s{_DELIMITERS}]+)(?: *([{_DELIMITERS}])|( +[-–—=] )|\s)')
-_BEFORE_A_NUMBER = re.compile(rf"[^\d\s] *([{_DELIMITERS}]) *-?[\d.]+$")  # the ; of "hot tub;50"
-_INDENTED = re.compile(r"(?:  |\t)\s*[^\s\d][^\t]*$")  # "    with whiskers", but not "  12 cat"
-_WIDE_GAP = re.compile(r"[^\W\d]   *+[^\W\d]")
-_FIGURE = re.compile(r"[0-9]*\.?[0-9]+")  # the start of "7.5%"
+# The start of "cat: a pet" or of "hot tub - a bath"
+_DEFINED_ENTRY = re.compile(r"(?m)^([^\s:,;|]++(?= *:)|[^\n\t:,;|.]+?(?= [-–—=] )) *[-–—=:] *")
+_HOOKS = re.compile(r"(?m)^([a-z]+) +(?=[A-Z]{2})")  # the start of "bcfm AA hls"
+# "Definition", "Frequency" or "rank"
+_OTHER_HEADING = re.compile(
+    r"(?:def|meaning|gloss|transl|descr|freq)\S*|(?:id|no|rank|count|score|length|pos|type|clue)s?"
+)
+# What a column of figures may hold: "12", "about 12", "NaN", "#REF!", "-" or nothing
+_FIGURE_OR_GAP = re.compile(r"(?i)|.*\d.*|nan?|n/a|none|null|inf|infinity|#.*|\W+")
+_PROSE_SIGN = re.compile(r"[.,;:()\[\]]|[^\W\d]\d")
 _SPACED_COUNT = re.compile(r"(?<!\S)[0-9]{1,3}(?: [0-9]{3})+(?!\S)")  # "23 135"
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 
 
-def find_separator(sample: str, phrases: bool) -> str | None:
-    """What stands between the cells of most lines, if they have several.
-
-    If the entries may be `phrases`, any other separator goes before a space.
-    """
-    if not any(mark in sample for mark in _DELIMITERS + " \xa0"):
+def table_entries(
+    chunks: Iterator[Chunk],
+    sample: str,
+    source: str,
+    wanted: WantedColumn,
+    has_phrases: bool,
+    counter: EntryCounts | None,
+) -> Iterator[str] | None:
+    """The entries of a table, or None if most lines have only one cell."""
+    lines = [line for line in sample.split("\n") if line.strip()]
+    rewrite = None
+    if is_most(list(map(_DEFINED_ENTRY.match, lines))):
+        rewrite = partial(_DEFINED_ENTRY.sub, "\\1\t")
+    elif wanted is None and have_sorted_letters(_HOOKS.findall(sample)):
+        rewrite = partial(_HOOKS.sub, "")
+    if rewrite:
+        chunks = ((number, rewrite(text)) for number, text in chunks)
+        lines = list(map(rewrite, lines))
+    delimiter = _choose_delimiter(lines, has_phrases)
+    if delimiter is None and wanted is None and counter is None:
         return None
-    lines = [line.strip().lstrip("| ") for line in _sample_lines(sample)]
-    firsts = _count_first_separators(lines)
-    if firsts.total() <= MOST * len(lines):
-        # A tab is never part of a phrase, so even a few show that some words have a definition.
-        return "\t" if firsts["\t"] else None
-    signs = Counter(found[1] for found in map(_BEFORE_A_NUMBER.search, lines) if found)
-    signs["\t"] = sum("\t" in line for line in lines)
-    for sign in _DELIMITERS:
-        if phrases or (sign in lines[0] and has_word_heading(lines[0].split(sign))):
-            signs[sign] = sum(sign in line for line in lines)
-    if phrases:
-        signs[DASH] = sum(1 for line in lines if _DASH.search(line))
-    likely = [sign for sign in [DASH, *_DELIMITERS] if signs[sign] > MOST * len(lines)]
-    [(commonest_first, _)] = firsts.most_common(1)
-    likely.append(commonest_first)
-    for sign in [*likely, SPACES]:
-        if word_columns(_sample_records(sample, sign)):
+    rows = filled_rows(TableReader(chunks, sample, delimiter or SPACES, source))
+    table = _WordTable(rows, source, delimiter in (None, SPACES), wanted, has_phrases, counter)
+    return table.entries()
+
+
+def _choose_delimiter(lines: list[str], has_phrases: bool) -> str | None:
+    """A sign may also be a part of the definitions, and then another sign or a space goes first."""
+    signs = DELIMITERS
+    while (sign := find_delimiter("\n".join(lines), signs)) is not None:
+        if sign not in signs:
+            return sign  # A `sep=` line names it.
+        # A tab is never a part of a phrase, so even a few show that some words have more cells.
+        is_usual = sign == "\t" or is_most([sign in line for line in lines])
+        if is_usual and _parts_the_words(sign, lines, has_phrases):
             return sign
-    return likely[0]
+        signs = signs.replace(sign, "")
+    return SPACES if is_most([len(line.split()) > 1 for line in lines]) else None
 
 
-def _count_first_separators(lines: list[str]) -> Counter[str]:
-    """How many lines have each separator after their first cell."""
-    counts: Counter[str] = Counter()
-    for line in lines:
-        gap = _FIRST_GAP.match(line)
-        if gap:
-            delimiter, dash = gap.groups()
-            if delimiter:
-                counts[delimiter] += 1
-            elif dash:
-                counts[DASH] += 1
-            else:
-                counts[SPACES] += 1
-    return counts
+def _parts_the_words(sign: str, lines: list[str], has_phrases: bool) -> bool:
+    records = [_stripped(split_line(line, sign)) for line in lines]
+    if any(len(record) > 1 and record[0].lower() in WORD_HEADINGS for record in records[:1]):
+        return True
+    records = [record for record in records if any(record)]
+    for position in text_columns(records)[:1]:
+        before = [[cell for cell in record[:position] if not is_number(cell)] for record in records]
+        if sign != "\t" and is_most([re.search(r"[ ,;|]", "".join(cells)) for cells in before]):
+            return False
+        cells = [cell_at(record, position) for record in records]
+        if is_most(list(map(is_word, cells))):
+            return True
+        is_prose = is_most([sign + " " in line for line in lines])
+        has_capitals = is_most([_starts_in_capitals(cell.split()) for cell in cells])
+        is_sparse = not is_most([sign in line for line in lines])
+        return not (is_sparse or has_capitals or (is_prose and not has_phrases))
+    return False
 
 
-def _sample_lines(sample: str) -> list[str]:
-    """The first lines that have text, without indented ones if those look like run-on lines."""
-    lines = [line for line in sample.split("\n") if line.strip(_DELIMITERS + " ")][:_SAMPLE_RECORDS]
-    flush = [line for line in lines if not _INDENTED.match(line)]
-    starts_flush = lines[:1] == flush[:1]
-    if starts_flush and len(flush) > (1 - NEARLY_ALL) * len(lines):
-        return flush
-    return lines
-
-
-def _sample_records(sample: str, separator: str) -> list[Record]:
-    return list(_records((line + "\n" for line in _sample_lines(sample)), separator))
-
-
-def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
-    """The cells of each line that has any, without their quotes and outer spaces."""
-    split: Iterable[Record]
-    if separator == SPACES:
-        split = (line.replace('"', "").split() for line in lines)
-    elif separator == DASH:
-        split = (_DASH.split(line, maxsplit=1) for line in lines)
-    else:
-        split = CsvReader(([line] for line in lines), separator, stray_quotes=True)
-    stripped = (list(map(str.strip, cells)) for cells in split)
-    return filter(any, stripped)
-
-
-def warn_of_doubt(source: str, taken: str, record: Record) -> None:
-    warn(
-        f"{source}: took {taken}, but the rest of {quoted(' '.join(record))} could be words too. "
-        'Choose with column= (--word-column): a number from 1, or "all".'
-    )
-
-
-class TableReader:
-    """Reads the entries of a table.
-
-    The layout is judged from `sample`, the start of the file, so that the rest can stream.
-    """
+class _WordTable:
+    """`is_spaced` says that spaces part the cells, so that a phrase takes several."""
 
     def __init__(
-        self, sample: str, separator: str, wanted: WantedColumn, phrases: bool, source: str
+        self,
+        rows: Iterator[Row],
+        source: str,
+        is_spaced: bool,
+        wanted: WantedColumn,
+        has_phrases: bool,
+        counter: EntryCounts | None,
     ) -> None:
-        self._separator = separator
         self._source = source
-        records = _sample_records(sample, separator)
-        self._sample = records
-        self._usual_width = usual_width(records)
-        self._choice = choose_column(records, wanted, has_delimiter=separator != SPACES)
-        position, header, _ = self._choice
-        body = records if header is None else records[header + 1 :]
-        self._numbers = number_columns(body)
+        self._is_spaced = is_spaced
+        self._counter = counter
+        top = list(islice(rows, SAMPLE_LINES))
+        named = [name for name in (wanted, counter and counter.column) if isinstance(name, str)]
+        numbers = number_columns([_stripped(cells) for _, cells in top[1:]])
+        is_header = partial(_is_header, [name for name in named if name != "all"], numbers)
+        header_at = find_header(top, partial(is_header, is_spaced), source)
+        header = [] if header_at is None else _stripped(top[header_at][1])
+        body = top if header_at is None else top[header_at + 1 :]
+        records = [_stripped(cells) for _, cells in body]
+        self._rows: Iterable[Row] = chain(body, rows)
 
-        has_capitals = _holds_for_most(body, _starts_in_capitals)
-        is_guessed = wanted is None and header is None
-        is_spaced = separator == SPACES and is_guessed and not has_capitals
-        self._is_all_phrase = phrases and is_spaced and not _has_wide_gaps(sample)
-        self._starts_with_number = _holds_for_most(body, lambda record: is_number(record[0]))
-        self._ends_with_number = _holds_for_most(body, lambda record: is_number(record[-1]))
-        is_one_line = len(records) == 1 and separator != "\t" and not self._numbers
-        if wanted is None and is_one_line and not self._is_all_phrase:
-            raise InputError(
-                'all the text is on one line. If every cell is a word, pass column="all" '
-                "(--word-column all)."
-            )
-        self._has_hooks = is_guessed and _have_hooks(records)
-        self._warn_of_guess(body)
-
-        may_be_titled = separator == SPACES and not self._is_all_phrase
-        self._titles = _count_titles(records, self._choice, self._numbers, may_be_titled)
-        # A column that counts the records says nothing about a total.
-        self._figures = [at for at in self._numbers if not _is_ranking(body, at)]
-        self._largest = max((self._figure(record) for record in body[:-1]), default=0)
-
-        # A definition may run on, in an indented line or, under words in capitals, a small one.
-        defines = position == 0 and not self._numbers and not self._has_hooks
-        self._skips_indented = defines and not any(map(_INDENTED.match, _sample_lines(sample)))
-        self._skips_small = defines and has_capitals
-        # Between spaces, "New York 9" is one entry if others have a number or nothing there.
-        after = (position or 0) + 1
-        ends = _holds_for_most(body, lambda record: _is_number_or_empty(cell_at(record, after)))
-        self._keeps_phrases = separator == SPACES and ends and bool(self._numbers or not wanted)
-
-        self._has_counts = False
-        self._narrowest = 0  # of the header and the records that have a count
-        self._line = 0  # the number of the latest line, kept only if there are counts
-        self._run_ons = 0
-        self._first_run_on = ""
-
-    def _warn_of_guess(self, body: list[Record]) -> None:
-        if self._has_hooks:
-            warn_of_doubt(self._source, "the word in capitals from each line", self._sample[0])
-        elif self._is_all_phrase:
-            numbers = [self._starts_with_number, self._ends_with_number].count(True)
-            if body and all(len(record) > 1 + numbers for record in body):
-                example = quoted(" ".join(body[0]))
-                warn(
-                    f"{self._source}: took each line, such as {example}, as a phrase. "
-                    "If only its first word is meant, pass column=1 (--word-column 1)."
-                )
-        elif self._choice.doubtful:
-            position = self._choice.position or 0
-            warn_of_doubt(self._source, f"column {position + 1}", self._sample[0])
-
-    def entries(
-        self, chunks: Iterable[str], counter: EntryCounts | None, first_line: int
-    ) -> Iterator[str]:
-        """The entries in the whole file's chunks. With a `counter`, each one's count goes there."""
-        lines: Iterable[str] = chain.from_iterable(map(io.StringIO, chunks))
-        if counter:
-            count_at = self._locate(counter)
-            self._has_counts = True
-            self._line = first_line - 1
-            lines = map(self._counted, lines)
-        if self._skips_indented:
-            lines = filter(self._is_no_run_on, lines)
-        records = _records(lines, self._separator)
-        for position, record in enumerate(islice(records, self._titles)):
-            if counter and cell_at(record, count_at).lower() in ("nan", "inf"):
-                # This is an entry with a bad count, and no title.
-                self._tallied(record, count_at, counter, self._line)
-            if position != self._choice.header:
-                self._skip(record, "a title")
-        if counter:
-            # The total is found one record ahead, so each takes its line's number along.
-            records = ([*record, str(self._line)] for record in records)
-            for *record, line in self._without_total(records):
-                yield self._tallied(record, count_at, counter, int(line))
-            counter.warn_of_points(self._source)
-        elif self._choice.position is None:
-            for record in self._without_total(records):
-                for cell in record:
-                    if not is_number(cell):
-                        yield cell
-        else:
-            yield from map(self._entry, self._without_total(records))
-        if self._run_ons:
-            warn(
-                f"{self._source}: skipped {counted(self._run_ons, 'line')} that seemed to continue "
-                f"a definition, such as {quoted(self._first_run_on)}."
-            )
-
-    def _locate(self, counter: EntryCounts) -> int:
-        """The position of the counts' column. If it has a heading, that record is the header."""
-        with placed(self._source):
-            if self._choice.position is None:
+        is_unaided = wanted is None and not header
+        self._has_capitals = is_most(list(map(_starts_in_capitals, records)))
+        has_definitions = self._has_capitals or is_most(list(map(_has_prose, records)))
+        has_one_text = is_most([sum(map(is_text, record)) == 1 for record in records])
+        is_all_phrase = is_spaced and is_unaided and has_phrases and not has_definitions
+        with placed(source):
+            self._position: int | None
+            if is_spaced and is_unaided and (has_definitions or has_phrases or has_one_text):
+                self._position = next(iter(text_columns(records)), 0)
+            else:
+                self._position = word_column(wanted, header, records)
+            if counter and self._position is None:
                 raise InputError('frequencies need one column of words, not "all".')
-            position, header = counter.locate(self._sample)
-        if header is not None:
-            self._choice = self._choice._replace(header=header)
-            self._titles = header + 1
-        first = self._titles if self._choice.header is None else self._choice.header
-        widths = [len(record) for record in self._sample[first:] if len(record) > position]
+            self._count_at = named_column(counter.column, header, records) if counter else 0
+
+        after = (self._position or 0) + 1
+        self._has_figures = is_most([any(map(is_number, record[after:])) for record in records])
+        ends_there = is_most([not is_text(cell_at(record, after)) for record in records])
+        self._joins_cells = is_all_phrase or (is_spaced and ends_there and wanted != "all")
+        records = list(map(self._joined, records))
+        self._numbers = number_columns(records)
+        widths = [len(record) for record in [header, *records] if len(record) > self._count_at]
         self._narrowest = min(widths, default=0)
-        return position
+        is_flush = not is_most([cells[0][:1].isspace() for _, cells in body])
+        has_more = is_most([is_text(cell_at(record, 1)) for record in records])
+        self._may_run_on = is_unaided and self._position == 0 and is_flush and has_more
+        if not header and len(records) > 1:
+            self._refuse_a_title(body[0][0], records, wanted is None, has_phrases)
 
-    def _counted(self, line: str) -> str:
-        self._line += 1
-        return line
+    def entries(self) -> Iterator[str]:
+        """The entries of the whole file. Their counts go to the counter, if there is one."""
+        position = self._position
+        rows = without_total(
+            map(self._record, self._rows), position or 0, self._numbers, self._source
+        )
+        for line, record in rows:
+            if position is None:
+                yield from (cell for cell in record if not is_number(cell))
+                continue
+            entry = cell_at(record, position).replace("\n", " ")
+            # In a corpus's counts, 's and l' are parts of words, and must not count for s and l.
+            if not self._counter or entry.startswith("'") == entry.endswith("'"):
+                entry = entry.strip("'")
+            if self._counter and any(map(str.isalpha, entry)):
+                self._count(self._counter, entry, record, line)
+            yield entry
 
-    def _tallied(self, record: Record, count_at: int, counter: EntryCounts, line: int) -> str:
-        """The record's entry, which is also added to the counter."""
-        if self._separator == SPACES and len(record) > self._narrowest:
-            _check_gaps(record[count_at:], at_line(self._source, line))
-        if self._separator == SPACES and count_at > (self._choice.position or 0):
-            count_at += max(len(record) - self._usual_width, 0)  # the rest of "New York 9"
-        cell = cell_at(record, count_at)
-        entry = self._entry(record)
-        if any(map(str.isalpha, entry)):  # a line for a quotation mark may have lost its first cell
-            try:
-                counter.add(entry, cell)
-            except InputError as error:
-                raise InputError(f"{at_line(self._source, line)}: {error}") from None
-        return entry
+    def _record(self, row: Row) -> Row:
+        line, cells = row
+        record = self._joined(_stripped(cells))
+        if self._may_run_on and (self._is_spaced or len(record) == 1):
+            is_indented = cells[0][0].isspace()
+            is_odd = self._has_capitals and not record[0].isupper() and is_word(record[0])
+            if is_indented and self._has_capitals and not record[0].isupper():
+                return line, []  # the rest of a definition
+            if is_odd or (is_indented and not self._has_capitals):
+                raise self._doubt(line, record, "a title or the rest of a definition")
+        return line, record
 
-    def _entry(self, record: Record) -> str:
-        position = self._choice.position or 0
-        if self._has_hooks:
-            for cell in record:
-                if cell.isupper():
-                    return cell
-            return " ".join(record)
-        if self._is_all_phrase:
-            start = 1 if (self._starts_with_number and is_number(record[0])) else 0
-            while self._ends_with_number and len(record) > 1 and is_number(record[-1]):
-                record.pop()
-            return " ".join(record[start:])
-        if position >= len(record):
-            return f"({' '.join(record)})"  # no word, so it is counted as skipped
-        if (
-            self._skips_small
-            and record[0].islower()
-            and (self._separator == SPACES or len(record) == 1)
-        ):
-            self._note_run_on(" ".join(record))
-            return ""
-        if self._keeps_phrases and not _is_number_or_empty(cell_at(record, position + 1)):
-            return " ".join(takewhile(lambda cell: not is_number(cell), record[position:]))
-        entry = record[position].replace("\n", " ")
-        # In a corpus's counts, 's and l' are parts of words, and must not count for s and l.
-        is_clitic = self._has_counts and entry.startswith("'") != entry.endswith("'")
-        return entry if is_clitic else entry.strip("'")
+    def _joined(self, record: Record) -> Record:
+        """The record with its phrase as one cell, if spaces part the cells: "New York", "9"."""
+        if not self._joins_cells:
+            return record
+        start = self._position or 0
+        phrase = record[start:]
+        if self._has_figures:
+            rest = takewhile(lambda cell: not _FIGURE_OR_GAP.fullmatch(cell), phrase[1:])
+            phrase = [*phrase[:1], *rest]
+        return [*record[:start], " ".join(phrase), *record[start + len(phrase) :]]
 
-    def _is_no_run_on(self, line: str) -> bool:
-        if not _INDENTED.match(line):
-            return True
-        # Inside a quoted cell, such a line may hold the closing quote.
-        if line.count('"') % 2 == 1 and self._separator in _DELIMITERS:
-            return True
-        self._note_run_on(line.strip())
-        return False
+    def _count(self, counter: EntryCounts, entry: str, record: Record, line: int) -> None:
+        cell = cell_at(record, self._count_at)
+        if not cell and " " in entry:
+            return  # a title
+        try:
+            is_wide = self._is_spaced and len(record) > self._narrowest
+            if is_wide and (spaced := _SPACED_COUNT.search(" ".join(record[self._count_at :]))):
+                raise InputError(
+                    f"{quoted(spaced[0])} may be one count or two cells. Take the spaces out of "
+                    "the numbers, or part the columns with tabs."
+                )
+            counter.add(entry, cell)
+        except InputError as error:
+            raise InputError(f"{at_line(self._source, line)}: {error}") from None
 
-    def _note_run_on(self, line: str) -> None:
-        if not self._run_ons:
-            self._first_run_on = line
-        self._run_ons += 1
-
-    def _without_total(self, records: Iterator[Record]) -> Iterator[Record]:
-        """The records, without the last if that is a total."""
-        last = next(records, None)
-        if last is None:
+    def _refuse_a_title(
+        self, line: int, records: list[Record], is_unaided: bool, has_phrases: bool
+    ) -> None:
+        """Raise if the first record would give a word, but is unlike the others."""
+        first, *others = records
+        entry = cell_at(first, self._position or 0)
+        if not is_unaided or not (is_word(entry) or (has_phrases and " " in entry)):
             return
-        for record in records:
-            yield last
-            last = record
-        label = " ".join(cell for cell in last if cell and not is_number(cell))
-        stands_out = label.istitle() or 0 < self._largest <= self._figure(last)
-        if self._numbers and _TOTAL.fullmatch(label) and stands_out:
-            self._skip(last, "a total")
-        else:
-            yield last
+        figures = [cell_at(first, position) for position in self._numbers]
+        if not all(_FIGURE_OR_GAP.fullmatch(figure) for figure in figures):
+            raise self._doubt(line, first, "a header")
+        entries = [cell_at(record, self._position or 0) for record in others]
+        has_lone_capital = entry[:2].istitle() and not any(other.istitle() for other in entries)
+        is_out_of_order = entry.lower() > entries[0].lower()
+        lacks_figures = figures and not any(figures)
+        may_be_prose = self._may_run_on and (self._is_spaced or not any(first[1:]))
+        if has_lone_capital and (lacks_figures or (may_be_prose and is_out_of_order)):
+            raise self._doubt(line, first, "a title")
 
-    def _figure(self, record: Record) -> float:
-        """Roughly the record's largest number."""
-        found = (_FIGURE.match(cell_at(record, at).replace(",", "")) for at in self._figures)
-        return max((float(number[0]) for number in found if number), default=0)
-
-    def _skip(self, record: Record, kind: str) -> None:
-        warn(
-            f"{self._source}: skipped {quoted(' '.join(record).strip())}, which looks like {kind}."
+    def _doubt(self, line: int, record: Record, other_reading: str) -> InputError:
+        column = (self._position or 0) + 1
+        return InputError(
+            f"{at_line(self._source, line)}: {quoted(' '.join(record).strip())} may be an entry, "
+            f"or {other_reading}. If it is no entry, start it with #. If each line is one, pass "
+            f"column={column} (--word-column {column})."
         )
 
 
-def _check_gaps(cells: Record, place: str) -> None:
-    """In a record with more cells than others, "23 135" may be one count or two."""
-    if spaced := _SPACED_COUNT.search(" ".join(cells)):
-        raise InputError(
-            f"{place}: {quoted(spaced[0])} may be one count or two cells. Take the spaces out of "
-            "the numbers, or part the columns with tabs."
-        )
+def _is_header(named: list[str], numbers: list[int], is_spaced: bool, record: Record) -> bool:
+    """A heading such as "word" is also a word, so the record's other cells must bear it out."""
+    names = [cell.lower() for cell in record]
+    if any(name.lower() in names for name in named):
+        return True
+    figures = [cell_at(record, position) for position in numbers]
+    if any(map(is_number, figures)):
+        return False
+    has_word_heading = any(name in WORD_HEADINGS for name in names)
+    has_other_heading = any(map(_OTHER_HEADING.fullmatch, names))
+    if any(figures):
+        return has_word_heading or any(_OTHER_HEADING.fullmatch(cell.lower()) for cell in figures)
+    is_plain_word = not is_spaced and ("word" in names or "words" in names)
+    is_sentence = is_spaced and _has_prose(record)
+    return has_word_heading and not is_sentence and (has_other_heading or is_plain_word)
 
 
-def _holds_for_most(records: list[Record], test: Callable[[Record], bool]) -> bool:
-    return sum(map(test, records)) > MOST * len(records)
+def _stripped(cells: list[str]) -> Record:
+    return [cell.strip() for cell in cells]
 
 
 def _starts_in_capitals(record: Record) -> bool:
     """Whether the first cell is in capitals, though the whole record is not."""
-    return record[0].isupper() and not " ".join(record).isupper()
+    return bool(record) and record[0].isupper() and not " ".join(record).isupper()
 
 
-def _is_number_or_empty(cell: str) -> bool:
-    return not cell or is_number(cell)
-
-
-def _has_wide_gaps(sample: str) -> bool:
-    """Whether most lines are in columns, as "CAT  K AE T" is."""
-    lines = _sample_lines(sample)
-    return sum(1 for line in lines if _WIDE_GAP.search(line)) > MOST * len(lines)
-
-
-def _is_ranking(records: list[Record], position: int) -> bool:
-    """Whether a column counts up from 0 or 1."""
-    cells = [cell_at(record, position).rstrip(".)") for record in records[:HEADER_RECORDS]]
-    return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
-
-
-def _have_hooks(records: list[Record]) -> bool:
-    """Whether lines are like "bcfm AA hls": the letters that can come first, then the word."""
-    records = [_without_numbers(record) for record in records]
-    if are_two_letter_words(records, 0):
-        return False
-    with_word = with_hooks = 0
-    for record in records:
-        at = _position_of_capitals(record)
-        if at is not None and is_word(record[at]) and len(record[at]) > 1:
-            with_word += 1
-            first = record[0]
-            if at == 1 and first.islower() and list(first) == sorted(set(first)):
-                with_hooks += 1
-    starting_small = sum(record[0].islower() for record in records)
-    return (
-        with_word >= NEARLY_ALL * len(records)
-        and starting_small > 0
-        and with_hooks >= NEARLY_ALL * starting_small
-    )
-
-
-def _without_numbers(record: Record) -> Record:
-    """The cells that are not numbers, or all of them if that would leave none."""
-    kept = [cell for cell in record if not is_number(cell)]
-    return kept if kept else record
-
-
-def _position_of_capitals(record: Record) -> int | None:
-    """The position of the first cell in capitals, if that is 0 or 1."""
-    for position, cell in enumerate(record[:2]):
-        if cell.isupper():
-            return position
-    return None
-
-
-def _count_titles(
-    records: list[Record], choice: ColumnChoice, numbers: list[int], may_be_titled: bool
-) -> int:
-    """How many records stand above the first entry, the header included."""
-    if choice.header is not None:
-        return choice.header + 1
-    if numbers:
-        for position, record in enumerate(records[:HEADER_RECORDS]):
-            if any(map(is_number, record)):
-                return position
-        return 0
-    if not may_be_titled or not records:
-        return 0
-    # Unlike the entries, a title has a capital, and it is out of alphabetical order.
-    first, *others = [record[0] for record in records]
-    second = others[0] if others else ""
-    few_capitals = sum(cell[:2].istitle() for cell in others) < (1 - NEARLY_ALL) * len(records)
-    if few_capitals and first[:2].istitle() and first.lower() > second.lower():
-        return 1
-    return 0
+def _has_prose(record: Record) -> bool:
+    """Whether the cells after the first have punctuation, which no run of words or phrase has."""
+    return any(_PROSE_SIGN.search(cell) and not is_number(cell) for cell in record[1:])
