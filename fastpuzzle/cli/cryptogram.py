@@ -79,7 +79,7 @@ def run(options: argparse.Namespace) -> None:
     model = _model(options)
     if options.ignore_accents:
         _warn_of_merged_signs(text)
-    if options.frequency_column is None and _has_numbers(options.dictionary):
+    if options.frequency_column is None and any(map(_has_numbers, options.dictionary or [])):
         say("The word list has numbers. If they are counts, pass --frequency-column.")
     lines = puzzle_lines(text)
     if options.each_line and lines:
@@ -121,11 +121,11 @@ def _warn_of_merged_signs(text: str) -> None:
         )
 
 
-def _has_numbers(path: str | None) -> bool:
+def _has_numbers(path: str) -> bool:
     """Whether most lines at the start of a word list have a digit."""
     from fastpuzzle.text.unpacking import read_bytes
 
-    if path is None or not os.path.isfile(path):
+    if not os.path.isfile(path):
         return False
     first_read = next(read_bytes(path, path), b"")
     lines = first_read[:_SAMPLE_BYTES].splitlines()

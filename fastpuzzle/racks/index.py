@@ -57,8 +57,8 @@ class RackIndex(Stored):
 
     Args:
         lexicon: A Lexicon, or a plain list of words; by default the bundled English list.
-        tile_set: A TileSet or a bundled set's name, for the tiles and their values. Without one,
-            each letter of the lexicon is a tile.
+        tile_set: A TileSet or a bundled set's name, for the tiles and their values; by default
+            the lexicon's. Without one, each letter of the lexicon is a tile.
         blank_chars: The signs that stand for a blank, which plays as any one tile.
         ignore_accents: Play a letter with marks as its plain letter, unless it is a tile.
         max_memory: The bytes for shelves and tables; by default 120 million, or 100 for each word.
@@ -87,13 +87,11 @@ class RackIndex(Stored):
             max_memory = options.whole_number("max_memory", max_memory, 1)
         if not isinstance(lexicon, Lexicon | None):
             lexicon = Lexicon(lexicon)
-        if tile_set is not None:
-            tile_set = as_tile_set(tile_set)
+        lexicon = lexicon_or_english(lexicon)
+        tile_set = lexicon.tile_set if tile_set is None else as_tile_set(tile_set)
         blank_chars = options.instance("blank_chars", blank_chars, str)
         ignore_accents = options.flag("ignore_accents", ignore_accents)
-        self._searcher = Searcher(
-            lexicon_or_english(lexicon), tile_set, blank_chars, ignore_accents, max_memory
-        )
+        self._searcher = Searcher(lexicon, tile_set, blank_chars, ignore_accents, max_memory)
 
     def _inputs(self) -> tuple[Any, ...]:
         return self._searcher.lexicon, {
@@ -117,7 +115,7 @@ class RackIndex(Stored):
 
     @property
     def tile_set(self) -> TileSet | None:
-        """The tile set that was given, if any."""
+        """The tile set that was given, or else the lexicon's, or None."""
         return self._searcher.alphabet.tile_set
 
     def prepare(self, *calls: Literal["words", "search", "count", "best"], size: int = 7) -> None:

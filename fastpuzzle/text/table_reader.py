@@ -249,7 +249,8 @@ def _is_total(previous: Row, last: Row, label_at: int, sums: dict[int, float], s
     label = "".join(cells[label_at : label_at + 1]).strip()
     if not _SUMMARY.fullmatch(label):
         return False
-    stands_out = label.istitle() and not "".join(previous[1][label_at : label_at + 1]).istitle()
+    above = "".join(previous[1][label_at : label_at + 1]).strip()
+    stands_out = label.istitle() and (above.isupper() or above.islower())
     for position, total in sums.items():
         figure, before = _figure(cells, position), _figure(previous[1], position)
         # Small figures add up by chance: one row with the same count, or the ranks 1, 2 and 3.

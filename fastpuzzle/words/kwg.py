@@ -1,20 +1,20 @@
 """KWG, the binary word list of other engines: little-endian nodes of a graph, and no header.
 
-Node 1 may point to a GADDAG, which is not needed. Only the name of the file tells its tiles.
+Node 1 may point to a GADDAG, which is not needed. Nothing inside the file tells its tiles.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.errors import InputError, warn
+from fastpuzzle.errors import InputError
 from fastpuzzle.runtime._limits import MAX_WORD_LENGTH
 from fastpuzzle.text.decoding import name_of
 from fastpuzzle.text.unpacking import FilePath, read_all_bytes
 from fastpuzzle.words._graph import IS_LAST, PAST_THE_END, list_paths
-from fastpuzzle.words.engine_lists import A_TO_Z, TILE_ORDERS, tiles_of_list
+from fastpuzzle.words.engine_lists import KNOWN_ORDERS, order_in_file
 from fastpuzzle.words.entries import MAX_ENTRIES
 
 _MAX_BYTES = 4 * IS_LAST + 1024  # A node can point no further, but for the last one's siblings.
@@ -42,11 +42,15 @@ def is_kwg(path: FilePath) -> bool:
     return ending == ".kwg"
 
 
-def read_kwg(path: FilePath) -> Iterator[str]:
+def read_kwg(path: FilePath, given_tiles: Iterable[str] | None) -> Iterator[str]:
     """Chunks of text, with a word on each line."""
     source = name_of(path)
-    tile_set = tiles_of_list(os.path.basename(os.fsdecode(path)))
-    tiles = A_TO_Z if tile_set is None else TILE_ORDERS[tile_set]
+    tiles = order_in_file(path, given_tiles)
+    if tiles is None:
+        raise InputError(
+            f"{source} does not say which tiles it has. Name them with tile_set= (--tile-set), "
+            f"or name the file like its list, such as CSW21.kwg. KWG has the tiles {KNOWN_ORDERS}."
+        )
     content = read_all_bytes(path, source, _MAX_BYTES)
     try:
         if len(content) % 4:
@@ -57,13 +61,11 @@ def read_kwg(path: FilePath) -> Iterator[str]:
             raise ValueError("it has no words, or one with a blank")
     except ValueError as error:
         raise InputError(
-            f"{source} is no KWG file of {tile_set or 'english'} tiles, or is damaged: {error}. "
-            "Its name must start like its list's, as OSPS49.kwg does for polish tiles."
+            f"{source} is no KWG file, is damaged, or needs another tile_set= (--tile-set): "
+            f"{error}."
         ) from None
     if len(words) >= _FEWEST_ALPHAGRAMS and np.all(words[:, :-1] <= words[:, 1:]):
         raise InputError(f"{source} holds alphagrams, not words. Use the list's own KWG file.")
-    if tile_set is None:
-        warn(f"{source} is not named like a known list, so its tiles are taken to be a to z.")
     return _as_text(words, tiles)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self, SupportsIndex, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
+import fastpuzzle  # for TileSet, whose folder is built on this one
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime.arrays import frozen
@@ -18,6 +19,7 @@ from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
 from fastpuzzle.words.bundled_subsets import as_bitset, from_bitset
+from fastpuzzle.words.engine_lists import tiles_of_file
 from fastpuzzle.words.entries import as_chunks, joined_phrases, pack
 from fastpuzzle.words.files.reader import read_entries, without_marks
 from fastpuzzle.words.frequencies import (
@@ -40,7 +42,7 @@ class Lexicon(Stored, Sequence[str]):
     """Distinct lower-case words in code-point order. A word's position is its id.
 
     `-`, `&` and `|` with any iterable of words give a new Lexicon, which keeps the left
-    side's frequencies. Those play no part in `==`.
+    side's frequencies and tile set. Those play no part in `==`.
 
     Args:
         words: Any iterable of str, or an Arrow, polars or pandas column. Entries with anything
@@ -53,23 +55,30 @@ class Lexicon(Stored, Sequence[str]):
     ['act', 'cat']
     """
 
-    __slots__ = ("_english_shares", "_packed", "_shares", "_turkic")
-    _stored_as = "Lexicon", 4
+    __slots__ = ("_english_shares", "_packed", "_shares", "_tile_set", "_turkic")
+    _stored_as = "Lexicon", 5
 
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
         if isinstance(words, Lexicon):
-            self._set(words._packed, words._turkic, words._shares)  # noqa: SLF001
+            self._set(words._packed, words._turkic, words._shares, words.tile_set)  # noqa: SLF001
         else:
             packed, turkic = pack(as_chunks(words), "")
-            self._set(packed, turkic, None)
+            self._set(packed, turkic, None, None)
 
-    def _set(self, packed: PackedWords, turkic: bool, shares: bytes | str | None) -> None:
+    def _set(
+        self,
+        packed: PackedWords,
+        turkic: bool,
+        shares: bytes | str | None,
+        tile_set: "fastpuzzle.TileSet | None",
+    ) -> None:
         """`shares` is the frequencies' bytes, or _ENGLISH for the model's, which load late."""
         self._packed = packed
         self._turkic = turkic
         self._shares = shares
+        self._tile_set = tile_set
         self._english_shares = Lazy(lambda: as_shares(english_counts(packed)) or b"")
 
     @classmethod
@@ -83,6 +92,7 @@ class Lexicon(Stored, Sequence[str]):
         join_phrases: bool = False,
         frequency_column: str | int | None = None,
         offensive: bool = True,
+        tile_set: "fastpuzzle.TileSet | str | None" = None,
     ) -> Self:
         """Read a word list.
 
@@ -91,16 +101,18 @@ class Lexicon(Stored, Sequence[str]):
             encoding: Its encoding, if that is not UTF-8 and the file has no byte order mark.
             capitalized: False skips entries like "Paris", but not "PARIS".
             column: The words' column: a heading, a number from 1, or "all". By default it is the
-                one headed "word", or else the first that holds words.
+                one headed "word", or else the only one that holds words.
             join_phrases: True keeps "hot tub" and "o'clock" as "hottub" and "oclock".
             frequency_column: The column with each word's count: a heading, or a number from 1.
             offensive: False leaves out English slurs and obscenities, as best it can.
+            tile_set: The tiles of a KWG file, if its name does not give them: a TileSet, or the
+                name of a bundled one. Other files need none, and ignore it.
 
         Returns:
             A Lexicon of the file's words.
 
         Raises:
-            InputError: The file is no word list, or is past a limit.
+            InputError: The file is no word list, can be read in two ways, or is past a limit.
             OSError: It cannot be opened.
         """
         if column is not None and not isinstance(column, str):
@@ -123,14 +135,16 @@ class Lexicon(Stored, Sequence[str]):
                 texts = map(step, texts)
             return texts
 
+        tiles = None
         if not is_kwg(path):
             chunks = read_entries(path, encoding, column, join_phrases, counter)
         elif counter:
             raise InputError(f"{decoding.name_of(path)} is a KWG file, which has no frequencies.")
         else:
-            chunks = read_kwg(path)
+            tiles = _tiles_of_kwg(path, tile_set)
+            chunks = read_kwg(path, tiles.counts if tiles else None)
         packed, turkic = pack(cleaned(chunks), decoding.name_of(path))
-        words = cls._of(packed, turkic)
+        words = cls._of(packed, turkic, None, tiles)
         if counter:
             words = with_counts(words, cleaned(counter.entries), counter.counts)
         return words if options.flag("offensive", offensive) else words - offensive_words()
@@ -159,25 +173,34 @@ class Lexicon(Stored, Sequence[str]):
 
     @classmethod
     def _of(
-        cls, packed: PackedWords, turkic: bool = False, shares: bytes | str | None = None
+        cls,
+        packed: PackedWords,
+        turkic: bool = False,
+        shares: bytes | str | None = None,
+        tile_set: "fastpuzzle.TileSet | None" = None,
     ) -> Self:
         lexicon = cls.__new__(cls)
-        lexicon._set(packed, turkic, shares)  # noqa: SLF001
+        lexicon._set(packed, turkic, shares, tile_set)  # noqa: SLF001
         return lexicon
 
     def _inputs(self) -> tuple[Any, ...]:
         bitset = as_bitset(self._packed) if self._shares == _ENGLISH else None
         if bitset is not None:
             return _ENGLISH, bitset
-        return self._packed.text, self._turkic, self._shares
+        return self._packed.text, self._turkic, self._shares, self._tile_set
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         if isinstance(inputs[0], str):
             return cls._of(from_bitset(inputs[1]), False, _ENGLISH)
         packed, seems_turkic = _unpickled.get(inputs[0], lambda: pack([inputs[0].decode()], ""))
-        # Format 1 has only the text, and format 2 no frequencies.
+        # Format 1 has only the text, format 2 no frequencies, and formats 3 and 4 no tile set.
         return cls._of(packed, *(inputs[1:] or [seems_turkic]))
+
+    @property
+    def tile_set(self) -> "fastpuzzle.TileSet | None":
+        """The tiles of a KWG file, which an index of these words uses by default; or None."""
+        return self._tile_set
 
     @property
     def frequencies(self) -> NDArray[np.float64] | None:
@@ -202,7 +225,8 @@ class Lexicon(Stored, Sequence[str]):
         [0.75, 0.25]
         """
         if isinstance(source, Lexicon):
-            return self._of(self._packed, self._turkic, _shares_from(source, self._packed))
+            shares = _shares_from(source, self._packed)
+            return self._of(self._packed, self._turkic, shares, self._tile_set)
         pairs = options.mapping("source", source).items()
         entries = [options.instance("A word", word, str) for word, _ in pairs]
         counts = [checked_count(word, count) for word, count in pairs]
@@ -304,7 +328,7 @@ class Lexicon(Stored, Sequence[str]):
         """A new lexicon with some more words."""
         text = self._packed.text + self._pack(words).text
         packed, turkic = pack([text.decode()], "", self._turkic)
-        return self._of(packed, turkic, _shares_from(self, packed))
+        return self._of(packed, turkic, _shares_from(self, packed), self._tile_set)
 
     def _pack(self, words: Iterable[str]) -> PackedWords:
         if isinstance(words, str | bytes | os.PathLike):
@@ -319,7 +343,7 @@ class Lexicon(Stored, Sequence[str]):
         shares = self._shares
         if isinstance(shares, bytes):
             shares = as_shares(np.frombuffer(shares, "<f8")[marked])
-        return self._of(PackedWords(text), self._turkic, shares)
+        return self._of(PackedWords(text), self._turkic, shares, self._tile_set)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Lexicon):
@@ -334,12 +358,21 @@ class Lexicon(Stored, Sequence[str]):
         return f"<Lexicon of {counted(len(self), 'word')}{span}>"
 
 
+def _tiles_of_kwg(
+    path: decoding.FilePath, given: "fastpuzzle.TileSet | str | None"
+) -> "fastpuzzle.TileSet | None":
+    tiles = tiles_of_file(path) if given is None else given
+    if isinstance(tiles, str):
+        return fastpuzzle.TileSet.named(tiles)
+    return None if tiles is None else options.instance("tile_set", tiles, fastpuzzle.TileSet)
+
+
 def with_counts(lexicon: _AnyLexicon, entries: Iterable[str], counts: list[float]) -> _AnyLexicon:
     """The lexicon with the frequencies that some entries' counts add up to."""
     ids = np.fromiter((lexicon._find(entry) for entry in entries), np.int64, len(counts))
     # An entry that is no word has the id -1, so it goes to the first bin, which is dropped.
     totals = np.bincount(ids + 1, counts, len(lexicon) + 1)[1:].astype(np.float64)
-    return lexicon._of(lexicon._packed, lexicon._turkic, as_shares(totals))  # noqa: SLF001
+    return lexicon._of(lexicon._packed, lexicon._turkic, as_shares(totals), lexicon.tile_set)  # noqa: SLF001
 
 
 def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:

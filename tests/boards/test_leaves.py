@@ -84,25 +84,33 @@ def test_tables_as_pandas_prints_them(load, columns):
 @pytest.mark.parametrize(
     "text, warning",
     [
-        ("My leaves, 2nd run\n\nleave,value\nAB,1.5\n", "line 1: skipped"),
+        ("My leaves, 2nd run\n\nleave,value\nAB,1.5\n", "skipped 'My leaves"),
         ("My list;\nAB;1,5\n", "line 1: skipped"),
         ("Table of equity\nAB 1.5\n", "line 1: skipped"),
-        ("AB,1.5,900\nC,2.0,70\n", "took 1.5"),
+        ("AB,1.5\nC,2\nTOTAL,3.5\n", "line 3: skipped 'TOTAL'"),
     ],
 )
-def test_a_guess_about_a_csv_gets_a_warning(load, text, warning):
+def test_a_title_or_a_total_is_skipped(load, text, warning):
     with pytest.warns(fp.PuzzleWarning, match=warning):
-        assert load(text)["ab"] == 1.5
+        leaves = load(text)
+    assert leaves["ab"] == 1.5 and leaves["total"] == leaves["mylist"] == 0
+
+
+def test_a_last_leave_may_spell_total(load):
+    assert load("AB,1.5\nC,2\nTOTAL,-4\n")["total"] == -4
 
 
 @pytest.mark.parametrize(
     "text, message",
     [
         ("", "no leaves"),
-        ("AB,1,5\n", "line 1: 1,5 may be one value or two"),
+        ("AB,1,5\n", "line 1: 1 and 5 could both be the value"),
+        ("AB,1.5,900\nC,2.0,70\n", "line 1: 1.5 and 900 could both"),
+        ("leave,count,mean\nQ,300,-7.5\n", 'line 2: .*"value"'),
+        ("AB,1.5\nC,2\nMean,1.75\n", "line 3: 'Mean' may sum up"),
         ("A,1\nAB,1,5\n", "line 2"),
         ("A,1\nB\n", "line 2"),
-        ("leave,value\nAB,1,5\n", "line 2: 1,5 may be one value or two"),
+        ("leave,value\nAB,1,5\n", "line 2: 1 and 5 could both"),
         ("  leave value\n0 A 1.5\n.. ... ...\n90 Z 2.5\n", "line 3.*left out"),
         ("leave count value spread\nA 9 1.5 3\nB  2.5 4\n", "line 3"),
         ("A,1\nB,nan\n", "line 2: 'nan' is no number"),
@@ -167,6 +175,7 @@ def test_klv_with_shared_nodes(load):
     "content, message",
     [
         (b"", "counts"),
+        (klv([1, LEAVE, 1 << 24 | LAST | LEAVE], [1, 2])[:-4], "cut short"),
         (b"\xff" * 99, "counts"),
         (klv([1, 1 | LAST | LEAVE], [1] * 99), "cycle"),
         (klv([1, LAST | LEAVE], [float("nan")]), "no number"),
@@ -175,11 +184,20 @@ def test_klv_with_shared_nodes(load):
         (klv([1, 27 << 24 | LAST | LEAVE], [1]), "26 letters"),
         (klv([1, *[1] * 50_000, LAST | LEAVE], [1] * 50_000), "cycle"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_damaged_klv(load, content, message):
     with pytest.raises(fp.InputError, match=message):
         load(content, "a.klv2")
+
+
+def test_the_name_of_a_file_gives_its_tiles(load, command, tmp_path):
+    fourth = klv([1, 4 << 24 | LAST | LEAVE], [1.5])
+    assert load(fourth, "DISC2.klv2")["ç"] == load(fourth, "discord.klv2")["d"] == 1.5
+    done = command("board", "moves", "empty", "tea", "--leaves", tmp_path / "DISC2.klv2")
+    assert done.status == 2 and "--tile-set catalan" in done.err
+    with pytest.raises(fp.InputError, match="catalan"):
+        load("A,1\n").save(tmp_path / "DISC2.klv2")
 
 
 def test_other_tiles_and_longer_leaves(load, tmp_path):

@@ -108,3 +108,18 @@ def test_a_small_count_has_no_decimals(monkeypatch, capsys):
     with progress.Progress("puzzles", total=9) as bar:
         bar.advance(1)
     assert " 1/9 " in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flag", ["-i", "--pattern", "--tile-set"])
+def test_a_second_value_drops_no_first(command, flag):
+    status, out, err = command("racks", flag, "one", flag, "two")
+    assert (status, out) == (2, "") and f"{flag} takes one value, but is given 'one' and" in err
+
+
+def test_several_word_lists_are_joined_with_their_frequencies(command, tmp_path):
+    (tmp_path / "one").write_text("eat 6\ntea 4\n")
+    (tmp_path / "two").write_text("ate 5\ntea 5\n")
+    lists = "-d", tmp_path / "one", "-d", tmp_path / "two"
+    assert command("racks", "-i", "-", *lists, stdin="eta").out == "eta\tate eat tea\n"
+    commonest = "--frequency-column", 2, "--best", "--by", "frequency"
+    assert command("racks", "eta", *lists, *commonest).out == "eta\ttea\t3\n"

@@ -1,3 +1,5 @@
+import json
+import pickle
 import struct
 
 import pytest
@@ -37,9 +39,9 @@ def packed(nodes):
 def load(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kwg")
 
-    def from_content(name, content):
+    def from_content(name, content, **options):
         (folder / name).write_bytes(content)
-        return list(fp.Lexicon.from_file(folder / name))
+        return list(fp.Lexicon.from_file(folder / name, **options))
 
     return from_content
 
@@ -59,8 +61,30 @@ def test_each_order_has_the_tiles_of_its_set():
 
 def test_the_name_gives_the_tiles(load):
     assert load("DISC2.kwg", plain_kwg([(1, 16), (19, 6)])) == ["any", "que"]
-    with pytest.warns(fp.PuzzleWarning, match="a to z"):
-        assert load("mine.kwg", plain_kwg([(1, 16), (19, 6)])) == ["ap", "sf"]
+    with pytest.raises(fp.InputError, match="named like a list with catalan tiles"):
+        load("DISC2.kwg", plain_kwg([(1, 16)]), tile_set="english")
+
+
+@pytest.mark.parametrize("name", ["mine.kwg", "file.kwg", "frank.kwg", "discord_bot.kwg"])
+def test_any_other_name_needs_a_tile_set(load, name):
+    with pytest.raises(fp.InputError, match="tile_set="):
+        load(name, plain_kwg([(1, 16)]))
+    assert load(name, plain_kwg([(1, 16)]), tile_set="english") == ["ap"]
+    assert load(name, plain_kwg([(1, 16)]), tile_set="catalan") == ["any"]
+
+
+def test_a_list_is_scored_with_its_own_tiles(command, tmp_path):
+    (tmp_path / "FRA20.kwg").write_bytes(plain_kwg([(11, 9, 23, 9)]))
+    (tmp_path / "more.txt").write_text("wok\n")
+    french = fp.Lexicon.from_file(tmp_path / "FRA20.kwg")
+    derived = [french - ["a"], french | ["a"], french.with_frequencies({"kiwi": 1})]
+    for lexicon in french, pickle.loads(pickle.dumps(french)), *derived:
+        assert fp.RackIndex(lexicon).best(["kiwi"]).scores.tolist() == [22]
+    assert fp.RackIndex(french, tile_set="english").best(["kiwi"]).scores.tolist() == [11]
+    lists = "-d", tmp_path / "more.txt", "-d", tmp_path / "FRA20.kwg"
+    assert command("racks", "kiwi", "wok", "--best", *lists).out == "kiwi\tkiwi\t22\nwok\twok\t21\n"
+    moves = json.loads(command("board", "moves", "empty", "kiwi", *lists, "--format", "json").out)
+    assert moves["moves"][0]["score"] == 44
 
 
 def test_a_small_file_with_billions_of_paths_is_refused(load):

@@ -21,6 +21,7 @@ from fastpuzzle.runtime import options, threads
 from fastpuzzle.text import decoding
 from fastpuzzle.text.writing import output_file
 from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
+from fastpuzzle.words.engine_lists import tiles_of_file
 from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 
@@ -51,12 +52,13 @@ class Leaves(LeaveValues):
         return _english()
 
     @classmethod
-    def from_file(cls, path: decoding.FilePath, *, tile_set: TileSet | str = "english") -> Self:
+    def from_file(cls, path: decoding.FilePath, *, tile_set: TileSet | str | None = None) -> Self:
         """Read leave values.
 
         Args:
             path: CSV with lines such as `?AE,12.5`, or a .klv or .klv2 file.
-            tile_set: The tiles that they are for: a TileSet, or the name of a bundled one.
+            tile_set: The tiles that they are for: a TileSet, or the name of a bundled one. By
+                default those of a name such as FRA20.klv2, or else the English ones.
 
         Returns:
             Leaves for racks of seven, or for larger ones if the file has longer leaves.
@@ -67,6 +69,8 @@ class Leaves(LeaveValues):
         """
         from fastpuzzle.boards.leaves.files import read_leaves
 
+        if tile_set is None:
+            tile_set = tiles_of_file(path) or "english"
         tiles = as_tile_set(tile_set)
         return cls(tiles, *read_leaves(path, tiles, USUAL_RACK_SIZE))
 

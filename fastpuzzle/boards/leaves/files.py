@@ -16,6 +16,7 @@ from fastpuzzle.errors import InputError, placed, quoted
 from fastpuzzle.text import decoding
 from fastpuzzle.tiles._bag import spell_racks
 from fastpuzzle.tiles.tile_set import TileSet
+from fastpuzzle.words.engine_lists import order_in_file
 
 _LEAVES_AT_ONCE = 1 << 16
 
@@ -27,8 +28,9 @@ def read_leaves(
     source = decoding.name_of(path)
     multisets = multisets_of(tile_set)
     chunks: Iterable[tuple[NDArray[np.uint8], NDArray[np.float32]]]
-    if os.fsdecode(path).lower().removesuffix(".gz").endswith((".klv", ".klv2")):
-        chunks = [klv.read(path, tile_set)]
+    name = os.fsdecode(path).lower().removesuffix(".gz")
+    if name.endswith((".klv", ".klv2")):
+        chunks = [klv.read(path, tile_set, is_klv2=name.endswith("2"))]
     else:
         chunks = leave_csv.read_table(path, tile_set)
     values = np.zeros(0, np.float32)  # NaN for a leave that has not come yet
@@ -60,6 +62,7 @@ def check_name(path: str, tile_set: TileSet) -> None:
         raise InputError(f"{quoted(path)} must end in .csv, .csv.gz or .klv2.")
     if path.lower().endswith(".klv2"):
         klv.kinds_by_number(tile_set)
+        order_in_file(path, tile_set.counts)  # raises if the name promises other tiles
 
 
 def write_leaves(file: BinaryIO, path: str, tile_set: TileSet, values: NDArray[np.float32]) -> None:

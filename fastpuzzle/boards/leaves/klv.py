@@ -15,7 +15,7 @@ from fastpuzzle.text.decoding import name_of
 from fastpuzzle.text.unpacking import FilePath, read_all_bytes
 from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words._graph import ENDS_A_PATH, IS_LAST, PAST_THE_END, TILE_AT, list_paths
-from fastpuzzle.words.engine_lists import TILE_ORDERS
+from fastpuzzle.words.engine_lists import KNOWN_ORDERS, order_of
 
 MAX_NODES = 1 << 22
 MAX_LEAVES = 1 << 23
@@ -26,22 +26,21 @@ _BYTE = np.uint64(8)
 def kinds_by_number(tile_set: TileSet) -> list[int]:
     """The kind of each tile that a file numbers, the blank first."""
     tiles = list(tile_set.counts)
-    for order in TILE_ORDERS.values():
-        if sorted(order) == tiles:
-            return [len(tiles), *map(tiles.index, order)]
-    raise InputError(
-        "A KLV file is only for the tiles a to z, and for the catalan, german, norwegian, polish "
-        "and spanish ones. For others, use CSV."
-    )
+    order = order_of(tiles)
+    if order is None:
+        raise InputError(f"A KLV file is only for the tiles {KNOWN_ORDERS}. For others, use CSV.")
+    return [len(tiles), *map(tiles.index, order)]
 
 
-def read(path: FilePath, tile_set: TileSet) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+def read(
+    path: FilePath, tile_set: TileSet, is_klv2: bool
+) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
     """The leaves, as rows of kinds, and their values."""
     kinds = kinds_by_number(tile_set)
     source = name_of(path)
     content = read_all_bytes(path, source, _MAX_BYTES)
     try:
-        nodes, values = _arrays(content)
+        nodes, values = _arrays(content, is_klv2)
         leaves = list_paths(nodes, len(kinds) - 1, LONGEST_LEAVE, MAX_LEAVES)
         if len(leaves) != len(values):
             raise ValueError(f"it has {len(leaves):,} leaves and {len(values):,} values")
@@ -57,12 +56,14 @@ def read(path: FilePath, tile_set: TileSet) -> tuple[NDArray[np.uint8], NDArray[
     return kind_of[leaves], values
 
 
-def _arrays(content: bytearray) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
+def _arrays(content: bytearray, is_klv2: bool) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
     node_count = int.from_bytes(content[:4], "little")
     start = 8 + 4 * node_count
     value_count = int.from_bytes(content[start - 4 : start], "little")
-    if not node_count or len(content) - start not in (2 * value_count, 4 * value_count):
-        raise ValueError("its counts do not match its length")
+    # A KLV2 file that has lost half its values has the length of a whole KLV file.
+    lengths = [4 * value_count] if is_klv2 else [2 * value_count, 4 * value_count]
+    if not node_count or len(content) - start not in lengths:
+        raise ValueError("its counts do not match its length, so it may be cut short")
     if len(content) - start == 4 * value_count:
         values = np.frombuffer(content, "<f4", value_count, start).astype(np.float32)
     else:

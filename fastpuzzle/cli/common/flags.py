@@ -26,18 +26,20 @@ class ParserOrGroup(Protocol):
     def add_argument(self, *args: Any, **kwargs: Any) -> argparse.Action: ...
 
 
-class _LastOneWins(argparse.Action):
-    """Stores a flag's value as argparse would, but says so if that drops an earlier one."""
+class _OneValue(argparse.Action):
+    """Stores a flag's value as argparse would, but refuses to drop an earlier one."""
 
     def __call__(
-        self, _: object, namespace: argparse.Namespace, value: Any, flag: str | None = None
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        value: Any,
+        flag: str | None = None,
     ) -> None:
         given = vars(namespace).setdefault("given_flags", {})
-        if flag:
-            first_value = given.setdefault(self.dest, value)
-            if value != first_value:
-                last = quoted(str(value))
-                say(f"warning: {flag} is given more than once, and only {last} counts.")
+        if flag and given.setdefault(self.dest, value) != value:
+            values = " and ".join(quoted(str(each)) for each in (given[self.dest], value))
+            parser.exit(2, f"fastpuzzle: {flag} takes one value, but is given {values}.\n")
         setattr(namespace, self.dest, value)
 
 
@@ -78,7 +80,7 @@ def add_command(
         # An abbreviation that works today would break when a later option shares it.
         allow_abbrev=False,
     )
-    parser.register("action", None, _LastOneWins)
+    parser.register("action", None, _OneValue)
     parser.set_defaults(run=run, parser=parser)
     return parser
 
