@@ -24,6 +24,7 @@ def grid(marks, gap="", form="{1}", first=1):
 
 DOTS, NOTHING = ".....", [""] * 5
 NUMBERS = ",".join(map(str, range(15)))
+HEADED = "   " + " ".join("ABCDEFGHIJKLMNO") + "\n" + grid("     ", " ", "{0:2}|{1}")
 FORMS = {
     "prose around it": f"Round three final\n12/27\n{grid(DOTS)}Ann to play: AEJNOSV\n",
     "a fence": f"```text\n{BOARD}\n```",
@@ -41,7 +42,13 @@ FORMS = {
     "names in CSV": grid(["", "2L", "3L", "2W", "3W"], ","),
     "Markdown": "|---" * 15 + "|\n" + grid("     ", " | ", "| {1} |"),
     "an engine's": grid(" '\"-=", " ", "{0:2}|{1} |   tiles: A B"),
-    "an engine's, trimmed": "\n".join(map(str.rstrip, grid("     ", " ", "{0:2}|{1}").split("\n"))),
+    "an engine's, trimmed": "\n".join(map(str.rstrip, HEADED.split("\n"))),
+    "tiles beside a row": HEADED.replace("Z\n", "Z    J\n").replace("U\n", "U  A A B C\n"),
+    "spaces between bars": grid("     ", " ", "| {1} |"),
+    "spaces after numbers": grid("     ", " ", "{0:2} {1}"),
+    "one line": "".join(BOARD.rows),
+    "one line of cells": ",".join(tile for row in CELLS for tile in row) + "\n",
+    "a Python dict": str({"board": CELLS, "over": False}),
     "spaces": grid("     "),
     "plus signs": grid("+++++"),
     "plus signs in a frame": f"+{'-' * 13}+\n" + grid("+++-=", " "),
@@ -154,14 +161,52 @@ def test_a_board_with_an_empty_margin_is_not_shifted(form, above, left):
 
 
 @pytest.mark.parametrize("form", ["CSV", "TSV", "Markdown", "pandas"])
-def test_spare_cells_that_could_be_a_margin_get_a_warning(form):
-    board = fp.Board(["".join(tile or "." for tile in row) for row in MIDDLE])
-    tables = [[[*row, ""] for row in MIDDLE]]
+def test_spare_cells_that_could_be_a_margin_are_refused(form):
+    tables = [[[*row, ""] for row in MIDDLE], [["", *row] for row in MIDDLE]]
     if form != "pandas":
         tables.append([*MIDDLE, [""] * 15])
     for cells in tables:
-        with pytest.warns(fp.PuzzleWarning, match="margin"):
-            assert fp.Board.parse(TABLES[form](cells)) == board
+        with pytest.raises(fp.InputError, match="may be a margin"):
+            fp.Board.parse(TABLES[form](cells))
+
+
+def test_column_letters_show_that_spare_cells_are_no_margin():
+    cells = [[*row, ""] for row in [list("ABCDEFGHIJKLMNO"), *MIDDLE]]
+    assert fp.Board.parse(sheet(cells)) == OPENING
+
+
+@pytest.mark.parametrize("gap", ["", " "])
+@pytest.mark.parametrize("padding", range(5))
+@pytest.mark.parametrize("form", ["{1}{2}", "|{1}{2}{1}|", "{0:2}{1}{2}", "{0:2}|{1}{2}"])
+@pytest.mark.parametrize("is_trimmed", [False, True])
+def test_padding_never_moves_the_tiles(gap, padding, form, is_trimmed):
+    rows = [gap.join(row.replace(".", " ")) for row in OPENING.rows]
+    lines = [form.format(number, " " * padding, row) for number, row in enumerate(rows, 1)]
+    try:
+        assert fp.Board.parse("\n".join(map(str.rstrip, lines) if is_trimmed else lines)) == OPENING
+    except fp.InputError as error:
+        assert "as a dot" in str(error) and "--rules" not in str(error)
+
+
+def test_a_printed_frame_of_21_columns_is_the_large_board():
+    board = fp.Board(rules="super").after("11I WINDY")
+    frame = pytest.importorskip("pandas").DataFrame(cells_of(board), range(1, 22))
+    for columns in range(21), list("ABCDEFGHIJKLMNOPQRSTU"):
+        assert fp.Board.parse(frame.set_axis(columns, axis=1).to_string()) == board
+
+
+def test_a_word_with_a_capital_has_no_blank():
+    text = "\n".join(OPENING.rows).replace("WINDY", "Windy")
+    with pytest.raises(fp.InputError, match="in one case"):
+        fp.Board.parse(text)
+    assert fp.Board.parse(text.replace("Windy", "?windy")).tiles == "?indy"
+
+
+@pytest.mark.parametrize("text", ["WINDY", "...WINDY\n..GALE..", "WINDY\n" * 15])
+def test_short_rows_are_no_other_board(text):
+    with pytest.raises(fp.InputError, match="as a dot") as refusal:
+        fp.Board.parse(text)
+    assert "--rules" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("columns", [None, list("ABCDEFGHIJKLMNO")])
@@ -187,13 +232,13 @@ def test_a_printed_data_frame_is_read_unless_it_leaves_out_columns(board, column
         (grid(".dtDT"), "is a tile"),
         (grid(DOTS, "  ").replace("Z", "Z  S"), "line 4: the row has 16"),
         (TABLES["pandas"]([*MIDDLE, ["S"] * 2 + [""] * 13]), "line 16: .* has 15 rows"),
-        (" ".join("ABCDEFGHIJKLMNO") + "\n" + grid("     ", " ", "{0:2} {1}"), "lines up"),
+        (HEADED.replace("|", "|  ").replace("Z", "Z "), "lines up"),
         (json.dumps({"before": MIDDLE, "after": CELLS}), "'before' and 'after'"),
         (json.dumps({"bag": ["A"] * 80, "racks": ["AB", "C"]}), "no array .* board's size"),
         (json.dumps([""] * 224), "224 cells"),
         (json.dumps([{"row": 7, "col": 7, "letter": "A"}]), "objects"),
         (json.dumps([[{"letter": "A"}] * 15] * 15), "objects"),
-        (str({"board": CELLS}), "Python.*json.dumps"),
+        (grid(DOTS).replace("LAYINGS", "layings").replace("UIZ", "uiz"), "in one case"),
     ],
     ids=range(15),
 )

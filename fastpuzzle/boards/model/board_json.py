@@ -1,6 +1,5 @@
 """Finds a board's rows in JSON, or in a list or an array as Python prints it."""
 
-import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -8,16 +7,13 @@ from typing import Any
 from fastpuzzle.boards.model._codes import MAX_BOARD_SIDE
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.text import decoding
-from fastpuzzle.text.values import parse_json
+from fastpuzzle.text.literals import read_literal
 
 Size = tuple[int, int]
 """A board's height and width."""
 
 _FLAT_START = re.compile(r"\s*+\[\s*+(?:null|0)\s*+,")
 _PYTHON_START = re.compile(r"\s*+(?:array)?[\[({][\[(\s,0]*+(?:'|None\b|nan\b)")
-_NUMPY_WORDS = re.compile(r"^\s*+array\(|(?:,\s*+dtype=[^()]*+)?\)\s*+$")
-_PYTHON_TOKEN = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|\w+|[^\s,]""")
-_IN_JSON = {"(": "[", ")": "]", "None": "null", "nan": "null"}
 _FORM = "an array of rows, each a string or an array of cells"
 
 
@@ -27,7 +23,7 @@ def is_json(text: str) -> bool:
 
 def json_rows(text: str, sizes: Sequence[Size]) -> list[Any]:
     """Each row, as a text or a list of cells."""
-    value = _parse_python(text) if _PYTHON_START.match(text) else parse_json(text)
+    value = read_literal(text)
     while isinstance(value, dict):
         value = _board_in(value, sizes)
     if not isinstance(value, list):
@@ -45,24 +41,6 @@ def json_rows(text: str, sizes: Sequence[Size]) -> list[Any]:
     if not all(isinstance(row, str | list) for row in rows):
         raise InputError(f"the JSON must be {_FORM}.")
     return rows
-
-
-def _parse_python(text: str) -> Any:
-    """NumPy prints no commas, so ast.literal_eval would join its cells."""
-    if text.lstrip().startswith("array"):
-        text = _NUMPY_WORDS.sub("", text)
-    tokens: list[str] = []
-    for token in _PYTHON_TOKEN.findall(text):
-        token = json.dumps(token[1:-1]) if token[0] in "'\"" else _IN_JSON.get(token, token)
-        if tokens and tokens[-1] != "[" and token != "]":
-            tokens.append(",")
-        tokens.append(token)
-    try:
-        return parse_json("".join(tokens))
-    except InputError:
-        raise InputError(
-            "this is printed by Python, but is no plain list of rows. Save it with json.dumps."
-        ) from None
 
 
 def _board_in(value: dict[str, Any], sizes: Sequence[Size]) -> Any:

@@ -16,6 +16,7 @@ from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.boards.model.squares import Row, check_shape, read_squares
 from fastpuzzle.errors import InputError, placed, warn
 from fastpuzzle.text import decoding
+from fastpuzzle.text.table_reader import split_grid_row
 from fastpuzzle.tiles.tile_set import TileSet
 
 MAX_TEXT = 1 << 16
@@ -31,7 +32,6 @@ _GCG_LINE = re.compile(r"(?m)^(?:#player1\s|>[^:\n]{1,200}:.*\s[-+][0-9]+\s+-?[0
 class ParsedBoard(NamedTuple):
     rules: Rules
     cells: bytes
-    names: RuleNames
     rack: str = ""
     """The mover's, from CGP, as is the lead."""
     lead: int = 0
@@ -45,18 +45,15 @@ def read_board(
     text: str, source: str, rules: Rules | None, tile_set: TileSet | None = None
 ) -> ParsedBoard:
     """Without `rules`, they are those that the text names, with any other `tile_set`."""
-    text = _COLOUR_CODE.sub("", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
+    text = _plain(text)
     if is_gcg(text):
         raise InputError(
             f"{source or 'The text'} is a game in GCG, not a board. Read it with Game.from_file "
             "(fastpuzzle board review or analyze)."
         )
-    names = _names_in_remarks(text)
+    names = rule_names(text, source)
     bare = _REMARK_OR_FENCE.sub("", text)
-    is_json = board_json.is_json(bare)
-    line = None if is_json else cgp.find_cgp(text, source)
-    if line is not None:
-        names = RuleNames(*(own or other for own, other in zip(line.names, names, strict=True)))
+    line = _cgp_in(text, source)
 
     def rules_for(side: int) -> Rules:
         with placed(source):
@@ -67,21 +64,21 @@ def read_board(
         found = rules_for(len(line.rows))
         rows = cgp.cgp_rows(line, found._notation, source)
         grid = _exact_grid(rows, found, source, cgp.ADVICE, has_marks=False)
-        return ParsedBoard(found, grid.cells, names, line.rack, line.lead)
+        return ParsedBoard(found, grid.cells, line.rack, line.lead)
     sides = [0] if rules or names.board else [0, _SUPER_SIDE]
     choices = [rules_for(side) for side in sides]
-    if is_json:
+    if board_json.is_json(bare):
         sizes = [(choice._coded.height, choice._coded.width) for choice in choices]
         with placed(source):
             items = board_json.json_rows(bare, sizes)
         grid = _given_grid(items, choices[-1 if len(items) == _SUPER_SIDE else 0], source)
     else:
-        grid = find_grid(text, source, choices)
+        grid = find_grid(_in_rows_if_one_line(text, bare, choices), source, choices)
     is_ours = names.board is not None
     texts = [square for row in grid.rows for square in row.squares]
     if not is_ours:
         check_fillers(texts, grid.cells, grid.rules, source)
-    return ParsedBoard(grid.rules, _settle_case(grid, texts, source, is_ours), names)
+    return ParsedBoard(grid.rules, _settle_case(grid, texts, source, is_ours))
 
 
 def read_rows(rows: Iterable[str], rules: Rules) -> bytes:
@@ -90,11 +87,43 @@ def read_rows(rows: Iterable[str], rules: Rules) -> bytes:
     return _given_grid(texts, rules, "").cells
 
 
-def _names_in_remarks(text: str) -> RuleNames:
+def rule_names(text: str, source: str) -> RuleNames:
+    """What a board's text says of its rules, in CGP's options or else in remarks."""
+    text = _plain(text)
     remarks = " ".join(line for line in text.split("\n") if line.lstrip(' "').startswith("#"))
     found = [pattern.search(remarks) for pattern in (_NAMED_RULES, _NAMED_TILES, _NAMED_BONUS)]
     board, tiles, bonus = (match[1] if match else None for match in found)
-    return RuleNames(board, tiles, bonus if board else None)
+    names = RuleNames(board, tiles, bonus if board else None)
+    line = _cgp_in(text, source)
+    if line is None:
+        return names
+    return RuleNames(*(own or other for own, other in zip(line.names, names, strict=True)))
+
+
+def _plain(text: str) -> str:
+    return _COLOUR_CODE.sub("", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
+
+
+def _cgp_in(text: str, source: str) -> cgp.Cgp | None:
+    is_json = board_json.is_json(_REMARK_OR_FENCE.sub("", text))
+    return None if is_json else cgp.find_cgp(text, source)
+
+
+def _in_rows_if_one_line(text: str, bare: str, choices: Sequence[Rules]) -> str:
+    """The text, or a line for each row if one line has all the squares. `bare` has no remarks."""
+    line = bare.strip("\n")
+    if "\n" in line:
+        return text
+    for rules in choices:
+        for squares in (
+            split_grid_row(line),
+            rules._notation.square_pattern.findall(line),
+            list(line),
+        ):
+            if len(squares) == rules._coded.width * rules._coded.height:
+                cells = [square.strip() or "." for square in squares]
+                return "\n".join(map(" ".join, in_rows(cells, rules)))
+    return text
 
 
 def _given_grid(items: Sequence[str | list[Any]], rules: Rules, source: str) -> Grid:
@@ -126,17 +155,33 @@ def _settle_case(grid: Grid, texts: list[str], source: str, is_ours: bool) -> by
     small = [at for at in tiles if texts[at].islower()]
     capitals = [at for at in tiles if texts[at].isupper()]
     blanks = grid.rules.tile_set.blanks
-    if capitals and (is_ours or not len(capitals) <= blanks < len(small)):
+    if capitals and (is_ours or len(small) <= blanks):
         return grid.cells
     if capitals:
-        warn(
-            f"{source or 'The text'} has more small letters than the set has blanks, so its "
-            "capitals are taken for the blanks."
-        )
+        problem = f"{source or 'The text'} has more small letters than the set has blanks"
+        # The capital of "Windy" may be no blank at all.
+        if len(capitals) > blanks or all(_starts_a_word(grid, at) for at in capitals):
+            raise InputError(
+                f"{problem}. Write all the tiles in one case, with a ? before each blank."
+            )
+        warn(f"{problem}, so its capitals are taken for the blanks.")
     cells = bytearray(grid.cells)
     for at in [*small, *capitals]:
         cells[at] ^= AS_BLANK
     return bytes(cells)
+
+
+def _starts_a_word(grid: Grid, square: int) -> bool:
+    """Whether a tile is the first of a word, across or down."""
+    width = grid.rules._coded.width
+    row, column = divmod(square, width)
+    across = grid.cells[row * width : (row + 1) * width], column
+    down = grid.cells[column::width], row
+    for line, position in across, down:
+        padded = bytes([EMPTY]) + line + bytes([EMPTY])
+        if padded[position] == EMPTY != padded[position + 2]:
+            return True
+    return False
 
 
 def in_rows(squares: list[str], rules: Rules) -> list[list[str]]:

@@ -66,13 +66,15 @@ def too_long(block: list[Line], notation: CellNotation, source: str) -> list[Inp
     return errors
 
 
-def may_have_a_margin(block: list[Line], run: list[Line]) -> bool:
-    """Whether a table has an empty column, or row, both before the block's tiles and after it."""
+def spare_lines(block: list[Line], run: list[Line]) -> str | None:
+    """The word "columns" or "rows", if a table has an empty one before the block and after it."""
     if block[0].label or not any(any(line.squares) for line in block):
-        return False  # Row numbers show the edge, unless they are the index of pandas, from 0.
+        return None  # Row numbers show the edge, unless they are the index of pandas, from 0.
     if all(not line.squares[0] and line.beyond[:1] == [""] for line in block):
-        return True
-    return run[-1] is not block[-1] and not any(block[0].squares + run[-1].squares)
+        return "columns"
+    if run[-1] is not block[-1] and not any(block[0].squares + run[-1].squares):
+        return "rows"
+    return None
 
 
 def titles(block: list[Line], cells: bytes, rules: Rules, source: str) -> list[InputError]:

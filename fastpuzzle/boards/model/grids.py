@@ -4,24 +4,29 @@ The grid is the block of lines that has the board's size, whatever stands above 
 its right. Each way of splitting lines into squares is tried, until one gives such a block.
 """
 
-import csv
 import re
-import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple
 
 from fastpuzzle.boards.model import grid_doubts
 from fastpuzzle.boards.model.cell_notation import CellNotation
 from fastpuzzle.boards.model.grid_doubts import Line, carries_on
 from fastpuzzle.boards.model.rules import Rules
+from fastpuzzle.boards.model.spaced_rows import (
+    exact_widths,
+    heading_spans,
+    is_heading,
+    of_exact_width,
+    under_headings,
+)
 from fastpuzzle.boards.model.squares import FILLERS, Row, check_shape, read_squares
-from fastpuzzle.errors import InputError, at_line, warn
+from fastpuzzle.errors import InputError, at_line
+from fastpuzzle.text.table_reader import DELIMITERS, find_delimiter, split_line
 
 _ADVICE = "Write each empty square as a dot, and start a remark with #."
-_NO_MARGIN = "The board is taken to start in its first row and column; remove any margin there."
 _MOST_EXTRA_LINES = 4  # that have the grid's width, and are no part of it
 _LONGEST_LINE = 1_000
 _BARS = str.maketrans("│┃║", "|||")
@@ -29,7 +34,6 @@ _TOKEN = re.compile(r"[^\s|]+")
 _ROW_NUMBER = re.compile(r'[\s"|]*+([0-9]{1,2})(?:[":)]|\.(?= ))?')
 _RULED_LINE = re.compile("[-+=_|:,;\\s\u2500-\u257f]*")
 _FRAME = re.compile("\\+[-=]{2}|[\u2500\u2501\u2550]|\\|[ :]*---")
-_HEADING = re.compile("[0-9] (?= )|[^ ]+")  # pandas pads a number of one digit on its right.
 # The column headings of a printed table: "0  1  2  ...  13  14"
 _CUT_HEADING = re.compile(r"(?m)^ *+(?:0 ++1|1 ++2|A ++B) ++(?:\w++ ++)*+\.\.\. ++\w")
 
@@ -48,7 +52,8 @@ class Grid(NamedTuple):
     rows: list[Row]
     cells: bytes
     errors: list[InputError]
-    may_have_a_margin: bool = False
+    spare: str | None = None
+    """The word "columns" or "rows", if a table has empty ones both before the board and after it."""
 
 
 def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
@@ -71,14 +76,17 @@ def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
     misfits: list[tuple[Rules, list[Line]]] = []
     for rules, version, has_labels in product(choices, versions, (True, False)):
         for splitter in _splitters(text, rules):
-            lines = _split_lines(version, splitter, has_labels, rules)
-            grids = list(_grids_in(lines, rules, source, splitter.has_spaces))
+            lines, is_lettered = _split_lines(version, splitter, has_labels, rules)
+            grids = list(_grids_in(lines, rules, source, splitter.has_spaces, is_lettered))
             good = [grid for grid in grids if not grid.errors]
             if len({grid.cells for grid in good}) > 1:
                 raise _ambiguous(good, source)
+            if good and good[0].spare:
+                raise InputError(
+                    f"{source or 'The text'} has more empty {good[0].spare} than the board, so the "
+                    "first may be a margin. Remove the spare ones, or add the board's row numbers."
+                )
             if good:
-                if good[0].may_have_a_margin:
-                    warn(f"{source or 'The text'} has spare empty cells. {_NO_MARGIN}")
                 return good[0]
             for grid in grids:
                 if nearest is None or len(grid.errors) < len(nearest.errors):
@@ -87,29 +95,34 @@ def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:
                 misfits.append((rules, lines))
     if nearest is not None:
         raise nearest.errors[0]
-    if _heading_spans(text, choices[0]._coded.width) and FILLERS.isdisjoint(text.split()):
+    if _has_spaces_for_squares(text, choices[0]):
         raise InputError(
-            f"{source or 'The text'} has column headings, but no whole board lines up under them. "
-            f"{_ADVICE}"
+            f"{source or 'The text'} seems to have spaces for empty squares, but no whole board "
+            f"lines up under column headings, or has rows of just the board's width. {_ADVICE}"
         )
     raise _wrong_shape(misfits, source)
+
+
+def _has_spaces_for_squares(text: str, rules: Rules) -> bool:
+    fillers = sum(map(text.count, [*FILLERS - {""}, *DELIMITERS.replace("|", "")]))
+    area = rules._coded.width * rules._coded.height
+    return "   " in text and 4 * fillers < area and text.count("|") < area / 2
 
 
 def _splitters(text: str, rules: Rules) -> Iterator[_Splitter]:
     notation = rules._notation
     width = rules._coded.width
-    for delimiter in ",;\t|":
-        if 2 * text.count(delimiter) >= max(width - 1, 1) * rules._coded.height:
-            yield _Splitter(partial(_by_delimiter, delimiter), is_table=True)
-            if delimiter in ",;" and 2 * text.count(delimiter) >= text.count(" ") + len(text) / 4:
-                return  # It is CSV, and its commas are no squares.
+    delimiter = find_delimiter(text)
+    if delimiter and 2 * text.count(delimiter) >= max(width - 1, 1) * rules._coded.height:
+        yield _Splitter(partial(_by_delimiter, delimiter), is_table=True)
+        if delimiter in ",;" and 2 * text.count(delimiter) >= text.count(" ") + len(text) / 4:
+            return  # It is CSV, and its commas are no squares.
     yield _Splitter(partial(_by_tokens, _TOKEN, notation, width))
     yield _Splitter(partial(_by_tokens, notation.square_pattern, notation, width))
-    columns = _heading_spans(text, width)
-    for pitch in 2, 1:
-        yield _Splitter(partial(_by_pitch, pitch, bool(columns), notation, width), has_spaces=True)
-    if columns:
-        yield _Splitter(partial(_by_heading, columns, notation), has_spaces=True)
+    if columns := heading_spans(text, width):
+        yield _Splitter(partial(under_headings, columns), has_spaces=True)
+    for length, offset in exact_widths(width):
+        yield _Splitter(partial(of_exact_width, length, offset, width), has_spaces=True)
 
 
 def _by_delimiter(delimiter: str, line: str, start: int) -> list[str]:
@@ -118,7 +131,7 @@ def _by_delimiter(delimiter: str, line: str, start: int) -> list[str]:
         line = line.strip().removeprefix("|").removesuffix("|")
     elif start:
         line = line.lstrip(" ").removeprefix(delimiter)
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
+    return [cell.strip() for cell in split_line(line, delimiter)]
 
 
 def _by_tokens(
@@ -137,68 +150,6 @@ def _by_tokens(
     return squares
 
 
-def _by_pitch(
-    pitch: int, needs_frame: bool, notation: CellNotation, width: int, line: str, start: int
-) -> list[str]:
-    """Each square takes one character or two, and an empty one may be a space."""
-    line = line[start:]
-    is_framed = line.lstrip().startswith("|")
-    if is_framed:
-        line = line.lstrip()[1:]
-    elif needs_frame:
-        return []
-    elif start:
-        line = line[1:]
-    length = pitch * (width - 1) + 1
-    # Editors drop the spaces at a line's end, but then only a number or a bar shows it to be a row.
-    if len(line) < length and not (is_framed or start):
-        return []
-    inside = line[:length].ljust(length)
-    if "\t" in inside or "|" in inside or (pitch == 2 and inside[1::2].strip()):
-        return []
-    if not _ends_a_spaced_row(line[length:], notation):
-        return []
-    return [square.strip() for square in inside[::pitch]]
-
-
-def _heading_spans(text: str, width: int) -> list[tuple[int, int]]:
-    """Where each column's letter or number stands in its line, if spaces part them."""
-    for line in text.split("\n"):
-        tokens = list(islice(_HEADING.finditer(line), width))
-        if len(tokens) == width and _is_heading([token[0].strip() for token in tokens], width):
-            return [token.span() for token in tokens]
-    return []
-
-
-def _by_heading(
-    columns: list[tuple[int, int]], notation: CellNotation, line: str, start: int
-) -> list[str]:
-    """Each square stands under its column's heading, and an empty one may be a space."""
-    end = columns[-1][1]
-    if start > columns[0][0] or (len(line) < end and not start):
-        return []
-    if not _ends_a_spaced_row(line[end:], notation):
-        return []
-    squares = [""] * len(columns)
-    for token in _TOKEN.finditer(line, start, end):
-        under = [
-            at
-            for at, (left, right) in enumerate(columns)
-            if token.start() < right and left < token.end()
-        ]
-        if len(under) != 1:
-            return []
-        squares[under[0]] += token[0]
-    return squares
-
-
-def _ends_a_spaced_row(rest: str, notation: CellNotation) -> bool:
-    """Where spaces are squares, a gap before a tile or a frame may be more of them."""
-    if rest.lstrip().startswith("|"):
-        return "|" in rest[:3]
-    return not rest.strip() or (_is_set_apart(rest) and not notation.is_tile(rest.split()[0]))
-
-
 def _is_set_apart(rest: str) -> bool:
     """Whether the rest of a line stands clear of the row before it."""
     return rest.startswith(("  ", "\t")) or rest.lstrip().startswith("|")
@@ -212,10 +163,14 @@ def _goes_on(rest: str, squares: list[str], notation: CellNotation) -> bool:
 
 def _split_lines(
     numbered: list[tuple[int, str]], splitter: _Splitter, has_labels: bool, rules: Rules
-) -> list[Line]:
-    """The lines that could be rows: not column headings, frames or, if rows have labels, others."""
+) -> tuple[list[Line], bool]:
+    """The lines that could be rows, and whether the letters of just the board's columns head them.
+
+    Those are not the headings, a frame or, if rows have labels, any line without one.
+    """
     width = rules._coded.width
     lines = []
+    is_lettered = False
     for number, line in numbered:
         numeral = _ROW_NUMBER.match(line) if has_labels else None
         if has_labels and numeral is None:
@@ -228,24 +183,17 @@ def _split_lines(
         if is_ruled and (len(squares) != width or _FRAME.search(line)):
             continue
         # A row with a number is no heading, even if its tiles are ABCDE.
-        if not label and (_is_heading(cells, width) or _is_heading(squares, width)):
+        if not label and (is_heading(cells, width) or is_heading(squares, width)):
+            is_lettered = cells[0].isalpha() and is_heading(cells, width)
             continue
         if squares or not splitter.has_spaces:
             lines.append(Line(number, label, squares, cells[len(squares) :]))
-    return lines
+    return lines, is_lettered
 
 
-def _is_heading(squares: list[str], width: int) -> bool:
-    """Whether these are the columns' letters, or their numbers from 0 or 1."""
-    shown = [square.upper() for square in squares if square]
-    numbers = list(map(str, range(width + 1)))
-    # On a very narrow board, "ABC" may well be a row.
-    if shown == list(string.ascii_uppercase[:width]):
-        return width > 4 or len(squares) != width
-    return width > 1 and shown in (numbers[:-1], numbers[1:], numbers[1:-1])
-
-
-def _grids_in(lines: list[Line], rules: Rules, source: str, has_spaces: bool) -> Iterator[Grid]:
+def _grids_in(
+    lines: list[Line], rules: Rules, source: str, has_spaces: bool, is_lettered: bool
+) -> Iterator[Grid]:
     height = rules._coded.height
     for whole in _runs(lines, rules._coded.width):
         if has_spaces and any(FILLERS.intersection(line.squares) - {"", "-"} for line in whole):
@@ -263,7 +211,8 @@ def _grids_in(lines: list[Line], rules: Rules, source: str, has_spaces: bool) ->
                 *errors,
                 *grid_doubts.titles(block, cells, rules, source),
             ]
-            yield Grid(rules, rows, cells, errors, grid_doubts.may_have_a_margin(block, whole))
+            spare = None if is_lettered else grid_doubts.spare_lines(block, whole)
+            yield Grid(rules, rows, cells, errors, spare)
 
 
 def _runs(lines: list[Line], width: int) -> Iterator[list[Line]]:

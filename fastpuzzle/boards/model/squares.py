@@ -12,6 +12,7 @@ from fastpuzzle.errors import InputError, counted, quoted
 FILLERS = frozenset({"", *".-_·"})
 """What always stands for an empty square."""
 _PLAIN = "."  # as a premium
+_SMALLEST_LIKELY_BOARD = 5  # Fewer rows are more likely only the ones that have tiles.
 _MAY_BE_A_TILE = re.compile(r".*(?:[*?]|[^\W\d_])")
 _PREMIUM_NAME = re.compile("(?i)[234dtq][lw]s?")
 
@@ -26,9 +27,11 @@ def check_shape(rows: Sequence[Row], rules: Rules, source: str, advice: str) -> 
     height, width = rules._coded.height, rules._coded.width
     widths = {len(row.squares) for row in rows}
     if len(widths) == 1 and len(rows) != height and widths != {width}:
+        if widths == {len(rows)} and len(rows) >= _SMALLEST_LIKELY_BOARD:
+            advice = "For another board, pass rules= (--rules)."
         raise InputError(
             f"{source or 'The text'} has {len(rows)} by {widths.pop()} squares, but the board has "
-            f"{height} by {width}. For another board, pass rules= (--rules)."
+            f"{height} by {width}. {advice}"
         )
     for row in rows:
         if len(row.squares) != width:

@@ -14,7 +14,11 @@ from fastpuzzle.cli.common.flags import (
     load_tile_set,
 )
 from fastpuzzle.cli.common.output import say
-from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
+from fastpuzzle.cli.common.word_list import (
+    add_word_list_arguments,
+    load_lexicon,
+    tiles_of_word_lists,
+)
 from fastpuzzle.errors import InputError, quoted, warn
 
 if TYPE_CHECKING:
@@ -40,12 +44,17 @@ def add_game_arguments(
 
 
 def given_rules(
-    options: argparse.Namespace,
+    options: argparse.Namespace, names: RuleNames | None = None
 ) -> tuple[fastpuzzle.Rules | None, fastpuzzle.TileSet | None]:
-    """The rules, if they are given, and any tiles to go with those that a file names."""
+    """The rules, if they are given, and any tiles to go with a file that has these `names`."""
     from fastpuzzle.boards.model.rules import changed
 
     tile_set = load_tile_set(options.tile_set)
+    has_own_tiles = is_a_path(options.rules or "") or (names and names.tile_set())
+    if tile_set is None and not has_own_tiles:
+        implied = tiles_of_word_lists(options)
+        # An English list suits every board's own tiles.
+        tile_set = None if implied == "english" else load_tile_set(implied)
     if options.rules is None:
         return None, tile_set
     if not is_a_path(options.rules):
@@ -68,8 +77,8 @@ def note_other_names(
     named = f"The file names the list {quoted(names.word_list)}"
     if options.dictionary is None:
         say(f"{named}, but the bundled one is in use. See -d.")
-    elif names.word_list.lower() not in os.path.basename(options.dictionary).lower():
-        say(f"{named}, but {quoted(options.dictionary)} is in use.")
+    elif names.word_list.lower() not in " ".join(map(os.path.basename, options.dictionary)).lower():
+        say(f"{named}, but {quoted(', '.join(options.dictionary))} is in use.")
 
 
 def rules_or_standard(options: argparse.Namespace) -> fastpuzzle.Rules:
@@ -86,9 +95,12 @@ def load_solver(options: argparse.Namespace, rules: fastpuzzle.Rules) -> fastpuz
 def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
     from fastpuzzle.boards.leaves.files import read_leaves
     from fastpuzzle.boards.leaves.values import multisets_of
+    from fastpuzzle.words.engine_lists import order_in_file
 
     if path == "english" and not os.path.exists(path):
         return fastpuzzle.Leaves.english().for_rules(rules)
+    if ".klv" in os.path.basename(path).lower():
+        order_in_file(path, rules.tile_set.counts)  # raises if the name promises other tiles
     rack_size, values = read_leaves(path, rules.tile_set, rules.rack_size)
     if rack_size != rules.rack_size:
         raise InputError(f"{path} is for racks of {rack_size}, but these hold {rules.rack_size}.")
@@ -101,8 +113,9 @@ def load_game(options: argparse.Namespace, text: str, path: str) -> fastpuzzle.G
     from fastpuzzle.boards.games import gcg
     from fastpuzzle.text.decoding import name_of
 
-    game = fastpuzzle.Game(gcg.read_game(text, name_of(path), *given_rules(options)))
-    note_other_names(options, gcg.rule_names(text), game.board.rules)
+    names = gcg.rule_names(text)
+    game = fastpuzzle.Game(gcg.read_game(text, name_of(path), *given_rules(options, names)))
+    note_other_names(options, names, game.board.rules)
     return game
 
 

@@ -54,7 +54,7 @@ def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> Gi
 def _read_file(options: argparse.Namespace, takes_a_game: bool) -> GivenPosition:
     from fastpuzzle.boards.games import gcg
     from fastpuzzle.boards.model.board import board_of
-    from fastpuzzle.boards.model.board_text import MAX_TEXT, is_gcg, read_board
+    from fastpuzzle.boards.model.board_text import MAX_TEXT, is_gcg, read_board, rule_names
     from fastpuzzle.text.decoding import clean, name_of, read_text
 
     text = ""
@@ -66,8 +66,10 @@ def _read_file(options: argparse.Namespace, takes_a_game: bool) -> GivenPosition
         raise InputError("--turn needs a game in GCG, but this is a single position.")
     if options.file == "empty":
         return GivenPosition(fastpuzzle.Board(rules=flags.rules_or_standard(options)))
-    parsed = read_board(clean(text, MAX_TEXT), name_of(options.file), *flags.given_rules(options))
-    flags.note_other_names(options, parsed.names, parsed.rules)
+    text, source = clean(text, MAX_TEXT), name_of(options.file)
+    names = rule_names(text, source)
+    parsed = read_board(text, source, *flags.given_rules(options, names))
+    flags.note_other_names(options, names, parsed.rules)
     return GivenPosition(board_of(parsed.rules, parsed.cells), parsed.rack or None, parsed.lead)
 
 
