@@ -14,6 +14,7 @@ from fastpuzzle.blocks.solving import Codes
 from fastpuzzle.errors import InputError, NoSolutionError, counted, quoted
 from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.text.letters import normalize, upper
+from fastpuzzle.text.table_reader import split_grid_row
 from fastpuzzle.text.values import without_decimals
 
 Symbol: TypeAlias = str | int
@@ -56,8 +57,7 @@ def row_number(position: int) -> str:
 
 def split_cells(line: str) -> list[str]:
     """A row's cells: what stands between spaces, commas or semicolons, or else each character."""
-    line = unicodedata.normalize("NFC", line).replace(",", " ").replace(";", " ").replace('"', "")
-    cells = line.split(None, MAX_SIDE + 1)
+    cells = list(filter(None, split_grid_row(unicodedata.normalize("NFC", line))))[: MAX_SIDE + 2]
     if len(cells) == 1:
         return list(cells[0][: MAX_SIDE + 1])
     return cells

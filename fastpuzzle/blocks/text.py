@@ -10,7 +10,8 @@ from fastpuzzle.blocks.grid import Symbol, split_cells
 from fastpuzzle.errors import InputError, counted, quoted
 from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.text.decoding import JSON_START, MAX_LINE, numbered_lines
-from fastpuzzle.text.values import parse_json, without_decimals
+from fastpuzzle.text.literals import read_literal
+from fastpuzzle.text.values import without_decimals
 
 MAX_TEXT = 1 << 27
 _MAX_LINES = 5 * MAX_SIDE
@@ -56,7 +57,7 @@ def find_json(text: str) -> dict[str, Any] | None:
     """What `blocks generate --format json` prints, or just its rows, if the text is that."""
     if not JSON_START.match(text):
         return None
-    saved = parse_json(text)
+    saved = read_literal(text)
     fields = saved if isinstance(saved, dict) else {"grid": saved}
     if not isinstance(fields.get("grid"), list):
         raise InputError('the JSON has no rows under "grid".')

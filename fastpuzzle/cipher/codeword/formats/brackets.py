@@ -1,24 +1,12 @@
-"""Rewrites a codeword that is kept as lists in JSON, Python or Lisp, as plain rows and hints.
+"""Rewrites a codeword that is kept as lists in JSON, Python or Lisp, as plain rows and hints."""
 
-One tokeniser serves them all, as json and ast take no Lisp or JavaScript, and messages need lines.
-"""
-
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from itertools import pairwise
 
 from fastpuzzle.errors import InputError, at_line, quoted, warn
-from fastpuzzle.text.values import MAX_NESTING
+from fastpuzzle.text.literals import MAX_ITEMS, Group, read_groups
 
-MAX_TOKENS = 1_000_000
-# A comment, a string, a Lisp character such as #\f, a bracket, or a bare name or number
-_TOKEN = re.compile(
-    r"""(?P<comment>(?://|;|\#(?=[ \t]*[^\W\d_]{2}))[^\n]*|(?<![^\n])\#[^\n]*)"""
-    r"""|"(?P<double>[^"\n]*)"|'(?P<single>[^'\s()\[\]]*)'|\#\\(?P<character>\w)"""
-    r"""|(?P<open>[\[({])|(?P<close>[\])}])|(?P<bare>[-\w.#]+)"""
-)
 _INNERMOST = re.compile(r"[\[({][^\[\](){}]*[\])}]")  # [1, 2, 3]
 _NUMBER = re.compile(r"-?\d+(?:\.0+)?")
 # "5=F", "F=5" or "Hints: 5=F", without brackets
@@ -28,19 +16,8 @@ _NOT_THE_PUZZLE = re.compile(r"(?i)solution|answer|solved")  # in a name such as
 _HINTS_NAME = re.compile(r"(?i)hint|given|starter|known")
 _HINT_PART = re.compile(r"(?i)\b(?:\d+|[^\W\d_]|none|null|nil)\b")  # both ends of "5=F"
 _FLAT_GRID = re.compile(r"(?i)(?:grid|board)\W{1,4}\[ *-?\d")  # "grid = [1"
-# "/* a comment */", or the type in "grid: list[list[int]] ="
-_NO_DATA = re.compile(r"/\*(?s:.)*?(?:\*/|\Z)|(?<=\w): *[A-Za-z][\w\[\], |.]{0,99}(?==)")
 _GRID_NAME = re.compile(r"(?i)grid|rows|board")
 _WORDS_NAME = re.compile(r"(?i)(?<![a-z])words")  # "cipher_words", but not "codewords"
-
-
-@dataclass
-class _List:
-    line: int
-    name: str
-    is_dict: bool
-    cells: list[str] = field(default_factory=list)
-    lists: list["_List"] = field(default_factory=list)
 
 
 def is_bracketed(text: str) -> bool:
@@ -48,7 +25,7 @@ def is_bracketed(text: str) -> bool:
     brackets = sum(map(text.count, "[({"))
     if not brackets:
         return False
-    if brackets > MAX_TOKENS // 2:
+    if brackets > MAX_ITEMS // 2:
         return True  # The parser refuses so many sooner than their digits could be counted.
     inside = sum(len(re.sub(r"\D+", "", found)) for found in _INNERMOST.findall(text))
     return inside > len(re.sub(r"(?m)^ *[#;/].*|\D", "", text)) / 2
@@ -56,9 +33,11 @@ def is_bracketed(text: str) -> bool:
 
 def as_plain_lines(text: str, source: str) -> tuple[list[tuple[int, str]], str | None]:
     """The rows and hints with their line numbers, and the layout if the rows' name tells it."""
-    lines: list[tuple[int, str]] = []
+    code, lines = _split_off_plain_lines(text)
+    whole = read_groups(code, source)
+    lines += _hints_in_strings(whole)
     tables: dict[str, list[tuple[int, str]]] = {}
-    for name, is_nested, innermost in _innermost(_parse(text, source, lines), "", False):
+    for name, is_nested, innermost in _innermost(whole, "", False, source):
         cells = innermost.cells
         if len(cells) == 3:  # perhaps a Lisp pair, such as (5 . f)
             cells = [cell for cell in cells if cell != "."]
@@ -66,7 +45,7 @@ def as_plain_lines(text: str, source: str) -> tuple[list[tuple[int, str]], str |
             tables.setdefault(name, [])
         elif _HINTS_NAME.search(name):
             lines += [(innermost.line, hint) for hint in _hints_among(cells)]
-        elif innermost.is_dict or (len(cells) == 2 and _is_hint(*cells)):
+        elif innermost.bracket == "{" or (len(cells) == 2 and _is_hint(*cells)):
             lines += [(innermost.line, hint) for hint in _paired_hints(cells)]
         elif any(map(_NUMBER.fullmatch, cells)) or (is_nested and _are_all_black(cells)):
             row = ["0" if cell.strip().lower() in _NOTHING else cell for cell in innermost.cells]
@@ -135,68 +114,42 @@ def _is_hint(first: str, second: str) -> bool:
     return number.isdecimal() and letter.isalpha() and len(letter) == 1
 
 
-def _innermost(outer: _List, name: str, is_nested: bool) -> Iterator[tuple[str, bool, _List]]:
+def _innermost(
+    outer: Group, name: str, is_nested: bool, source: str
+) -> Iterator[tuple[str, bool, Group]]:
     """Each list that holds no other, with its nearest name and whether it is in a list of rows."""
-    for inner in outer.lists:
-        is_row = is_nested and not inner.lists
+    for inner in outer.groups:
+        is_row = is_nested and not inner.groups
         own = inner.name if inner.name and not is_row else name
         if _NOT_THE_PUZZLE.search(name):
             own = f"{name} {own}"
-        if inner.lists:
-            yield from _innermost(inner, own, not inner.is_dict)
-        else:
+        is_dict = inner.bracket == "{"
+        if not inner.groups:
             yield own, is_nested, inner
+        elif is_dict or not any(map(_NUMBER.fullmatch, inner.cells)):
+            yield from _innermost(inner, own, not is_dict, source)
+        else:
+            raise InputError(f"{at_line(source, inner.line)}: a list mixes numbers and lists.")
 
 
-def _parse(text: str, source: str, hint_lines: list[tuple[int, str]]) -> _List:
-    """The lists. Lines outside them that have digits, such as "5=F", go to `hint_lines`."""
-    stack = [_List(0, "", False)]
-    name = ""
-    count = 0
-    text = _NO_DATA.sub(lambda found: "\n" * found[0].count("\n"), text)
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(stack) == 1 and _PLAIN_DATA.fullmatch(line):
-            hint_lines.append((number, line))
-            continue
-        for token in _TOKEN.finditer(line.strip()):
-            kind = token.lastgroup or ""
-            count += 1
-            if count > MAX_TOKENS or len(stack) > MAX_NESTING:
-                raise InputError(
-                    f"{at_line(source, number)}: the lists are past the limit of {MAX_TOKENS:,} "
-                    f"items, or of {MAX_NESTING} levels."
-                )
-            if kind == "open":
-                stack.append(_List(number, name, token[0] == "{"))
-                stack[-2].lists.append(stack[-1])
-                name = ""
-            elif kind == "close":
-                if len(stack) == 1:
-                    raise InputError(f"{at_line(source, number)}: {token[0]!r} closes no list.")
-                if stack[-1].lists and not stack[-1].is_dict and _is_row(stack[-1]):
-                    raise InputError(f"{at_line(source, number)}: a list mixes numbers and lists.")
-                stack.pop()
-                name = ""
-            elif kind != "comment":
-                value = token[kind]
-                stack[-1].cells.append(_unescaped(value))
-                if _HINTS_NAME.search(name) and "=" in value and stack[-1].name != name:
-                    hint_lines.append((number, value))
-                is_type = value.endswith(("array", "list", "dict"))
-                if not _NUMBER.fullmatch(value) and not is_type:
-                    name = value if len(value) > 1 or len(stack) == 1 else ""
-    if len(stack) > 1:
-        raise InputError(f"{at_line(source, stack[-1].line)}: a list is never closed.")
-    return stack[0]
+def _split_off_plain_lines(text: str) -> tuple[str, list[tuple[int, str]]]:
+    """The text without the lines outside its lists that have data, such as "5=F"; and those."""
+    lines = text.split("\n")
+    plain = []
+    depth = 0
+    for position, line in enumerate(lines):
+        if depth <= 0 and _PLAIN_DATA.fullmatch(line):
+            plain.append((position + 1, line))
+            lines[position] = ""
+        depth += sum(map(line.count, "[({")) - sum(map(line.count, "])}"))
+    return "\n".join(lines), plain
 
 
-def _unescaped(string: str) -> str:
-    """JSON writes a hint such as é as an escape."""
-    if "\\" in string:
-        with suppress(ValueError):
-            return str(json.loads(f'"{string}"'))
-    return string
-
-
-def _is_row(candidate: _List) -> bool:
-    return any(map(_NUMBER.fullmatch, candidate.cells))
+def _hints_in_strings(group: Group) -> Iterator[tuple[int, str]]:
+    """The hints of a field such as `"hints": "5=F, 6=A"`."""
+    for name, value in pairwise(group.items):
+        is_field = isinstance(name, str) and _HINTS_NAME.search(name)
+        if is_field and isinstance(value, str) and "=" in value:
+            yield group.line, value
+    for inner in group.groups:
+        yield from _hints_in_strings(inner)

@@ -12,6 +12,7 @@ from fastpuzzle.cipher.hints import add_hint
 from fastpuzzle.errors import InputError, at_line, counted, placed, quoted, warn
 from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.text.decoding import numbered_lines
+from fastpuzzle.text.table_reader import split_grid_row
 from fastpuzzle.text.values import without_decimals
 
 _BLACK = {"", "-1", "x", "X", "-", ".", "#"}
@@ -149,8 +150,10 @@ def _without_hash_comments(rows: list[_Row], source: str) -> list[_Row]:
             return len(row.cells) > usual / 2
         if blacks or widths != {len(row.cells)}:
             return False
-        warn(f"{at_line(source, row.line)}: read as a row that starts with a black square.")
-        return True
+        raise InputError(
+            f"{at_line(source, row.line)}: this may be a remark, or a row that starts with a black "
+            "square. Start a remark with //, or write the square as 0."
+        )
 
     return [row for row in rows if row.cells[0] != "#" or is_row(row)]
 
@@ -188,12 +191,7 @@ def _cells(line: str) -> list[str]:
             return ["#" if _FILLED_BOX.fullmatch(cell) else cell for cell in cells]
         if len(cells) == 3 and not cells[0] and not cells[2]:  # only a frame
             line = cells[1]
-    for delimiter in ",;\t":
-        if delimiter in line:
-            cells = [cell.strip() for cell in line.split(delimiter)]
-            if not any(len(cell.split()) > 1 for cell in cells):
-                return cells
-    return line.replace(",", " ").replace(";", " ").split()
+    return split_grid_row(line)
 
 
 def _value(cell: str) -> int | None:
@@ -265,6 +263,12 @@ def _without_labels(rows: list[_Row], source: str) -> list[_Row]:
         return others
     has_blacks = any(0 in row.numbers for row in body)
     is_ragged = from_0 and body and len(body) + 1 != len(header.cells)
+    is_a_grid = any(cell and not _value(cell) for row in body for cell in row.cells[:-1])
+    if is_delimited and is_ragged and is_a_grid:
+        raise InputError(
+            f"{at_line(source, header.line)}: this may number the columns, or be a row. Remove it, "
+            "or write its black square as x."
+        )
     if is_delimited and (is_ragged or (from_1 and is_square and has_blacks)):
         warn(f"{at_line(source, header.line)}: skipped a row that only numbers the columns.")
         return others
