@@ -83,6 +83,8 @@ def _with_results(
     if result == "best":
         best = index.best(part[column], **options)
         word = pandas.array(best.to_arrow()["word"], pandas.StringDtype("pyarrow"))
+        if not best._has_scores:  # noqa: SLF001
+            return part.assign(word=word, score=pandas.array([None] * len(best), "Int32"))
         return part.assign(word=word, score=best.scores.copy())
     matches = index.search(part[column], **options)
     words = word_array(index.lexicon).take(matches.ids)

@@ -17,6 +17,7 @@ import numpy as np
 
 import fastpuzzle as fp
 from fastpuzzle.racks.files import delimited, jsonlines
+from fastpuzzle.racks.files.records import Trimmer
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 LEXICON = fp.Lexicon(["a", "at", "tea", "ocho", "año", "canción", "allá", "aaaaaaaaaa"])
@@ -80,14 +81,14 @@ def racks(data):
 
 def rack_table(data):
     with _file(data) as path:
-        for rows in delimited.read_table(path, None, "?", None, ",\t"[len(data) % 2]):
+        for rows in delimited.read_table(path, None, Trimmer(None), None, ",\t"[len(data) % 2]):
             assert rows.with_all_columns().racks == rows.racks
             assert set(map(len, rows.with_all_columns().columns)) == {len(rows.racks)}
 
 
 def rack_objects(data):
     with _file(data) as path:
-        for rows in jsonlines.read_objects(path, None, "?", None, carry=True):
+        for rows in jsonlines.read_objects(path, None, Trimmer(None), None, carry=True):
             assert {len(column) for column in rows.columns} == {len(rows.racks)}
 
 
@@ -237,7 +238,10 @@ SEEDS = {
         b'Title\nsep=;\ngame;rack\n1;"tea"\n;\n2\n',
         b'rack\t"a\nb"\r\nat\t"Big" x\nox\t"y\n',
     ],
-    rack_objects: [b'{"rack": "tea", "n": [1.5]}\n"at"\n{"rack": null, "id": 12}\n'],
+    rack_objects: [
+        b'{"rack": "tea", "n": [1.5]}\n"at"\n{"rack": null, "id": 12}\n',
+        b'[{"rack": "a"}, "b"]',
+    ],
     row: ["..ñ(a[ll])_[ch].".encode()],
     anagrams: ["Tea, año at!\nat".encode()],
     tile_file: ['blanks = 1\n[tiles]\na = [9, 1]\nll = [1, 8]\n[fold]\n"á" = "a"\n'.encode()],

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from fastpuzzle.racks.searcher import Searcher
     from fastpuzzle.racks.selection.filters import Filters
 
-_FORMATS = "text", "jsonl", "csv", "parquet"
+_FORMATS = "text", "jsonl", "json", "csv", "parquet"
 _EXAMPLES = """examples:
   fastpuzzle racks 'retain?'              quote a rack with ? or *, or write a blank as _
   fastpuzzle racks retain_ --use-all
@@ -53,7 +53,7 @@ def add_to(commands: Commands) -> None:
     add_game_arguments(parser, "default: each letter of the word list")
 
     add = parser.add_argument_group("files").add_argument
-    kinds = "text, JSON Lines, CSV, Parquet or a folder of it; - is standard input"
+    kinds = "text, JSON, JSON Lines, CSV, Parquet or a folder of it; - is standard input"
     add("-i", "--input", metavar="FILE", help=kinds)
     add("--input-format", choices=_FORMATS, help="default: by the ending of -i")
     add("--input-encoding", metavar="NAME", help="of that file, if not UTF-8")
@@ -165,7 +165,7 @@ def run(options: argparse.Namespace) -> None:
             options.input_format,
             options.input_encoding,
             options.column,
-            options.blank_chars,
+            options.blank_chars if "blank_chars" in getattr(options, "given_flags", {}) else None,
             "text" if options.tally else form,
         )
     searcher = load_index(options)._searcher

@@ -326,7 +326,7 @@ class RackIndex(Stored):
         """Count how many of the racks make each word. Memory does not grow with the words found.
 
         Args:
-            weights: What each rack counts for; by default 1.
+            weights: What each rack counts for; by default 1. A masked weight is 0.
 
         Returns:
             An array with a total for each word id: int64, or float64 for weights that are floats.

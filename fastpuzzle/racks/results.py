@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, SupportsIndex, overload
+from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,17 +97,18 @@ class BestPlays(Stored):
 
     Attributes:
         ids: The position of each word in the index's lexicon.
-        scores: The score of each play, with the bingo bonus.
+        scores: The score of each play, with the bingo bonus, or 0 if the tiles have no values.
         lengths: How many tiles each play lays.
     """
 
-    __slots__ = ("_lexicon", "ids", "lengths", "scores")
-    _stored_as = "BestPlays", 1
+    __slots__ = ("_has_scores", "_lexicon", "ids", "lengths", "scores")
+    _stored_as = "BestPlays", 2
 
     _lexicon: Lexicon
     ids: NDArray[np.int32]
     scores: NDArray[np.int32]
     lengths: NDArray[np.int32]
+    _has_scores: bool
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ids", frozen(self.ids))
@@ -115,7 +116,13 @@ class BestPlays(Stored):
         object.__setattr__(self, "lengths", frozen(self.lengths))
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._lexicon, self.ids, self.scores, self.lengths
+        return self._lexicon, self.ids, self.scores, self.lengths, self._has_scores
+
+    @classmethod
+    def _from_inputs(cls, *inputs: Any) -> Self:
+        lexicon, ids, scores, lengths, *later = inputs
+        # Format 1 does not say whether there are scores.
+        return cls(lexicon, ids, scores, lengths, later[0] if later else True)
 
     @property
     def words(self) -> list[str | None]:
@@ -129,14 +136,16 @@ class BestPlays(Stored):
         """Hand the plays to Arrow.
 
         Returns:
-            A pyarrow table with the columns word, score and length.
+            A pyarrow table with the columns word, score and length. The scores are null if the
+            tiles have no values.
 
         Raises:
             ImportError: pyarrow is not installed.
         """
         pa = require("pyarrow", "arrow")
         words = word_array(self._lexicon).take(pa.array(self.ids, mask=self.ids < 0))
-        return pa.table({"word": words, "score": self.scores, "length": self.lengths})
+        scores = self.scores if self._has_scores else pa.nulls(len(self), pa.int32())
+        return pa.table({"word": words, "score": scores, "length": self.lengths})
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_stream__(requested_schema)

@@ -143,7 +143,7 @@ class Searcher:
     ) -> BestPlays:
         run = BatchSearch(self.filtered(filters), batch, workers, bad)
         ids, scores, lengths = frozen(run.best(self._scorer(scoring), scoring))
-        return BestPlays(self.lexicon, ids, scores, lengths)
+        return BestPlays(self.lexicon, ids, scores, lengths, self.alphabet.has_values)
 
 
 def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:

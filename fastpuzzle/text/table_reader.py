@@ -80,15 +80,20 @@ def split_line(line: str, delimiter: str) -> list[str]:
         if cells and line[0].isspace():
             cells[0] = " " + cells[0]
         return cells
-    cells = line.split(delimiter)
     if '"' not in line:
-        return cells
-    if line.count('"') % 2 == 0:
-        with suppress(csv.Error):
-            unquoted = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            if len(unquoted) < len(cells):
-                return unquoted
-    return [cell.strip()[1:-1] if _IN_QUOTES.fullmatch(cell.strip()) else cell for cell in cells]
+        return line.split(delimiter)
+    # The csv module takes no spaces around quotes, and no quotes around only a part of a cell.
+    gap = re.escape(delimiter)
+    cell = re.compile(rf' *+("(?:[^"]|"")*+") *+{gap}|([^{gap}]*+){gap}')
+    mended = (whole or in_quotes(text) for whole, text in cell.findall(line + delimiter))
+    try:
+        return next(csv.reader([delimiter.join(mended)], delimiter=delimiter))
+    except csv.Error:
+        return line.split(delimiter)  # A cell is past the module's limit.
+
+
+def in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 def split_grid_row(line: str) -> list[str]:
@@ -240,7 +245,7 @@ def without_total(
                 sums[position] += _figure(latest[-1][1], position)
             yield latest[-1]
         latest.append(row)
-    if len(latest) < 2 or not sums or not _is_total(*latest, label_at, sums, source):
+    if len(latest) < 2 or not sums or not _is_total(latest[0], latest[1], label_at, sums, source):
         yield from list(latest)[-1:]
 
 

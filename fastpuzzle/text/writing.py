@@ -51,6 +51,9 @@ def output_file(path: str | None) -> Iterator[BinaryIO]:
     elif old and not stat.S_ISREG(old.st_mode):
         with open(path, "wb") as device:
             yield device
+    elif old and not os.access(path, os.W_OK):
+        # Replacing a file needs only the right to write to its folder.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
     else:
         with _replacement(path, old) as file:
             yield file

@@ -90,7 +90,7 @@ def test_layout_settles_doubt():
         (" 1  2  3\n    4  5\n 6  7 10", "line 2: if the gap is a black square"),
         ("# nothing", "no rows"),
         ("# 1 2\n3 4 5\n6 7 8", "line 1: this may be a remark"),
-        ("0,1,2,3\n4,0,5,0\n", "line 1: this may number the columns"),
+        ("0,1,2,3\n4,0,5,0\n6,7,8,9", "line 1: this may number the columns"),
     ],
 )
 def test_faults(text, message):

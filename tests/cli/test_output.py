@@ -55,7 +55,6 @@ def test_an_ending_that_would_lie_is_refused(command, tmp_path, monkeypatch, lin
 def test_endings_that_are_allowed(command, tmp_path):
     assert command("racks", "qi", "-o", tmp_path / "a.zst", "--format", "csv") == (0, "", "")
     assert command("racks", "qi", "-o", tmp_path / "a.log") == (0, "", "")
-    assert "JSON Lines" in command("racks", "qi", "-o", tmp_path / "a.json").err
 
 
 @needs_posix
@@ -75,7 +74,7 @@ def test_a_symlink_loop_gets_a_message(command, tmp_path):
 
 @pytest.mark.parametrize(
     "flags, message",
-    [("--pattern q* --pattern *i", "only '*i' counts"), ("--min-length 3 --max-length 2", "above")],
+    [("--pattern q* --pattern *i", "one value"), ("--min-length 3 --max-length 2", "above")],
 )
 def test_flags_are_not_dropped_silently(command, flags, message):
     assert message in command("racks", "qi", *flags.split()).err

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from xml.etree import ElementTree
 
+import numpy as np
 import plain_racks
 import pytest
 from hypothesis import given, settings
@@ -264,3 +265,13 @@ def test_one_play_in_other_tiles():
     assert index.play("[ch]ocan", " CHACÓN").score == 11 and not index.play("chocan", "chacón")
     assert index.play("[ch]ocan", "CHACON").word == "chacón"
     assert fp.RackIndex(["ılık", "kır", "kir"], tile_set="turkish").play("k?r", "KIR").word == "kır"
+
+
+def test_a_masked_weight_counts_for_nothing_and_a_huge_one_is_refused():
+    index = fp.RackIndex(["at"])
+    for kind in int, float:
+        weights = np.ma.array([5, 7], kind, mask=[False, True])
+        assert index.tally(["at", "at"], weights=weights).tolist() == [5]
+    for weights in [2**63, 1], [2**63, -1], [2**64, 1]:
+        with pytest.raises(fp.InputError, match="2\\*\\*63"):
+            index.tally(["at", "at"], weights=weights)

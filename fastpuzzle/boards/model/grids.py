@@ -53,7 +53,7 @@ class Grid(NamedTuple):
     cells: bytes
     errors: list[InputError]
     spare: str | None = None
-    """The word "columns" or "rows", if a table has empty ones both before the board and after it."""
+    """The word "columns" or "rows", if a table has empty ones before the board and after it."""
 
 
 def find_grid(text: str, source: str, choices: Sequence[Rules]) -> Grid:

@@ -22,6 +22,30 @@ def as_strings(column: Any) -> list[str]:
         return [_arrow_text(column[record : record + 1]) for record in range(len(column))]
 
 
+def as_json_values(column: Any) -> list[Any]:
+    """A list of JSON values, or any Arrow array. What JSON has no type for becomes text."""
+    if isinstance(column, list):
+        return column
+    try:
+        return list(map(_as_json_value, column.to_pylist()))
+    except (OverflowError, ValueError):
+        is_valid = column.is_valid().to_pylist()
+        return [
+            text if has else None for text, has in zip(as_strings(column), is_valid, strict=True)
+        ]
+
+
+def _as_json_value(cell: Any) -> Any:
+    if isinstance(cell, list | tuple):
+        return list(map(_as_json_value, cell))
+    if isinstance(cell, dict):
+        return {key: _as_json_value(value) for key, value in cell.items()}
+    is_plain = isinstance(cell, str | int | None) or (
+        isinstance(cell, float) and math.isfinite(cell)
+    )
+    return cell if is_plain else _as_text(cell)
+
+
 def json_text(value: Any) -> str:
     if isinstance(value, str):
         return value

@@ -1,197 +1,180 @@
 """Reads racks from CSV and TSV."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
-from fastpuzzle.errors import InputError, at_line, counted, quoted, warn
+from fastpuzzle.errors import InputError, at_line, counted, quoted
 from fastpuzzle.racks.files._column import cut_column
 from fastpuzzle.racks.files.records import (
     INPUT_ENCODING_FLAG,
+    MAX_RECORD,
     RackRecords,
+    Trimmer,
     find_column,
     no_column,
-    trimmed,
 )
 from fastpuzzle.racks.files.table_writer import FORMULA_SIGN
 from fastpuzzle.text import decoding
-from fastpuzzle.text.csv_records import MAX_RECORD, CsvReader
+from fastpuzzle.text.table_reader import (
+    MAX_TITLES,
+    SPACES,
+    Chunk,
+    Row,
+    TableReader,
+    find_delimiter,
+    find_header,
+    take_sample,
+)
 
 _CHARACTERS_AT_ONCE = 1 << 20
 _CHARACTERS_FOR_A_CELL = 8  # about what it costs beyond its text
-_TITLE_LINES = 30
-_HEADER_LINES = 200
-_DELIMITERS = ",;\t|"
-_NAMED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*[\r\n]')  # "sep=;", for Excel
 _COLUMN_NUMBER = re.compile("[1-9][0-9]{0,5}")
 _GUARDED = re.compile(rf"\A'(?=\s*{FORMULA_SIGN})")  # the start of "'=at"
 
 
 class _Header(NamedTuple):
-    lines: int
-    """How many lines it takes, with any titles above it."""
-    delimiter: str
+    rows: int
+    """How many rows it takes, with any titles above it."""
     names: list[str]
     rack_column: int
 
 
 def read_table(
-    path: str, encoding: str | None, blank_chars: str, wanted: str | None, delimiter: str
+    path: str, encoding: str | None, trimmer: Trimmer, wanted: str | None, usual_delimiter: str
 ) -> Iterator[RackRecords]:
-    """Read CSV or TSV. `delimiter` is the default, for a header that does not show one."""
+    """Read CSV or TSV. The `usual_delimiter` serves a table that does not show one."""
     csv.field_size_limit(MAX_RECORD)  # This holds for the process, which is the command's own.
     source = decoding.name_of(path)
-    chunks = decoding.read_chunks(
+    read = decoding.read_chunks(
         path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD, keep_line_ends=True
     )
-    lines = (io.StringIO(text, newline="").readlines() for _, text in chunks)
-    top: list[str] = []
-    for chunk in lines:
-        top += chunk
-        if len(top) >= _HEADER_LINES:
-            break
-    if wanted is not None and _COLUMN_NUMBER.fullmatch(wanted):
-        header = _numbered_column(top[:_HEADER_LINES], source, wanted, delimiter)
-    else:
-        header = _find_header(top[:_HEADER_LINES], source, wanted, delimiter)
-    body = chain([top[header.lines :]], lines)
-    reader = CsvReader(body, header.delimiter, stray_quotes=header.delimiter == "\t")
-    # A spreadsheet may add columns that have neither a heading nor any cell.
-    names = header.names if header.names[-1] else None
+    sample, chunks = take_sample(read)
+    delimiter = find_delimiter(sample) or usual_delimiter
+    reader = TableReader(chunks, sample, delimiter, source)
+    rows: list[Row] = []
+    while len(rows) <= MAX_TITLES + 1 and (chunk := next(chunks, None)):
+        rows += reader.rows_of(chunk)
+    header = _find_header(rows, wanted, source)
+    table = _RackTable(header, rows[header.rows :], trimmer, source)
+    yield table.records(rows[header.rows :])
+    for chunk in chunks:
+        if plain := table.plain_records(chunk, reader):
+            yield plain
+        else:
+            yield from map(table.records, _in_parts(reader.rows_of(chunk)))
 
-    def place_among(numbers: Sequence[int]) -> Callable[[int], str]:
-        return lambda position: at_line(source, header.lines + numbers[position])
 
-    more = True
-    while more:
-        width = len(names or header.names)
-        plain = reader.plain_lines() if names else []
-        racks = cut_column(plain, header.delimiter, header.rack_column, width)
-        if names and racks and racks == _cleaned(racks, blank_chars):
-            place = place_among(range(reader.line + 1, reader.line + 1 + len(plain)))
-            reader.skip_chunk()
-            columns = [racks if at == header.rack_column else [] for at in range(width)]
-            size = sum(map(len, plain)) + len(plain)
-            records = RackRecords(names, columns, header.rack_column, place, size=size)
-            yield records._replace(lines=plain, delimiter=header.delimiter)
-            continue
-        try:
-            cells, numbers, more = _some_records(reader, width)
-        except InputError as error:
-            if str(error).startswith(source):
-                raise
-            raise InputError(f"{at_line(source, header.lines + reader.line)}: {error}") from None
-        size = sum(map(len, cells)) + len(cells)
+class _RackTable:
+    """Turns the rows below a header into records."""
+
+    def __init__(
+        self, header: _Header, first_rows: list[Row], trimmer: Trimmer, source: str
+    ) -> None:
+        self._rack_column = header.rack_column
+        self._trimmer = trimmer
+        self._source = source
+        # A spreadsheet may add columns that have neither a heading nor any cell.
+        self._names = list(header.names)
+        while not self._names[-1] and _is_empty(len(self._names) - 1, first_rows):
+            self._names.pop()
+
+    def records(self, rows: list[Row]) -> RackRecords:
+        width = len(self._names)
+        cells: list[str] = []
+        for line, record in rows:
+            cells += record if len(record) == width else self._fitted(record, line)
         columns = [cells[position::width] for position in range(width)]
-        if names is None:
-            while not header.names[len(columns) - 1] and not "".join(columns[-1]).strip():
-                columns.pop()
-            names = header.names[: len(columns)]
-        columns[header.rack_column] = _cleaned(columns[header.rack_column], blank_chars)
-        yield RackRecords(names, columns, header.rack_column, place_among(numbers), size=size)
+        place = self._place([line for line, _ in rows])
+        columns[self._rack_column] = self._cleaned(columns[self._rack_column], place)
+        size = sum(map(len, cells)) + len(cells)
+        return RackRecords(self._names, columns, self._rack_column, place, size=size)
+
+    def plain_records(self, chunk: Chunk, reader: TableReader) -> RackRecords | None:
+        """The quick route, which cuts out only the racks, if no line of a chunk needs any care."""
+        first, text = chunk
+        text = text.replace("\r\n", "\n")
+        if '"' in text or "\r" in text or reader.has_padded_quotes or reader.delimiter == SPACES:
+            return None
+        lines = text.split("\n")[:-1]
+        width = len(self._names)
+        racks = cut_column(lines, reader.delimiter, self._rack_column, width)
+        place = self._place(range(first, first + len(lines)))
+        if not racks or "" in lines or racks != self._cleaned(racks, place):
+            return None
+        columns = [racks if at == self._rack_column else [] for at in range(width)]
+        records = RackRecords(self._names, columns, self._rack_column, place, size=len(text))
+        return records._replace(lines=lines, delimiter=reader.delimiter)
+
+    def _place(self, lines: Sequence[int]) -> Callable[[int], str]:
+        return lambda position: at_line(self._source, lines[position])
+
+    def _cleaned(self, cells: list[str], place: Callable[[int], str]) -> list[str]:
+        """Racks without the spaces around them, or the apostrophe that guards a formula."""
+        racks = self._trimmer.trimmed(cells, place)
+        if "'" not in self._trimmer.blank_chars and "'" in "".join(racks):
+            return [_GUARDED.sub("", rack) for rack in racks]
+        return racks
+
+    def _fitted(self, record: list[str], line: int) -> list[str]:
+        width = len(self._names)
+        if "".join(record[width:]).strip():
+            raise InputError(
+                f"{at_line(self._source, line)}: {counted(len(record), 'cell')} under "
+                f"{counted(width, 'heading')}. Check the quotes and the delimiters."
+            )
+        return (record + [""] * width)[:width]
 
 
-def _cleaned(cells: list[str], blank_chars: str) -> list[str]:
-    """Racks without the spaces around them, or the apostrophe that guards a formula."""
-    racks = trimmed(cells, blank_chars)
-    if "'" not in blank_chars and "'" in "".join(racks):
-        return [_GUARDED.sub("", rack) for rack in racks]
-    return racks
+def _is_empty(position: int, rows: list[Row]) -> bool:
+    return not any(len(cells) > position and cells[position].strip() for _, cells in rows)
 
 
-def _some_records(reader: CsvReader, width: int) -> tuple[list[str], Sequence[int], bool]:
-    """Some records' cells, their line numbers, and whether there may be more.
-
-    The cells are one flat list, as a list for each record would keep the garbage collector busy.
-    """
-    cells = reader.take_even(width)
-    if cells:
-        first_line = reader.line - len(cells) // width + 1
-        return cells, range(first_line, reader.line + 1), True
-    numbers = []
+def _in_parts(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    part = []
     size = 0
-    for record in reader:
-        if len(record) != width:
-            if not record or (len(record) == 1 and record[0].isspace()):
-                continue
-            record = _fitted(record, width)
-        cells += record
-        numbers.append(reader.line)
-        size += sum(map(len, record)) + _CHARACTERS_FOR_A_CELL * width
-        if size > _CHARACTERS_AT_ONCE or reader.is_between_chunks:
-            return cells, numbers, True
-    return cells, numbers, False
+    for row in rows:
+        part.append(row)
+        size += sum(map(len, row[1])) + _CHARACTERS_FOR_A_CELL * len(row[1])
+        if size > _CHARACTERS_AT_ONCE:
+            yield part
+            part = []
+            size = 0
+    yield part
 
 
-def _fitted(record: list[str], width: int) -> list[str]:
-    if "".join(record[width:]).strip():
-        raise InputError(
-            f"{counted(len(record), 'cell')} under {counted(width, 'heading')}. "
-            "Check the quotes and the delimiters."
-        )
-    return (record + [""] * width)[:width]
+def _find_header(rows: list[Row], wanted: str | None, source: str) -> _Header:
+    if wanted is not None and _COLUMN_NUMBER.fullmatch(wanted) and rows:
+        first = [cell.strip() for cell in rows[0][1]]
+        if not _heads_racks(wanted, first, rows):
+            return _numbered_column(int(wanted) - 1, first, rows, source)
+    position = find_header(rows, lambda cells: find_column(cells, wanted) is not None, source)
+    if position is None:
+        seen = f"it starts with {quoted(', '.join(rows[0][1]))}" if rows else "it is empty"
+        raise no_column(source, wanted, seen)
+    names = [cell.strip() for cell in rows[position][1]]
+    return _Header(position + 1, names, find_column(names, wanted) or 0)
 
 
-def _find_header(top: list[str], source: str, wanted: str | None, usual: str) -> _Header:
-    titles: list[str] = []
-    delimiters = usual + _DELIMITERS.replace(usual, "")
-    for skipped, line in enumerate(top[:_TITLE_LINES]):
-        if named := _NAMED_DELIMITER.match(line):
-            delimiters = named[1]
-            continue
-        for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            reader = CsvReader([top[skipped:]], delimiter, stray_quotes=delimiter == "\t")
-            try:
-                names = [cell.strip() for cell in next(iter(reader))]
-            except InputError:
-                continue
-            rack_column = find_column(names, wanted)
-            below = top[skipped + 1 : _TITLE_LINES]
-            if rack_column is not None and not _is_title(names, below, delimiter, wanted):
-                if titles:
-                    warn(
-                        f"{source}: skipped {quoted(titles[0])} above the header in line "
-                        f"{skipped + 1}."
-                    )
-                return _Header(skipped + reader.line, delimiter, names, rack_column)
-        if line.strip(_DELIMITERS + " \r\n") and not line.startswith("#"):
-            titles.append(line.strip())
-    seen = f"it starts with {quoted(titles[0])}" if titles else "it is empty"
-    raise no_column(source, wanted, seen)
-
-
-def _numbered_column(top: list[str], source: str, wanted: str, usual: str) -> _Header:
-    """A number counts from 1 in a table without a header, unless it is a heading above racks."""
-    start = 0
-    delimiters = usual + _DELIMITERS.replace(usual, "")
-    if top and (named := _NAMED_DELIMITER.match(top[0])):
-        start, delimiters = 1, named[1]
-    delimiter = max(delimiters, key="".join(top[start:]).count)
-    reader = CsvReader([top[start:]], delimiter, stray_quotes=True)
-    records = [[cell.strip() for cell in record] for record in reader if record]
-    first = records[0] if records else []
-    if wanted in first:
-        at = first.index(wanted)
-        if any(cell and not cell.isdecimal() for row in records[1:] for cell in row[at : at + 1]):
-            return _find_header(top, source, wanted, usual)
-    position = int(wanted) - 1
-    if position >= len(first):
-        raise no_column(source, wanted, f"its first line has {counted(len(first), 'cell')}")
-    if find_column([first[position]], None) is not None:
-        return _find_header(top, source, first[position], usual)
-    names = [f"column{number}" for number in range(1, max(map(len, records)) + 1)]
-    return _Header(start, delimiter, names, position)
-
-
-def _is_title(names: list[str], below: list[str], delimiter: str, wanted: str | None) -> bool:
-    """Whether a line like "Racks,," is a title that a spreadsheet padded, above the true header."""
-    if len(names) == 1 or any(names[1:]) or names[0] == (wanted or "rack"):
+def _heads_racks(number: str, first: list[str], rows: list[Row]) -> bool:
+    """Whether a number is the heading of a column of text, as pandas writes one."""
+    if number not in first:
         return False
-    records = ([cell.strip('" \r\n') for cell in line.split(delimiter)] for line in below)
-    return any(
-        find_column(cells, wanted) is not None and not any(map(str.isdecimal, cells))
-        for cells in records
+    position = first.index(number)
+    below = chain.from_iterable(
+        cells[position : position + 1] for _, cells in islice(rows, 1, None)
     )
+    return any(cell.strip() and not cell.strip().isdecimal() for cell in below)
+
+
+def _numbered_column(position: int, first: list[str], rows: list[Row], source: str) -> _Header:
+    """The table has no header, unless that column is headed "rack"."""
+    if position >= len(first):
+        seen = f"its first line has {counted(len(first), 'cell')}"
+        raise no_column(source, str(position + 1), seen)
+    if find_column([first[position]], None) is not None:
+        return _Header(1, first, position)
+    width = max(len(cells) for _, cells in rows)
+    return _Header(0, [f"column{number}" for number in range(1, width + 1)], position)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any, BinaryIO
 
-from fastpuzzle.errors import InputError, warn
+from fastpuzzle.errors import InputError
 from fastpuzzle.racks.files import plain
-from fastpuzzle.racks.files.records import RackRecords
+from fastpuzzle.racks.files.records import RackRecords, Trimmer
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.runtime.extras import require
@@ -21,7 +21,7 @@ _FORMATS = {
     "pq": "parquet",
     "jsonl": "jsonl",
     "ndjson": "jsonl",
-    "json": "jsonl",
+    "json": "json",
 }
 
 
@@ -30,27 +30,30 @@ def read_racks(
     named: str | None,
     encoding: str | None,
     column: str | None,
-    blank_chars: str,
+    blank_chars: str | None,
     output_format: str,
 ) -> Iterator[RackRecords]:
+    """`blank_chars` is None if the user has named none."""
     ending = _ending(path.lower().removesuffix(".zip"))
     if ending in ("xls", "xlsx", "ods"):
         raise InputError(f"{name_of(path)}: spreadsheet files are not supported. Use .csv instead.")
     default = "csv" if column else "text"
     form = named or _FORMATS.get(ending, default)
+    carry = output_format != "text"
+    trimmer = Trimmer(blank_chars)
     if form == "parquet" or (path != "-" and os.path.isdir(path) and not named):
         from fastpuzzle.racks.files.parquet import read_parquet
 
-        return read_parquet(path, column, carry=output_format in ("csv", "parquet"))
+        return read_parquet(path, column, carry)
     if form == "csv":
         from fastpuzzle.racks.files.delimited import read_table
 
-        return read_table(path, encoding, blank_chars, column, _delimiter(ending))
-    if form == "jsonl":
+        return read_table(path, encoding, trimmer, column, _delimiter(ending))
+    if form in ("jsonl", "json"):
         from fastpuzzle.racks.files.jsonlines import read_objects
 
-        return read_objects(path, encoding, blank_chars, column, carry=output_format != "text")
-    return plain.read_lines(path, encoding, blank_chars)
+        return read_objects(path, encoding, trimmer, column, carry)
+    return plain.read_lines(path, encoding, trimmer)
 
 
 def output_format(path: str | None, named: str | None) -> str:
@@ -58,13 +61,11 @@ def output_format(path: str | None, named: str | None) -> str:
         return named
     if path is None:
         return "text"
-    advice = "Use .txt, .jsonl, .csv, .tsv or .parquet, or name a --format."
+    advice = "Use .txt, .json, .jsonl, .csv, .tsv or .parquet, or name a --format."
     check_ending(path.lower().removesuffix(".gz"), _FORMATS, advice, shown=path)
     form = _FORMATS.get(_ending(path), "text")
     if form == "parquet" and path.lower().endswith(".gz"):
         raise InputError(f"{name_of(path)}: Parquet is compressed already. Leave out the .gz.")
-    if _ending(path) == "json":
-        warn(f"{name_of(path)} will hold JSON Lines, an object on each line. Call it .jsonl.")
     return form
 
 
@@ -75,7 +76,13 @@ def open_output(path: str | None, form: str) -> Iterator[BinaryIO]:
             require("pyarrow.parquet", "arrow")
             if file.isatty():
                 raise InputError("Parquet is no text for a terminal. Name a file with -o.")
-        yield file
+        if form == "json":
+            from fastpuzzle.racks.files.json_writer import as_one_array
+
+            with as_one_array(file) as array:
+                yield array
+        else:
+            yield file
 
 
 @contextmanager
@@ -85,15 +92,15 @@ def open_writer(
     with open_output(path, form) as file:
         writer: Writer
         if form == "parquet":
-            from fastpuzzle.racks.files.parquet import ParquetWriter
+            from fastpuzzle.racks.files.parquet_writer import ParquetWriter
 
             writer = ParquetWriter(file, searcher)
         elif form == "csv":
             from fastpuzzle.racks.files.table_writer import TableWriter
 
             writer = TableWriter(file, searcher, delimiter_of(path))
-        elif form == "jsonl":
-            from fastpuzzle.racks.files.jsonlines import ObjectWriter
+        elif form in ("jsonl", "json"):
+            from fastpuzzle.racks.files.json_writer import ObjectWriter
 
             writer = ObjectWriter(file, searcher)
         elif for_a_person:

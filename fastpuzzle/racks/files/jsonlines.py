@@ -1,44 +1,43 @@
-"""Racks in JSON Lines, in and out."""
+"""Reads racks from JSON Lines, or from an array in JSON."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
-from json.encoder import encode_basestring, encode_basestring_ascii
-from typing import Any, BinaryIO
+from typing import Any, NamedTuple
 
-from fastpuzzle.errors import InputError, at_line, quoted
-from fastpuzzle.racks.files.cells import as_strings, dumped, load_json
+from fastpuzzle.errors import InputError, at_line, placed, quoted
+from fastpuzzle.racks.files.cells import load_json
 from fastpuzzle.racks.files.records import (
     ABSENT,
     INPUT_ENCODING_FLAG,
-    Answers,
+    MAX_RECORD,
     RackRecords,
-    carried_names,
-    fields_of,
+    Trimmer,
     find_column,
     no_column,
-    trimmed,
 )
-from fastpuzzle.racks.files.writer import LineStyle, TextWriter
-from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text import decoding
-from fastpuzzle.text.csv_records import MAX_RECORD
-from fastpuzzle.text.escaping import printable_json
+from fastpuzzle.text.table_reader import take_sample
 from fastpuzzle.text.values import parse_json
 
 MAX_KEYS = 1_000
-_Objects = dict[int, dict[str, Any]]
-"""JSON objects by their line numbers."""
+
+
+class _Objects(NamedTuple):
+    records: list[dict[str, Any]]
+    place: Callable[[int], str]
+    """How a message refers to the record at a position."""
 
 
 def read_objects(
-    path: str, encoding: str | None, blank_chars: str, wanted: str | None, carry: bool
+    path: str, encoding: str | None, trimmer: Trimmer, wanted: str | None, carry: bool
 ) -> Iterator[RackRecords]:
-    """Read JSON Lines. To `carry` the other keys to the output, a first pass finds them all."""
+    """Read JSON Lines or an array. To `carry` the other keys, a first pass finds them all."""
     source = decoding.name_of(path)
-    chunks = filter(None, _chunks(path, encoding, wanted))
-    first = next(chunks, {})
+    chunks = (chunk for chunk in _chunks(path, encoding, wanted) if chunk.records)
+    first = next(chunks, _Objects([], str))
     can_reread = carry and path != "-" and os.path.isfile(path)
     types = _types(_chunks(path, encoding, wanted) if can_reread else [first], source)
     names = list(types) or ["rack"]
@@ -48,49 +47,61 @@ def read_objects(
     if not carry:
         names = [names[at]]
         at = 0
-    for objects in chain([first], chunks):
-        for number, record in objects.items():
+    for records, place in chain([first], chunks):
+        for position, record in enumerate(records):
             if not isinstance(record.get(names[at]), str | None):
-                raise InputError(f"{at_line(source, number)}: a rack must be a string or null.")
+                raise InputError(f"{place(position)}: a rack must be a string or null.")
             if carry and not _has_known_types(record, types):
                 raise InputError(
-                    f"{at_line(source, number)} has a key or a type that the first lines lack. "
+                    f"{place(position)} has a key or a type that the first lines lack. "
                     "Name the file with -i, so that it can be read twice."
                 )
-        records = objects.values()
         columns = [[record.get(name, ABSENT) for record in records] for name in names]
-        racks = [record.get(names[at]) or "" for record in records]
-        columns[at] = trimmed(racks, blank_chars)
-
-        def place(position: int, objects: _Objects = objects) -> str:
-            return at_line(source, list(objects)[position])
-
+        columns[at] = trimmer.trimmed([record.get(names[at]) or "" for record in records], place)
         yield RackRecords(names, columns, at, place, json_types=[types[name] for name in names])
 
 
 def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Objects]:
-    """A line that is only a rack, in quotes or not, stands for an object with that rack."""
+    """An item that is only a rack stands for an object with that rack. A line needs no quotes."""
+    source = decoding.name_of(path)
     read = decoding.read_chunks(path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD)
-    for first, text in read:
-        objects = {}
+    sample, chunks = take_sample(read)
+
+    def as_object(item: Any) -> dict[str, Any]:
+        return item if isinstance(item, dict) else {wanted or "rack": item}
+
+    if sample.lstrip().startswith("[") and decoding.JSON_START.match(sample):
+        text = decoding.join_chunks((text for _, text in chunks), source, MAX_RECORD)
+        with placed(source):
+            items = parse_json(text, load_json)
+        yield _Objects(list(map(as_object, items)), lambda at: f"{source}, item {at + 1}")
+        return
+    for first, text in chunks:
+        records = []
+        numbers = []
         for number, line in enumerate(text.split("\n"), first):
             start = line.lstrip()[:1]
             if start in ("", "#"):
                 continue
             try:
-                if start == "[":
-                    raise InputError("put each object on a line of its own, not in an array.")
-                value = parse_json(line, load_json) if start in '{"' else line
+                records.append(as_object(parse_json(line, load_json) if start in '{"' else line))
             except InputError as error:
-                raise InputError(f"{at_line(decoding.name_of(path), number)}: {error}") from None
-            objects[number] = value if isinstance(value, dict) else {wanted or "rack": value}
-        yield objects
+                raise InputError(
+                    f"{at_line(source, number)}: {error} Put each object on a line of its own, or "
+                    "all in one array."
+                ) from None
+            numbers.append(number)
+        yield _Objects(records, partial(_line_of, source, numbers))
+
+
+def _line_of(source: str, numbers: list[int], position: int) -> str:
+    return at_line(source, numbers[position])
 
 
 def _types(chunks: Iterable[_Objects], source: str) -> dict[str, set[type]]:
     types: dict[str, set[type]] = defaultdict(lambda: {type(None)})
     for objects in chunks:
-        for record in objects.values():
+        for record in objects.records:
             for key, value in record.items():
                 types[key].add(_type(value))
         if len(types) > MAX_KEYS:
@@ -113,45 +124,3 @@ class LongInt(int):
     """The type of a whole number that fits 64 bits, but not a float."""
 
     __slots__ = ()
-
-
-class ObjectWriter(TextWriter):
-    """An object for each rack. Other columns are carried only if they came from JSON."""
-
-    def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
-        # Words are letters, so they need no escapes.
-        style = LineStyle(
-            before=lambda name: f', "{name}": ',
-            end=b"}\n",
-            words=(b'["', b'", "', b'"]', b"[]"),
-            word=(b'"', b"", b'"', b"null"),
-        )
-        super().__init__(file, searcher, style)
-        self._names: list[str] = []
-
-    def write(self, records: RackRecords, answers: Answers) -> None:
-        if records.json_types and len(records.names) > 1:
-            if not self._names:
-                self._names = carried_names(records, answers.names)
-            starts = list(map(self._open_object, zip(*records.columns, strict=True)))
-            opening = ""
-        else:
-            racks = as_strings(records.racks)
-            quote = encode_basestring if "".join(racks).isprintable() else _quoted
-            starts = list(map(quote, racks))
-            opening = '{"rack": '
-        if answers.plays is None:
-            self.write_lines(starts, answers, opening.encode())
-            return
-        for start, plays in zip(starts, answers.plays, strict=True):
-            listed = printable_json(list(map(fields_of, plays)))
-            self.file.write(f'{opening}{start}, "plays": {listed}}}\n'.encode())
-
-    def _open_object(self, record: tuple[Any, ...]) -> str:
-        """The record as JSON without its closing brace, so that the answers can follow."""
-        cells = zip(self._names, record, strict=True)
-        return dumped({name: cell for name, cell in cells if cell is not ABSENT})[:-1]
-
-
-def _quoted(rack: str) -> str:
-    return encode_basestring(rack) if rack.isprintable() else encode_basestring_ascii(rack)

@@ -1,45 +1,41 @@
-"""A folder of Parquet parts as one table: its files, and the columns that they have together."""
+"""A folder of Parquet parts as one dataset, with the columns that they have together."""
 
 import json
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
-from urllib.parse import unquote
+from typing import Any
 
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.text.decoding import name_of
 
 pa = require("pyarrow", "arrow")
+ds = require("pyarrow.dataset", "arrow")
 
-Parts: TypeAlias = dict[Path, dict[str, str | None]]
-"""Each file, with the cells that its folders give, as year=2024 does."""
-
-_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _TABLE_LOGS = {"_delta_log": "Delta", ".hoodie": "Hudi"}
 
 
-def find_parts(path: Path) -> Parts:
-    """The files of a folder in natural order, with part.2 before part.10; or the one file."""
-    if not path.is_dir():
-        return {path: {}}
-    parts = {file: _partition(file.relative_to(path)) for file in _files(path)}
-    if not parts:
+def open_dataset(path: str, time_unit: str) -> Any:
+    """Its parts are in natural order, with part.2 before part.10. INT96 gets the `time_unit`."""
+    top = Path(path)
+    files = sorted(_files(top), key=_natural_order)
+    if not files:
         raise InputError(f"{name_of(path)} is a folder without Parquet files.")
-    return {file: parts[file] for file in sorted(parts, key=_natural_order)}
-
-
-def _partition(file: Path) -> dict[str, str | None]:
-    """The cells that a file's folders give, such as {"year": "2024"} for year=2024/part.0."""
-    cells = {}
-    for folder in file.parts[:-1]:
-        if "=" in folder:
-            name, cell = map(unquote, folder.split("=", 1))
-            cells[name] = None if cell == _NULL_PARTITION else cell
-    return cells
+    folders = [name for file in files for name in file.relative_to(top).parts[:-1] if "=" in name]
+    keys = list(dict.fromkeys(folder.partition("=")[0] for folder in folders))
+    options = {
+        "source": [file.absolute().as_posix() for file in files],
+        "format": ds.ParquetFileFormat(coerce_int96_timestamp_unit=time_unit),
+    }
+    schemas = [part.physical_schema for part in ds.dataset(**options).get_fragments()]
+    # Without a schema, Arrow would drop each column that the first part lacks.
+    schema = _with_text_columns(_joint_schema(schemas, name_of(path)), keys)
+    by_folder = ds.partitioning(pa.schema(map(schema.field, keys)), flavor="hive")
+    base = top.absolute().as_posix()
+    return ds.dataset(schema=schema, partitioning=by_folder, partition_base_dir=base, **options)
 
 
 def _natural_order(file: Path) -> str:
@@ -47,7 +43,7 @@ def _natural_order(file: Path) -> str:
 
 
 def _files(top: Path) -> Iterator[Path]:
-    """Symbolic links are followed last, and only to what has not been read under another name."""
+    """Arrow's own search would read a linked part twice, and pass over a broken link."""
     queue = deque([top])
     visited = set()
     while queue:
@@ -56,9 +52,9 @@ def _files(top: Path) -> Iterator[Path]:
         if real in visited:
             continue
         visited.add(real)
-        if path.is_file() or not path.exists():  # A broken link is reported when it is opened.
-            yield path
         if not path.is_dir():
+            path.stat()  # raises for a broken link
+            yield path
             continue
         for child in sorted(path.iterdir()):
             if child.name in _TABLE_LOGS:
@@ -68,13 +64,14 @@ def _files(top: Path) -> Iterator[Path]:
                 )
             if child.name.startswith((".", "_")) and "=" not in child.name:
                 continue
+            # Links come last, so that a part is read under its own name.
             if child.is_symlink():
                 queue.append(child)
             else:
                 queue.appendleft(child)
 
 
-def with_partition(schema: Any, names: Iterable[str]) -> Any:
+def _with_text_columns(schema: Any, names: list[str]) -> Any:
     """The schema with a column of text for each name that it lacks."""
     added = [name for name in names if name not in schema.names]
     for name in added:
@@ -90,7 +87,7 @@ def with_partition(schema: Any, names: Iterable[str]) -> Any:
     return schema
 
 
-def joint_schema(schemas: list[Any], source: str) -> Any:
+def _joint_schema(schemas: list[Any], source: str) -> Any:
     if all(map(schemas[0].equals, schemas)):
         return schemas[0]
     types: dict[str, set[Any]] = {}

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, cycle
 from typing import BinaryIO
 
 from fastpuzzle.errors import at_line, counted
 from fastpuzzle.racks.files.cells import as_strings
-from fastpuzzle.racks.files.records import INPUT_ENCODING_FLAG, Answers, RackRecords, trimmed
+from fastpuzzle.racks.files.records import INPUT_ENCODING_FLAG, Answers, RackRecords, Trimmer
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
@@ -21,23 +22,29 @@ def read_arguments(racks: list[str]) -> Iterator[RackRecords]:
     yield RackRecords(["rack"], [racks], 0, lambda position: f"argument {position + 1}")
 
 
-def read_lines(path: str, encoding: str | None, blank_chars: str) -> Iterator[RackRecords]:
+def read_lines(path: str, encoding: str | None, trimmer: Trimmer) -> Iterator[RackRecords]:
     """Empty lines and comments are skipped."""
     source = decoding.name_of(path)
     chunks = decoding.read_chunks(path, encoding, INPUT_ENCODING_FLAG)
     # With an empty chunk at the end, even an empty file gives its column's name.
     for first, text in chain(chunks, [(0, "")]):
         lines = text.split("\n")
+        if "#" in text and "#" not in trimmer.blank_chars:
+            lines = ["" if line.lstrip().startswith("#") else line for line in lines]
         if not text.isascii() or any(space in text for space in _ASCII_SPACES):
-            lines = trimmed(lines, blank_chars)
-        if "#" in text and "#" not in blank_chars:
-            lines = ["" if line.startswith("#") else line for line in lines]
+            lines = trimmer.trimmed(lines, partial(_line_at, source, first))
+        else:
+            trimmer.note_widths(lines)
 
         def place(position: int, first: int = first, lines: list[str] = lines) -> str:
             numbers = [number for number, line in enumerate(lines, first) if line]
             return at_line(source, numbers[position])
 
         yield RackRecords(["rack"], [list(filter(None, lines))], 0, place, size=len(text))
+
+
+def _line_at(source: str, first: int, position: int) -> str:
+    return at_line(source, first + position)
 
 
 class LineWriter(TextWriter):

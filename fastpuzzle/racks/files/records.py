@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.racks.results import BestPlays, Matches, Play
+from fastpuzzle.tiles.notation import USUAL_BLANKS
 
 INPUT_ENCODING_FLAG = "--input-encoding"
+MAX_RECORD = 1 << 27
+_FULL_RACK = 7
 PLAY_FIELDS = "word", "score", "spelling", "leave", "start"
 ABSENT = object()
 """The cell of a JSON object that lacks the key."""
@@ -96,11 +99,35 @@ def no_column(source: str, wanted: str | None, seen: str) -> InputError:
     )
 
 
-def trimmed(racks: Sequence[str], blank_chars: str) -> list[str]:
-    """The racks without the spaces around them, unless a space stands for a blank."""
-    if any(map(str.isspace, blank_chars)):
-        return list(racks)
-    return list(map(str.strip, racks))
+class Trimmer:
+    """Takes the spaces around a file's racks away, unless they stand for blanks, or may.
+
+    `blank_chars` is None if the user has named none.
+    """
+
+    def __init__(self, blank_chars: str | None) -> None:
+        self.blank_chars = USUAL_BLANKS if blank_chars is None else blank_chars
+        # Spaces may be blanks for as long as every rack is as wide as a full one.
+        self._may_have_blank_spaces = blank_chars is None
+
+    def trimmed(self, racks: list[str], place: Callable[[int], str]) -> list[str]:
+        if any(map(str.isspace, self.blank_chars)):
+            return racks
+        stripped = list(map(str.strip, racks))
+        self.note_widths(racks)
+        if self._may_have_blank_spaces and stripped != racks:
+            position = next(at for at, rack in enumerate(racks) if rack != stripped[at])
+            raise InputError(
+                f"{place(position)}: each rack is {_FULL_RACK} wide, so the space in "
+                f"{quoted(racks[position])} may be a blank. If it is, pass --blank-chars ' '. "
+                "If it is padding, pass --blank-chars '?'."
+            )
+        return stripped
+
+    def note_widths(self, racks: list[str]) -> None:
+        """Call this in place of `trimmed` for racks that are known to have no spaces."""
+        if self._may_have_blank_spaces:
+            self._may_have_blank_spaces = set(map(len, racks)) <= {0, _FULL_RACK}
 
 
 def carried_names(records: RackRecords, answers: Sequence[str]) -> list[str]:

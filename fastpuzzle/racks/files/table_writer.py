@@ -16,8 +16,8 @@ from fastpuzzle.racks.files.records import (
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
-from fastpuzzle.text.csv_records import in_quotes
 from fastpuzzle.text.escaping import printable
+from fastpuzzle.text.table_reader import in_quotes
 
 _SPREADSHEET_CELL = 32_767
 

@@ -47,7 +47,7 @@ def write_tally(
         word = lexicon[word_id]
         if form == "csv":
             line = f"{word}{delimiter}{count}\r\n"
-        elif form == "jsonl":
+        elif form in ("jsonl", "json"):
             line = printable_json({"word": word, "count": count}) + "\n"
         else:
             line = f"{word}\t{count}\n"

@@ -4,6 +4,8 @@ import copy
 from collections.abc import Callable
 from typing import BinaryIO, NamedTuple, Self, cast
 
+import numpy as np
+
 from fastpuzzle.racks.files._lines import LineBuffer
 from fastpuzzle.racks.files.records import Answers, RackRecords
 from fastpuzzle.racks.results import Play
@@ -87,5 +89,11 @@ class TextWriter(Writer):
             self.buffer.add_numbers(before["count"], counts)
         if best is not None:
             self.buffer.add_words(before["word"], best.ids, None, self._style.word)
-            self.buffer.add_numbers(before["score"], best.scores)
+            if self.searcher.alphabet.has_values:
+                self.buffer.add_numbers(before["score"], best.scores)
+            else:
+                no_words = np.full(
+                    len(best), -1, np.int32
+                )  # A null score reads as a null word does.
+                self.buffer.add_words(before["score"], no_words, None, self._style.word)
         self.file.write(self.buffer.lines(starts, opening, self._style.end))

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from hypothesis import strategies as st
 import fastpuzzle as fp
 from fastpuzzle.racks.files import delimited, stream
 from fastpuzzle.racks.files.table_writer import TableWriter
-from fastpuzzle.text.csv_records import CsvReader
+from fastpuzzle.text.table_reader import TableReader
 
 try:
     import pyarrow as pa
@@ -72,7 +73,7 @@ def test_standard_input_is_never_replaced(tmp_path):
 @pytest.mark.parametrize("title", ["Racks,", "RACKS,", "racks,", "Racks,\n,\nClub,Monday"])
 def test_a_title_above_the_header_is_named(racks, title):
     done = racks("-i", "-", "--input-format", "csv", "--count", stdin=f"{title}\nid,rack\n1,at\n")
-    assert done.out == "at\t1\n" and repr(title.split()[0]) in done.err
+    assert done.out == "at\t1\n" and repr(title[:5]) in done.err
 
 
 @pytest.mark.parametrize("text", ["Racks,\nat,1\nrack,2\n", "rack,\nat,\nrack,nice\n"])
@@ -88,6 +89,8 @@ def test_a_header_with_empty_headings_is_no_title(racks, text):
         ("game,rack\n1,at\n2,a,t\n", "line 3: 3 cells under 2 headings"),
         ('game,rack\n"1\n1",at\n2,a5\n', "line 4: '5'"),
         ('game,rack\n1,"at\n', "quotes"),
+        ("ox,at\nid,rack\nqi,tea\n", "no column 'rack'"),
+        ('rack\tn\nat\t"5\nat\t6"\n', "line 2: the quote may be text"),
     ],
 )
 def test_csv_faults(racks, text, message):
@@ -123,7 +126,8 @@ def test_parquet_carries_other_columns(racks, flags, results):
     assert pq.read_table("out.parquet").to_pylist() == list(map(dict.__or__, rows, results))
     lines = racks("-i", "in.parquet", "--format", "jsonl", *flags).out.splitlines()
     assert list(map(json.loads, lines)) == [
-        {"rack": row["rack"] or ""} | result for row, result in zip(rows, results, strict=True)
+        row | {"rack": row["rack"] or ""} | result
+        for row, result in zip(rows, results, strict=True)
     ]
 
 
@@ -164,12 +168,16 @@ def test_a_failure_leaves_the_old_file(racks, tmp_path, monkeypatch, name, failu
     assert (tmp_path / name).read_text() == "old" and len(list(tmp_path.iterdir())) == 2
 
 
-@given(st.lists(st.lists(st.text('a ,"\r\n#', max_size=5), min_size=2, max_size=2), max_size=5))
-def test_records_agree_with_the_csv_module(rows):
-    csv.writer(text := io.StringIO(newline="")).writerows(rows)
-    assert (
-        list(CsvReader([io.StringIO(text.getvalue(), newline="").readlines()], ",", False)) == rows
-    )
+@given(
+    st.lists(st.lists(st.text('a ,;"\r\n#', max_size=5), min_size=2, max_size=2), max_size=5),
+    st.sampled_from(",;\t"),
+    st.integers(1, 4),
+)
+def test_rows_agree_with_the_csv_module_however_they_come_in_chunks(rows, delimiter, size):
+    csv.writer(text := io.StringIO(newline=""), delimiter=delimiter).writerows(rows)
+    lines = io.StringIO(text.getvalue(), newline="").readlines()
+    chunks = ((at + 1, "".join(lines[at : at + size])) for at in range(0, len(lines), size))
+    assert [cells for _, cells in TableReader(chunks, "", delimiter, "")] == rows
 
 
 @pytest.mark.parametrize(
@@ -185,9 +193,16 @@ def test_records_agree_with_the_csv_module(rows):
         ("a.csv", "rack,,,\nat,,x,\n", [["at", "", "x"]]),
         (
             "a.tsv",
-            'rack\tn\nat\t"Big" game\nat\t"5\nat\t6"\n',
-            [["at", n] for n in ['"Big" game', '"5', '6"']],
+            'rack\tn\nat\t"Big" game\nat\t"5\nat\t6" tall\n',
+            [["at", n] for n in ['"Big" game', '"5', '6" tall']],
         ),
+        ("a.tsv", 'id\tn\track\n1\t"two\nlines"\tat\n', [["1", "two\nlines", "at"]]),
+        (
+            "a.csv",
+            "name;rack\nSmith, Ann;at\nLi, Bo;at\n",
+            [["Smith, Ann", "at"], ["Li, Bo", "at"]],
+        ),
+        ("a.json", '[\n {"n": 1, "rack": "at"},\n "a"\n]', [["1", "at"], ["", "a"]]),
         ("a.tsv", 'rack\tn\nat\t"one\ntwo"\nat\t"x\n', [["at", "one\ntwo"], ["at", '"x']]),
         (
             "a.csv",
@@ -210,11 +225,11 @@ def test_many_empty_headings_give_one_short_warning(racks):
     assert done.err.count("\n") == 1 and len(done.out + done.err) < 15_000
 
 
-@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl"])
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl", "a.json"])
 def test_what_is_written_reads_back(command, tmp_path, name):
     flags = "--blank-chars=-", "--vocabulary", "full"
     done = command("racks", *flags, "-o", tmp_path / name, "--", "-" * 15, "", "-at")
-    assert done.err.count("32,767") == (name != "a.jsonl")
+    assert done.err.count("32,767") == (".json" not in name)
     back = command("racks", *flags, "-i", tmp_path / name, "--count").out
     assert [line.split("\t")[0] for line in back.splitlines()] == ["-" * 15, "", "-at"]
 
@@ -397,7 +412,7 @@ def test_a_tally_in_tsv_has_tabs_in_every_line(racks):
     assert Path("out.tsv").read_bytes() == b"word\tcount\r\nat\t2\r\ntea\t1\r\n"
 
 
-@pytest.mark.parametrize("form", ["text", "csv", "jsonl"])
+@pytest.mark.parametrize("form", ["text", "csv", "jsonl", "json"])
 def test_threads_write_the_same_file(racks, form):
     text = "id,rack\n" + "".join(f"{n},{rack}\n" for n, rack in enumerate(["tea", "a?", "z"] * 9))
     flags = "-i", "-", "--column", "rack", "--format", form
@@ -416,3 +431,81 @@ def test_threads_write_the_same_file(racks, form):
 def test_a_column_by_its_number(racks, text, column, expected):
     done = racks("-i", "-", "--column", column, "--count", "--format", "csv", stdin=text)
     assert done.out.splitlines() == expected
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_json_output_is_one_array_with_every_column(racks, workers):
+    Path("in.csv").write_text('id,rack,"a ""b"""\n7,tea,\n8,z,é\n', "utf-8")
+    assert racks("-i", "in.csv", "-o", "out.json", "--workers", workers) == (0, "", "")
+    assert json.loads(Path("out.json").read_bytes()) == [
+        {"id": "7", "rack": "tea", 'a "b"': "", "words": ["at", "tea"]},
+        {"id": "8", "rack": "z", 'a "b"': "é", "words": []},
+    ]
+    assert json.loads(racks("at", "--tally", "--format", "json").out) == [
+        {"word": "at", "count": 1}
+    ]
+    assert json.loads(racks("-i", "-", "--format", "json").out) == []
+
+
+@needs_pyarrow
+def test_parquet_cells_that_json_has_no_type_for_become_text(racks):
+    cells = {"day": datetime.date(2024, 1, 5), "x": float("inf"), "more": [{"a": b"b"}], "n": None}
+    pq.write_table(pa.Table.from_pylist([{"rack": "at", **cells}]), "in.parquet")
+    assert json.loads(racks("-i", "in.parquet", "--count", "--format", "jsonl").out) == {
+        "rack": "at",
+        "day": "2024-01-05",
+        "x": "inf",
+        "more": [{"a": "b"}],
+        "n": None,
+        "count": 1,
+    }
+
+
+@needs_pyarrow
+def test_a_column_that_only_a_later_part_has_is_kept(racks, tmp_path):
+    save_parts(tmp_path / "in", {"a": {"rack": ["tea"]}, "b": {"note": ["x"], "rack": ["at"]}})
+    done = racks("-i", "in", "--count", "--format", "csv")
+    assert done.out.splitlines() == ["rack,note,count", "tea,,2", "at,x,1"]
+
+
+@pytest.mark.parametrize(
+    "name, text, line",
+    [
+        ("in.txt", "# mine\nteaxyzz\ntexyzz \n", 3),
+        ("in.csv", "id,rack\n1,teaxyzz\n2,texyzz \n", 3),
+        ("in.jsonl", '"teaxyzz"\n"texyzz "\n', 2),
+    ],
+)
+def test_a_space_that_fills_a_rack_of_seven_may_be_a_blank(racks, name, text, line):
+    Path(name).write_text(text)
+    done = racks("-i", name, "--count")
+    assert (done.status, done.out) == (2, "")
+    assert f"line {line}" in done.err and "--blank-chars" in done.err
+    assert racks("-i", name, "--count", "--blank-chars", " ").out.endswith("texyzz \t2\n")
+    assert racks("-i", name, "--count", "--blank-chars", "?").out.endswith("texyzz\t0\n")
+    Path(name).write_text(text.replace("teaxyzz", "tea"))
+    assert racks("-i", name, "--count").out == "tea\t2\ntexyzz\t0\n"
+
+
+def test_without_tile_values_a_score_is_null(racks):
+    Path("words.txt").write_text("at\ncafé\n", "utf-8")
+    best = "at", "--best", "--by", "length"
+    assert racks(*best).out == "at\tat\t\n"
+    assert racks(*best, "--format", "csv").out == "rack,word,score\r\nat,at,\r\n"
+    row = {"rack": "at", "word": "at", "score": None}
+    assert json.loads(racks(*best, "--format", "jsonl").out) == row
+    parquet = pytest.importorskip("pyarrow.parquet")
+    racks(*best, "-o", "out.parquet")
+    assert parquet.read_table("out.parquet").to_pylist() == [row]
+    plays = pickle.loads(pickle.dumps(fp.RackIndex(["at", "café"]).best(["at"], by="length")))
+    assert (plays.scores.tolist(), plays.to_arrow()["score"].to_pylist()) == ([0], [None])
+
+
+def test_a_protected_file_is_not_replaced(racks, monkeypatch):
+    Path("out.txt").write_text("mine")
+    Path("out.txt").chmod(0o444)
+    if os.access("out.txt", os.W_OK):  # The superuser may write anything.
+        monkeypatch.setattr(os, "access", lambda path, _: bool(os.stat(path).st_mode & 0o200))
+    done = racks("at", "-o", "out.txt")
+    assert done.status == 2 and "out.txt: Permission denied" in done.err
+    assert Path("out.txt").read_text() == "mine"
