@@ -12,6 +12,8 @@ MAX_PUZZLES = 1_000
 MAX_TITLE = 100
 
 # A picture is kept short enough to share a page of A4 or US Letter with the title and the rules.
+# Each pair of answers is one line. To keep two lines together, a browser would move them all to the
+# next page, away from their heading.
 _STYLE = """
 @page { margin: 16mm;
   @bottom-center { content: counter(page); font: 10pt Helvetica, Arial, sans-serif } }
@@ -22,7 +24,7 @@ h2 { font-size: 13pt; margin: 0 0 2mm }
 p { font-size: 10.5pt; line-height: 1.35; margin: 0 0 3mm; overflow-wrap: anywhere }
 section { break-inside: avoid; padding-bottom: 7mm }
 svg { display: block; margin: auto; max-width: 100%; max-height: 205mm; height: auto }
-.answers { break-before: page; padding-top: 2mm }
+.answers { break-before: page; padding-top: 2mm; orphans: 1; widows: 1 }
 .answers section.picture { display: inline-block; box-sizing: border-box; width: 49%;
   padding-right: 3mm; vertical-align: top }
 .answers svg { max-height: 96mm }

@@ -59,6 +59,17 @@ def output_file(path: str | None) -> Iterator[BinaryIO]:
             yield file
 
 
+def write_to_disk(file: BinaryIO, path: str) -> None:
+    """Make sure that all that was written is stored, or else raise, as for a full disk."""
+    try:
+        file.flush()
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            os.fsync(file.fileno())
+    except OSError as error:
+        error.filename = path
+        raise
+
+
 def _descriptor_of(path: str, status: os.stat_result) -> int | None:
     """The open descriptor that a name such as /dev/stdout stands for."""
     if numbered := _DESCRIPTOR.fullmatch(path):
@@ -81,8 +92,7 @@ def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
             if old:
                 draft.chmod(stat.S_IMODE(old.st_mode))
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            write_to_disk(file, path)
         draft.replace(target)
     except OSError as error:
         # A SearchTimeout is an OSError too, but has no number and nothing to do with the file.

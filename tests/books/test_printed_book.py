@@ -1,6 +1,8 @@
 """Reads each puzzle back from the printed page, solves it, and compares with the printed answer."""
 
+import errno
 import html
+import os
 import re
 from collections import Counter
 from itertools import combinations
@@ -200,3 +202,25 @@ def test_a_book_of_cryptograms_names_the_flags_that_it_ignores(command, tmp_path
 def test_a_cryptogram_has_as_many_starters_as_are_asked_for(command):
     text = command("make", "cryptogram", "The cat sat on the mat", "--starters", 9, "--seed", 1).out
     assert sorted(re.findall("=(.)", text)) == sorted(set("THECATSATONTHEMAT"))
+
+
+def test_a_file_of_theme_words_needs_no_dot(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "theme").write_text("holly\nsleigh\ntinsel\n")
+    (tmp_path / "holly").mkdir()
+    puzzle = command("make", "codeword", "--include", "theme", "holly", "--seed", 1).out
+    words = fp.CodewordSolver().solve(fp.Codeword.parse(puzzle)).words
+    assert {"holly", "sleigh", "tinsel"} <= set(words)
+
+
+def test_a_full_disk_leaves_the_book_and_its_words_as_they_were(command, tmp_path, monkeypatch):
+    def fsync(descriptor):
+        if os.fstat(descriptor).st_size > 1_000:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    book, words = tmp_path / "book.html", tmp_path / "words.txt"
+    book.write_text("old"), words.write_text("old")
+    done = command("make", "book", "--codewords", 1, "--seed", 1, "-o", book, "--save-words", words)
+    assert done.status == 2 and "book.html: No space" in done.err
+    assert book.read_text() == words.read_text() == "old"

@@ -10,7 +10,7 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle.books import codewords
-from fastpuzzle.cipher.codeword.setting import generator, lattice
+from fastpuzzle.cipher.codeword.setting import generator, lattice, sources
 from fastpuzzle.cipher.codeword.setting.lattice import make_pattern
 from fastpuzzle.cipher.codeword.setting.styles import USUAL
 from fastpuzzle.cli import main
@@ -214,3 +214,34 @@ def test_no_starter_of_a_hard_puzzle_shows_only_once(style):
 def test_a_list_that_is_too_small(style, words):
     with pytest.raises(fp.InputError, match="larger word list"):
         fp.Codeword.generate(lexicon=fp.Lexicon(FAMILY[::97][:words]), style=style, seed=1)
+
+
+@pytest.mark.parametrize(
+    "size, theme",
+    [
+        (13, ["holly", "sleigh", "tinsel", "constellation"]),
+        (13, ["christmas", "mistletoe", "snowflake"]),
+        (9, ["christmas", "holly", "star"]),
+    ],
+)
+def test_long_theme_words_are_placed(size, theme):
+    solver = fp.CodewordSolver(fp.Lexicon.english() | theme)
+    puzzles = [fp.Codeword.generate(size, include=theme, seed=seed) for seed in (1, 2)]
+    for puzzle in puzzles:
+        assert len(set(theme) & set(solver.solve(puzzle).words)) >= 3
+    assert len({str([list(map(bool, row)) for row in puzzle.grid]) for puzzle in puzzles}) == 2
+
+
+@pytest.mark.parametrize("grade", [None, "hard"])
+def test_no_grid_from_a_users_list_has_an_offensive_word(monkeypatch, grade):
+    lexicon = fp.Lexicon(list(fp.Lexicon.english("common")))
+    solver = fp.CodewordSolver(lexicon)
+
+    def words_of(**options):
+        puzzle = fp.Codeword.generate(9, lexicon=lexicon, grade=grade, hints=2, **options)
+        return solver.solve(puzzle).words
+
+    first, second = words_of(seed=1), words_of(seed=2)
+    slur = min(set(first) - set(second))
+    monkeypatch.setattr(sources, "offensive_words", lambda: [slur])
+    assert slur not in words_of(seed=1) and words_of(seed=2) == second

@@ -151,6 +151,7 @@ class Codeword(Value, svg.Titled):
             size: The side of the grid: odd, from 9 to 21.
             lexicon: The words to fill it with. By default they are the common English ones, less
                 those that an editor would strike, and from size 11 up they use all 26 letters.
+                No grid has an English slur or obscenity, unless it is a theme word.
             hints: How many starter letters to give.
             grade: "easy", "medium" or "hard", as `CodewordSolver.explain` judges it.
             style: "newspaper" takes the family list, prefers commoner words, has no plurals and

@@ -17,8 +17,15 @@ _FILE_ENDING = re.compile(r"\.([a-z]{2,5}|TXT|CSV|TSV|JSON)\Z")
 
 def theme_files(options: argparse.Namespace) -> list[str]:
     """Those of `--include`. "St.Nick" is a theme word, but a missing theme.txt is an error."""
-    paths = filter(is_a_path, getattr(options, "include", []))
-    return [path for path in paths if os.path.exists(path) or _FILE_ENDING.search(path)]
+    if not hasattr(options, "kind"):  # For `anagrams`, that flag takes only words.
+        return []
+    names = getattr(options, "include", [])
+    return [name for name in names if _is_a_file(name) or _FILE_ENDING.search(name)]
+
+
+def _is_a_file(name: str) -> bool:
+    """A pipe is one too, but a folder that is named like a theme word is not meant."""
+    return os.path.exists(name) and (is_a_path(name) or not os.path.isdir(name))
 
 
 def check_text_or_file(options: argparse.Namespace) -> None:

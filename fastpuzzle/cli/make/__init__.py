@@ -17,7 +17,7 @@ from fastpuzzle.cli.common.flags import (
 )
 from fastpuzzle.cli.common.word_list import add_word_list_arguments
 from fastpuzzle.errors import InputError, quoted
-from fastpuzzle.text.writing import output_file
+from fastpuzzle.text.writing import output_file, write_to_disk
 
 if TYPE_CHECKING:
     from fastpuzzle.books.pages import Page
@@ -156,6 +156,8 @@ def run(options: argparse.Namespace) -> None:
             bar.advance(1)
         file.write(_written(pages, ending, options.title).encode())
         if words_file is not None:
+            # The words replace their old file first, so by then the book must be safe.
+            write_to_disk(file, options.output)
             words_file.write("".join(" ".join(p.words) + "\n" for p in pages if p.words).encode())
 
 

@@ -59,13 +59,20 @@ def generate(
     if setting is not None:
         return setting
     if not search.has_filled:
-        raise InputError(
-            f"Found no way to fill a grid of side {size}. "
-            "Use a larger word list, or other theme words."
-        )
+        raise _no_grid(setter, size)
     raise NoSuchPuzzle(
         f"Found no {grade or 'such'} puzzle with {counted(hints, 'hint')} and one key. "
         "Ask for another number of hints (--hints)."
+    )
+
+
+def _no_grid(setter: Setter, size: int) -> InputError:
+    if not setter.theme.words:
+        return InputError(f"Found no way to fill a grid of side {size}. Use a larger word list.")
+    other_way = "" if setter.is_bundled else ", or use a larger word list"
+    return InputError(
+        f"Found no way to fill a grid of side {size} around "
+        f"{counted(setter.theme.fewest, 'theme word')}. Add shorter ones{other_way}."
     )
 
 
@@ -98,7 +105,7 @@ class _Search:
             return plain
         for rows, numbered in self._grids(setter.for_hard_puzzles()):
             hints = numbered.hard_hints(setter.solving, setter.grading, self._request.hints)
-            if hints is not None:
+            if hints is not None and setter.is_printable(rows):
                 return Setting(rows, numbered.grid, hints, setter.words.letters)
         # With many hints, only those of few squares leave a puzzle hard.
         return self.puzzle(setter) if setter.style.is_familiar else plain

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from fastpuzzle.cipher.codeword.core.grid import runs, word_squares
 
 Pattern = list[list[int]]
+Square = tuple[int, int]
 Slot = tuple[int, int, int]
 """A word's first square, the step to its next, and its length."""
 Rng = Callable[[], float]
@@ -40,8 +41,12 @@ def make_pattern(
     rng: Rng,
     rules: PatternRules,
     extra_lengths: Collection[int] = (),
+    reserved: Collection[int] = (),
 ) -> Pattern | None:
-    """A pattern whose words have some of the lengths, or None if this try came to nothing."""
+    """A pattern whose words have some of the lengths, or None if this try came to nothing.
+
+    It is built around a word, and that word's twin, for each of the `reserved` lengths.
+    """
     offset = 1 if rng() < rules.share_offset else 0
     grid = [[int(offset in (r % 2, c % 2)) for c in range(size)] for r in range(size)]
     fraction = rng()
@@ -50,26 +55,59 @@ def make_pattern(
     allowed = {length for length in lengths if length <= longest} | set(extra_lengths)
     # A line and its twin under the half turn are cut together, so half of them will do.
     lines = list(product((False, True), range(offset, size // 2 + 1, 2)))
+    kept = _reserve(grid, lines, reserved, rng)
+    if kept is None:
+        return None
     for _ in range(_CUTS_TO_TRY):
         if not lines:
-            return grid if _is_good(grid, allowed, rules) else None
+            return grid if _is_good(grid, allowed | set(reserved), rules) else None
         is_down, at = lines[int(rng() * len(lines))]
-        run = _run_to_cut(_line(grid, is_down, at), allowed)
+        run = _run_to_cut(grid, is_down, at, allowed, kept)
         if run is None:
             lines.remove((is_down, at))
             continue
         place = run[int(rng() * len(run))]
         leaves_short = _SHORTEST_WORD in (place - run.start, run.stop - place - 1)
         if not (rules.spares_short_words and leaves_short) or rng() < rules.most_short_words:
-            row, column = (place, at) if is_down else (at, place)
-            _try_black(grid, row, column)
+            square = _square(is_down, at, place)
+            if square not in kept:
+                _try_black(grid, *square)
     return None
 
 
-def _run_to_cut(line: list[int], allowed: Collection[int]) -> range | None:
-    """The first word of a line whose length is not allowed."""
-    for run in runs(line):
-        if len(run) > 1 and len(run) not in allowed:
+def _reserve(
+    grid: Pattern, lines: list[tuple[bool, int]], lengths: Collection[int], rng: Rng
+) -> set[Square] | None:
+    """Cut out a word of each length, each on its own line. Gives their and their twins' squares."""
+    size = len(grid)
+    free = list(lines)
+    words = []
+    for length in lengths:
+        is_down, at = free.pop(int(rng() * len(free)))
+        start = int(rng() * (size - length + 1))
+        before, after = range(start), range(size - 1, start + length - 1, -1)
+        for rest in before, after:
+            # A rest that is too short for a word goes black, from the edge inwards.
+            for place in rest if len(rest) <= _SHORTEST_WORD else rest[-1:]:
+                _try_black(grid, *_square(is_down, at, place))
+        words.append((is_down, at, range(start, start + length)))
+    if any(run not in runs(_line(grid, is_down, at)) for is_down, at, run in words):
+        return None
+    squares = {_square(is_down, at, place) for is_down, at, run in words for place in run}
+    return squares | {(size - 1 - row, size - 1 - column) for row, column in squares}
+
+
+def _square(is_down: bool, at: int, place: int) -> Square:
+    return (place, at) if is_down else (at, place)
+
+
+def _run_to_cut(
+    grid: Pattern, is_down: bool, at: int, allowed: Collection[int], kept: set[Square]
+) -> range | None:
+    """The first word of a line whose length is not allowed, and whose squares are not all kept."""
+    for run in runs(_line(grid, is_down, at)):
+        is_allowed = len(run) == 1 or len(run) in allowed
+        if not is_allowed and not all(_square(is_down, at, place) in kept for place in run):
             return run
     return None
 

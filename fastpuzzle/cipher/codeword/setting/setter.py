@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 
 from fastpuzzle.cipher.codeword.setting._filler import Filler
 from fastpuzzle.cipher.codeword.setting.filling_words import FillingWords
@@ -32,7 +32,9 @@ _SHORTEST_STEM = 4
 # The share of fills that may take overused words. With fewer, other words would recur instead.
 _SHARE_WITH_OVERUSED = 0.35
 _THEME_ROUNDS = 100
+_TAILORED_ROUNDS = 5
 _DELAY_OF_A_GIVEAWAY = 1_000  # In a hard puzzle, such a theme word waits for all the others.
+_HEAD_START = 0.5  # A theme word as long as the side has room only if a pattern is built for it.
 _PATTERNS_IN_A_ROUND = 10
 _PATTERNS_TO_FIND_ROOM = 300  # Some lengths of word fit only one pattern in a hundred.
 _FAILURES_TO_GIVE_UP = 4_000  # patterns in a row that cannot be made, or fills before a first one
@@ -47,7 +49,8 @@ class Setter:
     words: FillingWords
     solving: KeyFinder
     grading: KeyFinder
-    needs_every_letter: bool
+    is_bundled: bool
+    """Whether the words are from the bundled list, so that a grid can have every letter."""
     struck: frozenset[str]
     """A grid with one of these words is dropped, unless it is a theme word."""
     theme: Theme = NO_THEME
@@ -74,7 +77,9 @@ class Setter:
         def keeps_its_secret(word: str) -> bool:
             return self.grading.look_alikes(word) > MOST_WORDS_IN_MIND
 
-        words = self.words.only(lambda word: keeps_its_secret(word) and word not in self.struck)
+        # Taking words out of a user's own list would change what every seed gives with it.
+        avoided = self.struck if self.is_bundled else frozenset()
+        words = self.words.only(lambda word: keeps_its_secret(word) and word not in avoided)
         delays = dict(self.theme.delays)
         for word in self.theme.words:
             if not keeps_its_secret(word):
@@ -101,9 +106,11 @@ class _Filling:
     def grids(self) -> Iterator[list[str]]:
         if not self._theme_words:
             return self._without_a_theme()
-        if self._setter.theme.quota is None:
-            return self._with_most_of_the_theme()
-        return self._with_a_share_of_the_theme()
+        is_shared_out = self._setter.theme.quota is not None
+        place = self._with_a_share_of_the_theme if is_shared_out else self._with_most_of_the_theme
+        # An ordinary pattern seldom has room for long words, and never for one as long as the side.
+        is_tailored = self._size in map(len, self._theme_words)
+        return chain(place(self._layouts(is_tailored)), self._around_the_fewest_of_the_theme())
 
     def _without_a_theme(self) -> Iterator[list[str]]:
         for slots in self._layouts():
@@ -111,8 +118,7 @@ class _Filling:
                 if rows := self._fill(NO_SQUARES, slots):
                     yield rows
 
-    def _with_most_of_the_theme(self) -> Iterator[list[str]]:
-        layouts = self._layouts()
+    def _with_most_of_the_theme(self, layouts: Iterator[list[Slot]]) -> Iterator[list[str]]:
         for _ in range(_THEME_ROUNDS):
             some = islice(layouts, _PATTERNS_IN_A_ROUND)
             tried = (self._place(self._setter.theme, slots) for slots in some)
@@ -120,12 +126,12 @@ class _Filling:
             if placed >= self._setter.theme.fewest:
                 yield rows
 
-    def _with_a_share_of_the_theme(self) -> Iterator[list[str]]:
+    def _with_a_share_of_the_theme(self, layouts: Iterator[list[Slot]]) -> Iterator[list[str]]:
         """The first patterns must have room for the word that has waited longest."""
         theme = self._setter.theme
         overdue = min(self._theme_words, key=lambda word: (theme.delays.get(word, 0), -len(word)))
         theme = theme._replace(delays={**theme.delays, overdue: -1})
-        for count, slots in enumerate(self._layouts()):
+        for count, slots in enumerate(layouts):
             has_room = any(length == len(overdue) for _, _, length in slots)
             if count < _PATTERNS_TO_FIND_ROOM and not has_room:
                 continue
@@ -135,15 +141,30 @@ class _Filling:
                     break
                 yield rows
 
+    def _around_the_fewest_of_the_theme(self) -> Iterator[list[str]]:
+        """The last resort: tailored patterns, each tried again for as long as it comes near."""
+        theme = self._setter.theme
+        for _ in range(_TAILORED_ROUNDS):
+            for slots in self._layouts(is_tailored=True):
+                for _ in range(self._setter.style.fills_for_a_pattern):
+                    placed, rows = self._place(theme, slots)
+                    if placed < max(theme.fewest - 1, 1):
+                        break
+                    if placed >= theme.fewest:
+                        yield rows
+
     def _place(self, theme: Theme, slots: list[Slot]) -> tuple[int, list[str]]:
         letters = self._setter.words.letters
         return theme.place(self._size, letters, slots, self._fill, self._rng)
 
-    def _layouts(self) -> Iterator[list[Slot]]:
-        """The slots of each new pattern, until it is plain that the words are too few."""
+    def _layouts(self, is_tailored: bool = False) -> Iterator[list[Slot]]:
+        """The slots of each new pattern, until it is plain that the words are too few.
+
+        A tailored pattern is built around the lengths of some theme words.
+        """
         setter = self._setter
         lengths = setter.words.plentiful_lengths()
-        theme_lengths = set(map(len, self._theme_words))
+        theme_lengths = set(map(len, self._theme_words)) - {self._size}  # or no line would be cut
         word_count = sum(setter.words.bank.counts) + len(self._theme_words)
         if word_count < self._size:
             return
@@ -154,10 +175,25 @@ class _Filling:
             if (is_hopeless and word_count < _PLENTY_OF_WORDS) or failures == _FAILURES_TO_GIVE_UP:
                 return
             rules = setter.style.pattern_rules
-            pattern = make_pattern(self._size, lengths, self._rng, rules, theme_lengths)
+            if is_tailored:
+                pattern = make_pattern(
+                    self._size, lengths, self._rng, rules, (), self._some_lengths()
+                )
+            else:
+                pattern = make_pattern(self._size, lengths, self._rng, rules, theme_lengths)
             failures = 0 if pattern else failures + 1
             if pattern and str(pattern) not in setter.used_patterns:
                 yield slots_of(pattern)
+
+    def _some_lengths(self) -> list[int]:
+        """The lengths of enough theme words for a grid. Two of one length can be twins."""
+        theme = self._setter.theme
+
+        def turn(word: str) -> float:
+            return theme.delays.get(word, 0) + self._rng() - _HEAD_START * (len(word) == self._size)
+
+        uses = Counter(map(len, sorted(self._theme_words, key=turn)[: theme.fewest]))
+        return [length for length, count in uses.items() for _ in range(0, count, 2)]
 
     def _fill(self, squares: bytes, slots: list[Slot]) -> list[str]:
         style = self._setter.style
@@ -166,7 +202,7 @@ class _Filling:
         if style.is_familiar and not self._theme_words and self._rng() >= _SHARE_WITH_OVERUSED:
             bank = words.fresh_bank
         filler = Filler(bank, slots, int(self._rng() * 2**53), words.is_by_frequency)
-        every_letter = self._setter.needs_every_letter and self._size >= _SMALLEST_WITH_EVERY_LETTER
+        every_letter = self._setter.is_bundled and self._size >= _SMALLEST_WITH_EVERY_LETTER
         codes = filler.fill(every_letter, style.steps_for_a_word * len(slots), self._watch, squares)
         if codes is None:
             self._failed_fills += 1

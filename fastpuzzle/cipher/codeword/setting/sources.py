@@ -53,7 +53,8 @@ def setter_for(
     else:
         lexicon = lexicon_or_english(lexicon)
         finder = KeyFinder(unaccented(lexicon) if ignore_accents else lexicon)
-        setter = _setter(style, finder, finder, False, frozenset())
+        struck = frozenset([*offensive_words(), *unprintable_words()])
+        setter = _setter(style, finder, finder, is_bundled=False, struck=struck)
     if not given:
         return setter
     theme = theme_of(given, setter.words.letters, setter.solving.turkic, ignore_accents)
@@ -68,13 +69,13 @@ def setter_for(
 def _bundled(style: Style, filling: Lexicon) -> Setter:
     """A solver may know any word, so the full list judges the key."""
     struck = frozenset([*offensive_words(), *unprintable_words(), *sensitive_words()])
-    return _setter(style, KeyFinder(filling), english_finder(), True, struck)
+    return _setter(style, KeyFinder(filling), english_finder(), is_bundled=True, struck=struck)
 
 
 def _setter(
-    style: Style, filling: KeyFinder, solving: KeyFinder, every_letter: bool, struck: frozenset[str]
+    style: Style, filling: KeyFinder, solving: KeyFinder, is_bundled: bool, struck: frozenset[str]
 ) -> Setter:
     if style.is_familiar:
         words = familiar_words(filling, solving.lexicon)
-        return Setter(style, words, solving, filling, every_letter, struck)
-    return Setter(style, all_words(filling), solving, solving, every_letter, struck)
+        return Setter(style, words, solving, filling, is_bundled, struck)
+    return Setter(style, all_words(filling), solving, solving, is_bundled, struck)
