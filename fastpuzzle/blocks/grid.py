@@ -43,11 +43,22 @@ class CodedGrid(NamedTuple):
 
     def no_solution(self, rotated: int | None) -> NoSolutionError:
         """The error to raise, with a cause that a person can check if there is one."""
-        cause = _unbalanced_band(self) or _repeat_in_a_block(self)
+        side = len(self.codes)
+        others = [size for size in range(2, side) if side % size == 0 and size != self.block]
+        advice = " For blocks of another size, pass block= (--block)." if others else ""
+        cause = _flaw_in(self)
         if cause:
-            return NoSolutionError(f"There is no solution: {cause} Look for a typo there.")
+            for size in others:
+                if not _flaw_in(self._replace(block=size)):
+                    return NoSolutionError(
+                        f"There is no solution with blocks of {self.block}x{self.block}, but the "
+                        f"grid suits blocks of {size}x{size}. Pass block={size} (--block {size})."
+                    )
+            return NoSolutionError(f"There is no solution: {cause} Look for a typo there.{advice}")
         if rotated is None:
-            return NoSolutionError("No turns put each symbol once in every row and column.")
+            return NoSolutionError(
+                f"No turns put each symbol once in every row and column.{advice}"
+            )
         return NoSolutionError("No solution turns exactly that many blocks.")
 
 
@@ -152,6 +163,10 @@ def _wrong_symbols(symbols: list[Symbol], codes: NDArray[Any], place: RowName) -
         f"{len(symbols):,}. The {adjective} is {symbols[odd]!r}, "
         f"first at {_where(codes == odd, place)}."
     )
+
+
+def _flaw_in(grid: CodedGrid) -> str | None:
+    return _unbalanced_band(grid) or _repeat_in_a_block(grid)
 
 
 def _unbalanced_band(grid: CodedGrid) -> str | None:

@@ -74,6 +74,7 @@ def run(options: argparse.Namespace) -> None:
     numbers_in_cells = set(chain.from_iterable(puzzle.grid or puzzle.words))
     for number in puzzle.hints.keys() - numbers_in_cells:
         warn(f"No cell has the number {number}, so its hint only rules that letter out.")
+    trusts_hints = options.max_unknown is not None
     if options.max_unknown is None:
         # Leaving every word unknown would "solve" any small puzzle.
         options.max_unknown = min(_USUAL_MAX_UNKNOWN, len(set(puzzle.words)) - 1)
@@ -84,7 +85,7 @@ def run(options: argparse.Namespace) -> None:
         most_unknown = options.max_unknown
     else:
         most_unknown = count_unknown(puzzle._encoded, first.unknown) - 1
-    codeword_help.doubt_hints(solver, puzzle, most_unknown)
+    codeword_help.doubt_hints(solver, puzzle, most_unknown, trusts_hints)
     if first is None:
         raise no_key(options.max_unknown)
     if options.check:

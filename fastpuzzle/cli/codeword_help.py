@@ -76,15 +76,24 @@ def print_steps(
 
 
 def doubt_hints(
-    solver: fastpuzzle.CodewordSolver, puzzle: fastpuzzle.Codeword, most_unknown: int
+    solver: fastpuzzle.CodewordSolver,
+    puzzle: fastpuzzle.Codeword,
+    most_unknown: int,
+    trusts_hints: bool,
 ) -> None:
-    """Name each hint without which the list would lack at most `most_unknown` words."""
+    """Name each hint without which the list would lack at most `most_unknown` words.
+
+    If it would lack none, that is an error, unless the user `trusts_hints` more than the list.
+    """
     from fastpuzzle.cipher.codeword.solving.advice import doubtful_hints
 
-    for number, unknown in doubtful_hints(solver._finder, puzzle._encoded, most_unknown).items():
-        if unknown:
-            gain = f"the list lacks only {counted(unknown, 'word')}"
-        else:
-            gain = "every word is listed"
-        hint = f"{number}={_capitals(solver, puzzle.hints[number])}"
-        warn(f"The hint {hint} may be wrong: without it, {gain}.")
+    doubtful = doubtful_hints(solver._finder, puzzle._encoded, most_unknown)
+    if not doubtful:
+        return
+    hints = " or ".join(f"{n}={_capitals(solver, puzzle.hints[n])}" for n in doubtful)
+    unknown = min(doubtful.values())
+    gain = f"the list lacks only {counted(unknown, 'word')}" if unknown else "every word is listed"
+    doubt = f"The hint {hints} may be wrong: without it, {gain}."
+    if not unknown and not trusts_hints:
+        raise NoSolutionError(f"{doubt} If it is right, allow unlisted words with --max-unknown.")
+    warn(doubt)

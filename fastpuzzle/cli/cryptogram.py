@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import re
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import fastpuzzle
@@ -23,9 +22,10 @@ from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
-    from fastpuzzle.cipher.cryptogram.analysis import Analysis
+    from fastpuzzle.cipher.cryptogram.analysis import Analysis, Request
     from fastpuzzle.cipher.cryptogram.decryption import Decryption
     from fastpuzzle.cipher.cryptogram.language.model import Model
+    from fastpuzzle.runtime._watch import Watch
 
 MAX_FILE = 1 << 24
 _FEW_SIGNS = 25
@@ -64,7 +64,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cipher.cryptogram.analysis import Request, analyse, reads_better_apart
+    from fastpuzzle.cipher.cryptogram.analysis import Request, analyse
     from fastpuzzle.cipher.cryptogram.parsing.clues import puzzle_lines
     from fastpuzzle.runtime.options import watch_for
 
@@ -82,20 +82,32 @@ def run(options: argparse.Namespace) -> None:
     if options.frequency_column is None and any(map(_has_numbers, options.dictionary or [])):
         say("The word list has numbers. If they are counts, pass --frequency-column.")
     lines = puzzle_lines(text)
-    if options.each_line and lines:
-        for number, line in lines:
-            with placed(at_line("", number)):
-                _report(analyse(model, line, request, watch), options, f"line {number}: ")
-        return
-    whole = analyse(model, text, request, watch)
-    _report(whole, options, "")
+    if not (options.each_line and lines):
+        whole = analyse(model, text, request, watch)
+        if not _reads_well_only_apart(whole, lines, model, request, watch):
+            _report(whole, options, "")
+            return
+        say("The lines read well only apart, so each gets a key of its own.")
+        lines = [(number, line) for number, line in lines if any(map(str.isalnum, line))]
+    for number, line in lines:
+        with placed(at_line("", number)):
+            _report(analyse(model, line, request, watch), options, f"line {number}: ")
+
+
+def _reads_well_only_apart(
+    whole: Analysis, lines: list[tuple[int, str]], model: Model, request: Request, watch: Watch
+) -> bool:
+    from fastpuzzle.cipher.cryptogram.analysis import analyse, reads_better_apart
+
+    longer = [line for _, line in lines if len(line) >= _FEW_SIGNS][:_LINES_TO_TRY_APART]
     reads_badly = whole.is_doubtful or whole.readings[0].unknown
-    if len(lines) > 1 and reads_badly and not whole.timed_out:
-        longer = [line for _, line in lines if len(line) >= _FEW_SIGNS][:_LINES_TO_TRY_APART]
-        with suppress(InputError):
-            apart = [analyse(model, line, request._replace(top=1), watch) for line in longer]
-            if len(apart) > 1 and reads_better_apart(whole, apart):
-                warn("The lines read well only apart. If each is a puzzle, pass --each-line.")
+    if len(longer) < 2 or not reads_badly or whole.timed_out:
+        return False
+    try:
+        apart = [analyse(model, line, request._replace(top=1), watch) for line in longer]
+    except InputError:
+        return False
+    return reads_better_apart(whole, apart)
 
 
 def _model(options: argparse.Namespace) -> Model:

@@ -141,3 +141,11 @@ def test_comments_and_floats():
 def test_a_grid_that_is_too_wide_is_refused_at_its_first_rows():
     with pytest.raises(fp.InputError, match="line 3 is past the limit of 2,000"):
         fp.BlockPuzzle.parse(("1 " * 5_000 + "\n") * 50)
+
+
+def test_plain_rows_with_larger_blocks_name_the_option(command):
+    rows = "\n".join(map("".join, fp.BlockPuzzle.generate(6, block=3, seed=1).grid))
+    done = command("blocks", "solve", "-", stdin=rows)
+    assert done.status == 1 and "--block 3" in done.err and "typo" not in done.err
+    mistyped = rows[1] + rows[1:]
+    assert "--block" in command("blocks", "solve", "-", stdin=mistyped).err

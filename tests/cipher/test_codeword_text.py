@@ -220,3 +220,11 @@ def test_faults_in_brackets(text, message):
 def test_a_grid_drawn_with_bars(text):
     expected = fp.Codeword.from_grid([[1, 2, 3], [0, 0, 4]], hints={1: "p", 2: "a"})
     assert fp.Codeword.parse(text + "1=P, 2=A") == expected
+
+
+def test_a_hint_without_which_every_word_is_listed_is_an_error(codeword):
+    puzzle = "# layout: words\n1 2 3\n3 4 4\n2=U\n"
+    done = codeword(puzzle)
+    assert (done.status, done.out) == (1, "") and "2=U may be wrong" in done.err
+    done = codeword(puzzle, "--max-unknown", 1)
+    assert done.status == 0 and "2=U may be wrong" in done.err

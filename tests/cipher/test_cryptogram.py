@@ -305,7 +305,7 @@ def test_files_of_puzzles(command):
         PLAIN,
         other,
     ]
-    assert "--each-line" in command("cryptogram", "-i", "-", stdin=two).err
+    assert command("cryptogram", "-i", "-", stdin=two).out.splitlines() == [PLAIN, other]
     assert command("cryptogram", "-i", "-", stdin=encrypt(f"{PLAIN}\n{other}")).err == ""
     assert "lost its spaces" in command("cryptogram", RUN).err
     assert "unlikely to be language" in command("cryptogram", "qqx zzzkp wwwwj vvmmq xkkx jjpz").err

@@ -123,3 +123,14 @@ def test_several_word_lists_are_joined_with_their_frequencies(command, tmp_path)
     assert command("racks", "-i", "-", *lists, stdin="eta").out == "eta\tate eat tea\n"
     commonest = "--frequency-column", 2, "--best", "--by", "frequency"
     assert command("racks", "eta", *lists, *commonest).out == "eta\ttea\t3\n"
+
+
+def test_lines_that_read_well_only_apart_are_solved_apart(command):
+    texts = [
+        "the old ferry leaves the harbour at seven every morning",
+        "nobody could tell us when the last train would leave for the city",
+    ]
+    for seeds in (1, 2), (1, 1):
+        lines = [fp.encipher(text, seed=seed) for text, seed in zip(texts, seeds, strict=True)]
+        done = command("cryptogram", "-i", "-", stdin="\n".join(lines))
+        assert done.out.splitlines() == texts and ("apart" in done.err) == (seeds == (1, 2))
