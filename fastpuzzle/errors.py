@@ -43,7 +43,7 @@ class SearchTimeout(PuzzleError, TimeoutError):
 
 
 class PuzzleWarning(UserWarning):
-    """Some input was skipped or guessed at, or the answer may not be the best."""
+    """Something that is no data was skipped, or the answer may not be the best."""
 
 
 def warn(message: str) -> None:

@@ -50,6 +50,7 @@ def load(tmp_path):
         "cat, a pet; small\nact, to do; play\ncafé, a place; a bar\n",
         "name,count\ncat,12\nact,7\ncafé,1\n",
         "cat,\nact,7\ncafé,1\n",
+        "cat\nact,7\ncafé\n",
         "cat,n/a\nact,7\ncafé,1\n",
         "cat\nact 7\ncafé 1\n",
         "CAT a pet,\n    with whiskers\nACT to do.\nCAFÉ a place.\n",

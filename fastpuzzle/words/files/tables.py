@@ -81,8 +81,9 @@ def _choose_delimiter(lines: list[str], has_phrases: bool) -> str | None:
     while (sign := find_delimiter("\n".join(lines), signs)) is not None:
         if sign not in signs:
             return sign  # A `sep=` line names it.
-        # A tab is never a part of a phrase, so even a few show that some words have more cells.
-        is_usual = sign == "\t" or is_most([sign in line for line in lines])
+        # No phrase has a tab, or a count after a sign, so even a few show that there are cells.
+        rests = [line.partition(sign)[2].strip() for line in lines if sign in line]
+        is_usual = sign == "\t" or 2 * len(rests) > len(lines) or all(map(is_number, rests))
         if is_usual and _parts_the_words(sign, lines, has_phrases):
             return sign
         signs = signs.replace(sign, "")
