@@ -92,6 +92,8 @@ def find_grid(text: str) -> tuple[list[TextLine], int | None]:
 
 
 def _is_comment(line: str, hash_is_symbol: bool) -> bool:
+    if line.startswith("```"):  # a fence from Markdown
+        return True
     if hash_is_symbol:
         return bool(_PROSE_COMMENT.match(line))
     return line.lstrip().startswith("#")

@@ -31,6 +31,7 @@ SPACES = " "
 SAMPLE_LINES = 2_000
 MAX_TITLES = 29
 _SEP_LINE = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t ]*(?:\r\n?|\n|\Z)')  # "sep=;", for Excel
+_NO_ROW = re.compile(r"(?:```\w*)?\s*")  # an empty line, or a fence from Markdown
 _IN_QUOTES = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _NUMBER = re.compile(r"(?i)[-−+#(]?\.?\d[\d.,]*(?:e[-+]?\d+)?[%):]?")  # "7.5", "-2" or "3)"
@@ -143,7 +144,7 @@ class TableReader:
             lines = [waiting.popleft()]
             if '"' in lines[0] and self.delimiter != SPACES:
                 yield from self._rows_with_quotes(number, lines, waiting)
-            elif lines[0].strip() or (self.delimiter == "\t" and "\t" in lines[0]):
+            elif not _NO_ROW.fullmatch(lines[0]) or (self.delimiter == "\t" and "\t" in lines[0]):
                 yield number, split_line(lines[0], self.delimiter)
             number += len(lines)
 

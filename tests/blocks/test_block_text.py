@@ -18,7 +18,7 @@ def typed(separator):
 
 
 @pytest.mark.parametrize(
-    "before, after", [("", ""), ("Block Positions\n", QUESTION), ("BLOCKPOSIT", "")]
+    "before, after", [("", ""), ("Block Positions\n", QUESTION), ("BLOCKPOSIT", ""), ("```", "```")]
 )
 @pytest.mark.parametrize(
     "text",

@@ -114,6 +114,7 @@ def test_a_last_leave_may_spell_total(load):
         ("  leave value\n0 A 1.5\n.. ... ...\n90 Z 2.5\n", "line 3.*left out"),
         ("leave count value spread\nA 9 1.5 3\nB  2.5 4\n", "line 3"),
         ("A,1\nB,nan\n", "line 2: 'nan' is no number"),
+        ("A,n/a\nB,1\n", "line 1: 'n/a' is no number"),
         ("A,1e99\n", "limit"),
         ("A,1\nŻ,2\n", "line 2.*tile_set"),
         ("AB,1\nBA,2\n", "two different values"),

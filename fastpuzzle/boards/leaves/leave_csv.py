@@ -120,10 +120,11 @@ def _is_header(cells: list[str], widest: int) -> bool:
 
 
 def _is_title(cells: list[str]) -> bool:
-    """Whether a row has several words and no value, so that it cannot be a leave's."""
+    """Whether a row has no value, and starts with a phrase or with a word like "Table"."""
     words = " ".join(cells).split()
-    has_value = is_number(words[-1]) or words[-1].lower().lstrip("-+") in ("nan", "inf")
-    return len(words) > 1 and not has_value and not any(is_number(cell.strip()) for cell in cells)
+    has_value = is_number(words[-1]) or any(is_number(cell.strip()) for cell in cells)
+    is_prose = " " in cells[0].strip() or (words[0].istitle() and not words[0].isupper())
+    return len(words) > 1 and is_prose and not has_value
 
 
 def _find_layout(header: list[str], first: Row, delimiter: str, source: str) -> _Layout:

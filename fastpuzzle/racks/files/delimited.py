@@ -76,13 +76,20 @@ class _RackTable:
         self._rack_column = header.rack_column
         self._trimmer = trimmer
         self._source = source
-        # A spreadsheet may add columns that have neither a heading nor any cell.
+        # A spreadsheet may add empty rows at the end, so these wait until a filled one follows.
+        self._empty_rows: list[Row] = []
+        # It may also add columns that have neither a heading nor any cell.
         self._names = list(header.names)
         while not self._names[-1] and _is_empty(len(self._names) - 1, first_rows):
             self._names.pop()
 
     def records(self, rows: list[Row]) -> RackRecords:
         width = len(self._names)
+        rows = self._empty_rows + rows
+        filled = len(rows)
+        while width > 1 and filled and not "".join(rows[filled - 1][1]).strip():
+            filled -= 1
+        rows, self._empty_rows = rows[:filled], rows[filled:]
         cells: list[str] = []
         for line, record in rows:
             cells += record if len(record) == width else self._fitted(record, line)
@@ -102,7 +109,9 @@ class _RackTable:
         width = len(self._names)
         racks = cut_column(lines, reader.delimiter, self._rack_column, width)
         place = self._place(range(first, first + len(lines)))
-        if not racks or "" in lines or racks != self._cleaned(racks, place):
+        if not racks or not racks[-1] or self._empty_rows:
+            return None
+        if "" in lines or racks != self._cleaned(racks, place):
             return None
         columns = [racks if at == self._rack_column else [] for at in range(width)]
         records = RackRecords(self._names, columns, self._rack_column, place, size=len(text))

@@ -183,7 +183,7 @@ def test_rows_agree_with_the_csv_module_however_they_come_in_chunks(rows, delimi
 @pytest.mark.parametrize(
     "name, text, rows",
     [
-        ("a.csv", "id,rack\n#1,at\n#2\n,\n", [["#1", "at"], ["#2", ""], ["", ""]]),
+        ("a.csv", "id,rack\n#1,at\n,\n#2\n,\n,\n", [["#1", "at"], ["", ""], ["#2", ""]]),
         ("a.csv", 'rack\n""\n\nat\n', [[""], ["at"]]),
         ("a.csv", '"A\nB",rack\n  1,at\n"x\r\ny",at\n', [["  1", "at"], ["x\r\ny", "at"]]),
         ("a.csv", "sep=;\nrack\na,t\n", [["a,t"]]),
