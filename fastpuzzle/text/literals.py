@@ -6,6 +6,7 @@ have no commas between them.
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,19 +20,22 @@ _TOKEN = re.compile(
     (?P<newline>\n)
     | (?P<comment>
         /\*(?s:.*?)(?:\*/|\Z)
-        | (?://|(?<![\])}"'\w]);|\#(?=[ \t]*[^\W\d_]{2})|^[ \t]*\#).*
+        | (?://|(?<![\])}"'\w]);|^[ \t]*\#).*
+        | \#(?!\\|(?:[ ]+[-\d\#]+)*+[ ]*[,\])](?![ ]+[^\W\d_])).*  # but not a cell, as in (1 # 2)
         | (?<=\w):[ ]*[A-Za-z][\w\[\], |.<>]{0,99}(?==)  # a type, as in "grid: list[int] ="
     )
     | (?P<string>"(?:[^"\\\n]|\\.)*+" | '(?!\()(?:[^'\\\n]|\\.)*+'(?!\w) | `[^`\n]*+`)
     | \#\\(?P<character>\w)  # as Lisp writes a letter
     | (?P<open>[\[({]) | (?P<close>[\])}])
     | (?P<colon>:)
-    | (?P<bare>[-\w.\#]+)
+    | (?P<bare>(?:[-\w.\#]|(?<=\de)\+)+)
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_NUMBER = re.compile(r"-?\d{1,18}(\.\d+)?")
+_NUMBER = re.compile(r"-?\d{1,18}(\.\d+)?([eE][-+]?\d{1,3})?")
+_AFTER_A_NAME = re.compile(r"(?<=[\w)])[\[(]")
 _NOTHING = {"none", "null", "nil", "nan"}
+_CONSTANTS = {*_NOTHING, "true", "false"}
 
 
 class Bare(str):
@@ -47,6 +51,8 @@ class Group:
     line: int
     name: str
     bracket: str
+    follows_a_name: bool = False
+    """Whether the brackets are those of a call or an index, as in `print(word)` or `words[0]`."""
     items: list["str | Group"] = field(default_factory=list)
     has_keys: bool = False
 
@@ -78,7 +84,9 @@ def read_groups(text: str, source: str = "", most_items: int = MAX_ITEMS) -> Gro
                 f"or are nested past that of {MAX_NESTING} levels."
             )
         if kind == "open":
-            stack.append(Group(line, name, token[0]))
+            stack.append(
+                Group(line, name, token[0], bool(_AFTER_A_NAME.match(text, token.start())))
+            )
             inner.items.append(stack[-1])
             name = ""
         elif kind == "close":
@@ -91,6 +99,7 @@ def read_groups(text: str, source: str = "", most_items: int = MAX_ITEMS) -> Gro
         else:
             cell = _unescaped(token[0][1:-1]) if kind == "string" else Bare(token[kind or 0])
             inner.items.append(cell)
+            # In `grid = np.array([...])`, the list's name is grid.
             if not _NUMBER.fullmatch(cell) and not cell.endswith(("array", "list", "dict")):
                 name = cell if len(cell) > 1 or len(stack) == 1 else ""
     if len(stack) > 1:
@@ -102,7 +111,7 @@ def read_literal(text: str, most_items: int = MAX_ITEMS) -> Any:
     """The value of a text's JSON, or else of the one list, set or dict in its code."""
     with suppress(InputError):
         return parse_json(text)
-    found = [group for group in read_groups(text, "", most_items).groups if _holds_data(group)]
+    found = list(_lists_in(read_groups(text, "", most_items)))
     if len(found) != 1:
         lines = " and ".join(str(group.line) for group in found[:2])
         problem = f"several lists, as in lines {lines}" if found else "no list"
@@ -110,24 +119,34 @@ def read_literal(text: str, most_items: int = MAX_ITEMS) -> Any:
     return _value(found[0])
 
 
-def _holds_data(group: Group) -> bool:
-    """Code around a list has brackets too, as in `print("done")` and `words[0]`."""
-    strings = [cell for cell in group.cells if not isinstance(cell, Bare)]
-    fewest = 2 if group.bracket == "(" else 1
-    is_filled = len(strings) >= fewest or (group.bracket == "[" and len(group.items) > 1)
-    return is_filled or any(map(_holds_data, group.groups))
+def _lists_in(code: Group) -> Iterator[Group]:
+    """The outermost groups that are data, however deep in a function or a call they stand."""
+    for group in code.groups:
+        if group.follows_a_name or not _is_data(group):
+            yield from _lists_in(group)
+        elif len(group.items) > (group.bracket == "("):  # ("cat") is no tuple.
+            yield group
+
+
+def _is_data(group: Group) -> bool:
+    """Whether a group holds only strings, numbers, constants and such groups, but no variable."""
+    if group.has_keys and group.bracket != "{":
+        return False
+    for item in group.items[1::2] if group.has_keys else group.items:
+        if isinstance(item, Group) and not _is_data(item):
+            return False
+        if isinstance(item, Bare) and not (_NUMBER.fullmatch(item) or item.lower() in _CONSTANTS):
+            return False
+    return True
 
 
 def _value(item: str | Group) -> Any:
     if isinstance(item, Bare):
         if number := _NUMBER.fullmatch(item):
-            return float(item) if number[1] else int(item)
+            return float(item) if number[1] or number[2] else int(item)
         return None if item.lower() in _NOTHING else item
     if isinstance(item, str):
         return item
-    # A call, such as `set([...])` or `array([...], dtype="<U1")`, stands for its list.
-    if item.bracket == "(" and len(item.groups) == 1 and item.items[0] is item.groups[0]:
-        return _value(item.items[0])
     values = list(map(_value, item.items))
     if not item.has_keys:
         return values

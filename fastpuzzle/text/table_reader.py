@@ -9,7 +9,6 @@
 
 import csv
 import io
-import math
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +24,6 @@ Row: TypeAlias = tuple[int, list[str]]
 """The number of a row's first line, and its cells, which keep the spaces around them."""
 
 DELIMITERS = "\t;|,"
-"""In a tie the earlier wins, since it is less likely to stand inside a cell."""
 SPACES = " "
 """As a delimiter, any run of white space."""
 SAMPLE_LINES = 2_000
@@ -35,6 +33,7 @@ _NO_ROW = re.compile(r"(?:```\w*)?\s*")  # an empty line, or a fence from Markdo
 _IN_QUOTES = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _NUMBER = re.compile(r"(?i)[-−+#(]?\.?\d[\d.,]*(?:e[-+]?\d+)?[%):]?")  # "7.5", "-2" or "3)"
+_ROUNDING = 0.002  # of a sum of decimals, as a spreadsheet shows it
 _SUMMARY = re.compile(r"(?i)(?:grand )?(?:totals?|sum|mean|average):?")
 
 
@@ -64,10 +63,12 @@ def find_delimiter(sample: str, signs: str = DELIMITERS) -> str | None:
         if any(sign in line for sign in others):
             lines[position] = _DECIMAL_COMMA.sub("", line)
 
-    def evidence(sign: str) -> tuple[int, int]:
-        """A sign in prose has a space after it, so lines without that space break a tie."""
+    first_places = "\n".join(lines).find
+
+    def evidence(sign: str) -> tuple[int, ...]:
+        """A tie goes to a tab, then to a sign with no space after it, then to the earlier."""
         without_space = sum(line.count(sign) > line.count(sign + " ") for line in lines)
-        return sum(sign in line for line in lines), without_space
+        return sum(sign in line for line in lines), sign == "\t", without_space, -first_places(sign)
 
     present = [sign for sign in signs if any(sign in line for line in lines)]
     return max(present, key=evidence, default=None)
@@ -163,8 +164,9 @@ class TableReader:
                 waiting.appendleft(lines.pop())  # Its own quotes may open a cell.
             numbered = enumerate(lines, number)
             return [(at, split_line(line, self.delimiter)) for at, line in numbered if line.strip()]
-        is_each_a_row = all(line.count("\t") == len(cells) - 1 > 0 for line in lines)
-        if self.delimiter == "\t" and len(lines) > 1 and is_each_a_row:
+        # A whole row, and then more lines with tabs, may be rows that a stray quote has joined.
+        is_whole = lines[0].count("\t") >= len(cells) - 1
+        if self.delimiter == "\t" and is_whole and "\t" in "".join(lines[1:]):
             raise InputError(
                 f"{place}: the quote may be text, or start a cell that ends in line "
                 f"{number + len(lines) - 1}. Remove it, or save the table with commas."
@@ -227,11 +229,15 @@ def _may_be_the_header(records: list[list[str]], position: int) -> bool:
 
 def _shape(record: list[str]) -> list[str]:
     """What kind of thing each filled cell holds."""
-    return [
-        "number" if is_number(cell) else "phrase" if " " in cell else "word"
-        for cell in record
-        if cell
-    ]
+    kinds = []
+    for cell in filter(None, record):
+        if is_number(cell):
+            kinds.append("number")
+        elif " " in cell:
+            kinds.append("phrase")
+        else:
+            kinds.append("name" if cell.istitle() else "word")
+    return kinds
 
 
 def without_total(
@@ -240,29 +246,39 @@ def without_total(
     """The rows, less a last one such as "Total,120" that has the sum of a column of figures."""
     sums = dict.fromkeys(figures_at, 0.0)
     latest: deque[Row] = deque(maxlen=2)
-    for row in rows:
+    above = 0
+    for above, row in enumerate(rows):  # noqa: B007
         if latest:
             for position in figures_at:
                 sums[position] += _figure(latest[-1][1], position)
             yield latest[-1]
         latest.append(row)
-    if len(latest) < 2 or not sums or not _is_total(latest[0], latest[1], label_at, sums, source):
+    if (
+        len(latest) < 2
+        or not sums
+        or not _is_total(latest[0], latest[1], label_at, sums, above, source)
+    ):
         yield from list(latest)[-1:]
 
 
-def _is_total(previous: Row, last: Row, label_at: int, sums: dict[int, float], source: str) -> bool:
+def _is_total(
+    previous: Row, last: Row, label_at: int, sums: dict[int, float], above: int, source: str
+) -> bool:
     line, cells = last
     label = "".join(cells[label_at : label_at + 1]).strip()
     if not _SUMMARY.fullmatch(label):
         return False
-    above = "".join(previous[1][label_at : label_at + 1]).strip()
-    stands_out = label.istitle() and (above.isupper() or above.islower())
+    other = "".join(previous[1][label_at : label_at + 1]).strip()
+    stands_out = label.istitle() and (other.isupper() or other.islower())
     for position, total in sums.items():
         figure, before = _figure(cells, position), _figure(previous[1], position)
-        # Small figures add up by chance: one row with the same count, or the ranks 1, 2 and 3.
-        is_chance = total == before or (total, before) == (3, 2)
-        if math.isclose(figure, total, rel_tol=1e-6) and (stands_out or not is_chance):
-            warn(f"{at_line(source, line)}: skipped {quoted(label)}, the total of the lines above.")
+        is_chance = total == before or (total, before) == (1 + 2, 2)  # one row, or ranks from 1
+        expected = total / above if label.lower().startswith(("mean", "average")) else total
+        rounding = 0 if expected.is_integer() else _ROUNDING
+        if abs(figure - expected) <= rounding * abs(expected) and (stands_out or not is_chance):
+            warn(
+                f"{at_line(source, line)}: skipped {quoted(label)}, which sums up the lines above."
+            )
             return True
     if stands_out:
         raise InputError(

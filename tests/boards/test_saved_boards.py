@@ -46,6 +46,8 @@ FORMS = {
     "tiles beside a row": HEADED.replace("Z\n", "Z    J\n").replace("U\n", "U  A A B C\n"),
     "spaces between bars": grid("     ", " ", "| {1} |"),
     "spaces after numbers": grid("     ", " ", "{0:2} {1}"),
+    "close spaces after numbers": grid("     ", "", "{0:2} {1}"),
+    "close headings": "   ABCDEFGHIJKLMNO\n" + grid("     ", "", "{0:2} {1}").replace("S  ", "S"),
     "one line": "".join(BOARD.rows),
     "one line of cells": ",".join(tile for row in CELLS for tile in row) + "\n",
     "a Python dict": str({"board": CELLS, "over": False}),

@@ -153,6 +153,8 @@ def test_points_that_may_part_thousands_are_refused(load):
     for text in "der 900.000\nhund 950\n", "der;900.000\nhund;9,5\n", '{"der": "900.000", "a": 5}':
         with pytest.raises(fp.InputError, match=r"900\.000.*thousands"):
             load(text, 2)
+    assert shares_of(load('{"a": 1.125, "b": 3}', 2))["b"] == pytest.approx(3 / 4.125)
+    assert shares_of(load("d = {'a': 1e-05, 'b': 3e-05}", 2))["b"] == pytest.approx(0.75)
     assert shares_of(load("a 1.500\nb 4.500\n", 2)) == {"a": 0.25, "b": 0.75}
     assert shares_of(load("a 1.500\nb 0.5\nc 2\n", 2)) == {"a": 0.375, "b": 0.125, "c": 0.5}
 

@@ -51,6 +51,20 @@ def load(tmp_path):
         "name,count\ncat,12\nact,7\ncafé,1\n",
         "cat,\nact,7\ncafé,1\n",
         "cat\nact,7\ncafé\n",
+        "cat # a pet\nact\ncafé\nact\n",
+        ",vocab\n0,cat\n1,act\n2,café\n",
+        '"","x"\n"1","cat"\n"2","act"\n"3","café"\n',
+        "english,definition\ncat,a pet\nact,to do\ncafé,a place\n",
+        'word,def\ncat,"a pet\nfeline\nanimal"\nact,"to do\nplay\nperform"\ncafé,\n',
+        "CAT;50\nACT;50;verb\nCAFÉ;40\n",
+        "101\tcat\tcat\t9\n102\tact\tact\t8\n103\tcafé\tcafé\t7\n",
+        "- cat\n- act\n- café\n",
+        '[["word", "count"], ["cat", 1], ["act", 2], ["café", 3]]',
+        '[{"word": "cat"}, "act", {"word": "café"}]',
+        '{"w1": {"word": "cat", "hint": "a pet"}, "w2": {"word": "act"}, "w3": {"word": "café"}}',
+        '{"easy": [{"word": "cat"}, {"word": "act"}], "hard": [{"word": "café"}]}',
+        '{"cat": {"noun": "a pet"}, "act": {"verb": "to do"}, "café": {"name": "a place"}}',
+        '{"cat": [["n", "a pet"]], "act": [["v", "to do"]], "café": [["n", "a place"]]}',
         "cat,n/a\nact,7\ncafé,1\n",
         "cat\nact 7\ncafé 1\n",
         "CAT a pet,\n    with whiskers\nACT to do.\nCAFÉ a place.\n",
@@ -102,6 +116,9 @@ def test_titles_and_phrases_are_not_cut_to_a_word(load, content):
 def test_a_first_entry_that_could_be_a_heading(load):
     assert load("entry\ta way in\nexit\ta way out\n") == ["entry", "exit"]
     assert load("word,5\nexit,3\n") == ["exit", "word"]
+    assert load("aa\tlava\nword\ta unit of speech\ncat\ta small pet\n") == ["aa", "cat", "word"]
+    assert load("able can do\nanswer no reply\ncat a pet\n", column=1) == ["able", "answer", "cat"]
+    assert load("cat,word,dog", column="all") == ["cat", "dog", "word"]
 
 
 @pytest.mark.parametrize(
@@ -151,6 +168,11 @@ def test_capitalized(load):
         ("Tier;Anzahl\ncat;5\ndog;4\nemu;3\n", "line 1: .* a header"),
         ("cat a pet,\n    with whiskers\nact to do.\ndog a pet.\n", "line 2: .*column=1"),
         ("CAT a pet\nDOG a pet\nfox a wild dog\nEMU a bird\n", "line 3: .*column=1"),
+        ("VOCABULARY\ncat\t5\ndog\t4\nemu\t3\n", "line 1: .* a title"),
+        ('aa\t"open\n\nab\ta muscle\nac\ta disc of 12"\nad\tan advert\n', "the quote may be text"),
+        ('{"pets": {"words": ["cat"]}, "deeds": {"words": ["act"]}}', "nested"),
+        ('{"answers": ["cat", "act"], "guesses": ["emu"]}', "keys 'answers, guesses'"),
+        ("2 letters: aa ab ad\n3 letters: cat dog emu\n", "column="),
         ("cat,12\nact,7\nTotal,900\n", "line 3: 'Total' may sum up"),
         ('cat\t"a pet\nact\tto do, or 5"\ncafé\ta place.\n', "line 1: the quote may be text"),
         ('{"a": {"t": {"0": 1}}, "t": {"o": {"0": 1}}}', "nested"),
@@ -321,6 +343,12 @@ def test_joining_phrases_glues_no_list_and_no_definition(load):
         'module.exports = new Set(["cat", "act", "café"]);',
         "WORDS = (\n    'cat',  # a pet\n    'act',\n    'café',\n)\n",
         "['cat', 'act', 'café']",
+        'function get() {\n  const words = ["cat", "act", "café"];\n  return words;\n}',
+        'class W { static String[] words = {"cat", "act", "café"}; }',
+        'const char *words[] = {\n"cat",\n"act",\n"café"\n};',
+        'W = [\n "cat",  # "tabby",\n "act",  # 1) to do\n "café",  # 2024: added\n]',
+        'const w = ["cat", "act", "café"];\nw[Math.floor(Math.random() * w.length)]; w[0]',
+        'w = ["cat", "act", "café"]\nprint("some", "words", w[0:2], [x for x in w if x])',
         'var w = ["cat", /* "old",\n "older" */ "act", "café"];\nconsole.log("loaded");',
         'W = ["cat", "act", "café"]\nif __name__ == "__main__":\n    print(W)\n',
     ],

@@ -34,7 +34,7 @@ from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words.lexicon import Lexicon
 
 FORM = "Write a leave and its value on each line, as in ?AE,12.5."
-_LEAVE_HEADINGS = "leave", "leaves", "rack", "tiles"
+_LEAVE_HEADINGS = "leave", "leaves", "rack", "tiles", "letters"
 _VALUE_HEADINGS = "value", "values", "equity"
 _LEAVES_AT_ONCE = 1 << 12
 _REMARK = re.compile(r"(?m)^(?:#|```).*")
@@ -110,7 +110,7 @@ def _split_top(top: list[Row], source: str) -> tuple[list[str], list[Row]]:
 def _is_header(cells: list[str], widest: int) -> bool:
     """LEAVE and VALUE are also leaves, but then a number stands beside them."""
     names = [cell.lower() for cell in cells]
-    if names == ["", "0"]:  # as pandas heads a series without a name
+    if names in (["", "0"], ["0", "1"], ["", "0", "1"]):  # as pandas heads nameless columns
         return True
     if any(map(is_number, cells)) or len(cells) > widest:
         return False

@@ -160,7 +160,7 @@ def _settle_case(grid: Grid, texts: list[str], source: str, is_ours: bool) -> by
     if capitals:
         problem = f"{source or 'The text'} has more small letters than the set has blanks"
         # The capital of "Windy" may be no blank at all.
-        if len(capitals) > blanks or all(_starts_a_word(grid, at) for at in capitals):
+        if len(capitals) > blanks or any(_starts_a_word(grid, at) for at in capitals):
             raise InputError(
                 f"{problem}. Write all the tiles in one case, with a ? before each blank."
             )

@@ -10,6 +10,7 @@ from itertools import islice
 
 Span = tuple[int, int]
 
+_LONGEST_ROW_OF_ABC = 4  # On a board this narrow, "ABCD" may well be a row and no heading.
 _TOKEN = re.compile(r"[^\s|]+")
 _HEADING = re.compile("[0-9] (?= )|[^ ]+")  # pandas pads a number of one digit on its right.
 
@@ -18,9 +19,8 @@ def is_heading(squares: list[str], width: int) -> bool:
     """Whether these are the columns' letters, or their numbers from 0 or 1."""
     shown = [square.upper() for square in squares if square]
     numbers = list(map(str, range(width + 1)))
-    # On a very narrow board, "ABC" may well be a row.
     if shown == list(string.ascii_uppercase[:width]):
-        return width > 4 or len(squares) != width
+        return width > _LONGEST_ROW_OF_ABC or len(squares) != width
     return width > 1 and shown in (numbers[:-1], numbers[1:], numbers[1:-1])
 
 
@@ -32,6 +32,9 @@ def heading_spans(text: str, width: int) -> list[Span]:
         has_more = len(tokens) > width and is_heading(headings, width + 1)
         if len(tokens) >= width and is_heading(headings[:width], width) and not has_more:
             return [token.span() for token in tokens[:width]]
+        if width > _LONGEST_ROW_OF_ABC and line.strip().upper() == string.ascii_uppercase[:width]:
+            first = len(line) - len(line.lstrip())
+            return [(at, at + 1) for at in range(first, first + width)]
     return []
 
 
@@ -44,6 +47,9 @@ def under_headings(columns: list[Span], line: str, start: int) -> list[str]:
     beside = line[end:]
     if beside.strip() and not beside.startswith(("  ", "\t", "|", " |")):
         return []
+    if end - columns[0][0] == len(columns):  # Each square is one character.
+        before, inside = line[start : columns[0][0]], line[columns[0][0] : end].ljust(len(columns))
+        return [] if before.strip(" |") else [square.strip() for square in inside]
     squares = [""] * len(columns)
     for token in _TOKEN.finditer(line, start, end):
         under = [
@@ -65,6 +71,8 @@ def of_exact_width(length: int, offset: int, width: int, line: str, start: int) 
     inside = line[start:]
     if inside.lstrip().startswith("|") and inside.count("|") > 1:
         inside = inside.split("|")[1]
+    elif start and length == width:
+        inside = inside[1:] if inside.startswith(" ") else ""  # the gap after the number
     if len(inside) != length or "\t" in inside or "|" in inside:
         return []
     if length > width and inside[1 - offset :: 2].strip():

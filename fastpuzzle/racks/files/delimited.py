@@ -58,6 +58,8 @@ def read_table(
     while len(rows) <= MAX_TITLES + 1 and (chunk := next(chunks, None)):
         rows += reader.rows_of(chunk)
     header = _find_header(rows, wanted, source)
+    if header.rows and rows[header.rows - 1][1][header.rack_column].startswith(" "):
+        trimmer.take_spaces_for_padding()  # as the racks' heading has one too
     table = _RackTable(header, rows[header.rows :], trimmer, source)
     yield table.records(rows[header.rows :])
     for chunk in chunks:

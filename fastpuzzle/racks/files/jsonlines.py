@@ -1,6 +1,7 @@
 """Reads racks from JSON Lines, or from an array in JSON."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -23,6 +24,7 @@ from fastpuzzle.text.table_reader import take_sample
 from fastpuzzle.text.values import parse_json
 
 MAX_KEYS = 1_000
+_ARRAY_START = re.compile(r'\s*\[\s*(?:["{\]]|null\b)')  # but not the rack [ch]oo
 
 
 class _Objects(NamedTuple):
@@ -37,7 +39,7 @@ def read_objects(
     """Read JSON Lines or an array. To `carry` the other keys, a first pass finds them all."""
     source = decoding.name_of(path)
     chunks = (chunk for chunk in _chunks(path, encoding, wanted) if chunk.records)
-    first = next(chunks, _Objects([], str))
+    first = next(chunks, _Objects([], partial(_line_of, source, [])))
     can_reread = carry and path != "-" and os.path.isfile(path)
     types = _types(_chunks(path, encoding, wanted) if can_reread else [first], source)
     names = list(types) or ["rack"]
@@ -70,7 +72,7 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
     def as_object(item: Any) -> dict[str, Any]:
         return item if isinstance(item, dict) else {wanted or "rack": item}
 
-    if sample.lstrip().startswith("[") and decoding.JSON_START.match(sample):
+    if _ARRAY_START.match(sample):
         text = decoding.join_chunks((text for _, text in chunks), source, MAX_RECORD)
         with placed(source):
             items = parse_json(text, load_json)

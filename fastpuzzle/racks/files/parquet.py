@@ -22,6 +22,7 @@ _BYTES_AT_ONCE = 1 << 24
 class _Part(NamedTuple):
     path: str
     metadata: Any
+    names: list[str]
     read: Callable[[list[str], int], Iterator[Any]]
     """Gives batches of some columns, with the whole input's types, and at most so many records."""
 
@@ -39,7 +40,7 @@ def read_parquet(path: str, wanted: str | None, carry: bool) -> Iterator[RackRec
     if at is None:
         raise no_column(source, wanted, f"it has {quoted(', '.join(schema.names))}")
     for part in parts:
-        if schema.names[at] not in part.metadata.schema.to_arrow_schema().names:
+        if schema.names[at] not in part.names:
             raise InputError(f"{name_of(part.path)} lacks the column {quoted(schema.names[at])}.")
     if not carry:
         schema = pa.schema([schema.field(at)])
@@ -79,15 +80,15 @@ def _open(path: str, time_unit: str) -> tuple[Any, list[_Part]]:
     if not os.path.isdir(path):
         with _opened_file(path, time_unit) as file:
             read = partial(_read_file, path, time_unit)
-            return file.schema_arrow, [_Part(path, file.metadata, read)]
-    from fastpuzzle.racks.files.parquet_folders import open_dataset
+            return file.schema_arrow, [_Part(path, file.metadata, file.schema_arrow.names, read)]
+    from fastpuzzle.racks.files.parquet_folders import columns_of, open_dataset
 
     dataset = open_dataset(path, time_unit)
     parts = []
     for fragment in dataset.get_fragments():
         as_written = os.path.join(path, os.path.relpath(fragment.path, path))
         read = partial(_read_fragment, fragment, dataset.schema)
-        parts.append(_Part(as_written, fragment.metadata, read))
+        parts.append(_Part(as_written, fragment.metadata, columns_of(fragment), read))
     return dataset.schema, parts
 
 

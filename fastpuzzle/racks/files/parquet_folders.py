@@ -32,10 +32,17 @@ def open_dataset(path: str, time_unit: str) -> Any:
     }
     schemas = [part.physical_schema for part in ds.dataset(**options).get_fragments()]
     # Without a schema, Arrow would drop each column that the first part lacks.
-    schema = _with_text_columns(_joint_schema(schemas, name_of(path)), keys)
+    schema = _joint_schema(schemas, name_of(path))
+    keys = [key for key in keys if key not in schema.names]  # A part's own cells go first.
+    schema = _with_text_columns(schema, keys)
     by_folder = ds.partitioning(pa.schema(map(schema.field, keys)), flavor="hive")
     base = top.absolute().as_posix()
     return ds.dataset(schema=schema, partitioning=by_folder, partition_base_dir=base, **options)
+
+
+def columns_of(fragment: Any) -> list[str]:
+    """The names of the columns that a part has, itself or through its folders."""
+    return [*fragment.physical_schema.names, *ds.get_partition_keys(fragment.partition_expression)]
 
 
 def _natural_order(file: Path) -> str:
@@ -71,9 +78,7 @@ def _files(top: Path) -> Iterator[Path]:
                 queue.appendleft(child)
 
 
-def _with_text_columns(schema: Any, names: list[str]) -> Any:
-    """The schema with a column of text for each name that it lacks."""
-    added = [name for name in names if name not in schema.names]
+def _with_text_columns(schema: Any, added: list[str]) -> Any:
     for name in added:
         schema = schema.append(pa.field(name, pa.string()))
     described = schema.pandas_metadata if added else None

@@ -94,8 +94,8 @@ def find_column(names: Sequence[str], wanted: str | None) -> int | None:
 def no_column(source: str, wanted: str | None, seen: str) -> InputError:
     return InputError(
         f"{source} has no column {quoted(wanted or 'rack')}: {seen}. Name the racks' column with "
-        "--column, or give its number if there is no header. For a rack on each line, pass "
-        "--input-format text."
+        "--column, or give its number if there is no header. Start any title with #. For a rack "
+        "on each line, pass --input-format text."
     )
 
 
@@ -123,6 +123,9 @@ class Trimmer:
                 "If it is padding, pass --blank-chars '?'."
             )
         return stripped
+
+    def take_spaces_for_padding(self) -> None:
+        self._may_have_blank_spaces = False
 
     def note_widths(self, racks: list[str]) -> None:
         """Call this in place of `trimmed` for racks that are known to have no spaces."""

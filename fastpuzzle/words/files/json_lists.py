@@ -16,10 +16,12 @@ from fastpuzzle.words.files.columns import (
     WantedColumn,
     are_labels,
     cell_at,
+    has_headings,
     have_sorted_letters,
     is_most,
     is_word,
     named_column,
+    number_columns,
     several_columns,
     word_column,
 )
@@ -45,24 +47,31 @@ def literal_entries(text: str, wanted: WantedColumn, counter: EntryCounts | None
         return _from_object(value, wanted, counter)
     if not counter and not any(isinstance(item, list | dict) for item in value):
         return _strings(value)
-    if all(isinstance(item, dict) for item in value):
-        header = list(dict.fromkeys(chain.from_iterable(value[:SAMPLE_LINES])))
-        return _from_table(
-            header, [_cells(map(item.get, header)) for item in value], wanted, counter
-        )
-    records = [_cells(_as_list(item)) for item in value]
-    if any(
-        isinstance(name, str) and name != "all" for name in (wanted, counter and counter.column)
-    ):
-        return _from_table(records[0], records[1:], wanted, counter)
+    if any(isinstance(item, dict) for item in value):
+        return _from_records(value, wanted, counter)
+    first, *others = records = [_cells(_as_list(item)) for item in value] or [[]]
+    names = [name for name in (wanted, counter and counter.column) if isinstance(name, str)]
+    is_named = any(name != "all" for name in names)
+    numbers = number_columns(others[:SAMPLE_LINES])
+    if is_named or ((numbers or wanted != "all") and has_headings(first, numbers)):
+        return _from_table(first, others, wanted, counter)
     return _from_table([], records, wanted, counter)
+
+
+def _from_records(
+    items: list[Any], wanted: WantedColumn, counter: EntryCounts | None
+) -> Iterable[str]:
+    objects = [item if isinstance(item, dict) else {"word": item} for item in items]
+    header = list(dict.fromkeys(chain.from_iterable(objects[:SAMPLE_LINES])))
+    return _from_table(header, [_cells(map(item.get, header)) for item in objects], wanted, counter)
 
 
 def _parse(text: str) -> Any:
     first, _, rest = text.strip().partition("\n")
     is_whole = first[0] + first.rstrip()[-1] in ("{}", "[]")
     if is_whole and rest.lstrip().startswith(first[0]):  # JSON Lines
-        return parse_json(f"[{','.join(filter(str.strip, text.split(chr(10))))}]")
+        lines = filter(str.strip, text.split("\n"))
+        return parse_json(f"[{','.join(lines)}]")
     return read_literal(text, MAX_ENTRIES)
 
 
@@ -97,42 +106,64 @@ def _from_object(
     value: dict[str, Any], wanted: WantedColumn, counter: EntryCounts | None
 ) -> Iterable[str]:
     """The keys are column 1, and all that stands under them column 2."""
+    inner = list(chain.from_iterable(map(_as_list, value.values())))
+    has_word_keys = is_most(list(map(is_word, islice(value, SAMPLE_LINES))))
+    # Records may stand under their ids, or in groups such as "easy" and "hard".
+    has_records = inner and all(isinstance(item, dict) for item in inner) and wanted not in (1, 2)
+    if has_records and (isinstance(inner[0].get("word"), str) or not has_word_keys):
+        return _from_records(inner, wanted, counter)
     if counter:
         return _from_table([], [_cells(pair) for pair in value.items()], wanted or 1, counter)
     if wanted not in (None, 1, 2, "all"):
         raise InputError(f"the JSON object has no array called {quoted(str(wanted))}.")
     wanted = wanted or _column_of(dict(islice(value.items(), SAMPLE_LINES)))
     keys = [] if wanted == 2 else _strings(value)
-    inner = [] if wanted == 1 else map(_inner_strings, value.values())
-    return chain(keys, *inner)
+    return chain(keys, *([] if wanted == 1 else map(_inner_strings, value.values())))
 
 
 def _column_of(sample: dict[str, Any]) -> int:
     """Whether an object's words are its keys, 1, or stand under them, 2."""
-    objects = [item for item in sample.values() if isinstance(item, dict)]
-    uses = Counter(chain.from_iterable(objects))
-    # The objects under words have the same fields. Those of a trie have letters or other words.
-    fields = [len(key) > 1 and uses[key] > MOST * len(objects) for key in chain(*objects)]
-    is_trie = objects and all(len(key) == 1 for key in sample)
-    if is_trie or (fields and not is_most(fields) and is_most(list(map(is_word, uses)))):
+    holders = [key for key, item in sample.items() if isinstance(item, list | dict)]
+    names = ""
+    if 0 < len(holders) <= _KEYS_OF_A_WRAPPER:
+        names = f"one of the keys {quoted(', '.join(holders))}, "
+    if _is_nested(sample):
         raise InputError(
-            "the JSON is nested like a trie, or in groups. Save the words as one array, or "
-            "choose with column= (--word-column): 1 for the outer keys, or 2 for the inner ones."
+            "the JSON is nested, as a trie is. Save the words as one array, or choose with "
+            f"column= (--word-column): {names}1 for the outer keys, or 2 for the inner ones."
         )
     if not is_most(list(map(is_word, sample))) or have_sorted_letters(list(sample)):
         return 2 if any(map(_inner_strings, sample.values())) else 1
-    for item in sample.values():
-        if isinstance(item, list) and any(isinstance(inner, list) for inner in item):
-            raise InputError("the JSON has nested arrays under its keys. Name one with column=.")
-    under = {key: _strings(_as_list(item)) for key, item in sample.items()}
+    under = {key: _inner_strings(item) for key, item in sample.items() if type(item) is not dict}
     cells = list(chain.from_iterable(under.values()))
     if is_most(list(map(is_word, cells))) and not are_labels(cells):
-        raise several_columns(next([key, *found[:9]] for key, found in under.items() if found))
+        example = next([key, *found[:9]] for key, found in under.items() if found)
+        raise several_columns(example, names)
     return 1
 
 
+def _is_nested(sample: dict[str, Any]) -> bool:
+    """Whether the objects under the keys may hold words, and do not just describe one each."""
+    objects = [item for item in sample.values() if isinstance(item, dict)]
+    if not objects:
+        return False
+    if all(len(key) == 1 for key in sample) or any("words" in item for item in objects):
+        return True
+    uses = Counter(chain.from_iterable(objects))
+    # A field is in most objects, or is a label such as "noun", or has a definition.
+    are_fields = []
+    for key, item in chain.from_iterable(map(dict.items, objects)):
+        is_usual = len(key) > 1 and uses[key] > MOST * len(objects) > MOST
+        are_fields.append(is_usual or not is_word(key) or " " in "".join(_inner_strings(item)))
+    return bool(uses) and not is_most(are_fields) and not are_labels(list(uses.elements()))
+
+
 def _inner_strings(item: Any) -> list[str]:
-    return _strings(item if isinstance(item, dict) else _as_list(item))
+    """The keys of an object, or else the strings in some arrays, however deep."""
+    if isinstance(item, list):
+        inner = (each for each in item if not isinstance(each, dict))
+        return list(chain.from_iterable(map(_inner_strings, inner)))
+    return _strings(item if isinstance(item, dict) else [item])
 
 
 def _from_table(
@@ -161,4 +192,8 @@ def _strings(items: Iterable[Any]) -> list[str]:
 
 
 def _cells(items: Iterable[Any]) -> Record:
-    return _strings(str(item) if type(item) in (str, int, float) else "" for item in items)
+    """With its exponent, a float's point cannot be taken to part thousands."""
+    forms = {str: "", int: "d", float: ".17e"}
+    return _strings(
+        format(item, forms[type(item)]) if type(item) in forms else "" for item in items
+    )

@@ -20,6 +20,7 @@ _ENCODING_OPTION = "encoding= (--encoding)"
 _SORTED_START = 10  # entries in order, which show that a "word" above them is a heading
 _CHARACTERS_AT_ONCE = 1 << 20
 _COMMENT = re.compile(r"(?m)^[^\S\n]*(?:#|```).*")  # "# my list", or Markdown's fence
+_REMARK = re.compile(" # .*")  # the end of "cat # rare"
 _QUOTED_LINE = re.compile(r'(?m)^[^\S\n]*"(.*)"[^\S\n]*$')  # "cat", with its quotes
 # "CAT#", "·CAT·" or "teas%", but not "comput*" or "notepad++"
 _MARKED = re.compile(
@@ -27,7 +28,7 @@ _MARKED = re.compile(
 )
 # 'export const WORDS = new Set(["', at the start of a line
 _ARRAY_IN_CODE = re.compile(
-    r"(?m)^(?:[\w .:<>\[\]]{1,80}= *+|export default )?(?:(?:new )?[\w.]{1,20}\()?[\[({]"
+    r"(?m)^(?:[\w \t.:*{<>\[\]]{1,120}= *+|export default )?(?:(?:new )?[\w.]{1,20}\()?[\[({]"
     r"""(?:[\s\[({]|//.*|/\*.*)*+(?:["'`]|\w+: *+[\["'])"""
 )
 _CODE_OPENING = 2_000  # characters, within which an array in code starts
@@ -109,6 +110,8 @@ def _plain_lines(chunks: Iterator[Chunk], has_a_heading: bool) -> Iterator[str]:
     if has_a_heading:
         texts = chain([next(texts).lstrip("\n").partition("\n")[2]], texts)
     for text in texts:
+        if " # " in text:
+            text = _REMARK.sub("", text)
         yield _QUOTED_LINE.sub(r"\1", text) if '"' in text else text
 
 

@@ -25,6 +25,7 @@ from fastpuzzle.words.files.columns import (
     Record,
     WantedColumn,
     cell_at,
+    has_headings,
     have_sorted_letters,
     is_most,
     is_text,
@@ -38,11 +39,8 @@ from fastpuzzle.words.files.counts import EntryCounts
 
 # The start of "cat: a pet" or of "hot tub - a bath"
 _DEFINED_ENTRY = re.compile(r"(?m)^([^\s:,;|]++(?= *:)|[^\n\t:,;|.]+?(?= [-–—=] )) *[-–—=:] *")
+_QUOTED_CELL = re.compile(r'(?<=[,;])"(?:[^"]|"")*+"')
 _HOOKS = re.compile(r"(?m)^([a-z]+) +(?=[A-Z]{2})")  # the start of "bcfm AA hls"
-# "Definition", "Frequency" or "rank"
-_OTHER_HEADING = re.compile(
-    r"(?:def|meaning|gloss|transl|descr|freq)\S*|(?:id|no|rank|count|score|length|pos|type|clue)s?"
-)
 # What a column of figures may hold: "12", "about 12", "NaN", "#REF!", "-" or nothing
 _FIGURE_OR_GAP = re.compile(r"(?i)|.*\d.*|nan?|n/a|none|null|inf|infinity|#.*|\W+")
 _PROSE_SIGN = re.compile(r"[.,;:()\[\]]|[^\W\d]\d")
@@ -58,7 +56,8 @@ def table_entries(
     counter: EntryCounts | None,
 ) -> Iterator[str] | None:
     """The entries of a table, or None if most lines have only one cell."""
-    lines = [line for line in sample.split("\n") if line.strip()]
+    in_one_line = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), sample)
+    lines = [line for line in in_one_line.split("\n") if line.strip()]
     rewrite = None
     if is_most(list(map(_DEFINED_ENTRY.match, lines))):
         rewrite = partial(_DEFINED_ENTRY.sub, "\\1\t")
@@ -125,43 +124,39 @@ class _WordTable:
         self._is_spaced = is_spaced
         self._counter = counter
         top = list(islice(rows, SAMPLE_LINES))
-        named = [name for name in (wanted, counter and counter.column) if isinstance(name, str)]
-        numbers = number_columns([_stripped(cells) for _, cells in top[1:]])
-        is_header = partial(_is_header, [name for name in named if name != "all"], numbers)
-        header_at = find_header(top, partial(is_header, is_spaced), source)
-        header = [] if header_at is None else _stripped(top[header_at][1])
-        body = top if header_at is None else top[header_at + 1 :]
-        records = [_stripped(cells) for _, cells in body]
+        names = [name for name in (wanted, counter and counter.column) if isinstance(name, str)]
+        named = [name.lower() for name in names if name != "all"]
+        header, body = _split_header(top, named, is_spaced, wanted == "all", source)
         self._rows: Iterable[Row] = chain(body, rows)
-
+        records = [_stripped(cells) for _, cells in body]
         is_unaided = wanted is None and not header
+
         self._has_capitals = is_most(list(map(_starts_in_capitals, records)))
         has_definitions = self._has_capitals or is_most(list(map(_has_prose, records)))
-        has_one_text = is_most([sum(map(is_text, record)) == 1 for record in records])
-        is_all_phrase = is_spaced and is_unaided and has_phrases and not has_definitions
+        self._position: int | None = None
         with placed(source):
-            self._position: int | None
-            if is_spaced and is_unaided and (has_definitions or has_phrases or has_one_text):
-                self._position = next(iter(text_columns(records)), 0)
-            else:
+            if is_spaced and is_unaided:
+                self._position = _only_entry(records, has_definitions or has_phrases)
+            if self._position is None:
                 self._position = word_column(wanted, header, records)
             if counter and self._position is None:
                 raise InputError('frequencies need one column of words, not "all".')
             self._count_at = named_column(counter.column, header, records) if counter else 0
 
-        after = (self._position or 0) + 1
-        self._has_figures = is_most([any(map(is_number, record[after:])) for record in records])
-        ends_there = is_most([not is_text(cell_at(record, after)) for record in records])
-        self._joins_cells = is_all_phrase or (is_spaced and ends_there and wanted != "all")
-        records = list(map(self._joined, records))
-        self._numbers = number_columns(records)
-        widths = [len(record) for record in [header, *records] if len(record) > self._count_at]
+        # Between spaces, "New York 9" has one entry if most records have a word and then no text.
+        rests = [record[(self._position or 0) + 1 :] for record in records]
+        is_one_cell = is_most([not is_text(cell_at(rest, 0)) for rest in rests])
+        is_all_phrase = is_unaided and has_phrases and not has_definitions
+        self._joins_cells = is_spaced and wanted != "all" and (is_one_cell or is_all_phrase)
+        self._has_figures = is_most([any(map(is_number, rest)) for rest in rests])
+
+        joined = list(map(self._joined, records))
+        self._numbers = number_columns(joined)
+        widths = [len(record) for record in [header, *joined] if len(record) > self._count_at]
         self._narrowest = min(widths, default=0)
-        is_flush = not is_most([cells[0][:1].isspace() for _, cells in body])
-        has_more = is_most([is_text(cell_at(record, 1)) for record in records])
-        self._may_run_on = is_unaided and self._position == 0 and is_flush and has_more
-        if not header and len(records) > 1:
-            self._refuse_a_title(body[0][0], records, wanted is None, has_phrases)
+        self._may_run_on = is_unaided and self._position == 0 and _are_definitions(body, joined)
+        if is_unaided and len(joined) > 1:
+            self._refuse_a_title(body[0][0], joined, has_phrases)
 
     def entries(self) -> Iterator[str]:
         """The entries of the whole file. Their counts go to the counter, if there is one."""
@@ -219,19 +214,17 @@ class _WordTable:
         except InputError as error:
             raise InputError(f"{at_line(self._source, line)}: {error}") from None
 
-    def _refuse_a_title(
-        self, line: int, records: list[Record], is_unaided: bool, has_phrases: bool
-    ) -> None:
+    def _refuse_a_title(self, line: int, records: list[Record], has_phrases: bool) -> None:
         """Raise if the first record would give a word, but is unlike the others."""
         first, *others = records
         entry = cell_at(first, self._position or 0)
-        if not is_unaided or not (is_word(entry) or (has_phrases and " " in entry)):
+        if not (is_word(entry) or (has_phrases and " " in entry)):
             return
         figures = [cell_at(first, position) for position in self._numbers]
         if not all(_FIGURE_OR_GAP.fullmatch(figure) for figure in figures):
             raise self._doubt(line, first, "a header")
         entries = [cell_at(record, self._position or 0) for record in others]
-        has_lone_capital = entry[:2].istitle() and not any(other.istitle() for other in entries)
+        has_lone_capital = not entry.islower() and _case_of(entry) not in map(_case_of, entries)
         is_out_of_order = entry.lower() > entries[0].lower()
         lacks_figures = figures and not any(figures)
         may_be_prose = self._may_run_on and (self._is_spaced or not any(first[1:]))
@@ -247,21 +240,48 @@ class _WordTable:
         )
 
 
-def _is_header(named: list[str], numbers: list[int], is_spaced: bool, record: Record) -> bool:
-    """A heading such as "word" is also a word, so the record's other cells must bear it out."""
-    names = [cell.lower() for cell in record]
-    if any(name.lower() in names for name in named):
-        return True
-    figures = [cell_at(record, position) for position in numbers]
-    if any(map(is_number, figures)):
-        return False
-    has_word_heading = any(name in WORD_HEADINGS for name in names)
-    has_other_heading = any(map(_OTHER_HEADING.fullmatch, names))
-    if any(figures):
-        return has_word_heading or any(_OTHER_HEADING.fullmatch(cell.lower()) for cell in figures)
-    is_plain_word = not is_spaced and ("word" in names or "words" in names)
-    is_sentence = is_spaced and _has_prose(record)
-    return has_word_heading and not is_sentence and (has_other_heading or is_plain_word)
+def _split_header(
+    top: list[Row], named: list[str], is_spaced: bool, is_all_words: bool, source: str
+) -> tuple[Record, list[Row]]:
+    """A table's header, if it has one, and its first rows of entries."""
+    numbers = number_columns([_stripped(cells) for _, cells in top[1:]])
+
+    def is_header(record: Record) -> bool:
+        if any(cell.lower() in named for cell in record):
+            return True
+        if numbers:
+            return has_headings(record, numbers, is_spaced)
+        # Without numbers to show it, a header stands only below titles that have fewer cells.
+        first = _stripped(top[0][1])
+        is_placed = record == first or sum(map(bool, first)) < sum(map(bool, record))
+        return is_placed and not is_all_words and has_headings(record, numbers, is_spaced)
+
+    position = find_header(top, is_header, source)
+    return ([], top) if position is None else (_stripped(top[position][1]), top[position + 1 :])
+
+
+def _only_entry(records: list[Record], may_go_on: bool) -> int | None:
+    """Where the entry of a line with spaces starts, if no later word of the line can be another.
+
+    That is so if there are none, or if the entry `may_go_on` as a phrase or with a definition.
+    """
+    for position in text_columns(records)[:1]:
+        is_first = not is_most([any(map(is_text, record[:position])) for record in records])
+        is_alone = is_most([sum(map(is_text, record)) == 1 for record in records])
+        if is_first and (may_go_on or is_alone):
+            return position
+    return None
+
+
+def _are_definitions(rows: list[Row], records: list[Record]) -> bool:
+    """Whether most lines start at the margin, and have text after their word."""
+    is_flush = not is_most([cells[0][:1].isspace() for _, cells in rows])
+    return is_flush and is_most([is_text(cell_at(record, 1)) for record in records])
+
+
+def _case_of(entry: str) -> tuple[bool, bool]:
+    """Whether its first letter is a capital, and its second."""
+    return entry[:1].isupper(), entry[1:2].isupper()
 
 
 def _stripped(cells: list[str]) -> Record:

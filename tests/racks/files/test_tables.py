@@ -202,6 +202,9 @@ def test_rows_agree_with_the_csv_module_however_they_come_in_chunks(rows, delimi
             "name;rack\nSmith, Ann;at\nLi, Bo;at\n",
             [["Smith, Ann", "at"], ["Li, Bo", "at"]],
         ),
+        ("a.csv", "rack,a|b\nat,1|2\n", [["at", "1|2"]]),
+        ("a.csv", "id, rack\n1, retain\n", [["1", "retain"]]),
+        ("a.csv", "Game,1\nrack,id\nat,1\n", [["at", "1"]]),
         ("a.json", '[\n {"n": 1, "rack": "at"},\n "a"\n]', [["1", "at"], ["", "a"]]),
         ("a.tsv", 'rack\tn\nat\t"one\ntwo"\nat\t"x\n', [["at", "one\ntwo"], ["at", '"x']]),
         (
@@ -423,6 +426,7 @@ def test_threads_write_the_same_file(racks, form):
     "text, column, expected",
     [
         ("tea,1\nat,2\n", 1, ["rack,column2,count", "tea,1,2", "at,2,1"]),
+        ("7,tea,a;b\n", 2, ["column1,rack,column3,count", "7,tea,a;b,2"]),
         ("sep=;\n7;tea\n", 2, ["column1,rack,count", "7,tea,2"]),
         ("id,Rack\n7,tea\n", 2, ["id,rack,count", "7,tea,2"]),
         ("0,1\n7,tea\n", 1, ["0,rack,count", "7,tea,2"]),
@@ -509,3 +513,9 @@ def test_a_protected_file_is_not_replaced(racks, monkeypatch):
     done = racks("at", "-o", "out.txt")
     assert done.status == 2 and "out.txt: Permission denied" in done.err
     assert Path("out.txt").read_text() == "mine"
+
+
+@needs_pyarrow
+def test_a_folder_gives_a_column_only_if_its_parts_lack_it(racks, tmp_path):
+    save_parts(tmp_path, {"in/n=all/rack=tea/a": {"n": [7]}})
+    assert racks("-i", "in", "--count", "--format", "csv").out == "n,rack,count\r\n7,tea,2\r\n"
