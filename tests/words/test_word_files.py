@@ -395,3 +395,8 @@ def test_a_file_is_closed_before_its_error_is_handled(tmp_path, monkeypatch, kin
     with pytest.raises(fp.InputError) as held:
         kind.from_file(tmp_path / "bad")
     assert held.value and opened and all(file.closed for file in opened)
+
+
+def test_any_text_above_a_long_column_of_counts_is_a_header(load):
+    words = fp.Lexicon.english("common")[::1000]
+    assert load("Vokabel;Anzahl\n" + "".join(f"{word};7\n" for word in words)) == words

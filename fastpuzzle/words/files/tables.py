@@ -43,6 +43,7 @@ _QUOTED_CELL = re.compile(r'(?<=[,;])"(?:[^"]|"")*+"')
 _HOOKS = re.compile(r"(?m)^([a-z]+) +(?=[A-Z]{2})")  # the start of "bcfm AA hls"
 # What a column of figures may hold: "12", "about 12", "NaN", "#REF!", "-" or nothing
 _FIGURE_OR_GAP = re.compile(r"(?i)|.*\d.*|nan?|n/a|none|null|inf|infinity|#.*|\W+")
+_FEWEST_BELOW_ANY_HEADING = 20
 _PROSE_SIGN = re.compile(r"[.,;:()\[\]]|[^\W\d]\d")
 _SPACED_COUNT = re.compile(r"(?<!\S)[0-9]{1,3}(?: [0-9]{3})+(?!\S)")  # "23 135"
 
@@ -244,7 +245,13 @@ def _split_header(
     top: list[Row], named: list[str], is_spaced: bool, is_all_words: bool, source: str
 ) -> tuple[Record, list[Row]]:
     """A table's header, if it has one, and its first rows of entries."""
-    numbers = number_columns([_stripped(cells) for _, cells in top[1:]])
+    first, *others = [_stripped(cells) for _, cells in top] or [[]]
+    numbers = number_columns(others)
+    # Text above a long column that has nothing but numbers is a heading, known or not.
+    for position in numbers if len(others) >= _FEWEST_BELOW_ANY_HEADING else []:
+        has_only_numbers = all(is_number(cell_at(record, position)) for record in others)
+        if has_only_numbers and not _FIGURE_OR_GAP.fullmatch(cell_at(first, position)):
+            return first, top[1:]
 
     def is_header(record: Record) -> bool:
         if any(cell.lower() in named for cell in record):
@@ -252,7 +259,6 @@ def _split_header(
         if numbers:
             return has_headings(record, numbers, is_spaced)
         # Without numbers to show it, a header stands only below titles that have fewer cells.
-        first = _stripped(top[0][1])
         is_placed = record == first or sum(map(bool, first)) < sum(map(bool, record))
         return is_placed and not is_all_words and has_headings(record, numbers, is_spaced)
 
