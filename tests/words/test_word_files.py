@@ -343,6 +343,8 @@ def test_joining_phrases_glues_no_list_and_no_definition(load):
         'module.exports = new Set(["cat", "act", "café"]);',
         "WORDS = (\n    'cat',  # a pet\n    'act',\n    'café',\n)\n",
         "['cat', 'act', 'café']",
+        'return {\n"cat",\n"act",\n"café"\n}',
+        "words:\n  - cat\n  - act\n  - café\n",
         'function get() {\n  const words = ["cat", "act", "café"];\n  return words;\n}',
         'class W { static String[] words = {"cat", "act", "café"}; }',
         'const char *words[] = {\n"cat",\n"act",\n"café"\n};',

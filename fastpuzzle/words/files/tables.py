@@ -38,7 +38,7 @@ from fastpuzzle.words.files.columns import (
 from fastpuzzle.words.files.counts import EntryCounts
 
 # The start of "cat: a pet" or of "hot tub - a bath"
-_DEFINED_ENTRY = re.compile(r"(?m)^([^\s:,;|]++(?= *:)|[^\n\t:,;|.]+?(?= [-–—=] )) *[-–—=:] *")
+_DEFINED_ENTRY = re.compile(r"(?m)^([^\s:,;|]++(?= *:)|\w[^\n\t:,;|.]*?(?= [-–—=] )) *[-–—=:] *")
 _QUOTED_CELL = re.compile(r'(?<=[,;])"(?:[^"]|"")*+"')
 _HOOKS = re.compile(r"(?m)^([a-z]+) +(?=[A-Z]{2})")  # the start of "bcfm AA hls"
 # What a column of figures may hold: "12", "about 12", "NaN", "#REF!", "-" or nothing
