@@ -15,15 +15,15 @@ from fastpuzzle.boards.model import grid_doubts
 from fastpuzzle.boards.model.cell_notation import CellNotation
 from fastpuzzle.boards.model.grid_doubts import Line, carries_on
 from fastpuzzle.boards.model.rules import Rules
-from fastpuzzle.boards.model.spaced_rows import (
+from fastpuzzle.boards.model.squares import FILLERS, Row, check_shape, read_squares
+from fastpuzzle.errors import InputError, at_line
+from fastpuzzle.text.spaced_rows import (
     exact_widths,
     heading_spans,
     is_heading,
     of_exact_width,
     under_headings,
 )
-from fastpuzzle.boards.model.squares import FILLERS, Row, check_shape, read_squares
-from fastpuzzle.errors import InputError, at_line
 from fastpuzzle.text.table_reader import DELIMITERS, find_delimiter, split_line
 
 _ADVICE = "Write each empty square as a dot, and start a remark with #."

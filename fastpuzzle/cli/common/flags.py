@@ -27,7 +27,10 @@ class ParserOrGroup(Protocol):
 
 
 class _OneValue(argparse.Action):
-    """Stores a flag's value as argparse would, but refuses to drop an earlier one."""
+    """Stores a flag's value as argparse would, but drops no earlier one in silence.
+
+    A later number or choice overrides a script's own. A second file or pattern may mean both.
+    """
 
     def __call__(
         self,
@@ -39,7 +42,9 @@ class _OneValue(argparse.Action):
         given = vars(namespace).setdefault("given_flags", {})
         if flag and given.setdefault(self.dest, value) != value:
             values = " and ".join(quoted(str(each)) for each in (given[self.dest], value))
-            parser.exit(2, f"fastpuzzle: {flag} takes one value, but is given {values}.\n")
+            if self.type is None and self.choices is None:
+                parser.exit(2, f"fastpuzzle: {flag} takes one value, but is given {values}.\n")
+            say(f"warning: {flag} is given {values}, and only the last counts.")
         setattr(namespace, self.dest, value)
 
 

@@ -9,7 +9,6 @@ from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.text.literals import read_literal
 from fastpuzzle.text.table_reader import SAMPLE_LINES
 from fastpuzzle.text.values import parse_json
-from fastpuzzle.words.entries import MAX_ENTRIES
 from fastpuzzle.words.files.columns import (
     MOST,
     Record,
@@ -27,6 +26,7 @@ from fastpuzzle.words.files.columns import (
 )
 from fastpuzzle.words.files.counts import EntryCounts
 
+_MAX_ITEMS = 10_000_000  # in code, which unlike JSON is read an item at a time
 _KEYS_OF_A_WRAPPER = 12
 _LABELS = (
     *("about", "author", "comment", "count", "data", "date", "description", "dictionary"),
@@ -72,7 +72,7 @@ def _parse(text: str) -> Any:
     if is_whole and rest.lstrip().startswith(first[0]):  # JSON Lines
         lines = filter(str.strip, text.split("\n"))
         return parse_json(f"[{','.join(lines)}]")
-    return read_literal(text, MAX_ENTRIES)
+    return read_literal(text, _MAX_ITEMS)
 
 
 def _wrapping_key(value: dict[str, Any], wanted: WantedColumn) -> str | None:

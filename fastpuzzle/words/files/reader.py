@@ -28,7 +28,8 @@ _MARKED = re.compile(
 )
 # 'export const WORDS = new Set(["', at the start of a line
 _ARRAY_IN_CODE = re.compile(
-    r"(?m)^(?:[\w \t.:*{<>\[\]]{1,120}= *+|export default |return )?(?:(?:new )?[\w.]{1,20}\()?[\[({]"
+    r"(?m)^(?:[\w \t.:*{<>\[\]]{1,120}= *+|export default |return )?"
+    r"(?:(?:new )?[\w.]{1,20}\()?[\[({]"
     r"""(?:[\s\[({]|//.*|/\*.*)*+(?:["'`]|\w+: *+[\["'])"""
 )
 _CODE_OPENING = 2_000  # characters, within which an array in code starts

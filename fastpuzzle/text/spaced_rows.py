@@ -1,4 +1,4 @@
-"""Rows in which a space is an empty square.
+"""Splits the rows of a printed grid in which a space is an empty square.
 
 Padding and indentation look just like such squares, and would move every tile. So the rows are
 read only if column headings stand above the squares, or if each row is exactly as wide as they are.
