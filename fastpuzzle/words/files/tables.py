@@ -248,9 +248,9 @@ def _split_header(
     first, *others = [_stripped(cells) for _, cells in top] or [[]]
     numbers = number_columns(others)
     # Text above a long column that has nothing but numbers is a heading, known or not.
-    for position in numbers if len(others) >= _FEWEST_BELOW_ANY_HEADING else []:
-        has_only_numbers = all(is_number(cell_at(record, position)) for record in others)
-        if has_only_numbers and not _FIGURE_OR_GAP.fullmatch(cell_at(first, position)):
+    for column in numbers if len(others) >= _FEWEST_BELOW_ANY_HEADING else []:
+        has_only_numbers = all(is_number(cell_at(record, column)) for record in others)
+        if has_only_numbers and not _FIGURE_OR_GAP.fullmatch(cell_at(first, column)):
             return first, top[1:]
 
     def is_header(record: Record) -> bool:
