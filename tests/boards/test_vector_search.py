@@ -140,3 +140,18 @@ def test_the_tables_wait_until_they_pay(monkeypatch):
     solver.self_play(200)
     solver.self_play(200, rules="standard")
     assert built == [1]
+
+
+@pytest.mark.parametrize("racks, has_sheet", [(10, False), (5_000, True)])
+def test_many_racks_on_one_board_get_a_sheet(monkeypatch, racks, has_sheet):
+    made, sheet = [], routes.Sheet
+    monkeypatch.setattr(routes, "Sheet", lambda *given: made.append(given) or sheet(*given))
+    fp.BoardSolver(COMMON).best(fp.Board(), ["retains"] * racks)
+    assert bool(made) == has_sheet
+
+
+@pytest.mark.parametrize("games, has_vectors", [(1, False), (200, True)])
+def test_many_games_get_the_vector_search(games, has_vectors):
+    solver = fp.BoardSolver(COMMON)
+    list(solver.self_play(games, players=("score", "score"), seed=0))
+    assert solver._finder(fp.Board().rules).pool.take().has_vectors == has_vectors
