@@ -1,4 +1,4 @@
-"""The tables against the scan, on each of the 3,199,724 racks of the English bag."""
+"""Tables and group shelves against the scan, on each of the 3,199,724 racks of the English bag."""
 
 import numpy as np
 import pytest
@@ -16,7 +16,7 @@ def answers(index, racks):
     return index.count(racks), best.ids, best.scores, index.search(racks).ids, in_order
 
 
-def test_tables_agree_with_the_scan():
+def test_tables_and_groups_agree_with_the_scan():
     racks, _ = fp.TileSet.named("english").all_racks()
     scanning, tabled = fp.RackIndex(), fp.RackIndex()
     for blanks in range(3):

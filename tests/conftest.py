@@ -8,7 +8,6 @@ from hypothesis import HealthCheck, settings
 
 import fastpuzzle as fp
 from fastpuzzle import cli
-from fastpuzzle.racks.search import filtered_search
 from fastpuzzle.racks.tables import cache, planning
 from fastpuzzle.simd import _steps
 
@@ -57,10 +56,10 @@ def each_instruction_set(request, default_instruction_set):
 
 @pytest.fixture(params=["scans", "clustered scans", 0, 2, 16])
 def each_rack_kernel(request, monkeypatch, each_instruction_set):
-    """Make small batches take each route: a scan, or tables with that many common letters."""
+    """Make small batches take each route: a scan, or the plan with that rank by size."""
     threshold = 10**9 if request.param == "scans" else 0
     monkeypatch.setattr(cache, "MIN_RACKS_FOR_CLUSTERS", threshold)
-    monkeypatch.setattr(filtered_search, "MIN_RACKS_FOR_OWN_CACHE", threshold)
+    monkeypatch.setattr(cache, "MIN_RACKS_FOR_OWN_ROUTES", threshold)
     has_tables = isinstance(request.param, int)
     monkeypatch.setattr(planning, "fewest_racks", lambda *_: 0 if has_tables else 10**12)
 

@@ -72,7 +72,7 @@ def _search(
     watch.check()
     if not tiles and max_words >= 0:
         yield given
-    ids = np.frombuffer(searcher.filtered(filters).finder.ids(tiles), np.int32).copy()
+    ids = np.frombuffer(searcher.filtered(filters).ids(tiles), np.int32).copy()
     if not len(ids):
         return
     search = AnagramSearch(searcher.alphabet.words, ids, tiles)

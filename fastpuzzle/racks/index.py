@@ -2,14 +2,15 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastpuzzle.errors import counted
+from fastpuzzle.errors import InputError, counted
 from fastpuzzle.racks.results import BestPlays, Matches, Play
-from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
+from fastpuzzle.racks.searcher import NO_LIMIT, Searcher, are_few
 from fastpuzzle.racks.selection.filters import checked_filters
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
@@ -191,7 +192,7 @@ class RackIndex(Stored):
         )
         if row is not None:
             return self._searcher.words_in_row(rack, filters, options.instance("row", row, str))
-        return self._searcher.filtered(filters).finder.words(rack)
+        return self._searcher.filtered(filters).words(rack)
 
     @_explain(_FILTER_HELP)
     def plays(
@@ -255,7 +256,7 @@ class RackIndex(Stored):
         """List the words of many racks.
 
         Args:
-            ordered: False is faster, and leaves each rack's words in no promised order.
+            ordered: False promises no order for a rack's words, which is faster for long racks.
             max_matches: The most words in all, as a guard against filling the memory.
 
         Returns:
@@ -272,6 +273,9 @@ class RackIndex(Stored):
         )
         limit = options.whole_number("max_matches", max_matches)
         ordered = options.flag("ordered", ordered)
+        if are_few(racks, workers, errors):
+            with suppress(InputError):  # The route for batches also says which rack is bad.
+                return self._searcher.search_few(racks, filters, limit)
         with BadRacks(errors) as bad:
             return self._searcher.search(as_batch(racks), filters, workers, bad, ordered, limit)
 
@@ -304,6 +308,9 @@ class RackIndex(Stored):
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
+        if are_few(racks, workers, errors):
+            with suppress(InputError):  # The route for batches also says which rack is bad.
+                return self._searcher.count_few(racks, filters)
         with BadRacks(errors) as bad:
             return self._searcher.count(as_batch(racks), filters, workers, bad)
 

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
@@ -13,6 +14,7 @@ from fastpuzzle.racks._plays import PlayFields
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored, Value
+from fastpuzzle.words._packed import WordRuns
 from fastpuzzle.words.lexicon import Lexicon, word_array
 
 
@@ -27,7 +29,7 @@ class Matches(Stored):
     """
 
     # With slots=True, assigning to a property would raise TypeError instead of AttributeError.
-    __slots__ = ("ids", "lexicon", "offsets")
+    __slots__ = ("__dict__", "ids", "lexicon", "offsets")
     _stored_as = "Matches", 1
 
     lexicon: Lexicon
@@ -40,6 +42,10 @@ class Matches(Stored):
 
     def _inputs(self) -> tuple[Any, ...]:
         return self.lexicon, self.ids, self.offsets
+
+    @cached_property
+    def _runs(self) -> WordRuns:
+        return WordRuns(self.lexicon._packed, self.ids, self.offsets)
 
     @property
     def counts(self) -> NDArray[np.int64]:
@@ -80,12 +86,10 @@ class Matches(Stored):
         rack = operator.index(position)
         if not -len(self) <= rack < len(self):
             raise IndexError(f"rack {rack} is outside a batch of {counted(len(self), 'rack')}")
-        rack %= len(self)
-        ids = self.ids[self.offsets[rack] : self.offsets[rack + 1]]
-        return self.lexicon._packed.take(ids)
+        return self._runs.strings(rack % len(self))
 
     def __iter__(self) -> Iterator[list[str]]:
-        return map(self.__getitem__, range(len(self)))
+        return map(self._runs.strings, range(len(self)))
 
     def __repr__(self) -> str:
         return f"<Matches: {counted(len(self), 'rack')}, {counted(len(self.ids), 'word')}>"
@@ -101,7 +105,7 @@ class BestPlays(Stored):
         lengths: How many tiles each play lays.
     """
 
-    __slots__ = ("_has_scores", "_lexicon", "ids", "lengths", "scores")
+    __slots__ = ("__dict__", "_has_scores", "_lexicon", "ids", "lengths", "scores")
     _stored_as = "BestPlays", 2
 
     _lexicon: Lexicon
@@ -124,12 +128,13 @@ class BestPlays(Stored):
         # Format 1 does not say whether there are scores.
         return cls(lexicon, ids, scores, lengths, later[0] if later else True)
 
-    @property
+    @cached_property
     def words(self) -> list[str | None]:
-        """The words as strings, which are made anew on each use."""
-        found = self.ids >= 0
+        """The words as strings. The list is made on first use, and is then the same each time."""
+        found = self.ids[self.ids >= 0]
+        runs = WordRuns(self._lexicon._packed, found, np.array([0, len(found)], np.int64))
         words = np.full(len(self), None, object)
-        words[found] = np.array(self._lexicon._packed.take(self.ids[found]), object)
+        words[self.ids >= 0] = np.array(runs.strings(0), object)
         return list(words.tolist())
 
     def to_arrow(self) -> Any:

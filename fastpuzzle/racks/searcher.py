@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 from functools import lru_cache, partial
-from typing import Any
+from itertools import accumulate
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +12,14 @@ from fastpuzzle.errors import InputError, placed, warn
 from fastpuzzle.racks._plays import PlayMaker
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.row import read_row
-from fastpuzzle.racks.search.batch_search import BatchSearch
-from fastpuzzle.racks.search.filtered_search import FilteredSearch
+from fastpuzzle.racks.search._one_rack import Finder
+from fastpuzzle.racks.search.batch_search import BatchSearch, check_total
 from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.selection.filters import Filters, checked_filters
 from fastpuzzle.racks.selection.pattern import compile_pattern
 from fastpuzzle.racks.tables.budget import Budget
-from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, Scoring, TableCache
+from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, RouteCache, Scoring
 from fastpuzzle.racks.weights import checked_weights
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
@@ -34,11 +35,12 @@ from fastpuzzle.words.lexicon import Lexicon, required_frequencies
 
 NO_LIMIT = 2**60
 _CACHED_FILTERS = 8
+_FEW_RACKS = 8
 _CACHED_ROWS = 64
 
 
 class Searcher:
-    """`filtered(filters)` gives the kernels for one choice of filters, from an LRU cache."""
+    """`filtered(filters)` gives the Finder for one choice of filters, from an LRU cache."""
 
     def __init__(
         self,
@@ -59,22 +61,21 @@ class Searcher:
         frequency_scorer = Lazy(partial(_new_scorer, self.alphabet, lexicon))
         self._scorer = partial(_scorer_for, plain_scorer, frequency_scorer)
         budget = Budget(len(lexicon), max_memory)
-        self._cache = TableCache(words, self._scorer, every_word, budget)
-        new_search = partial(_new_search, self.packed, self.alphabet, self._cache)
-        self.filtered = lru_cache(_CACHED_FILTERS)(new_search)
+        self._cache = RouteCache(words, self._scorer, every_word, budget)
+        new_finder = partial(_new_finder, self.packed, self.alphabet, self._cache)
+        self.filtered = lru_cache(_CACHED_FILTERS)(new_finder)
         self.row = lru_cache(_CACHED_ROWS)(partial(read_row, notation=self.alphabet.notation))
         self.scoring = cached_check(partial(_scoring, self.alphabet.has_values))
         self._play_maker = Lazy(partial(_new_play_maker, self.alphabet, plain_scorer))
         self._has_accents = not self.packed.text.isascii()
-        self._unfiltered = self.filtered(checked_filters()).finder
+        self._unfiltered = self.filtered(checked_filters())
 
     def prepare(self, calls: Collection[str], size: int) -> None:
-        counts = Need("counts")
         scoring = Scoring(0, by_length=not self.alphabet.has_values)
         needs = {
             "words": [LISTS_IN_ORDER],
-            "search": [LISTS_IN_ORDER, Need("lists"), counts],  # A search counts to make room.
-            "count": [counts],
+            "search": [LISTS_IN_ORDER, Need("lists")],
+            "count": [Need("counts")],
             "best": [Need("best", scoring=scoring)],
         }
         wanted: list[Need] = []
@@ -110,13 +111,13 @@ class Searcher:
         self, rack: str, filters: Filters, row: str | None, bonus: int, top: int
     ) -> list[Play]:
         if row is None:
-            finder = self.filtered(filters).finder
+            finder = self.filtered(filters)
             return self._play_maker().plays(finder, rack, None, False, bonus, top)
-        finder = self.filtered(filters._replace(use_all=False)).finder
+        finder = self.filtered(filters._replace(use_all=False))
         return self._play_maker().plays(finder, rack, self.row(row), filters.use_all, bonus, top)
 
     def words_in_row(self, rack: str, filters: Filters, row: str) -> list[str]:
-        finder = self.filtered(filters._replace(use_all=False)).finder
+        finder = self.filtered(filters._replace(use_all=False))
         return self._play_maker().words(finder, rack, self.row(row), filters.use_all)
 
     def search(
@@ -125,6 +126,15 @@ class Searcher:
         run = BatchSearch(self.filtered(filters), batch, workers, bad)
         ids, offsets = run.search(ordered, min(limit, NO_LIMIT))
         return Matches(self.lexicon, ids, offsets)
+
+    def search_few(self, racks: list[str], filters: Filters, limit: int) -> Matches:
+        found = list(map(self.filtered(filters).search, racks))
+        offsets = np.array([0, *accumulate(len(ids) // 4 for ids in found)], np.int64)
+        check_total(offsets[-1], limit)
+        return Matches(self.lexicon, np.frombuffer(b"".join(found), np.int32), offsets)
+
+    def count_few(self, racks: list[str], filters: Filters) -> NDArray[np.int64]:
+        return frozen(np.array(list(map(self.filtered(filters).count, racks)), np.int64))
 
     def count(
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks
@@ -144,6 +154,14 @@ class Searcher:
         run = BatchSearch(self.filtered(filters), batch, workers, bad)
         ids, scores, lengths = frozen(run.best(self._scorer(scoring), scoring))
         return BestPlays(self.lexicon, ids, scores, lengths, self.alphabet.has_values)
+
+
+def are_few(racks: object, workers: object, errors: object) -> TypeGuard[list[str]]:
+    """Whether a batch is so small that single calls beat setting up a chunk."""
+    if type(racks) is not list or len(racks) > _FEW_RACKS:
+        return False
+    is_plain = type(workers) is int and workers == 1 and errors == "raise"
+    return is_plain and all(type(rack) is str for rack in racks)
 
 
 def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
@@ -186,9 +204,9 @@ def _tiles_for(name: str, text: str, alphabet: Alphabet) -> bytes:
     return tiles
 
 
-def _new_search(
-    packed: PackedWords, alphabet: Alphabet, cache: TableCache, filters: Filters
-) -> FilteredSearch:
+def _new_finder(
+    packed: PackedWords, alphabet: Alphabet, cache: RouteCache, filters: Filters
+) -> Finder:
     if filters.max_length < min(filters.min_length, MAX_RACK_TILES):
         warn("min_length (--min-length) is above max_length (--max-length), so no word passes.")
     glob = None
@@ -203,4 +221,5 @@ def _new_search(
         word_filter = WordFilter(
             packed, alphabet.words, shortest, longest, use_all, glob, contains, without
         )
-    return FilteredSearch(alphabet.parser, packed, cache, word_filter, filters.wildcards)
+        cache = cache.only(word_filter)
+    return Finder(cache, word_filter, alphabet.parser, packed, filters.wildcards)

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options
-from fastpuzzle.runtime._watch import this_thread
+from fastpuzzle.runtime._watch import Watch, this_thread
 from fastpuzzle.runtime.cores import usable_cores
 
 Item = TypeVar("Item")
@@ -50,6 +50,14 @@ def pool(threads: int) -> Iterator[Mapper]:
         workers.stopping = True
         workers.tasks.put(None)
         workers.join()
+
+
+def wait_for(queue: SimpleQueue[Item]) -> Item:
+    """In a job, take what an earlier job will put on a queue. Give up if the call is stopped."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=0.05)
+        Watch().check()
 
 
 class _Workers:

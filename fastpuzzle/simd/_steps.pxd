@@ -1,5 +1,5 @@
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "simd/steps.h" nogil:
@@ -9,7 +9,9 @@ cdef extern from "simd/steps.h" nogil:
         BUNDLE_LANES
         SECTION_BUNDLES  # the bundles whose outlines fill one bundle
         STEP_BUNDLES  # the most that one step takes, which keeps its stack small
-        TAG_BITS
+        BLOCK_WORDS  # of a small shelf
+        SMALL_TILES  # the most that a small shelf adds
+        LINES_FOR_A_BLOCK  # the cache lines that are prefetched while a block is written
         SLACK  # a step may read and write this many ids past the last one
 
     # The planes to add: those of the lengths, then ADDER_TILES tiles' planes for each adder.
@@ -19,12 +21,17 @@ cdef extern from "simd/steps.h" nogil:
         int digits
         int adders
 
-    # An entry has up to two tags in its top bits, and a word id in the rest. It is dropped if
-    # bit number `tag` of `barred` is set, for any of its tags.
-    ctypedef struct List:
-        const uint32_t* entries
-        uint32_t count
-        uint32_t barred
+    # A rack's group shelf, in which a plane has 32 bits for each block. `needs` has `digits` planes
+    # one after another. With three digits only the first ADDER_TILES of `tiles` count.
+    ctypedef struct SmallShelf:
+        const uint32_t* needs
+        const uint32_t** tiles
+        const uint16_t* offsets
+        const int32_t* bases
+        const uint8_t* ahead  # memory to prefetch, up to `ahead_end`
+        const uint8_t* ahead_end
+        ptrdiff_t blocks
+        int digits
 
     ctypedef struct VectorSteps:
         void (*match)(const Sum*, ptrdiff_t, const int32_t*, int, uint64_t*) noexcept nogil
@@ -32,11 +39,7 @@ cdef extern from "simd/steps.h" nogil:
         ptrdiff_t (*collect)(
             const uint64_t*, const int32_t*, int, const int32_t*, int32_t*
         ) noexcept nogil
-        ptrdiff_t (*gather)(const List*, int, int, int32_t*) noexcept nogil
-        void (*sort)(int32_t*, int) noexcept nogil
-        int most_sorted
+        ptrdiff_t (*list_small)(const SmallShelf*, int32_t*) noexcept nogil
 
 
 cdef VectorSteps steps
-
-cdef void sort_ids(int32_t* ids, Py_ssize_t count) noexcept nogil

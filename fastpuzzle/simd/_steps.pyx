@@ -4,15 +4,11 @@ A lane is 64 words of one bit plane, and a bundle is 8 lanes. rack_128.h has the
 NEON and SSE4.1, and x86.h for AVX2 and AVX-512. `steps` holds those in use.
 """
 
-from libc.stdint cimport uint16_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
-from fastpuzzle.runtime._bits cimport count_bits, lowest_bit
+from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
 
 from fastpuzzle.simd._board_steps import use_board_steps
-
-cdef enum:
-    MOST_SORTED = 96
 
 
 cdef extern from "simd/rack_128.h":
@@ -28,13 +24,25 @@ cdef inline uint64_t carry_of(uint64_t a, uint64_t b, uint64_t c) noexcept nogil
     return (a & b) | ((a ^ b) & c)
 
 
+cdef inline void add_seven(const uint64_t* t, uint64_t* digits) noexcept nogil:
+    """Four full adders turn seven planes into three binary digits. a2, b2 and c2 count double."""
+    cdef uint64_t a = t[0] ^ t[1] ^ t[2]
+    cdef uint64_t a2 = carry_of(t[0], t[1], t[2])
+    cdef uint64_t b = t[3] ^ t[4] ^ t[5]
+    cdef uint64_t b2 = carry_of(t[3], t[4], t[5])
+    cdef uint64_t c2 = carry_of(a, b, t[6])
+    digits[0] = a ^ b ^ t[6]
+    digits[1] = a2 ^ b2 ^ c2
+    digits[2] = carry_of(a2, b2, c2)
+
+
 cdef inline uint64_t match_lane(
     const Sum* addends, int digits, int adders, Py_ssize_t at
 ) noexcept nogil:
     cdef uint64_t total[LENGTH_PLANES]
     cdef uint64_t part[LENGTH_PLANES]
     cdef uint64_t t[ADDER_TILES]
-    cdef uint64_t a, a2, b, b2, c2, digit, carry, overflow = 0
+    cdef uint64_t digit, carry, overflow = 0
     cdef int i, adder
     for i in range(digits):
         total[i] = addends.planes[i][at]
@@ -42,15 +50,7 @@ cdef inline uint64_t match_lane(
     for adder in range(adders):
         for i in range(ADDER_TILES):
             t[i] = addends.planes[LENGTH_PLANES + adder * ADDER_TILES + i][at]
-        # Four full adders turn seven planes into three binary digits. a2, b2 and c2 count double.
-        a = t[0] ^ t[1] ^ t[2]
-        a2 = carry_of(t[0], t[1], t[2])
-        b = t[3] ^ t[4] ^ t[5]
-        b2 = carry_of(t[3], t[4], t[5])
-        c2 = carry_of(a, b, t[6])
-        part[0] = a ^ b ^ t[6]
-        part[1] = a2 ^ b2 ^ c2
-        part[2] = carry_of(a2, b2, c2)
+        add_seven(t, part)
         carry = 0
         for i in range(digits):
             digit = total[i] ^ part[i] ^ carry
@@ -111,82 +111,56 @@ cdef ptrdiff_t collect(
     return found
 
 
-cdef ptrdiff_t gather(const List* lists, int count, int tags, int32_t* out) noexcept nogil:
-    """Write the ids of the entries that are not barred. Each has 0, 1 or 2 tags."""
-    cdef const uint32_t* entries
-    cdef uint32_t entry, allowed
-    cdef uint32_t id_bits = 0xFFFFFFFFU >> (TAG_BITS * tags)
-    cdef Py_ssize_t i, at, size, found = 0
-    for i in range(count):
-        entries = lists[i].entries
-        size = lists[i].count
-        allowed = ~lists[i].barred
-        if not tags:
-            for at in range(0, size, 16):
-                memcpy(out + found + at, entries + at, 16 * sizeof(int32_t))
-            found += size
-        elif tags == 1:
-            # No branch: every id is written, and a barred one is overwritten by the next.
-            for at in range(size):
-                entry = entries[at]
-                out[found] = entry & id_bits
-                found += (allowed >> (entry >> 27)) & 1
-        else:
-            for at in range(size):
-                entry = entries[at]
-                out[found] = entry & id_bits
-                found += (allowed >> (entry >> 27)) & (allowed >> ((entry >> 22) & 31)) & 1
+cdef inline uint64_t two_blocks(const uint32_t* plane) noexcept nogil:
+    return plane[0] | (<uint64_t>plane[1] << BLOCK_WORDS)
+
+
+cdef inline uint64_t match_small(const SmallShelf* shelf, Py_ssize_t block) noexcept nogil:
+    """Add the tiles' planes, the needs and 1 in two blocks, and mark the sums that carry out."""
+    cdef uint64_t t[SMALL_TILES]
+    cdef uint64_t total[4]
+    cdef uint64_t carry
+    cdef int i
+    for i in range(ADDER_TILES):
+        t[i] = two_blocks(shelf.tiles[i] + block)
+    add_seven(t, total)
+    if shelf.digits > 3:
+        for i in range(ADDER_TILES, SMALL_TILES):
+            t[i] = two_blocks(shelf.tiles[i] + block)
+        carry = carry_of(total[0], t[7], t[8])
+        total[0] ^= t[7] ^ t[8]
+        total[3] = total[2] & total[1] & carry
+        total[2] ^= total[1] & carry
+        total[1] ^= carry
+    carry = ~0ULL
+    for i in range(shelf.digits):
+        carry = carry_of(total[i], two_blocks(shelf.needs + i * shelf.blocks + block), carry)
+    return carry
+
+
+cdef ptrdiff_t list_small(const SmallShelf* shelf, int32_t* out) noexcept nogil:
+    """Write the ids of the words of a small shelf that a rack makes, and count them."""
+    cdef const uint8_t* line = shelf.ahead
+    cdef const uint16_t* offsets
+    cdef const int32_t* bases
+    cdef Py_ssize_t pair, word, found = 0
+    cdef uint64_t bits
+    for pair in range((shelf.blocks + 1) // 2):
+        for _ in range(2 * LINES_FOR_A_BLOCK):
+            if line < shelf.ahead_end:
+                prefetch(line)
+                line += 64
+        bits = match_small(shelf, 2 * pair)
+        if 2 * pair + 1 == shelf.blocks:
+            bits &= 0xFFFFFFFFU
+        offsets = shelf.offsets + 2 * pair * BLOCK_WORDS
+        bases = shelf.bases + 2 * pair
+        while bits:
+            word = lowest_bit(bits)
+            out[found] = bases[word // BLOCK_WORDS] + offsets[word]
+            found += 1
+            bits &= bits - 1
     return found
-
-
-cdef void sort_ids(int32_t* ids, Py_ssize_t count) noexcept nogil:
-    """Sort distinct ids, which are below 2**24. The array needs room for `2 * count` ids."""
-    if count <= steps.most_sorted:
-        steps.sort(ids, count)
-        return
-    # A radix sort, with a byte for a digit.
-    cdef uint32_t ends[3][256]
-    cdef uint32_t start[3]
-    cdef int32_t* source = ids + count
-    cdef int32_t* target = ids
-    cdef int32_t word
-    cdef uint32_t size
-    cdef Py_ssize_t i, digit
-    memset(ends, 0, sizeof(ends))
-    memset(start, 0, sizeof(start))
-    for i in range(count):
-        word = ids[i]
-        source[i] = word
-        for digit in range(3):
-            ends[digit][(word >> (8 * digit)) & 255] += 1
-    for i in range(256):
-        for digit in range(3):
-            size = ends[digit][i]
-            ends[digit][i] = start[digit]
-            start[digit] += size
-    for digit in range(3):
-        for i in range(count):
-            word = source[i]
-            target[ends[digit][(word >> (8 * digit)) & 255]] = word
-            ends[digit][(word >> (8 * digit)) & 255] += 1
-        source, target = target, source
-
-
-cdef void sort(int32_t* ids, int count) noexcept nogil:
-    """Put distinct ids in order. For so few, comparing all pairs in vectors beats branching."""
-    cdef int32_t values[MOST_SORTED + 16]
-    cdef int32_t ranks[16]
-    cdef Py_ssize_t first = 0, i, j
-    memcpy(values, ids, (count + 16) * sizeof(int32_t))
-    while first < count:
-        for j in range(16):
-            ranks[j] = 0
-        for i in range(count):
-            for j in range(16):
-                ranks[j] += values[i] < values[first + j]
-        for j in range(min(16, count - first)):
-            ids[ranks[j]] = values[first + j]
-        first += 16
 
 
 _VECTOR_BITS = {"portable": 0, "neon": 128, "sse4.1": 128, "avx2": 256, "avx512": 512}
@@ -203,9 +177,7 @@ def use_instruction_set(name):
         steps.match = match
         steps.count = count_marks
         steps.collect = collect
-        steps.gather = gather
-        steps.sort = sort
-        steps.most_sorted = MOST_SORTED
+        steps.list_small = list_small
         return True
     if name == NAME_128.decode():
         return use_128(&steps)
@@ -214,11 +186,6 @@ def use_instruction_set(name):
     if name == "avx512":
         return use_avx512(&steps)
     return False
-
-
-def sorts_in_vectors():
-    """Whether hundreds of ids are sorted in less time than a scan takes to find them in order."""
-    return steps.most_sorted > MOST_SORTED
 
 
 def use_fastest_instruction_set():

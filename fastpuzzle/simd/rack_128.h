@@ -78,85 +78,30 @@ VECTOR_128 static ptrdiff_t collect_128(const uint64_t *matched, const int32_t *
     return end - out;
 }
 
-VECTOR_128 INLINE ptrdiff_t gather_tagged_128(const List *lists, int count, int tags, int32_t *out) {
-    const uint32_t id_bits = UINT32_MAX >> (TAG_BITS * tags);
-    const uint16_t tag_bytes = tags > 1 ? 0xFFFF : 0xFF;
-    const u8x16 bit_of = {POWERS_OF_2, POWERS_OF_2};
-    int32_t *end = out;
-    for (int i = 0; i < count; i++) {
-        const u8x16 barred = (u8x16)(u32x4){lists[i].barred};
-        const uint32_t *at = lists[i].entries;
-        for (int left = (int)lists[i].count; left > 0; left -= 8, at += 8) {
-            u32x4 low = (u32x4)load_128(at), high = (u32x4)load_128(at + 4);
-            /* Each tag gets a byte, whose top bits pick a byte of `barred`, and the others a bit. */
-            u16x8 top = high_halves(low, high);
-            u16x8 both = top >> (16 - TAG_BITS);
-            if (tags > 1) both |= (top << (2 * TAG_BITS - 8)) & 0x1F00;
-            u8x16 is_barred = pick_bytes(barred, (both >> 3) & 0x0303);
-            is_barred &= pick_bytes(bit_of, both & 0x0707);
-            size_t kept = bits_of_u16(((u16x8)is_barred & tag_bytes) == 0);
-            kept &= (1u << (left < 8 ? left : 8)) - 1;
-            end = keep_marked(end, (u8x16)(low & id_bits), (u8x16)(high & id_bits), kept);
-        }
+VECTOR_128 INLINE int32_t *write_128(int32_t *out, const uint16_t *offsets, int32_t base, uint32_t marks) {
+    u16x8 marked[4];
+    size_t counts[4];
+    UNROLLED for (int i = 0; i < 4; i++) {
+        size_t byte = marks >> 8 * i & 255;
+        marked[i] = (u16x8)pick_bytes(load_128(offsets + 8 * i), load_128(marked_lanes[byte]));
+        counts[i] = bit_counts[byte];
     }
-    return end - out;
-}
-
-VECTOR_128 static ptrdiff_t gather_128(const List *lists, int count, int tags, int32_t *out) {
-    /* A constant number of tags gives each case a loop of its own. */
-    if (tags == 1) return gather_tagged_128(lists, count, 1, out);
-    if (tags == 2) return gather_tagged_128(lists, count, 2, out);
-    size_t found = 0;
-    for (int i = 0; i < count; i++) {
-        for (size_t at = 0; at < lists[i].count; at += 32)
-            memcpy(out + found + at, lists[i].entries + at, 32 * sizeof(int32_t));
-        found += lists[i].count;
+    UNROLLED for (int i = 0; i < 4; i++) {
+        store_128(out, (u8x16)(widen_low(marked[i]) + base));
+        store_128(out + 4, (u8x16)(widen_high(marked[i]) + base));
+        out += counts[i];
     }
-    return found;
+    return out;
 }
 
-/* ---- What sort.h needs ---- */
-
-VECTOR_128 INLINE i32x4 lowest_128(i32x4 a, i32x4 b) { return min_i32(a, b); }
-VECTOR_128 INLINE i32x4 highest_128(i32x4 a, i32x4 b) { return max_i32(a, b); }
-
-VECTOR_128 INLINE i32x4 padded_128(const int32_t *ids, int count) {
-    u32x4 is_padding = (u32x4)((i32x4){1, 2, 3, 4} > count);
-    return max_i32(load_128(ids), is_padding >> 1);
-}
-
-VECTOR_128 INLINE i32x4 swapped_128(i32x4 v, int x) {
-    if (x == 1) return shuffle_i32(v, v, 1, 0, 3, 2);
-    if (x == 2) return shuffle_i32(v, v, 2, 3, 0, 1);
-    return shuffle_i32(v, v, 3, 2, 1, 0);
-}
-
-VECTOR_128 INLINE i32x4 blend_128(i32x4 low, i32x4 high, int x) {
-    if (x < 2) return shuffle_i32(low, high, 0, 5, 2, 7);
-    return shuffle_i32(low, high, 0, 1, 6, 7);
-}
-
-VECTOR_128 INLINE void store_columns_128(const i32x4 *v, int32_t *ids, int vectors) {
-    i32x4 low[2] = {low_pairs(v[0], v[2]), low_pairs(v[1], v[3])};
-    i32x4 high[2] = {high_pairs(v[0], v[2]), high_pairs(v[1], v[3])};
-    store_128(ids, (u8x16)low_pairs(low[0], low[1]));
-    store_128(ids + vectors, (u8x16)high_pairs(low[0], low[1]));
-    store_128(ids + 2 * vectors, (u8x16)low_pairs(high[0], high[1]));
-    store_128(ids + 3 * vectors, (u8x16)high_pairs(high[0], high[1]));
-}
-
-#define TARGET VECTOR_128
-#define V i32x4
-#define WIDTH 4
-#define OWN(name) name##_128
-#include "sort.h"
+DEFINE_LIST_SMALL(list_small_128, VECTOR_128, u64x2, SUM_128, CARRY_128, write_128)
 
 static int use_128(VectorSteps *steps) {
     if (!has_vector_128()) return 0;
     fill_bit_tables();
     for (int marks = 0; marks < 16; marks++)
         for (int i = 0; i < 16; i++) marked_bytes[marks][i] = 4 * (set_bits_8[marks][i / 4] % 4) + i % 4;
-    *steps = (VectorSteps){match_128, count_128, collect_128, gather_128, sort_128, MAX_SORTED};
+    *steps = (VectorSteps){match_128, count_128, collect_128, list_small_128};
     return 1;
 }
 

@@ -10,8 +10,9 @@ enum {
     BUNDLE_LANES = 8,
     SECTION_BUNDLES = 512,
     STEP_BUNDLES = 64,
-    MAX_SORTED = 4096, /* the most ids that sort.h takes */
-    TAG_BITS = 5,
+    BLOCK_WORDS = 32,
+    SMALL_TILES = 9,
+    LINES_FOR_A_BLOCK = 3,
     SLACK = 64
 };
 
@@ -21,16 +22,18 @@ typedef struct {
 } Sum;
 
 typedef struct {
-    const uint32_t *entries;
-    uint32_t count, barred;
-} List;
+    const uint32_t *needs, *tiles[SMALL_TILES];
+    const uint16_t *offsets;
+    const int32_t *bases;
+    const uint8_t *ahead, *ahead_end;
+    ptrdiff_t blocks;
+    int digits;
+} SmallShelf;
 
 typedef struct {
     void (*match)(const Sum *sum, ptrdiff_t first, const int32_t *bundles, int count, uint64_t *matched);
     ptrdiff_t (*count)(const uint64_t *matched, int count);
     ptrdiff_t (*collect)(const uint64_t *matched, const int32_t *bundles, int count, const int32_t *ids,
                          int32_t *out);
-    ptrdiff_t (*gather)(const List *lists, int count, int tags, int32_t *out);
-    void (*sort)(int32_t *ids, int count);
-    int most_sorted;
+    ptrdiff_t (*list_small)(const SmallShelf *shelf, int32_t *out);
 } VectorSteps;

@@ -22,7 +22,7 @@ typedef float f32x4 __attribute__((vector_size(16)));
  *   pick_bytes(table, i)   the table's byte at each index, which must be below 16
  *   widen_bytes(v)         the first eight bytes, as 16-bit lanes
  *   high_halves(a, b)      the top 16 bits of each of eight 32-bit lanes
- *   low_pairs(a, b)        a0 b0 a1 b1, of 32-bit lanes; high_pairs has a2 b2 a3 b3
+ *   widen_low(v)           the first four 16-bit lanes, as 32-bit ones; widen_high has the others
  *   bits_of_*(mask)        a bit for each lane of a comparison's result */
 #if defined(__x86_64__)
 #include <smmintrin.h>
@@ -31,8 +31,6 @@ typedef float f32x4 __attribute__((vector_size(16)));
 #define VECTOR_128 __attribute__((target("sse4.1")))
 #define has_vector_128() __builtin_cpu_supports("sse4.1")
 
-#define min_i32(a, b) (i32x4) _mm_min_epi32((__m128i)(a), (__m128i)(b))
-#define max_i32(a, b) (i32x4) _mm_max_epi32((__m128i)(a), (__m128i)(b))
 #define max_u16(a, b) (u16x8) _mm_max_epu16((__m128i)(a), (__m128i)(b))
 #define min_u8(a, b) (u8x16) _mm_min_epu8((__m128i)(a), (__m128i)(b))
 #define max_u8(a, b) (u8x16) _mm_max_epu8((__m128i)(a), (__m128i)(b))
@@ -40,8 +38,8 @@ typedef float f32x4 __attribute__((vector_size(16)));
 #define pick_bytes(table, i) (u8x16) _mm_shuffle_epi8((__m128i)(table), (__m128i)(i))
 #define widen_bytes(v) (u16x8) _mm_cvtepu8_epi16((__m128i)(v))
 #define high_halves(a, b) (u16x8) _mm_packus_epi32((__m128i)((a) >> 16), (__m128i)((b) >> 16))
-#define low_pairs(a, b) (i32x4) _mm_unpacklo_epi32((__m128i)(a), (__m128i)(b))
-#define high_pairs(a, b) (i32x4) _mm_unpackhi_epi32((__m128i)(a), (__m128i)(b))
+#define widen_low(v) (i32x4) _mm_cvtepu16_epi32((__m128i)(v))
+#define widen_high(v) (i32x4) _mm_unpackhi_epi16((__m128i)(v), _mm_setzero_si128())
 #define bits_of_8_bytes(mask) (_mm_movemask_epi8((__m128i)(mask)) & 255)
 #define bits_of_u16(mask) _mm_movemask_epi8(_mm_packs_epi16((__m128i)(mask), _mm_setzero_si128()))
 #define bits_of_i32(mask) _mm_movemask_ps((__m128)(mask))
@@ -54,8 +52,6 @@ typedef float f32x4 __attribute__((vector_size(16)));
 #define VECTOR_128
 #define has_vector_128() 1
 
-#define min_i32(a, b) (i32x4) vminq_s32((int32x4_t)(a), (int32x4_t)(b))
-#define max_i32(a, b) (i32x4) vmaxq_s32((int32x4_t)(a), (int32x4_t)(b))
 #define max_u16(a, b) (u16x8) vmaxq_u16((uint16x8_t)(a), (uint16x8_t)(b))
 #define min_u8(a, b) (u8x16) vminq_u8((uint8x16_t)(a), (uint8x16_t)(b))
 #define max_u8(a, b) (u8x16) vmaxq_u8((uint8x16_t)(a), (uint8x16_t)(b))
@@ -63,8 +59,8 @@ typedef float f32x4 __attribute__((vector_size(16)));
 #define pick_bytes(table, i) (u8x16) vqtbl1q_u8((uint8x16_t)(table), (uint8x16_t)(i))
 #define widen_bytes(v) (u16x8) vmovl_u8(vget_low_u8((uint8x16_t)(v)))
 #define high_halves(a, b) (u16x8) vuzp2q_u16((uint16x8_t)(a), (uint16x8_t)(b))
-#define low_pairs(a, b) (i32x4) vzip1q_s32((int32x4_t)(a), (int32x4_t)(b))
-#define high_pairs(a, b) (i32x4) vzip2q_s32((int32x4_t)(a), (int32x4_t)(b))
+#define widen_low(v) (i32x4) vmovl_u16(vget_low_u16((uint16x8_t)(v)))
+#define widen_high(v) (i32x4) vmovl_high_u16((uint16x8_t)(v))
 #define bits_of_8_bytes(mask) vaddv_u8(vget_low_u8((uint8x16_t)(mask)) & (uint8x8_t){POWERS_OF_2})
 #define bits_of_u16(mask) vaddvq_u16((uint16x8_t)(mask) & (uint16x8_t){POWERS_OF_2})
 #define bits_of_i32(mask) vaddvq_u32((uint32x4_t)(mask) & (uint32x4_t){1, 2, 4, 8})

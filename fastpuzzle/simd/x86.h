@@ -16,8 +16,6 @@
 
 /* ---- AVX2 ---- */
 
-#define POSITIONS_256 _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)
-
 #define SUM_256(a, b, c) ((a) ^ (b) ^ (c))
 #define CARRY_256(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
 
@@ -74,90 +72,21 @@ AVX2 static ptrdiff_t collect_avx2(const uint64_t *matched, const int32_t *bundl
     return found;
 }
 
-AVX2 INLINE ptrdiff_t gather_tagged(const List *lists, int count, int tags, int32_t *out) {
-    const __m256i id_bits = _mm256_set1_epi32((int)(UINT32_MAX >> (TAG_BITS * tags)));
-    size_t found = 0;
-    for (int i = 0; i < count; i++) {
-        const __m256i barred = _mm256_set1_epi32((int)lists[i].barred);
-        const uint32_t *at = lists[i].entries;
-        for (int left = (int)lists[i].count; left > 0; left -= 8, at += 8) {
-            __m256i eight = _mm256_loadu_si256((const __m256i *)at);
-            __m256i drop = _mm256_srlv_epi32(barred, _mm256_srli_epi32(eight, 32 - TAG_BITS));
-            if (tags > 1) {
-                __m256i second = _mm256_srli_epi32(_mm256_slli_epi32(eight, TAG_BITS), 32 - TAG_BITS);
-                drop |= _mm256_srlv_epi32(barred, second);
-            }
-            __m256i real = _mm256_cmpgt_epi32(_mm256_set1_epi32(left), POSITIONS_256);
-            __m256i kept = _mm256_andnot_si256(_mm256_slli_epi32(drop, 31), real);
-            size_t byte = (size_t)_mm256_movemask_ps(_mm256_castsi256_ps(kept));
-            __m256i order = *(const __m256i *)set_bits_32[byte];
-            _mm256_storeu_si256((__m256i *)(out + found), _mm256_permutevar8x32_epi32(eight & id_bits, order));
-            found += _mm_popcnt_u64(byte);
-        }
-    }
-    return found;
-}
-
-AVX2 static ptrdiff_t gather_avx2(const List *lists, int count, int tags, int32_t *out) {
-    if (tags) {
-        /* A constant number of tags gives each case a loop of its own. */
-        if (tags == 1) return gather_tagged(lists, count, 1, out);
-        return gather_tagged(lists, count, 2, out);
-    }
-    size_t found = 0;
-    for (int i = 0; i < count; i++) {
-        for (size_t at = 0; at < lists[i].count; at += 32)
-            for (size_t eight = at; eight < at + 32; eight += 8)
-                _mm256_storeu_si256((__m256i *)(out + found + eight),
-                                    _mm256_loadu_si256((const __m256i *)(lists[i].entries + eight)));
-        found += lists[i].count;
-    }
-    return found;
-}
-
-/* ---- What sort.h needs ---- */
-
-AVX2 INLINE __m256i lowest_avx2(__m256i a, __m256i b) { return _mm256_min_epi32(a, b); }
-AVX2 INLINE __m256i highest_avx2(__m256i a, __m256i b) { return _mm256_max_epi32(a, b); }
-
-AVX2 INLINE __m256i padded_avx2(const int32_t *ids, int count) {
-    __m256i real = _mm256_cmpgt_epi32(_mm256_set1_epi32(count), POSITIONS_256);
-    return _mm256_blendv_epi8(_mm256_set1_epi32(INT32_MAX), _mm256_loadu_si256((const __m256i *)ids), real);
-}
-
-AVX2 INLINE __m256i swapped_avx2(__m256i v, int x) {
-    if (x == 1) return _mm256_shuffle_epi32(v, 0xB1);
-    if (x == 2) return _mm256_shuffle_epi32(v, 0x4E);
-    if (x == 3) return _mm256_shuffle_epi32(v, 0x1B);
-    if (x == 4) return _mm256_permute2x128_si256(v, v, 1);
-    return _mm256_permutevar8x32_epi32(v, POSITIONS_256 ^ _mm256_set1_epi32(x));
-}
-
-AVX2 INLINE __m256i blend_avx2(__m256i low, __m256i high, int x) {
-    if (x < 2) return _mm256_blend_epi32(low, high, 0xAA);
-    if (x < 4) return _mm256_blend_epi32(low, high, 0xCC);
-    return _mm256_blend_epi32(low, high, 0xF0);
-}
-
-AVX2 INLINE void store_columns_avx2(const __m256i *v, int32_t *ids, int vectors) {
-    __m256i low[2], high[2];
-    UNROLLED for (int i = 0; i < 2; i++) {
-        low[i] = _mm256_unpacklo_epi32(v[2 * i], v[2 * i + 1]);
-        high[i] = _mm256_unpackhi_epi32(v[2 * i], v[2 * i + 1]);
-    }
-    __m256i columns[4] = {_mm256_unpacklo_epi64(low[0], low[1]), _mm256_unpackhi_epi64(low[0], low[1]),
-                          _mm256_unpacklo_epi64(high[0], high[1]), _mm256_unpackhi_epi64(high[0], high[1])};
+AVX2 INLINE int32_t *write_avx2(int32_t *out, const uint16_t *offsets, int32_t base, uint32_t marks) {
+    __m256i ids[4];
     UNROLLED for (int i = 0; i < 4; i++) {
-        _mm_storeu_si128((__m128i *)(ids + i * vectors), _mm256_castsi256_si128(columns[i]));
-        _mm_storeu_si128((__m128i *)(ids + (i + 4) * vectors), _mm256_extracti128_si256(columns[i], 1));
+        __m128i lanes = *(const __m128i *)marked_lanes[marks >> 8 * i & 255];
+        __m128i marked = _mm_shuffle_epi8(((const __m128i *)offsets)[i], lanes);
+        ids[i] = _mm256_add_epi32(_mm256_cvtepu16_epi32(marked), _mm256_set1_epi32(base));
     }
+    UNROLLED for (int i = 0; i < 4; i++) {
+        _mm256_storeu_si256((__m256i *)out, ids[i]);
+        out += _mm_popcnt_u64(marks >> 8 * i & 255);
+    }
+    return out;
 }
 
-#define TARGET AVX2
-#define V __m256i
-#define WIDTH 8
-#define OWN(name) name##_avx2
-#include "sort.h"
+DEFINE_LIST_SMALL(list_small_avx2, AVX2, __m256i, SUM_256, CARRY_256, write_avx2)
 
 /* ---- AVX-512 ---- */
 
@@ -198,10 +127,22 @@ AVX512 static ptrdiff_t collect_avx512(const uint64_t *matched, const int32_t *b
     return found;
 }
 
+AVX512 INLINE int32_t *write_avx512(int32_t *out, const uint16_t *offsets, int32_t base, uint32_t marks) {
+    __m512i all = _mm512_loadu_si512(offsets), bases = _mm512_set1_epi32(base);
+    __m512i marked = _mm512_mask_compress_epi16(all, marks, all);
+    __m512i low = _mm512_cvtepu16_epi32(_mm512_castsi512_si256(marked));
+    __m512i high = _mm512_cvtepu16_epi32(_mm512_extracti64x4_epi64(marked, 1));
+    _mm512_storeu_si512(out, _mm512_add_epi32(low, bases));
+    _mm512_storeu_si512(out + 16, _mm512_add_epi32(high, bases));
+    return out + _mm_popcnt_u64(marks);
+}
+
+DEFINE_LIST_SMALL(list_small_avx512, AVX512, __m512i, SUM_512, CARRY_512, write_avx512)
+
 static int use_avx2(VectorSteps *steps) {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("popcnt")) return 0;
     fill_bit_tables();
-    *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, gather_avx2, sort_avx2, MAX_SORTED};
+    *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, list_small_avx2};
     return 1;
 }
 
@@ -209,7 +150,7 @@ static int use_avx512(VectorSteps *steps) {
     if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2") ||
         !__builtin_cpu_supports("avx512vpopcntdq") || !use_avx2(steps))
         return 0;
-    *steps = (VectorSteps){match_avx512, count_avx512, collect_avx512, gather_avx2, sort_avx2, MAX_SORTED};
+    *steps = (VectorSteps){match_avx512, count_avx512, collect_avx512, list_small_avx512};
     return 1;
 }
 

@@ -1,4 +1,5 @@
 cimport cython
+from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 
@@ -12,9 +13,12 @@ cdef class PackedWords:
     cdef Py_ssize_t size
     cdef bint is_ascii
     cdef dict cache  # added to but never replaced, as other threads may be reading
+    cdef PyObject** shared  # the str of each word that a rack has made, or NULL
+    cdef Py_ssize_t shared_count
 
     cdef str string(self, Py_ssize_t word)
-    cdef list strings(self, const int32_t* ids, Py_ssize_t count)
+    cdef list shared_strings(self, const int32_t* ids, Py_ssize_t count)
+    cdef str first_string(self, Py_ssize_t word)
 
 
 cdef inline uint32_t next_character(const uint8_t** cursor) noexcept nogil:

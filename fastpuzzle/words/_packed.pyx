@@ -8,9 +8,10 @@ the size of the text.
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_New, PyList_SET_ITEM
-from cpython.ref cimport Py_INCREF
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_DecodeUTF8, PyUnicode_New
-from libc.stdint cimport UINT32_MAX
+from libc.stdint cimport UINT32_MAX, int64_t
 from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._limits cimport MAX_WORD_LENGTH
@@ -22,6 +23,7 @@ cdef enum:
     NEWLINE = 10
     BUCKETS = 257
     MIDDLE_DOT = 0xB7
+    MOST_SHARED = 1 << 18  # strings, of about 60 bytes each
 
 
 def split_words(str lines):
@@ -221,6 +223,13 @@ cdef class PackedWords:
         self.starts = &starts[0]
         self.size = starts.shape[0] - 1
 
+    def __dealloc__(self):
+        cdef Py_ssize_t i
+        if self.shared != NULL:
+            for i in range(self.size):
+                Py_XDECREF(self.shared[i])
+            PyMem_Free(self.shared)
+
     def __len__(self):
         return self.size
 
@@ -233,24 +242,48 @@ cdef class PackedWords:
         memcpy(PyUnicode_1BYTE_DATA(made), start, size)
         return made
 
-    cdef list strings(self, const int32_t* ids, Py_ssize_t count):
+    cdef list shared_strings(self, const int32_t* ids, Py_ssize_t count):
+        """The words with some ids. Each str is made once, as that is most of the work."""
         cdef list words = PyList_New(count)
+        cdef PyObject* word
         cdef Py_ssize_t i
-        for i in range(count):
-            if i % 65536 == 65535:
-                PyErr_CheckSignals()
-            word = self.string(checked(ids[i], self.size))
-            Py_INCREF(word)
-            PyList_SET_ITEM(words, i, word)
+        with cython.critical_section(self):
+            if self.shared == NULL:
+                # Pages that are never written cost no memory.
+                self.shared = <PyObject**>PyMem_Calloc(self.size + 1, sizeof(PyObject*))
+                if self.shared == NULL:
+                    raise MemoryError
+            for i in range(count):
+                word = self.shared[checked(ids[i], self.size)]
+                if word != NULL:
+                    Py_INCREF(<object>word)
+                    PyList_SET_ITEM(words, i, <object>word)
+                else:
+                    new = self.first_string(ids[i])
+                    Py_INCREF(new)
+                    PyList_SET_ITEM(words, i, new)
         return words
+
+    cdef str first_string(self, Py_ssize_t word):
+        cdef str made = self.string(word)
+        if self.shared_count < MOST_SHARED and self.shared[word] == NULL:
+            Py_INCREF(made)
+            self.shared[word] = <PyObject*>made
+            self.shared_count += 1
+        return made
 
     def word(self, Py_ssize_t word_id):
         return self.string(checked(word_id, self.size))
 
     def take(self, const int32_t[::1] ids not None):
-        if ids.shape[0] == 0:
-            return []
-        return self.strings(&ids[0], ids.shape[0])
+        """New strings of the words with some ids, which are freed with their list."""
+        cdef list words = []
+        cdef Py_ssize_t i
+        for i in range(ids.shape[0]):
+            if i % 65536 == 65535:
+                PyErr_CheckSignals()
+            words.append(self.string(checked(ids[i], self.size)))
+        return words
 
     def reordered(self, const int32_t[::1] ids not None):
         """Packed text of the words with some ids, in that order."""
@@ -325,3 +358,29 @@ cdef inline Py_ssize_t checked(Py_ssize_t position, Py_ssize_t size) except -1:
     if not 0 <= position < size:
         raise IndexError(f"position {position} is out of range")
     return position
+
+
+@cython.final
+cdef class WordRuns:
+    """Some runs of word ids, such as each rack's. Run i ends at `offsets[i + 1]`."""
+
+    cdef PackedWords words
+    cdef const int32_t[::1] ids
+    cdef const int64_t[::1] offsets
+
+    def __init__(
+        self, PackedWords words not None, const int32_t[::1] ids not None,
+        const int64_t[::1] offsets not None,
+    ):
+        self.words = words
+        self.ids = ids
+        self.offsets = offsets
+
+    def strings(self, Py_ssize_t run):
+        if not 0 <= run < self.offsets.shape[0] - 1:
+            raise IndexError("no such run")
+        cdef int64_t start = self.offsets[run]
+        cdef int64_t end = self.offsets[run + 1]
+        if not 0 <= start <= end <= self.ids.shape[0]:
+            raise ValueError("the offsets are out of order")
+        return self.words.shared_strings(&self.ids[start], end - start) if start < end else []

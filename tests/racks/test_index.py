@@ -180,6 +180,12 @@ def test_matches(index):
     assert not any(a.flags.writeable for a in [matches.ids, matches.offsets, copy.ids])
 
 
+def test_the_best_words_are_made_once(index):
+    best = index.best(["at", "q"], by="length")
+    assert best.words is best.words
+    assert best.words == pickle.loads(pickle.dumps(best)).words == ["at", None]
+
+
 def test_too_many_letters():
     with pytest.raises(fp.InputError, match="70 different letters"):
         fp.RackIndex(fp.Lexicon(chr(0x4E00 + n) for n in range(70)))

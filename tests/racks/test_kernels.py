@@ -1,3 +1,4 @@
+import functools
 import itertools
 import pickle
 import random
@@ -33,9 +34,11 @@ pytestmark = pytest.mark.filterwarnings("ignore:min_length .* is above")
 def check(lexicon, racks, **filters):
     index = fp.RackIndex(lexicon)
     expected = [plain_racks.words(lexicon, rack, **filters) for rack in racks]
-    assert index.count(racks, **filters).tolist() == list(map(len, expected))
-    assert list(index.search(racks, **filters)) == expected
-    assert list(map(sorted, index.search(racks, ordered=False, **filters))) == expected
+    # A short list is answered by single calls, and a tuple as any batch is.
+    for batch in list(racks), tuple(racks):
+        assert index.count(batch, **filters).tolist() == list(map(len, expected))
+        assert list(index.search(batch, **filters)) == expected
+    assert list(map(sorted, index.search(tuple(racks), ordered=False, **filters))) == expected
     assert [index.words(rack, **filters) for rack in racks] == expected
     totals = dict.fromkeys(lexicon, 0)
     for weight, words in enumerate(expected):
@@ -84,16 +87,23 @@ class TestAgainstPlainTwin:
         words = [*LETTERS_64, last, last[:8], last[:7], last[-1] * 9, "aaaaaaaab"]
         check(fp.Lexicon(words), [last, last[:8], last[-1] * 9, "aaaaaaaab", last[:7] + "aa"])
 
-    def test_every_number_of_words_to_sort(self):
+    def test_shelves_that_end_anywhere_in_a_block(self):
         anagrams = ["".join(word) for word in itertools.permutations("abcdefg")]
-        for count in [*range(1, 140, 8), 16, 32, 64, 96, 128, 256, 257, 512, 513, 1500, 4096, 4097]:
+        for count in [*range(1, 140, 8), 32, 64, 256, 257, 512, 513, 2048, 2049, 4096, 4097]:
             lexicon = fp.Lexicon(random.Random(count).sample(anagrams, count))
-            assert fp.RackIndex(lexicon).search(["gfedcba"]).ids.tolist() == list(range(count))
+            assert fp.RackIndex(lexicon).search(("gfedcba",)).ids.tolist() == list(range(count))
+
+    @pytest.mark.parametrize("long_words", [3 * 2**16, 2**19])
+    def test_short_words_whose_ids_lie_far_apart(self, long_words):
+        short = ["a", "ab", "b", "ba", "c", "cab", "d", "dab", "dd"]
+        index = fp.RackIndex(among_long_words(tuple(short), long_words))
+        racks = ["abcd", "dd?", "c", "??", "ab"]
+        assert list(index.search(racks * 2)) == [plain_racks.words(short, r) for r in racks * 2]
 
     @settings(max_examples=20)
     @given(
         st.lists(st.text("abcde", min_size=1, max_size=9), max_size=40),
-        st.lists(st.tuples(st.text("abcde", max_size=7), st.integers(0, 2)), max_size=40),
+        st.lists(st.tuples(st.text("abcde", max_size=9), st.integers(0, 2)), max_size=40),
     )
     def test_the_racks_that_tables_take(self, words, racks):
         racks = [tiles + "?" * blanks for tiles, blanks in racks]
@@ -137,6 +147,13 @@ class TestAgainstPlainTwin:
             )
         assert index.best(["hgfed?", "h"]).words == ["adefgh", "h"]
         assert index.count(["??????"])[0] == len(all_short_words) > 512 * 512
+
+
+@functools.cache
+def among_long_words(short, count):
+    """Half of the long words stand before "b", and half before "d"."""
+    endings = itertools.islice(itertools.product("abcd", repeat=10), count // 2)
+    return fp.Lexicon([*short, *(start + "".join(end) for end in endings for start in "ac")])
 
 
 @pytest.fixture(scope="module")

@@ -71,7 +71,7 @@ def test_compiled_parser_agrees_on_brackets(text):
         with pytest.raises(fp.InputError):
             index.words(text)
     else:
-        assert index._searcher.filtered(checked_filters()).finder.tiles(text) == codes
+        assert index._searcher.filtered(checked_filters()).tiles(text) == codes
 
 
 @pytest.mark.parametrize("name", ["french", "german", "spanish", "polish", "catalan", "dutch"])

@@ -13,7 +13,7 @@ from fastpuzzle.racks.files.writer import TextWriter, Writer
 from fastpuzzle.racks.results import Matches, Play
 from fastpuzzle.racks.search._many_racks import IdBuffer
 from fastpuzzle.racks.search.batch_search import BatchSearch
-from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
+from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.racks.selection.filters import Filters
 from fastpuzzle.racks.tables.cache import Scoring
 from fastpuzzle.runtime import threads
@@ -72,61 +72,61 @@ class Stream:
             write(records, Answers(counts=counts, best=best))
             yield batch.size
             return
+        if not counted and not scoring:
+            yield from self._write_words(records, batch, bad)
+            return
         counts = searcher.count(batch, filters, workers, bad)
-        if counted:
+        if not scoring:
             write(records, Answers(counts=counts))
             yield batch.size
-        elif scoring:
-            expected = counts if row is None else counts + _PLAYS_IN_A_ROW
-            for at in _parts(np.minimum(expected, top) + 1, _PLAYS_AT_ONCE):
-                part = records.part(at)
-                plays = [self._plays(rack, scoring) for rack in as_strings(part.racks)]
-                write(part, Answers(plays=plays))
-                yield len(part.racks)
-        else:
-            yield from self._write_words(records, batch, counts)
+            return
+        expected = counts if row is None else counts + _PLAYS_IN_A_ROW
+        for at in _parts(np.minimum(expected, top) + 1, _PLAYS_AT_ONCE):
+            part = records.part(at)
+            plays = [self._plays(rack, scoring) for rack in as_strings(part.racks)]
+            write(part, Answers(plays=plays))
+            yield len(part.racks)
 
-    def _write_words(
-        self, records: RackRecords, batch: Batch, counts: NDArray[np.int64]
-    ) -> Iterator[int]:
+    def _write_words(self, records: RackRecords, batch: Batch, bad: BadRacks) -> Iterator[int]:
         """With text, each thread both finds a part's words and spells them out."""
         writer = self._writer
         thread_count = threads.thread_count(self._workers)
-        search = self._searcher.filtered(self._question.filters)
-        ordered = self._question.ordered
+        if thread_count == 1 or not isinstance(writer, TextWriter):
+            yield from self._find_and_write(records, batch, bad, writer, self._found)
+            return
 
-        def write(at: slice, writer: Writer, found: IdBuffer, workers: int = 1) -> int:
+        def write_part(task: tuple[slice, tuple[Writer, IdBuffer]]) -> int:
+            at, (part_writer, found) = task
             part = records.part(at)
             racks = as_batch(part.racks)._replace(later=batch.later + batch.size - at.stop)
-            found.clear()
-            run = BatchSearch(search, racks, workers, BadRacks("ignore"))
-            offsets = run.search_into(found, ordered, int(counts[at].sum()), NO_LIMIT)
-            matches = Matches(self._searcher.lexicon, found.array[: found.size], offsets)
-            writer.write(part, Answers(words=matches))
-            return racks.size
+            return sum(self._find_and_write(part, racks, BadRacks("ignore"), part_writer, found))
 
-        def write_on_worker(task: tuple[slice, tuple[TextWriter, IdBuffer]]) -> int:
-            at, (worker_writer, found) = task
-            return write(at, worker_writer, found)
-
-        if thread_count == 1 or not isinstance(writer, TextWriter):
-            for at in _parts(counts, writer.words_at_once * thread_count):
-                yield write(at, writer, self._found, thread_count)
-            return
+        # A thread's text waits in memory for its turn, so the counts must say how much it may take.
+        counts = self._searcher.count(batch, self._question.filters, thread_count, bad)
         parts = list(_parts(counts, _PARTS_FOR_A_THREAD * writer.words_at_once))
         if not self._worker_writers:
             # This writes the header, which must be out before the writer is copied.
-            yield write(parts.pop(0), writer, self._found)
+            yield write_part((parts.pop(0), (writer, self._found)))
         while len(self._worker_writers) < min(thread_count, max(len(parts), 1)):
             self._worker_writers.append((writer.worker_writer(), IdBuffer()))
         with threads.pool(min(thread_count, len(parts))) as run:
             for first in range(0, len(parts), thread_count):
                 next_parts = parts[first : first + thread_count]
                 tasks = list(zip(next_parts, self._worker_writers, strict=False))
-                sizes = run(write_on_worker, tasks)
+                sizes = run(write_part, tasks)
                 for worker_writer, _ in self._worker_writers[: len(tasks)]:
                     writer.write_queued(worker_writer)
                 yield sum(sizes)
+
+    def _find_and_write(
+        self, records: RackRecords, batch: Batch, bad: BadRacks, writer: Writer, found: IdBuffer
+    ) -> Iterator[int]:
+        search = BatchSearch(self._searcher.filtered(self._question.filters), batch, 1, bad)
+        words = min(writer.words_at_once, _MOST_WORDS_AT_ONCE)
+        for at, ids, offsets in search.parts(self._question.ordered, words, found):
+            matches = Matches(self._searcher.lexicon, ids, offsets)
+            writer.write(records.part(at), Answers(words=matches))
+            yield at.stop - at.start
 
     def _plays(self, rack: str, scoring: Scoring) -> list[Play]:
         question = self._question

@@ -41,9 +41,10 @@ class LineStyle(NamedTuple):
 
 
 class _OutputQueue(list[bytes]):
-    """Stands for a file, and holds what is written without copying it."""
+    """Stands for a file, and holds what is written."""
 
-    write = list.append
+    def write(self, text: bytes) -> None:
+        self.append(bytes(text))  # a copy, as the writer will reuse its buffer
 
 
 class TextWriter(Writer):

@@ -7,6 +7,7 @@ from fastpuzzle._core import Shelf
 from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables._cells import CellTable
+from fastpuzzle.racks.tables._groups import GroupShelves
 from fastpuzzle.tiles._parse import Racks
 
 @final
@@ -23,15 +24,15 @@ class IdBuffer:
 @final
 class Chunk:
     def __new__(
-        cls, racks: Racks, routes: dict[int, CellTable | Shelf], word_filter: WordFilter | None
+        cls,
+        racks: Racks,
+        routes: dict[int, GroupShelves | Shelf | CellTable],
+        word_filter: WordFilter | None,
     ) -> Self: ...
+    def __len__(self) -> int: ...
     def count(self, counts: NDArray[np.int64]) -> None: ...
-    def search(
-        self, ordered: bool, found: IdBuffer, counts: NDArray[np.int64], limit: int
-    ) -> None: ...
-    def search_in_place(self, ordered: bool, ids: NDArray[np.int32]) -> None: ...
+    def search(self, found: IdBuffer, counts: NDArray[np.int64], first: int, limit: int) -> int: ...
     def tally(self, weights: NDArray[Any], totals: NDArray[Any]) -> None: ...
-    def scanned_racks(self) -> int: ...
     def best(
         self, scorer: Scorer, bingo_bonus: int, by_length: bool, plays: NDArray[np.int32]
     ) -> None: ...

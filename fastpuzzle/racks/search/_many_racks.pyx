@@ -1,27 +1,36 @@
-"""The loops over a chunk. `routes[shape]` is the table or the shelf for racks of a shape."""
+"""The loops over a chunk. `routes[shape]` has the shelves or the table for racks of a shape."""
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
-from fastpuzzle._core cimport Planes, scan
-from fastpuzzle.racks.search._word_lookup cimport (
-    Lookup, find_lists, list_words, read_route, scan_cost,
-)
+from fastpuzzle._core cimport scan
+from fastpuzzle.racks.search._routes cimport Route, list_words, read_route, scan_cost
 from fastpuzzle.racks.selection._best_play cimport Ranking, Scorer, length_of, score_of, word_of
 from fastpuzzle.racks.selection._filter cimport WordFilter
-from fastpuzzle.racks.tables._cells cimport RACKS_AT_ONCE, Table, find_cells
+from fastpuzzle.racks.tables._cells cimport RACKS_AT_ONCE, FoundCells, Table, find_cells
+from fastpuzzle.racks.tables._groups cimport Span, find_shelf
 from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.runtime._watch cimport Watch
 from fastpuzzle.tiles._parse cimport SHAPES, Racks, shape_of
+from fastpuzzle.tiles._rack cimport Rack
 
 import numpy as np
+
+cdef enum:
+    RACKS_AHEAD = 4  # While one rack's words are written, the shelf of a later one is prefetched.
 
 ctypedef fused Weight:
     int32_t
     int64_t
     double
+
+# A few racks that are looked up in tables together, so that their cache misses overlap.
+cdef struct Lookup:
+    int size
+    Rack racks[RACKS_AT_ONCE]
+    const Table* tables[RACKS_AT_ONCE]
+    FoundCells found
 
 
 @cython.final
@@ -29,165 +38,153 @@ cdef class Chunk:
     """Some racks with their routes. It keeps those alive, even if the cache evicts them."""
 
     cdef Racks racks
-    cdef dict routes
+    cdef dict sources
     cdef WordFilter word_filter
-    cdef const Table* tables[SHAPES]
-    cdef const Planes* planes[SHAPES]
+    cdef Route routes[SHAPES]
     cdef Py_ssize_t room  # the most ids that one rack could write
+    cdef bint has_tables, has_groups
+    cdef Span* shelves  # each rack's group shelf, or an empty span
     cdef Lookup* lookup
     cdef Watch watch
 
     def __cinit__(self, Racks racks not None, dict routes not None, WordFilter word_filter):
         self.racks = racks
-        self.routes = routes
+        self.sources = routes
         self.word_filter = word_filter
         self.watch = Watch()
         self.room = 1
         cdef int shape
-        cdef Py_ssize_t room
         for shape in racks.shapes():
-            room = read_route(routes[shape], &self.tables[shape], &self.planes[shape])
-            self.room = max(self.room, room)
+            self.room = max(self.room, read_route(routes[shape], &self.routes[shape]))
+            self.has_tables |= self.routes[shape].table != NULL
+            self.has_groups |= self.routes[shape].groups != NULL
+        if self.has_tables and (self.has_groups or word_filter is not None):
+            raise ValueError("a table lists no words")
         self.lookup = <Lookup*>PyMem_Malloc(sizeof(Lookup))
-        if not self.lookup:
+        self.shelves = <Span*>PyMem_Malloc((racks.count + RACKS_AHEAD) * sizeof(Span))
+        if not self.lookup or not self.shelves:
             raise MemoryError
+        if not self.has_tables:
+            with nogil:
+                self.find_shelves()
 
     def __dealloc__(self):
         PyMem_Free(self.lookup)
+        PyMem_Free(self.shelves)
+
+    def __len__(self):
+        return self.racks.count
+
+    cdef void find_shelves(self) noexcept nogil:
+        cdef Py_ssize_t i
+        cdef Rack rack
+        cdef const Route* route
+        for i in range(self.racks.count):
+            rack = self.racks.rack(i)
+            route = &self.routes[shape_of(&rack)]
+            self.shelves[i] = find_shelf(route.groups, &rack) if route.groups else Span(NULL, NULL)
+        for i in range(RACKS_AHEAD):
+            self.shelves[self.racks.count + i] = Span(NULL, NULL)
+
+    cdef inline Py_ssize_t list_rack(self, Py_ssize_t position, int32_t* out) except -1 nogil:
+        """Write the words of one rack, and count them. The chunk must have no tables."""
+        cdef Rack rack = self.racks.rack(position)
+        cdef const Route* route = &self.routes[shape_of(&rack)]
+        cdef Span shelf = self.shelves[position]
+        cdef Span ahead = self.shelves[position + RACKS_AHEAD]
+        cdef Py_ssize_t count = list_words(route, &rack, shelf, ahead, self.word_filter, out)
+        cdef int64_t cost = 50 + count
+        if self.word_filter is not None:
+            cost += self.room
+        if route.planes:
+            cost += scan_cost(route.planes, &rack)
+        self.watch.spend(cost)
+        return count
 
     cdef int start_lookup(self, Py_ssize_t first) except -1 nogil:
         """Fill the lookup with a few racks from `first` on, and find their cells."""
         cdef Lookup* lookup = self.lookup
-        cdef int i, shape
+        cdef int i
         cdef int count = min(<Py_ssize_t>RACKS_AT_ONCE, self.racks.count - first)
         for i in range(count):
             lookup.racks[i] = self.racks.rack(first + i)
-            shape = shape_of(&lookup.racks[i])
-            lookup.tables[i] = self.tables[shape]
-            lookup.planes[i] = self.planes[shape]
+            lookup.tables[i] = self.routes[shape_of(&lookup.racks[i])].table
         lookup.size = find_cells(lookup.racks, lookup.tables, count, &lookup.found)
         return self.watch.spend(50 * count + 10 * lookup.found.ends[lookup.size])
 
     def count(self, int64_t[::1] counts not None):
-        """Count each rack's words. The tables must hold counts or, if there is a filter, lists."""
+        """Count each rack's words. Any tables must hold counts."""
         self.check_size(counts.shape[0])
-        cdef bint is_filtered = self.word_filter is not None
-        cdef int32_t[::1] scratch = np.empty(self.room if is_filtered else 1, np.int32)
         cdef Lookup* lookup = self.lookup
         cdef Py_ssize_t first = 0, rack, i
+        cdef const Route* route
         cdef uint32_t total
+        cdef int32_t[::1] scratch
+        if self.has_groups or self.word_filter is not None:
+            scratch = np.empty(self.room, np.int32)
+            with nogil:
+                for rack in range(self.racks.count):
+                    counts[rack] = self.list_rack(rack, &scratch[0])
+            return
         with nogil:
             while first < self.racks.count:
                 self.start_lookup(first)
-                if is_filtered:
-                    find_lists(lookup)
                 for rack in range(lookup.size):
                     total = 0
-                    if is_filtered:
-                        total = list_words(lookup, rack, False, self.word_filter, &scratch[0])
-                        self.watch.spend(self.room)
-                    elif lookup.tables[rack]:
+                    if lookup.tables[rack]:
                         for i in range(lookup.found.ends[rack], lookup.found.ends[rack + 1]):
                             total += lookup.found.cells[i][0]
                     else:
-                        total = scan(lookup.planes[rack], &lookup.racks[rack], NULL)
-                        self.watch.spend(scan_cost(lookup.planes[rack], &lookup.racks[rack]))
+                        route = &self.routes[shape_of(&lookup.racks[rack])]
+                        total = scan(route.planes, &lookup.racks[rack], NULL)
+                        self.watch.spend(scan_cost(route.planes, &lookup.racks[rack]))
                     counts[first + rack] = total
                 first += lookup.size
 
     def search(
-        self, bint ordered, IdBuffer found not None, int64_t[::1] counts not None, int64_t limit
+        self, IdBuffer found not None, int64_t[::1] counts not None, size_t first, int64_t limit
     ):
-        """Append each rack's words to `found`, but stop once it holds more than `limit`."""
-        self.check_size(counts.shape[0])
-        cdef Lookup* lookup = self.lookup
-        cdef Py_ssize_t first = 0, rack, count
-        cdef int32_t* out
-        with nogil:
-            while first < self.racks.count and found.size <= limit:
-                self.start_lookup(first)
-                find_lists(lookup)
-                for rack in range(lookup.size):
-                    if found.size > limit:
-                        break
-                    if found.size + self.room > found.capacity:
-                        with gil:
-                            found.reserve(2 * self.room)
-                    out = found.data + found.size
-                    count = list_words(lookup, rack, ordered, self.word_filter, out)
-                    counts[first + rack] = count
-                    found.size += count
-                    self.spend_on(rack, count)
-                first += lookup.size
+        """Append the words of the racks from `first` on, until `found` has more than `limit`.
 
-    def search_in_place(self, bint ordered, int32_t[::1] ids not None):
-        """Write all the racks' words, which `count` has shown to fill `ids` exactly."""
-        cdef int32_t[::1] scratch = np.empty(self.room, np.int32)
-        cdef Lookup* lookup = self.lookup
-        cdef Py_ssize_t first = 0, size = 0, rack, count
+        Returns the position of the first rack that is left.
+        """
+        self.check_lists(counts.shape[0])
         with nogil:
-            while first < self.racks.count:
-                self.start_lookup(first)
-                find_lists(lookup)
-                for rack in range(lookup.size):
-                    # The vector steps write past their last word, where another thread's begin.
-                    if size + self.room <= ids.shape[0]:
-                        count = list_words(lookup, rack, ordered, self.word_filter, &ids[size])
-                    else:
-                        count = list_words(lookup, rack, ordered, self.word_filter, &scratch[0])
-                        if size + count > ids.shape[0]:
-                            raise ValueError("the words do not fit")
-                        if count:
-                            memcpy(&ids[size], &scratch[0], count * sizeof(int32_t))
-                    size += count
-                    self.spend_on(rack, count)
-                first += lookup.size
+            while first < <size_t>self.racks.count and found.size <= limit:
+                if found.size + self.room > found.capacity:
+                    with gil:
+                        found.reserve(2 * self.room)
+                counts[first] = self.list_rack(first, found.data + found.size)
+                found.size += counts[first]
+                first += 1
+        return first
 
     def tally(self, const Weight[::1] weights not None, Weight[::1] totals not None):
         """Add each rack's weight to the total of each of its words. All words must have one."""
-        self.check_size(weights.shape[0])
+        self.check_lists(weights.shape[0])
         if not totals.shape[0]:
             return
         cdef int32_t[::1] scratch = np.empty(self.room, np.int32)
-        cdef Lookup* lookup = self.lookup
-        cdef Py_ssize_t first = 0, rack, count
+        cdef Py_ssize_t rack, count
         with nogil:
-            while first < self.racks.count:
-                self.start_lookup(first)
-                find_lists(lookup)
-                for rack in range(lookup.size):
-                    count = list_words(lookup, rack, False, self.word_filter, &scratch[0])
-                    add_to_each(&totals[0], &scratch[0], count, weights[first + rack])
-                    self.spend_on(rack, count)
-                first += lookup.size
-
-    cdef inline int spend_on(self, Py_ssize_t rack, Py_ssize_t words) except -1 nogil:
-        cdef int64_t cost = 3 * words
-        if self.word_filter is not None:
-            cost += self.room
-        if self.lookup.planes[rack]:
-            cost += scan_cost(self.lookup.planes[rack], &self.lookup.racks[rack])
-        return self.watch.spend(cost)
-
-    def scanned_racks(self):
-        """How many racks have no table, or have their words filtered one by one."""
-        if self.word_filter is not None:
-            return self.racks.count
-        return sum([self.racks.of_shape[shape] for shape in range(SHAPES) if self.planes[shape]])
+            for rack in range(self.racks.count):
+                count = self.list_rack(rack, &scratch[0])
+                add_to_each(&totals[0], &scratch[0], count, weights[rack])
 
     def best(self, Scorer scorer not None, int bingo_bonus, bint by_length, int32_t[:, :] plays):
         """Write each rack's best word, its score and its length into `plays[0]` to `plays[2]`.
 
         The tables must hold best plays by the same ranking, and the shelves be clustered.
         """
-        if plays.shape[0] != 3:
-            raise ValueError("there must be one result for each rack")
+        if plays.shape[0] != 3 or self.has_groups:
+            raise ValueError("best plays need three rows, and tables or whole shelves")
         self.check_size(plays.shape[1])
         cdef Ranking ranking = Ranking(bingo_bonus, by_length)
         cdef const uint64_t* tabled[RACKS_AT_ONCE]
         cdef Lookup* lookup = self.lookup
         cdef Py_ssize_t first = 0, rack, i
         cdef const Table* table
+        cdef const Route* route
         cdef uint32_t highest
         cdef uint64_t rank
         with nogil:
@@ -204,15 +201,21 @@ cdef class Chunk:
                     if tabled[rack]:
                         rank = tabled[rack][0]
                     else:
+                        route = &self.routes[shape_of(&lookup.racks[rack])]
                         rank = scorer.best_scanned(
-                            lookup.planes[rack], &lookup.racks[rack], self.word_filter, ranking
+                            route.planes, &lookup.racks[rack], self.word_filter, ranking
                         )
                         # At worst a scan scores every word of the shelf.
-                        self.watch.spend(lookup.planes[rack].words // 4 + 100)
+                        self.watch.spend(route.planes.words // 4 + 100)
                     plays[0, first + rack] = word_of(rank)
                     plays[1, first + rack] = score_of(rank, ranking)
                     plays[2, first + rack] = length_of(rank, ranking)
                 first += lookup.size
+
+    cdef int check_lists(self, Py_ssize_t results) except -1:
+        if self.has_tables:
+            raise ValueError("a table lists no words")
+        return self.check_size(results)
 
     cdef int check_size(self, Py_ssize_t results) except -1:
         if results != self.racks.count:

@@ -9,22 +9,23 @@ from fastpuzzle.words._packed cimport PackedWords
 
 @cython.final
 cdef class WordIds:
-    cdef void* memory
     cdef int32_t* ids
     cdef Py_ssize_t count
+
+    cdef bytes as_bytes(self)
 
 
 @cython.final
 cdef class Finder:
     cdef readonly object cache
-    cdef readonly WordFilter word_filter
-    # Typed as lists, these would be read without the lock that a build with no GIL needs.
-    cdef object tables, shelves
+    cdef WordFilter word_filter
+    # Typed as a list, this would be read without the lock that a build with no GIL needs.
+    cdef object entries
     cdef RackParser parser
     cdef PackedWords packed
     cdef bint wildcards
-    cdef object on_calls
     cdef uint8_t calls[SHAPES]
 
     cdef int read(self, text, uint8_t* tiles) except -1
-    cdef WordIds find(self, Rack rack, bint ordered)
+    cdef WordIds find_text(self, text)
+    cdef WordIds find(self, Rack rack)

@@ -3,13 +3,10 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
-from fastpuzzle._core cimport Planes
-from fastpuzzle.racks.search._word_lookup cimport (
-    Lookup, find_lists, list_words, read_route, scan_cost,
-)
-from fastpuzzle.racks.tables._cells cimport Table, find_cells
+from fastpuzzle.racks.search._routes cimport Route, list_words, read_route, scan_cost
+from fastpuzzle.racks.tables._groups cimport Span, find_shelf
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
-from fastpuzzle.tiles._parse cimport make_rack, shape_of
+from fastpuzzle.tiles._parse cimport Racks, make_rack, shape_of
 
 cdef enum:
     CALLS_BETWEEN_REPORTS = 256  # A shape's count of calls is one byte, which then wraps to 0.
@@ -22,42 +19,46 @@ cdef class WordIds:
     """The ids of one rack's words."""
 
     def __dealloc__(self):
-        PyMem_Free(self.memory)
+        PyMem_Free(self.ids)
+
+    cdef bytes as_bytes(self):
+        return (<char*>self.ids)[:self.count * sizeof(int32_t)]
 
 
 @cython.final
 cdef class Finder:
-    """Searches a TableCache, and keeps the words that pass `word_filter`, if there is one.
-
-    It calls `on_calls(shape, calls)` now and then, so that single calls can pay for a table.
-    """
+    """Parses racks, and finds their words on the routes of a cache, which is for one filter."""
 
     def __init__(
         self, cache, WordFilter word_filter, RackParser parser not None,
-        PackedWords packed not None, bint wildcards, on_calls,
+        PackedWords packed not None, bint wildcards,
     ):
         self.cache = cache
-        self.tables = cache.sorted_lists
-        self.shelves = cache.shelves
+        self.entries = cache.entries_for_one
         self.word_filter = word_filter
         self.parser = parser
         self.packed = packed
         self.wildcards = wildcards
-        self.on_calls = on_calls
+
+    def new_racks(self, int capacity, bint keep_going):
+        return Racks(self.parser, capacity, self.wildcards, keep_going)
 
     def words(self, text):
-        cdef uint8_t tiles[MAX_RACK_TILES]
-        cdef int size = self.read(text, tiles)
-        cdef Rack rack = make_rack(tiles, size, self.wildcards)
-        cdef WordIds listed = self.find(rack, True)
-        return self.packed.strings(listed.ids, listed.count)
+        cdef WordIds listed = self.find_text(text)
+        return self.packed.shared_strings(listed.ids, listed.count)
+
+    def count(self, text):
+        return self.find_text(text).count
+
+    def search(self, text):
+        """The int32 ids of a rack's words, as bytes."""
+        return self.find_text(text).as_bytes()
 
     def ids(self, bytes tiles not None):
         """The int32 ids, as bytes, of the words that some tile codes make. None may be a blank."""
         if len(tiles) > MAX_RACK_TILES or max(tiles, default=0) >= MAX_LETTERS:
             raise ValueError("not tile codes")
-        cdef WordIds listed = self.find(Rack(tiles, len(tiles), 0), True)
-        return (<char*>listed.ids)[:listed.count * sizeof(int32_t)]
+        return self.find(Rack(tiles, len(tiles), 0)).as_bytes()
 
     def tiles(self, text):
         cdef uint8_t tiles[MAX_RACK_TILES]
@@ -69,37 +70,33 @@ cdef class Finder:
             raise TypeError(f"a rack must be a str, not {type(text).__name__}")
         return self.parser.read_str(<str>text, tiles)
 
-    cdef WordIds find(self, Rack rack, bint ordered):
+    cdef WordIds find_text(self, text):
+        cdef uint8_t tiles[MAX_RACK_TILES]
+        cdef int size = self.read(text, tiles)
+        return self.find(make_rack(tiles, size, self.wildcards))
+
+    cdef WordIds find(self, Rack rack):
         cdef int shape = shape_of(&rack)
         self.calls[shape] += 1
-        if not self.calls[shape]:
-            self.on_calls(shape, CALLS_BETWEEN_REPORTS)
-        route = self.tables[shape].route
-        if route is None:
-            route = self.shelves[shape].route
-        if route is None:
-            route = self.cache.shelf(shape)
-        cdef const Table* table
-        cdef const Planes* planes
-        cdef Py_ssize_t room = read_route(route, &table, &planes)
+        entry = self.entries[shape]
+        source = entry.route
+        if source is None or not self.calls[shape]:
+            # Single calls are reported now and then, so that they too can pay for group shelves.
+            calls = 0 if self.calls[shape] else CALLS_BETWEEN_REPORTS
+            entry, source = self.cache.route_for_one(shape, calls)
+        cdef WordFilter word_filter = None if entry.is_filtered else self.word_filter
+        cdef Route route
+        cdef Span shelf = Span(NULL, NULL)
+        cdef Py_ssize_t room = read_route(source, &route)
         cdef WordIds listed = WordIds.__new__(WordIds)
-        listed.memory = PyMem_Malloc(sizeof(Lookup) + room * sizeof(int32_t))
-        if not listed.memory:
+        listed.ids = <int32_t*>PyMem_Malloc(room * sizeof(int32_t))
+        if not listed.ids:
             raise MemoryError
-        cdef Lookup* lookup = <Lookup*>listed.memory
-        listed.ids = <int32_t*>(lookup + 1)
-        lookup.size = 1
-        lookup.racks[0] = rack
-        lookup.tables[0] = table
-        lookup.planes[0] = planes
-        lookup.found.ends[0] = 0
-        lookup.found.ends[1] = 0
-        if table:
-            find_cells(lookup.racks, lookup.tables, 1, &lookup.found)
-        find_lists(lookup)
-        if table or scan_cost(planes, &rack) < SHORT_SEARCH:
-            listed.count = list_words(lookup, 0, ordered, self.word_filter, listed.ids)
+        if route.groups:
+            shelf = find_shelf(route.groups, &rack)
+        if route.groups or scan_cost(route.planes, &rack) < SHORT_SEARCH:
+            listed.count = list_words(&route, &rack, shelf, shelf, word_filter, listed.ids)
         else:
             with nogil:
-                listed.count = list_words(lookup, 0, ordered, self.word_filter, listed.ids)
+                listed.count = list_words(&route, &rack, shelf, shelf, word_filter, listed.ids)
         return listed

@@ -1,18 +1,18 @@
 """Cuts a batch into chunks, and shares them among threads."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator
+from queue import SimpleQueue
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError
 from fastpuzzle.racks.search._many_racks import Chunk, IdBuffer
-from fastpuzzle.racks.search.filtered_search import FilteredSearch
+from fastpuzzle.racks.search._one_rack import Finder
 from fastpuzzle.racks.selection._best_play import Scorer
-from fastpuzzle.racks.tables.cache import Need, Scoring
+from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, Scoring
 from fastpuzzle.runtime import threads
-from fastpuzzle.tiles._parse import Racks
 from fastpuzzle.tiles.batch import BadRacks, Batch
 
 CHUNK = 16_384
@@ -20,21 +20,28 @@ CHUNK = 16_384
 
 _SAMPLES = 8
 _SAMPLE_SIZE = 16
-_IDS_PER_CHUNK = 1 << 21
+_IDS_FOR_A_TASK = 1 << 19
 _CHUNKS_PER_THREAD = 8
 _WORDS_FOR_A_RACK = 8  # of a task's own totals, which then cost less than its racks do
-_TASKS_FOR_A_THREAD = 4  # in one round of a tally
-_SCANNED_SHARE = 0.1  # A chunk is counted first only if at most this share of it needs a scan.
+_TASKS_FOR_A_THREAD = 4  # in one round
 _COUNTS = Need("counts")
 
 Job: TypeAlias = Callable[[Chunk, slice], None]
 
 
+class Part(NamedTuple):
+    """The words of the racks `at` some positions of a batch."""
+
+    at: slice
+    ids: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+
+
 class BatchSearch:
     """One call's pass over a batch."""
 
-    def __init__(self, search: FilteredSearch, batch: Batch, workers: int, bad: BadRacks) -> None:
-        self._search = search
+    def __init__(self, finder: Finder, batch: Batch, workers: int, bad: BadRacks) -> None:
+        self._finder = finder
         self._batch = batch
         self._bad = bad
         self._threads = threads.thread_count(workers)
@@ -69,7 +76,7 @@ class BatchSearch:
             own = np.zeros(words, ones.dtype if weights is None else weights.dtype)
             for start in range(first, min(first + step, size), CHUNK):
                 at = slice(start, min(start + CHUNK, size))
-                chunk = self._chunk(self._parse(at), at, Need("lists"))
+                chunk = self._chunk(at, Need("lists"))
                 chunk.tally(ones[: at.stop - start] if weights is None else weights[at], own)
             return own
 
@@ -86,74 +93,79 @@ class BatchSearch:
         expected = self._estimate()
         if expected > limit:
             recount = BatchSearch(
-                self._search, self._batch, self._threads, BadRacks(self._bad.errors)
+                self._finder, self._batch, self._threads, BadRacks(self._bad.errors)
             )
             expected = recount._total(limit)
-        found = IdBuffer(min(expected + expected // 3, limit) + _IDS_PER_CHUNK // 8)
-        offsets = self.search_into(found, ordered, expected, limit)
-        return found.finish(), offsets
-
-    def search_into(
-        self, found: IdBuffer, ordered: bool, expected: int, limit: int
-    ) -> NDArray[np.int64]:
-        """Put about `expected` ids into an empty buffer, and return each rack's offset."""
+        found = IdBuffer(min(expected + expected // 3, limit) + _IDS_FOR_A_TASK)
         offsets = np.zeros(self._batch.size + 1, np.int64)
         counts = offsets[1:]
-
         need = Need("lists", ordered)
-        chunks = self._cut(_IDS_PER_CHUNK * self._batch.size // max(expected, 1))
-        if self._threads == 1 or len(chunks) <= 1:
-            for at in self._cut(CHUNK):
-                chunk = self._chunk(self._parse(at), at, need)
-                chunk.search(ordered, found, counts[at], limit)
-                _check_total(found.size, limit)
+        tasks = self._cut(_IDS_FOR_A_TASK * self._batch.size // max(expected, 1))
+        if self._threads > 1 and len(tasks) > 1:
+            self._search_on_threads(tasks, need, found, counts, limit)
         else:
-            self._search_in_place(chunks, need, found, counts, limit)
+            for at in self._cut(CHUNK):
+                self._chunk(at, need).search(found, counts[at], 0, limit)
+                check_total(found.size, limit)
         np.cumsum(counts, out=counts)
-        return offsets
+        return found.finish(), offsets
 
-    def _search_in_place(
-        self,
-        chunks: list[slice],
-        need: Need,
-        found: IdBuffer,
-        counts: NDArray[np.int64],
-        limit: int,
+    def parts(self, ordered: bool, words: int, found: IdBuffer) -> Iterator[Part]:
+        """The words of a few racks at a time, about so many `words`, in a buffer that is reused."""
+        for at in self._cut(CHUNK) or [slice(0, 0)]:
+            chunk = self._chunk(at, Need("lists", ordered))
+            counts = np.empty(len(chunk), np.int64)
+            first = 0
+            while True:
+                found.clear()
+                stop = chunk.search(found, counts, first, words)
+                offsets = np.zeros(stop - first + 1, np.int64)
+                np.cumsum(counts[first:stop], out=offsets[1:])
+                yield Part(
+                    slice(at.start + first, at.start + stop), found.array[: found.size], offsets
+                )
+                if stop == len(chunk):
+                    break
+                first = stop
+
+    def _search_on_threads(
+        self, tasks: list[slice], need: Need, found: IdBuffer, counts: NDArray[np.int64], limit: int
     ) -> None:
-        """Count first, so that each thread knows where its words go.
+        """Each task lists its words in a spare buffer, and copies them once it knows their place.
 
-        A scan costs nearly as much to count as to search, so such a chunk's words wait in a buffer.
+        It learns that from the task before it, and tells the next one before it copies.
         """
-        totals: list[int] = []
+        thread_count = min(self._threads, len(tasks))
+        spare: SimpleQueue[IdBuffer] = SimpleQueue()
+        for _ in range(thread_count):
+            spare.put(IdBuffer(2 * _IDS_FOR_A_TASK))
+        starts: list[SimpleQueue[int]] = [SimpleQueue() for _ in range(len(tasks) + 1)]
+        starts[0].put(0)
+        room = found.array
 
-        def count(at: slice) -> Racks | IdBuffer:
-            racks = self._parse(at)
-            chunk = self._chunk(racks, at, _COUNTS)
-            source: Racks | IdBuffer
-            if chunk.scanned_racks() <= _SCANNED_SHARE * len(racks):
-                source = racks
-                chunk.count(counts[at])
-                totals.append(int(counts[at].sum()))
-            else:
-                source = IdBuffer(_IDS_PER_CHUNK)
-                self._chunk(racks, at, need).search(need.ordered, source, counts[at], limit)
-                totals.append(source.size)
-            _check_total(sum(totals), limit)
-            return source
+        def search(task: int) -> NDArray[np.int32] | int:
+            """The number of ids that were put in place, or else the ids, for want of room."""
+            own = spare.get()
+            try:
+                own.clear()
+                self._chunk(tasks[task], need).search(own, counts[tasks[task]], 0, limit)
+                start = threads.wait_for(starts[task])
+                end = start + own.size
+                check_total(end, limit)
+                starts[task + 1].put(end)
+                if end > len(room):
+                    return own.array[: own.size].copy()
+                room[start:end] = own.array[: own.size]
+                return own.size
+            finally:
+                spare.put(own)
 
-        def write(position: int) -> None:
-            source = sources.pop(position)
-            place = places[position]
-            if isinstance(source, IdBuffer):
-                place[:] = source.array[: source.size]
-            else:
-                self._chunk(source, chunks[position], need).search_in_place(need.ordered, place)
-
-        with threads.pool(min(self._threads, len(chunks))) as run:
-            sources = dict(enumerate(run(count, chunks)))
-            ends = np.cumsum(np.add.reduceat(counts, [at.start for at in chunks]))
-            places = np.split(found.extend(ends[-1]), ends[:-1])
-            run(write, range(len(chunks)))
+        with threads.pool(thread_count) as run:
+            for ids in run(search, range(len(tasks))):
+                if isinstance(ids, int):
+                    found.extend(ids)
+                else:
+                    found.extend(len(ids))[:] = ids
 
     def _estimate(self) -> int:
         """About how many words the batch has, from a few runs of racks spread over it."""
@@ -161,12 +173,12 @@ class BatchSearch:
         sampled = _SAMPLES * _SAMPLE_SIZE
         if size < 8 * sampled:
             return 0
-        racks = self._search.new_racks(sampled, keep_going=True)
+        racks = self._finder.new_racks(sampled, keep_going=True)
         for sample in range(_SAMPLES):
             start = size * (2 * sample + 1) // (2 * _SAMPLES)
             self._batch.read(racks, start, start + _SAMPLE_SIZE)
         counts = np.empty(sampled, np.int64)
-        self._search.chunk(racks, _COUNTS._replace(ordered=True), 0).count(counts)
+        Chunk(racks, *self._finder.cache.routes(racks.shapes(), LISTS_IN_ORDER, 0)).count(counts)
         return int(counts.sum()) * size // sampled
 
     def _total(self, limit: int) -> int:
@@ -177,7 +189,7 @@ class BatchSearch:
             counts = np.empty(at.stop - at.start, np.int64)
             chunk.count(counts)
             totals.append(int(counts.sum()))
-            _check_total(sum(totals), limit)
+            check_total(sum(totals), limit)
 
         self._each_chunk(_COUNTS, add)
         return sum(totals)
@@ -190,30 +202,24 @@ class BatchSearch:
         return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 
     def _each_chunk(self, need: Need, job: Job) -> None:
-        def run_job(at: slice) -> None:
-            chunk = self._chunk(self._parse(at), at, need)
-            job(chunk, at)
-
         chunks = self._cut(CHUNK)
         with threads.pool(min(self._threads, len(chunks))) as run:
-            run(run_job, chunks)
+            run(lambda at: job(self._chunk(at, need), at), chunks)
 
-    def _parse(self, at: slice) -> Racks:
+    def _chunk(self, at: slice, need: Need) -> Chunk:
+        """Some racks with their routes, after building what they and those ahead will pay for."""
         batch = self._batch
-        racks = self._search.new_racks(at.stop - at.start, keep_going=self._bad.ignore)
+        racks = self._finder.new_racks(at.stop - at.start, keep_going=self._bad.ignore)
         batch.read(racks, at.start, at.stop)
         if racks.bad_count:
             position = at.start + racks.first_bad
             message = f"{batch.place(position)}: {racks.problem}"
             self._bad.note(racks.bad_count, batch.first + position, message)
-        return racks
-
-    def _chunk(self, racks: Racks, at: slice, need: Need) -> Chunk:
-        racks_ahead = self._batch.size - at.stop + self._batch.later
-        return self._search.chunk(racks, need, racks_ahead)
+        chunks_ahead = (batch.size - at.stop + batch.later) / max(len(racks), 1)
+        return Chunk(racks, *self._finder.cache.routes(racks.shapes(), need, chunks_ahead))
 
 
-def _check_total(words: int, max_matches: int) -> None:
+def check_total(words: int, max_matches: int) -> None:
     if words > max_matches:
         raise InputError(
             f"The racks make more than max_matches={max_matches:,} words. "

@@ -7,8 +7,6 @@ from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.tables._cells import CellTable
 from fastpuzzle.words._coded import CodedWords
 
-class TableTooLarge(Exception): ...
-
 @final
 class Builder:
     def __init__(
@@ -23,7 +21,6 @@ class Builder:
     ) -> None: ...
     def counts(self) -> CellTable: ...
     def best_plays(self, scorer: Scorer, bingo_bonus: int, by_length: bool) -> CellTable: ...
-    def lists(self) -> CellTable: ...
 
 def survey(
     words: CodedWords, ids: NDArray[np.int32], step: int

@@ -6,25 +6,21 @@ copes with that in its own way:
 
 - Counts: the ways have weights that add up to 1, by inclusion and exclusion.
 - Best plays: the highest score wins, which is that of the way with the fewest blanks.
-- Lists: a way is dropped if the rack has a covered letter to spare. For a common letter that is
-  settled here. For a rare one the entry has a tag, which `steps.gather` tests.
 
-Counts and best plays go into one cell, and then spread to the columns that hold more by running
-sums or maxima: O(ways + cells). A list is written into each such column: O(entries).
+A way goes into one cell, and then spreads to the columns that hold more, by running sums or maxima:
+O(ways + cells).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from fastpuzzle.racks.selection._best_play cimport Ranking, Scorer, rank_of
 from fastpuzzle.racks.tables._cells cimport (
-    MAX_COMMON, MAX_TAGGED, NO_LETTER, TABLE_BLANKS, TABLE_TILES, CellTable, Node, Table,
+    MAX_COMMON, NO_LETTER, TABLE_BLANKS, TABLE_TILES, CellTable, Node, Table,
 )
-from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
 from fastpuzzle.runtime._watch cimport Watch
-from fastpuzzle.simd._steps cimport SLACK, TAG_BITS
 from fastpuzzle.tiles._rack cimport TILE_CODES
 from fastpuzzle.words._coded cimport CodedWords
 
@@ -32,37 +28,17 @@ import math
 
 import numpy as np
 
-cdef enum:
-    LOOKAHEAD = 8
+from fastpuzzle.racks.tables._cells import TableTooLarge
 
 cdef enum Stage:
     COUNTING
     RANKING
-    LISTING
 
-# One way to cover a word: `kept` letters remain, `different` of them distinct, and blanks stand
-# for those in `covered`.
+# One way to cover some of a word's letters: `kept` remain, `different` of them distinct.
 cdef struct Covering:
     int32_t word
     int length, kept, different
-    uint8_t covered[TABLE_BLANKS]
     uint32_t bucket, column
-
-# A way, kept for the two passes that lists take. It goes into each column that has its own
-# column's letters and up to `tiles_left` more, none of them in `barred`.
-cdef struct Listing:
-    uint32_t entry, bucket, column
-    uint16_t barred, tiles_left
-
-# A multiset of common letters: that of the column `parent`, and one letter more.
-cdef struct Column:
-    uint32_t parent, letter_set
-    uint8_t letters[TABLE_TILES]
-    uint8_t size, added
-
-
-class TableTooLarge(Exception):
-    """The table would not fit in the bytes that it is allowed."""
 
 
 @cython.final
@@ -80,13 +56,11 @@ cdef class Builder:
     cdef int tiles, letters
     cdef Py_ssize_t most_bytes
     cdef Py_ssize_t widths[TABLE_TILES + 1]  # a bucket's cells, by the tiles left
-    cdef const Column* columns
     cdef uint32_t[:, ::1] grown  # [letter, column]: the column with that letter more
-    cdef uint32_t[::1] cells, entries, targets
+    cdef uint32_t[::1] cells
     cdef uint8_t[::1] bucket_tiles
-    cdef uint64_t[::1] nodes, ranks, listings
-    cdef Py_ssize_t cell_count, node_count, bucket_count, entry_count, listing_count
-    cdef object column_memory
+    cdef uint64_t[::1] nodes, ranks
+    cdef Py_ssize_t cell_count, node_count, bucket_count, entry_count
     cdef Ranking ranking
     cdef Scorer scorer
     cdef int32_t values[NO_LETTER + 1]
@@ -111,7 +85,6 @@ cdef class Builder:
         self.table = &self.made.table
         self.table.common = common
         self.table.blanks = blanks
-        self.table.words = ids.shape[0]
         memset(self.table.letter_of, NO_LETTER, TILE_CODES)
         # With the rarest first, a node deep in the trie has few letters left for its children.
         for letter, tile in enumerate(letters[:common] + letters[common:][::-1]):
@@ -137,27 +110,21 @@ cdef class Builder:
         cdef Py_ssize_t at
         # The columns that have room for one more letter.
         cdef Py_ssize_t growing = self.widths[self.tiles - 1] if self.tiles else 0
-        cdef uint32_t[::1] memory = np.zeros(self.widths[self.tiles] * sizeof(Column) // 4, "u4")
-        cdef Column* columns = <Column*>&memory[0]
-        cdef Column more
+        cdef uint8_t[:, ::1] columns = np.zeros((self.widths[self.tiles], TABLE_TILES), np.uint8)
+        cdef uint8_t more[TABLE_TILES]
         cdef uint32_t place
-        self.columns = columns
-        self.column_memory = memory
         self.grown = np.empty((common, growing), np.uint32)
-        self.targets = np.empty(self.widths[self.tiles], np.uint32)
+        size = 0
         for at in range(growing):
+            size += at == self.widths[size]
             for letter in range(common):
-                more = columns[at]
-                insert(more.letters, more.size, letter)
-                more.size += 1
-                more.parent = at
-                more.added = letter
-                more.letter_set |= 1U << letter
+                memcpy(more, &columns[at, 0], TABLE_TILES)
+                insert(more, size, letter)
                 place = 0
-                for i in range(more.size):
-                    place += self.table.column_step[i][more.letters[i]]
+                for i in range(size + 1):
+                    place += self.table.column_step[i][more[i]]
                 self.grown[letter, at] = place
-                columns[place] = more
+                memcpy(&columns[place, 0], more, TABLE_TILES)
         return 0
 
     def counts(self):
@@ -193,30 +160,6 @@ cdef class Builder:
                 self.cells[i] = positions[self.cells[i]]
             self.spread(RANKING)
         return self.finish(ranks)
-
-    def lists(self):
-        cdef int blanks = self.table.blanks
-        if blanks and (
-            self.letters - self.table.common > MAX_TAGGED
-            or self.words.count > (1 << (32 - TAG_BITS * blanks))
-        ):
-            raise ValueError("the tags do not fit")
-        cdef Py_ssize_t i
-        cdef uint32_t size, start = 0
-        self.listings = np.empty(2 * self.ids.shape[0] + 2, np.uint64)
-        with nogil:
-            self.enter_words(LISTING)
-            self.visit_lists(NULL)
-            for i in range(1, self.cell_count + 1):
-                size = self.cells[i]
-                self.cells[i] = start
-                start += size
-        entries = np.zeros(self.entry_count + SLACK, np.uint32)
-        self.entries = entries
-        self.table.entries = &self.entries[0]
-        with nogil:
-            self.visit_lists(&self.entries[0])
-        return self.finish(entries)
 
     cdef CellTable finish(self, contents):
         cells = np.array(self.cells[:self.cell_count + 1])
@@ -286,7 +229,7 @@ cdef class Builder:
         cell = &self.cells[way.bucket + way.column]
         if stage == COUNTING:
             cell[0] += weight(self.table.blanks - (way.length - way.kept), way.different)
-        elif stage == RANKING:
+        else:
             for i in range(way.kept):
                 score += self.values[kept[i]]
             if not cell[0]:
@@ -296,10 +239,6 @@ cdef class Builder:
                 rank_of(score, way.length, way.word, self.ranking), self.ranks[cell[0]]
             ):
                 self.ranks[cell[0]] = rank_of(score, way.length, way.word, self.ranking)
-        else:
-            way.covered[0] = letters[first] if first >= 0 else NO_LETTER
-            way.covered[1] = letters[second] if second >= 0 else NO_LETTER
-            self.keep_listing(way)
         return self.watch.spend(30)
 
     cdef inline int place(self, Covering* way, const uint8_t* kept) except -1 nogil:
@@ -330,55 +269,6 @@ cdef class Builder:
             self.bucket_tiles[self.bucket_count] = tiles_left
             self.bucket_count += 1
         way.bucket = node.bucket
-        return 0
-
-    cdef inline int keep_listing(self, const Covering* way) except -1 nogil:
-        cdef int tiles_left = self.tiles - way.kept
-        cdef Listing listing = Listing(way.word, way.bucket, way.column, 0, tiles_left)
-        cdef uint32_t tag
-        cdef int i
-        for i in range(self.table.blanks):
-            tag = MAX_TAGGED
-            if way.covered[i] < self.table.common:
-                listing.barred |= 1U << way.covered[i]
-            elif way.covered[i] != NO_LETTER:
-                tag = way.covered[i] - self.table.common
-            listing.entry |= tag << (32 - TAG_BITS * (i + 1))
-        if 2 * self.listing_count == self.listings.shape[0]:
-            with gil:
-                self.listings = np.concatenate([self.listings, np.empty_like(self.listings)])
-        (<Listing*>&self.listings[0])[self.listing_count] = listing
-        self.listing_count += 1
-        return 0
-
-    cdef int visit_lists(self, uint32_t* entries) except -1 nogil:
-        """Count each listing in the cells that take it or, given `entries`, write it there."""
-        cdef const Listing* listings = <Listing*>&self.listings[0]
-        cdef uint32_t* targets = &self.targets[0]
-        cdef uint32_t* ends
-        cdef const Column* extra
-        cdef Listing listing
-        cdef Py_ssize_t at, i, visited
-        for at in range(self.listing_count):
-            listing = listings[min(at + LOOKAHEAD, self.listing_count - 1)]
-            prefetch(&self.cells[listing.bucket + listing.column])
-            listing = listings[at]
-            visited = 0
-            ends = &self.cells[listing.bucket + 1]
-            targets[0] = listing.column
-            for i in range(self.widths[listing.tiles_left]):
-                extra = &self.columns[i]
-                if i:
-                    targets[i] = self.grown[extra.added, targets[extra.parent]]
-                if not (extra.letter_set & listing.barred):
-                    if entries:
-                        entries[ends[targets[i]]] = listing.entry
-                    ends[targets[i]] += 1
-                    visited += 1
-            if not entries:
-                self.entry_count += visited
-                self.check_room()
-            self.watch.spend(5 * self.widths[listing.tiles_left])
         return 0
 
     cdef int spread(self, Stage stage) except -1 nogil:

@@ -7,7 +7,6 @@ cpdef enum:
     TABLE_TILES = 9
     TABLE_BLANKS = 2
     MAX_COMMON = 16
-    MAX_TAGGED = 31  # rare letters, if a table lists words with blanks
 
 cdef enum:
     NO_LETTER = 127
@@ -28,14 +27,11 @@ cdef struct Table:
     Node root
     const Node* nodes
     const uint32_t* cells
-    const uint32_t* entries  # for lists: cell i has those from cells[i] to cells[i + 1]
     const uint64_t* ranks  # for best plays: a cell is a position here
-    Py_ssize_t words
 
 # The cells of some racks. Those of rack i end at ends[i + 1].
 cdef struct FoundCells:
     const uint32_t* cells[MAX_FOUND]
-    uint32_t unused[MAX_FOUND]  # a bit for each of the rack's rare letters beyond the bucket's
     uint32_t children[MAX_FOUND]
     int32_t ends[RACKS_AT_ONCE + 1]
 

@@ -3,7 +3,8 @@ from typing import final
 TABLE_TILES: int
 TABLE_BLANKS: int
 MAX_COMMON: int
-MAX_TAGGED: int
+
+class TableTooLarge(Exception): ...
 
 @final
 class CellTable:

@@ -1,4 +1,4 @@
-"""Answers a short rack from a few cells of a table, with or without blanks.
+"""Finds a short rack's count or best play in a few cells of a table, with or without blanks.
 
 A few letters are called common and the rest rare. The table has a bucket for each multiset of rare
 letters that some word needs, and in it a column for each multiset of common letters. A cell sums
@@ -17,6 +17,10 @@ from fastpuzzle.runtime._bits cimport prefetch
 
 # The pairs of positions that a sorting network for nine tiles compares.
 cdef const char* NETWORK = b"03172548072438560213457814365701243568234567123456"
+
+
+class TableTooLarge(Exception):
+    """A table, or some group shelves, would not fit in the bytes that they are allowed."""
 
 
 @cython.final
@@ -75,7 +79,7 @@ cdef inline int walk_buckets(
     cdef Py_ssize_t i, stop, at = 0
     cdef Py_ssize_t start = first
     cdef Py_ssize_t end = first + 1
-    cdef uint32_t letter, bit
+    cdef uint32_t letter
     cdef uint32_t common = table.common
     cdef bint repeats
     for i in range(TABLE_TILES):
@@ -84,7 +88,6 @@ cdef inline int walk_buckets(
         at += letter < common  # skips the common letters without a branch
     found.cells[first] = column + table.root.bucket
     found.children[first] = table.root.children
-    found.unused[first] = 0
     prefetch(column + table.root.bucket)
     letter = letters[at * RACKS_AT_ONCE]
     while letter != NO_LETTER:
@@ -92,14 +95,11 @@ cdef inline int walk_buckets(
         nodes = table.nodes + letter
         stop = end
         repeats = letters[at * RACKS_AT_ONCE] == letter
-        bit = 1U << ((letter - common) & 31)
         for i in range(start, stop):
             node = nodes[found.children[i]]
             found.cells[end] = column + node.bucket
             found.children[end] = node.children
             prefetch(column + node.bucket)
-            found.unused[end] = found.unused[i]
-            found.unused[i] |= bit
             end += (node.children | node.bucket) != 0  # drops an empty node without a branch
         # A letter's next copy only extends the parts that took this one.
         start = stop if repeats else first

@@ -4,7 +4,7 @@ from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from fastpuzzle.racks.tables.planning import TablePlan
+from fastpuzzle.racks.tables.planning import Plan
 from fastpuzzle.runtime._watch import BuildLock
 
 LEAST_BYTES = 120_000_000
@@ -14,10 +14,12 @@ _BYTES_PER_RACK = 200
 
 
 class Entry:
-    """The place in a cache of one shelf or table, which serves racks of up to `size` tiles."""
+    """The place in a cache of one route for racks of `size` tiles: some shelves, or a table."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, is_filtered: bool = False) -> None:
         self.size = size
+        self.is_filtered = is_filtered
+        """Whether its route has only the words that pass a user's filter."""
         self.last_used = 0
         self.was_evicted = False
         self.is_pinned = False
@@ -26,7 +28,7 @@ class Entry:
 
     def clear(self) -> None:
         self.route: Any = None
-        self.plan: TablePlan | None = None
+        self.plan: Plan | None = None
         self.racks = 0
         """How many racks it has been asked for."""
         self.replan_at = 0

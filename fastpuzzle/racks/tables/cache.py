@@ -10,26 +10,29 @@ from fastpuzzle._core import Shelf, clustered
 from fastpuzzle.racks.selection._best_play import Scorer
 from fastpuzzle.racks.selection._filter import WordFilter
 from fastpuzzle.racks.tables import planning
-from fastpuzzle.racks.tables._cell_builder import Builder, TableTooLarge
-from fastpuzzle.racks.tables._cells import TABLE_BLANKS, TABLE_TILES, CellTable
+from fastpuzzle.racks.tables._cell_builder import Builder
+from fastpuzzle.racks.tables._cells import TABLE_BLANKS, TABLE_TILES, CellTable, TableTooLarge
+from fastpuzzle.racks.tables._groups import GroupBuilder, GroupShelves
 from fastpuzzle.racks.tables.budget import Budget, Entry
-from fastpuzzle.racks.tables.planning import Content, Planner
+from fastpuzzle.racks.tables.planning import Content, Plan, Planner
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
-from fastpuzzle.simd._steps import sorts_in_vectors
 from fastpuzzle.tiles._parse import BLANK_KINDS, SHAPES
 from fastpuzzle.words._coded import CodedWords
 
-Route: TypeAlias = CellTable | Shelf
+Route: TypeAlias = GroupShelves | CellTable | Shelf
 
 # What a clustered shelf costs and what it saves on a rack both grow with the word list.
 MIN_RACKS_FOR_CLUSTERS = 5_000
-# Racks of up to each of these sizes share a shelf or a table, which leaves out the longer words.
+MIN_RACKS_FOR_OWN_ROUTES = 2_000  # Until then, a filter is applied to the words that are found.
+# Racks of up to each of these sizes share a whole shelf or a table, without the longer words.
 _SIZES = 5, 7, 8, TABLE_TILES, MAX_RACK_TILES
 _CLUSTERED_SIZES = 7, TABLE_TILES, MAX_RACK_TILES
-_TABLES_IN_BUDGET = 4
+# The shares of the budget: for a table; and for group shelves, by their racks' blanks.
+_TABLE_SHARE = 0.25
+_GROUP_SHARES = 0.22, 0.36, 0.34
 _PINNED_SHARE = 0.75  # of the budget, so that other calls keep some room
-_PREPARED_RACKS = 5_000_000  # the number of racks that a prepared table is planned for
-_SPARE_BYTES = 1 << 20  # for a table that turns out larger than planned
+_PREPARED_RACKS = 5_000_000  # the number of racks that a prepared route is planned for
+_SPARE_BYTES = 1 << 20  # for a route that turns out larger than planned
 _MAX_KINDS = 12  # Each way of scoring is a kind of entry. Past this many, those are evicted.
 
 
@@ -51,11 +54,12 @@ class Need(NamedTuple):
 LISTS_IN_ORDER = Need("lists", ordered=True)
 
 
-class TableCache:
-    """Three routes to the same words.
+class RouteCache:
+    """The routes to the words that pass a filter. A filter's cache starts on its `parent`'s routes.
 
-    A shelf is in lexicon order and takes any rack. A clustered shelf is in the order that scans
-    fastest. A table takes short racks with few blanks, and is built for one kind of answer.
+    Short racks with few blanks get group shelves for their lists, and a table for their counts or
+    best plays. Until those pay, and for any other rack, a whole shelf is scanned. That is in
+    lexicon order or, if order does not matter, clustered in the order that scans fastest.
     """
 
     def __init__(
@@ -64,44 +68,47 @@ class TableCache:
         scorer: Callable[[Scoring], Scorer],
         passing: WordFilter,
         budget: Budget,
+        parent: "RouteCache | None" = None,
     ) -> None:
-        self.is_unfiltered = True
         self.budget = budget
         self._words = words
         self._scorer = scorer
         self._filter = passing
-        # Single calls read these two directly, by shape. They start as empty placeholders.
-        self.shelves = [Entry(0)] * SHAPES
-        self.sorted_lists = [Entry(0)] * SHAPES
+        self._parent = parent
+        self._racks_seen = 0
+        self.entries_for_one = [Entry(0)] * SHAPES
+        """Where single calls find their lists, by shape. These start as empty placeholders."""
         self._entries: dict[Scoring | str, dict[tuple[int, int], Entry]] = {}
         self._planners: dict[int, Planner] = {}
 
-    def only(self, passing: WordFilter) -> "TableCache":
+    def only(self, passing: WordFilter) -> "RouteCache":
         """A new cache, of the words that pass a filter, within the same budget."""
-        cache = TableCache(self._words, self._scorer, passing, self.budget)
-        cache.is_unfiltered = False
-        return cache
+        return RouteCache(self._words, self._scorer, passing, self.budget, self)
 
-    def routes(self, shapes: Mapping[int, int], need: Need, ahead: float) -> dict[int, Route]:
-        """The route for each shape of a chunk. About `ahead` chunks like it are still to come."""
-        tables = {shape: self._table_entry(shape, need) for shape in shapes}
-        racks: Counter[Entry | None] = Counter()
-        for shape, count in shapes.items():
-            racks[tables[shape]] += count
-        routes: dict[int, Route] = {}
-        for shape, count in shapes.items():
-            entry = tables[shape]
-            table = None
-            if entry is not None:
-                table = self._table(entry, shape, need, count, racks[entry] * ahead)
-            if table is not None:
-                routes[shape] = table
-            else:
-                routes[shape] = self._any_shelf(shape, need, count, count * ahead)
-        return routes
+    def routes(
+        self, shapes: Mapping[int, int], need: Need, ahead: float
+    ) -> tuple[dict[int, Route], WordFilter | None]:
+        """The route for each shape of a chunk, and any filter that their words have yet to pass.
+
+        `shapes` counts the chunk's racks, and about `ahead` chunks like it are still to come.
+        """
+        owner = self._owner(sum(shapes.values()), ahead)
+        if owner is not self:
+            # A filter needs each word, which a table cannot give it.
+            need = Need("best") if need.content == "best" else Need("lists", need.ordered)
+        found = owner._find_routes(shapes, need, ahead)  # noqa: SLF001
+        routes = {shape: route for shape, (_, route) in found.items()}
+        return routes, None if owner is self else self._filter
+
+    def route_for_one(self, shape: int, calls: int) -> tuple[Entry, Route]:
+        """The route for the lists of single racks, of which there have been some more `calls`."""
+        owner = self._owner(calls, 0)
+        found = owner._find_routes({shape: calls}, LISTS_IN_ORDER, 0)[shape]  # noqa: SLF001
+        self.entries_for_one[shape] = found[0]
+        return found
 
     def prepare(self, size: int, needs: Collection[Need]) -> None:
-        """Build and pin all that such racks will read, with tables that share what room is left."""
+        """Build and pin all that such racks will read, and share out the room that there is."""
         shapes = [size * BLANK_KINDS + blanks for blanks in range(min(size, TABLE_BLANKS) + 1)]
         with self.budget.building:
             # Nulls and the last racks of a game are shorter.
@@ -109,51 +116,93 @@ class TableCache:
                 self._pin_shelf(shape, is_clustered=False)
             if any(not need.ordered for need in needs):
                 self._pin_shelf(shapes[0], is_clustered=True)
-            tables = {}
-            for need, shape in product(needs, shapes):
-                entry = self._table_entry(shape, need)
+            planned = {}
+            # Group shelves come last, as they can use whatever the tables leave.
+            for need, shape in product(sorted(needs, key=lambda n: n.content == "lists"), shapes):
+                entry = self._planned_entry(shape, need)
                 if entry is not None and not entry.is_pinned:
-                    tables[entry] = shape, need
-            for done, (entry, (shape, need)) in enumerate(tables.items()):
-                self._pin_table(entry, shape, need, share=len(tables) - done)
-            for entry, (shape, need) in tables.items():
+                    planned[entry] = shape, need
+            for done, (entry, (shape, need)) in enumerate(planned.items()):
+                self._pin_planned(entry, shape, need, share=len(planned) - done)
+            for entry, (shape, need) in planned.items():
                 if entry.route is None:  # Its share was too small, but others may have left room.
-                    self._pin_table(entry, shape, need, share=1)
+                    self._pin_planned(entry, shape, need, share=1)
 
-    def _pin_table(self, entry: Entry, shape: int, need: Need, share: int) -> None:
+    def _owner(self, racks: int, ahead: float) -> "RouteCache":
+        """The cache whose routes serve some more racks: this one, or else its parent."""
+        self._racks_seen += racks
+        if self._parent is None or self._racks_seen + racks * ahead >= MIN_RACKS_FOR_OWN_ROUTES:
+            self._racks_seen = MIN_RACKS_FOR_OWN_ROUTES
+            return self
+        return self._parent
+
+    def _find_routes(
+        self, shapes: Mapping[int, int], need: Need, ahead: float
+    ) -> dict[int, tuple[Entry, Route]]:
+        entries = {shape: self._planned_entry(shape, need) for shape in shapes}
+        of_entry: Counter[Entry | None] = Counter()
+        with_blanks = [0] * BLANK_KINDS
+        for shape, racks in shapes.items():
+            of_entry[entries[shape]] += racks
+            with_blanks[shape % BLANK_KINDS] += racks
+        found = {}
+        for shape, racks in shapes.items():
+            entry = entries[shape]
+            route = None
+            if entry is not None:
+                blanks = shape % BLANK_KINDS
+                share = _TABLE_SHARE
+                if need.content == "lists":  # Each size has shelves of its own, and all must fit.
+                    share = _GROUP_SHARES[blanks] * racks / max(with_blanks[blanks], 1)
+                entry.racks += racks
+                route = self._planned(entry, blanks, need, of_entry[entry] * ahead, share)
+            if entry is None or route is None:
+                found[shape] = self._whole_shelf(shape, need, racks, racks * ahead)
+            else:
+                found[shape] = entry, route
+        return found
+
+    def _pin_planned(self, entry: Entry, shape: int, need: Need, share: int) -> None:
         most_bytes = (int(_PINNED_SHARE * self.budget.limit) - self.budget.pinned_bytes) // share
         if entry.route is not None and entry.route.nbytes > most_bytes:
             self.budget.evict(entry)
         self._replan(entry, shape % BLANK_KINDS, need, _PREPARED_RACKS, most_bytes)
         entry.is_pinned = True
+        self.entries_for_one[shape] = Entry(0)  # so that single calls ask again
 
     def _pin_shelf(self, shape: int, is_clustered: bool) -> None:
-        if is_clustered:
-            entry = self._entry("clustered", shape, _CLUSTERED_SIZES)
-        else:
-            entry = self._entry("shelf", shape, _SIZES)
-            self.shelves[shape] = entry
+        entry = self._shelf_entry(shape, is_clustered)
         entry.is_pinned = True
         self._shelf(entry, is_clustered)
 
-    def shelf(self, shape: int) -> Shelf:
-        entry = self._entry("shelf", shape, _SIZES)
-        self.shelves[shape] = entry
-        return self._shelf(entry, is_clustered=False)
+    def _shelf_entry(self, shape: int, is_clustered: bool) -> Entry:
+        if is_clustered:
+            return self._entry("clustered", self._shared_size(shape, _CLUSTERED_SIZES))
+        return self._entry("shelf", self._shared_size(shape, _SIZES))
 
-    def _entry(
-        self, kind: Scoring | str, shape: int, sizes: tuple[int, ...], blanks: int = 0
-    ) -> Entry:
+    def _planned_entry(self, shape: int, need: Need) -> Entry | None:
+        """The place of the group shelves or the table for some racks, if they can have any."""
+        size, blanks = divmod(shape, BLANK_KINDS)
+        if size > TABLE_TILES or blanks > TABLE_BLANKS:
+            return None
+        if need.content == "lists":
+            return self._entry("lists", size, blanks)
+        if need.content == "best" and need.scoring is None:
+            return None
+        return self._entry(need.scoring or need.content, self._shared_size(shape, _SIZES), blanks)
+
+    def _shared_size(self, shape: int, sizes: tuple[int, ...]) -> int:
         size = shape // BLANK_KINDS
-        if not self._filter.use_all:
-            size = sizes[bisect_left(sizes, size)]
+        return size if self._filter.use_all else sizes[bisect_left(sizes, size)]
+
+    def _entry(self, kind: Scoring | str, size: int, blanks: int = 0) -> Entry:
         if kind not in self._entries and len(self._entries) >= _MAX_KINDS:
             self._evict_scorings()
         entries = self._entries.setdefault(kind, {})
         entry = entries.get((size, blanks))
         if entry is None:
             # Another thread may have added one meanwhile.
-            entry = entries.setdefault((size, blanks), Entry(size))
+            entry = entries.setdefault((size, blanks), Entry(size, self._parent is not None))
         return entry
 
     def _evict_scorings(self) -> None:
@@ -165,14 +214,17 @@ class TableCache:
                 kept[kind] = entries
         self._entries = kept
 
-    def _any_shelf(self, shape: int, need: Need, racks: int, racks_ahead: float) -> Shelf:
+    def _whole_shelf(
+        self, shape: int, need: Need, racks: int, racks_ahead: float
+    ) -> tuple[Entry, Route]:
+        is_clustered = False
         if not need.ordered:
-            entry = self._entry("clustered", shape, _CLUSTERED_SIZES)
+            entry = self._shelf_entry(shape, is_clustered=True)
             entry.racks += racks
             pays = entry.racks + racks_ahead >= MIN_RACKS_FOR_CLUSTERS
-            if entry.route or pays or need.content == "best":
-                return self._shelf(entry, is_clustered=True)
-        return self.shelf(shape)
+            is_clustered = entry.route is not None or pays or need.content == "best"
+        entry = self._shelf_entry(shape, is_clustered)
+        return entry, self._shelf(entry, is_clustered)
 
     def _shelf(self, entry: Entry, is_clustered: bool) -> Shelf:
         self.budget.touch(entry)
@@ -186,67 +238,55 @@ class TableCache:
                         ids = clustered(self._words, ids)
                     shelf = Shelf(self._words, ids)
                     # Without these a call has no route, so a tight budget would only rebuild them.
-                    if self.is_unfiltered and self.budget.is_given:
+                    if self._parent is None and self.budget.is_given:
                         entry.is_pinned = True
                     self.budget.store(entry, shelf)
         return shelf
 
-    def _table_entry(self, shape: int, need: Need) -> Entry | None:
-        size, blanks = divmod(shape, BLANK_KINDS)
-        # With more blanks, sorting the words takes as long as a scan, which finds them in order.
-        is_sortable = blanks <= (1 if sorts_in_vectors() else 0)
-        if size > TABLE_TILES or blanks > TABLE_BLANKS or (need.ordered and not is_sortable):
-            return None
-        if need.content == "best" and need.scoring is None:
-            return None
-        entry = self._entry(need.scoring or need.content, shape, _SIZES, blanks)
-        if need.content == "lists" and is_sortable:
-            self.sorted_lists[shape] = entry
-        return entry
+    def _planned(
+        self, entry: Entry, blanks: int, need: Need, racks_ahead: float, share: float
+    ) -> Route | None:
+        """The entry's route, or a better one if that pays, within a `share` of the budget.
 
-    def _table(
-        self, entry: Entry, shape: int, need: Need, racks: int, racks_ahead: float
-    ) -> CellTable | None:
-        """The entry's table, or a better one if that pays. Past racks stand for future ones."""
-        entry.racks += racks
+        Assume that as many racks will come as have come, and also those that are known to.
+        """
         self.budget.touch(entry)
         expected = entry.racks + racks_ahead
-        blanks = shape % BLANK_KINDS
         due = max(entry.replan_at, planning.fewest_racks(need.content, blanks))
         if expected >= due and not entry.is_pinned:
             with self.budget.building:
                 if expected >= entry.replan_at:
-                    most_bytes = self.budget.limit // _TABLES_IN_BUDGET
-                    self._replan(entry, blanks, need, expected, most_bytes)
+                    self._replan(entry, blanks, need, expected, int(share * self.budget.limit))
                     entry.replan_at = int(1.5 * expected)
-        table: CellTable | None = entry.route
-        return table
+        route: Route | None = entry.route
+        return route
 
     def _replan(self, entry: Entry, blanks: int, need: Need, racks: float, most_bytes: int) -> None:
-        """Build a table for the entry, if one pays for so many racks and fits `most_bytes`."""
+        """Build a route for the entry, if one pays for so many racks and fits `most_bytes`."""
         size = entry.size
-        words = self._words
         if size not in self._planners:
-            self._planners[size] = Planner(words, self._filter.select(size))
+            self._planners[size] = Planner(self._words, self._filter.select(size))
         planner = self._planners[size]
         for plan in planner.worthwhile(need.content, size, blanks, racks, entry.plan, most_bytes):
             self.budget.expect(racks)
             self.budget.make_room(int(plan.nbytes))
             room = min(2 * int(plan.nbytes) + _SPARE_BYTES, most_bytes)
-            ids = self._filter.select(size)
             try:
-                builder = Builder(words, ids, planner.letters, plan.common, size, blanks, room)
-                table = self._build(builder, need)
+                route = self._build(plan, size, blanks, need, room)
             except TableTooLarge:
                 continue
-            self.budget.store(entry, table)
+            self.budget.store(entry, route)
             entry.plan = plan
             return
 
-    def _build(self, builder: Builder, need: Need) -> CellTable:
-        scoring = need.scoring
-        if scoring is not None:
-            return builder.best_plays(self._scorer(scoring), scoring.bingo_bonus, scoring.by_length)
+    def _build(self, plan: Plan, size: int, blanks: int, need: Need, room: int) -> Route:
+        planner = self._planners[size]
+        ids = self._filter.select(size)
         if need.content == "lists":
-            return builder.lists()
-        return builder.counts()
+            groups = planner.letter_groups(plan.fineness)
+            return GroupBuilder(self._words, ids, groups, size, blanks, room).build()
+        builder = Builder(self._words, ids, planner.letters, plan.fineness, size, blanks, room)
+        if need.scoring is None:
+            return builder.counts()
+        bonus, by_length, _ = need.scoring
+        return builder.best_plays(self._scorer(need.scoring), bonus, by_length)

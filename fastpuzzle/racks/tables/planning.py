@@ -1,7 +1,8 @@
-"""Works out whether a table pays, and how many of its letters should be common.
+"""Works out whether a table or some group shelves pay, and how large they should be.
 
-More common letters mean fewer cells for each rack, but a larger table. The costs are rough, in
-nanoseconds, and only their ratios matter. A poor estimate costs time, and never changes a result.
+More common letters in a table, or more groups, make each rack quicker, but take longer to build
+and more memory. The costs are rough, in nanoseconds, and only their ratios matter. A poor estimate
+costs time, and never changes a result.
 """
 
 from math import comb, exp
@@ -11,45 +12,54 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.racks.tables._cell_builder import survey
-from fastpuzzle.racks.tables._cells import MAX_COMMON, MAX_TAGGED
+from fastpuzzle.racks.tables._cells import MAX_COMMON
+from fastpuzzle.racks.tables._groups import MAX_GROUPS
 from fastpuzzle.words._coded import CodedWords
 
 Content: TypeAlias = Literal["lists", "counts", "best"]
 
-# For each word on its shelf, what a scan costs beyond writing the answer, by the rack's blanks.
-_SCAN = {"lists": (0.026, 0.028, 0.02), "counts": (0.016,) * 3, "best": (0.022,) * 3}
+# What a scan of a whole shelf costs for each word there, by the rack's blanks
+_SCAN = {"lists": (0.022, 0.03, 0.045), "counts": (0.016,) * 3, "best": (0.022,) * 3}
 _SCAN_START = 100
-_CELL_READ = {"lists": 14, "counts": 7, "best": 7}
+_BUILD_START = 300_000
+
+_CELL_READ = 7
 # A way is one choice of a word's letters for blanks to cover.
-_WAY = {"lists": 70, "counts": 50, "best": 60}
+_WAY = {"counts": 50, "best": 60}
 _WAYS_PER_WORD = 1, 4, 10  # roughly, by the rack's blanks
 _CELL_BUILT = 12
-_ENTRY = 14
-_TABLE_START = 300_000
 _SAMPLE = 300
-_ID_BITS = 32, 27, 22  # what the tags of a list's entry leave, by the rack's blanks
 _ANAGRAMS = 0.55  # the share of the ways that would add a bucket, if buckets were unlimited
 
+_GROUP_START = 60
+_GROUP_WORD_READ = 0.09
+_GROUP_WORD_BUILT = 3.2
+_WORD_SIGNED = 70
+_SHELF_BUILT = 700  # beyond its scan
+_SHELF_BYTES = 150  # its header, and its padding
+_USUAL_SHELF = 1.9  # A drawn rack's shelf has this many times the words of the mean shelf.
 
-class TablePlan(NamedTuple):
-    common: int
+
+class Plan(NamedTuple):
+    fineness: int
+    """The number of a table's common letters, or of groups."""
     nbytes: float
     build_cost: float
     rack_cost: float
 
 
 def fewest_racks(content: Content, blanks: int) -> int:
-    """Below this many racks no table pays, as its cost grows with the words like a scan's."""
-    return int(_WAY[content] * _WAYS_PER_WORD[blanks] / _SCAN[content][blanks])
+    """Below this many racks nothing pays, as building costs more for each word than scanning."""
+    word_built = _WORD_SIGNED if content == "lists" else _WAY[content] * _WAYS_PER_WORD[blanks]
+    return int(word_built / _SCAN[content][blanks])
 
 
 class Planner:
-    """The tables that could hold the words with the given ids."""
+    """The tables and the group shelves that could hold the words with the given ids."""
 
     def __init__(self, words: CodedWords, ids: NDArray[np.int32]) -> None:
         self.letters, self._uses, self._with_rare = survey(words, ids, len(ids) // _SAMPLE + 1)
         self._of_length: list[int] = np.bincount(words.lengths[ids]).tolist()
-        self._all_words = len(words.lengths)
         self._words = len(ids)
 
     def worthwhile(
@@ -58,10 +68,10 @@ class Planner:
         size: int,
         blanks: int,
         racks: float,
-        present: TablePlan | None,
+        present: Plan | None,
         most_bytes: int,
-    ) -> list[TablePlan]:
-        """The best plan that beats the present table or the scan, then smaller ones that do."""
+    ) -> list[Plan]:
+        """The best plan that beats the present one or the scan, then smaller ones that do."""
         scan_cost = _SCAN_START + _SCAN[content][blanks] * self._words
         rack_cost = scan_cost if present is None else present.rack_cost
         gains = {}
@@ -72,42 +82,81 @@ class Planner:
         if not gains:
             return []
         best = max(gains, key=lambda plan: gains[plan])
-        return [plan for plan in reversed(gains) if plan.common <= best.common]
+        return [plan for plan in reversed(gains) if plan.fineness <= best.fineness]
 
-    def _plans(self, content: Content, size: int, blanks: int) -> list[TablePlan]:
-        fewest = 0
-        if content == "lists" and blanks:
-            if self._all_words > (1 << _ID_BITS[blanks]):
-                return []
-            fewest = max(len(self.letters) - MAX_TAGGED, 0)
-        choices = range(fewest, min(MAX_COMMON, len(self.letters)) + 1)
-        return [self._plan(content, size - blanks, blanks, common) for common in choices]
+    def letter_groups(self, count: int) -> list[bytes]:
+        """Groups of about equal use: each letter, from the commonest, joins the lightest."""
+        groups = [b""] * count
+        uses = [0] * count
+        for letter, letter_uses in zip(self.letters, self._uses, strict=True):
+            lightest = uses.index(min(uses))
+            groups[lightest] += bytes([letter])
+            uses[lightest] += letter_uses
+        return groups
 
-    def _plan(self, content: Content, tiles: int, blanks: int, common: int) -> TablePlan:
+    def _plans(self, content: Content, size: int, blanks: int) -> list[Plan]:
+        tiles = size - blanks
+        if content == "lists":
+            counts = range(2, min(MAX_GROUPS, len(self.letters)) + 1)
+            return [self._group_plan(tiles, blanks, count) for count in counts]
+        counts = range(min(MAX_COMMON, len(self.letters)) + 1)
+        return [self._table_plan(content, tiles, blanks, common) for common in counts]
+
+    def _group_plan(self, tiles: int, blanks: int, groups: int) -> Plan:
+        shelves = _multisets(groups, tiles)
+        entries = sum(
+            words * _shelves_of_a_word(length, tiles, blanks, groups)
+            for length, words in enumerate(self._of_length)
+        )
+        planes = 4 + tiles * len(self.letters) / groups
+        shelf_built = _SHELF_BUILT + _SCAN["lists"][0] * self._words
+        words_built = _WORD_SIGNED * self._words + _GROUP_WORD_BUILT * entries
+        return Plan(
+            fineness=groups,
+            nbytes=_SHELF_BYTES * shelves + (2.125 + planes / 8) * entries,
+            build_cost=_BUILD_START + shelf_built * shelves + words_built,
+            rack_cost=_GROUP_START + _GROUP_WORD_READ * _USUAL_SHELF * entries / shelves,
+        )
+
+    def _table_plan(self, content: Content, tiles: int, blanks: int, common: int) -> Plan:
         ways = 0
-        entries = 0
         for length, words in enumerate(self._of_length):
             for covered in range(max(length - tiles, 0), min(blanks, length) + 1):
-                new_ways = words * comb(length, covered)
-                ways += new_ways
-                if content == "lists":
-                    tiles_left = tiles - (length - covered)
-                    entries += new_ways * comb(common + tiles_left, common)
+                ways += words * comb(length, covered)
         buckets = [self._buckets(common, rare, blanks) for rare in range(tiles + 1)]
         cells = sum(
             count * comb(common + tiles - rare, common) for rare, count in enumerate(buckets)
         )
         rare_share = sum(self._uses[common:]) / max(sum(self._uses), 1)
-        return TablePlan(
-            common=common,
-            nbytes=4 * (cells + entries) + 40 * sum(buckets),
-            build_cost=_TABLE_START + _WAY[content] * ways + _CELL_BUILT * cells + _ENTRY * entries,
-            rack_cost=_CELL_READ[content] * (1 + rare_share) ** tiles,
+        return Plan(
+            fineness=common,
+            nbytes=4 * cells + 40 * sum(buckets),
+            build_cost=_BUILD_START + _WAY[content] * ways + _CELL_BUILT * cells,
+            rack_cost=_CELL_READ * (1 + rare_share) ** tiles,
         )
 
     def _buckets(self, common: int, rare: int, blanks: int) -> float:
         """About how many different multisets of `rare` rare letters the words need."""
         of_words = enumerate(self._with_rare[common][rare : rare + blanks + 1])
         ways = _ANAGRAMS * sum(words * comb(rare + covered, covered) for covered, words in of_words)
-        possible = comb(max(len(self.letters) - common + rare - 1, 0), rare)
+        possible = _multisets(len(self.letters) - common, rare)
         return possible * (1 - exp(-ways / possible)) if possible else 0
+
+
+def _multisets(kinds: int, size: int) -> int:
+    return comb(max(kinds + size - 1, 0), size) if size >= 0 else 0
+
+
+def _shelves_of_a_word(length: int, tiles: int, blanks: int, groups: int) -> float:
+    """About how many shelves hold a word: those that lack up to `blanks` of its letters' groups."""
+    different = groups * (1 - (1 - 1 / groups) ** length)
+    repeated = min(length - different, different)
+    spare = tiles - length
+    # A shelf that lacks a letter of some group has no spare tile of that group.
+    shelves: float = _multisets(groups, spare)
+    if blanks >= 1:
+        shelves += different * _multisets(groups - 1, spare + 1)
+    if blanks >= 2:
+        shelves += different * (different - 1) / 2 * _multisets(groups - 2, spare + 2)
+        shelves += repeated * _multisets(groups - 1, spare + 2)
+    return shelves

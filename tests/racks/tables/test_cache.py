@@ -7,23 +7,22 @@ import plain_racks
 import pytest
 
 import fastpuzzle as fp
+from fastpuzzle._core import Shelf
 from fastpuzzle.racks.selection.filters import checked_filters
 from fastpuzzle.racks.tables import budget, cache, planning
-from fastpuzzle.racks.tables._cell_builder import TableTooLarge
-from fastpuzzle.racks.tables._cells import CellTable
-from fastpuzzle.words._coded import CodedWords
-from fastpuzzle.words.coding import letter_table
+from fastpuzzle.racks.tables._cells import CellTable, TableTooLarge
+from fastpuzzle.racks.tables._groups import GroupShelves
 
 COMMON = fp.Lexicon.english("common")
 
 
 def cache_of(index):
-    return index._searcher.filtered(checked_filters()).finder.cache
+    return index._searcher.filtered(checked_filters()).cache
 
 
-def tables_of(index):
+def tables_of(index, kind=CellTable):
     held = cache_of(index).budget._sizes
-    return [entry.route for entry in held if isinstance(entry.route, CellTable)]
+    return [entry.route for entry in held if isinstance(entry.route, kind)]
 
 
 def test_tables_are_built_only_when_they_pay():
@@ -35,12 +34,44 @@ def test_tables_are_built_only_when_they_pay():
     assert len(tables_of(index)) == 1
 
 
-def test_single_calls_pay_for_a_table_too():
+def test_single_calls_pay_for_group_shelves():
     index, racks = fp.RackIndex(), plain_racks.draw(300)
     expected = list(map(index.words, racks))
-    assert not tables_of(index)
+    assert not tables_of(index, GroupShelves)
     assert all(list(map(index.words, racks)) == expected for _ in range(100))
-    assert tables_of(index)
+    assert tables_of(index, GroupShelves)
+
+
+@pytest.mark.parametrize(
+    "call, racks, size, blanks, options, route",
+    [
+        ("search", 500, 7, 0, {}, Shelf),
+        ("search", 40_000, 7, 0, {}, GroupShelves),
+        ("search", 40_000, 7, 0, {"ordered": False}, GroupShelves),
+        ("search", 40_000, 7, 0, {"workers": 2}, GroupShelves),
+        ("search", 40_000, 7, 0, {"pattern": "*s"}, GroupShelves),
+        ("search", 40_000, 9, 0, {}, GroupShelves),
+        ("search", 40_000, 5, 2, {}, GroupShelves),
+        ("search", 10_000, 10, 0, {}, Shelf),
+        ("search", 10_000, 4, 3, {}, Shelf),
+        ("tally", 40_000, 7, 1, {}, GroupShelves),
+        ("count", 500, 7, 1, {}, Shelf),
+        ("count", 100_000, 7, 1, {}, CellTable),
+        ("best", 100_000, 7, 1, {}, CellTable),
+    ],
+)
+def test_the_route_that_a_batch_takes(monkeypatch, call, racks, size, blanks, options, route):
+    taken, routes = [], cache.RouteCache.routes
+
+    def spy(self, *arguments):
+        found = routes(self, *arguments)
+        taken.extend(map(type, found[0].values()))
+        return found
+
+    monkeypatch.setattr(cache.RouteCache, "routes", spy)
+    getattr(fp.RackIndex(), call)(plain_racks.draw(100, blanks, size) * (racks // 100), **options)
+    # The first may be for the sample, by which a search guesses its size.
+    assert set(taken[1:] or taken) == {route}
 
 
 def test_an_index_keeps_to_its_budget(monkeypatch, english):
@@ -63,12 +94,15 @@ def test_a_dropped_index_frees_its_tables_at_once():
     assert reference() is None
 
 
-@pytest.mark.parametrize("words, has_plans", [(2**22, True), (2**22 + 1, False)])
-def test_no_table_of_lists_is_planned_if_the_ids_leave_no_room_for_tags(words, has_plans):
-    coded = CodedWords(b"a\n" * words, letter_table({"a": 0}))
-    planner = planning.Planner(coded, np.arange(100, dtype=np.int32))
-    assert bool(planner.worthwhile("lists", 7, 2, 1e9, None, 10**8)) == has_plans
-    assert planner.worthwhile("lists", 7, 1, 1e9, None, 10**8)
+def test_more_racks_get_more_groups_as_far_as_the_room_allows():
+    index = fp.RackIndex(COMMON)
+    words = index._searcher.alphabet.words
+    planner = planning.Planner(words, np.flatnonzero(words.lengths <= 7).astype(np.int32))
+
+    def groups(racks, room):
+        return planner.worthwhile("lists", 7, 0, racks, None, room)[0].fineness
+
+    assert groups(50_000, 10**8) < groups(10**7, 10**8) > groups(10**7, 10**6)
 
 
 def test_a_table_that_turns_out_too_large_gives_way_to_a_smaller_one(monkeypatch):

@@ -1,0 +1,48 @@
+# The step from a rack to its words, which batches and single calls share.
+
+from libc.stdint cimport int32_t, int64_t
+
+from fastpuzzle._core cimport Planes, Shelf, room_needed, scan
+from fastpuzzle.racks.selection._filter cimport WordFilter
+from fastpuzzle.racks.tables._cells cimport CellTable, Table
+from fastpuzzle.racks.tables._groups cimport Groups, GroupShelves, Span, list_shelf
+from fastpuzzle.simd._steps cimport SLACK
+from fastpuzzle.tiles._rack cimport Rack
+
+# Just one of the three is set. A table has counts or best plays, and lists no words.
+cdef struct Route:
+    const Groups* groups
+    const Planes* planes
+    const Table* table
+
+
+cdef inline Py_ssize_t read_route(source, Route* route) except -1:
+    """Point a route at what a cache gave, and return the room for ids that any rack needs."""
+    route[0] = Route(NULL, NULL, NULL)
+    if isinstance(source, GroupShelves):
+        route.groups = &(<GroupShelves>source).groups
+        return route.groups.most_words + SLACK
+    if isinstance(source, CellTable):
+        route.table = &(<CellTable>source).table
+        return 1
+    route.planes = &(<Shelf?>source).planes
+    return room_needed(route.planes)
+
+
+cdef inline int64_t scan_cost(const Planes* planes, const Rack* rack) noexcept nogil:
+    return 100 + planes.lanes * (rack.size + 7) // 8
+
+
+cdef inline Py_ssize_t list_words(
+    const Route* route, const Rack* rack, Span shelf, Span ahead, WordFilter word_filter,
+    int32_t* out,
+) noexcept nogil:
+    """Write a rack's words, and count them. With groups, `shelf` is the rack's own."""
+    cdef Py_ssize_t count
+    if route.groups:
+        count = list_shelf(route.groups, rack, shelf.start, ahead, out)
+    else:
+        count = scan(route.planes, rack, out)
+    if word_filter is not None:
+        count = word_filter.keep(out, count, rack.size)
+    return count
