@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._bits cimport prefetch
@@ -14,6 +14,7 @@ import numpy as np
 cdef enum:
     # A copy of a fixed size needs no call, and no branch on the length.
     WIDE = 16
+    SHORT = 8
     MAX_FIELDS = 3
     LOOKAHEAD = 32
     LONGEST_WORD = 4 * MAX_WORD_LENGTH
@@ -77,7 +78,7 @@ cdef class LineBuffer:
 
     def __init__(self, PackedWords words not None):
         self.words = words
-        self.short_words = np.zeros(8 * words.size + 1, np.uint8)
+        self.short_words = np.zeros(SHORT * words.size + 1, np.uint8)
         self.buffer = np.empty(1 << 16, np.uint8)
         self.references = []
 
@@ -115,6 +116,8 @@ cdef class LineBuffer:
             or (len(ids) and ids.view(np.uint32).max() >= self.words.size)
         ):
             raise ValueError("not runs of word ids")
+        if len(affixes[1]) > SHORT:
+            raise ValueError("the separator is too long")
         cdef Field* field = self.add_field(before, bounds.shape[0] - 1, (view, bounds))
         field.ids = &view[0]
         field.offsets = &bounds[0]
@@ -185,32 +188,38 @@ cdef class LineBuffer:
     ) noexcept nogil:
         cdef const int32_t* word = field.ids + field.offsets[line]
         cdef const int32_t* end = field.ids + field.offsets[line + 1]
-        cdef const uint32_t* starts = self.words.starts
-        cdef const int32_t* last = field.ids + field.offsets[self.line_count]
+        cdef const int32_t* last = field.ids + field.offsets[self.line_count] - 1
         cdef uint8_t* cached = &self.short_words[0]
         cdef uint8_t* first = out
-        cdef Affix separator = field.separator
-        cdef Py_ssize_t size, start
+        cdef Py_ssize_t size, gap = field.separator.size
+        cdef uint8_t separator[SHORT]
         if word == end:
             return put(out, &field.if_none)
+        memcpy(separator, field.separator.text, SHORT)
         out = put(out, &field.prefix)
+        cdef Py_ssize_t lookahead = LOOKAHEAD if last - end >= LOOKAHEAD else 0
         while word < end:
-            prefetch(cached + 8 * word[LOOKAHEAD if word + LOOKAHEAD < last else 0])
-            size = cached[8 * word[0] + 7]
-            memcpy(out, cached + 8 * word[0], 8)
+            prefetch(cached + <size_t>SHORT * word[lookahead])
+            size = cached[<size_t>SHORT * word[0] + SHORT - 1]
+            memcpy(out, cached + <size_t>SHORT * word[0], SHORT)
             if not size:
-                start = starts[word[0]]
-                size = starts[word[0] + 1] - start - 1
-                memcpy(out, self.words.data + start, size)
-                if size < 8:
-                    memcpy(cached + 8 * word[0], out, size)
-                    cached[8 * word[0] + 7] = size
-            out = put(out + size, &separator)
+                size = self.put_uncached(out, word[0])
+            memcpy(out + size, separator, SHORT)
+            out += size + gap
             word += 1
-        out = put(out - separator.size, &field.suffix)
+        out = put(out - gap, &field.suffix)
         if out - first > self.longest:
             self.longest = max(self.longest, count_characters(first, out))
         return out
+
+    cdef Py_ssize_t put_uncached(self, uint8_t* out, size_t word) noexcept nogil:
+        cdef Py_ssize_t start = self.words.starts[word]
+        cdef Py_ssize_t size = self.words.starts[word + 1] - start - 1
+        memcpy(out, self.words.data + start, size)
+        if size < SHORT:
+            memcpy(&self.short_words[SHORT * word], out, size)
+            self.short_words[SHORT * word + SHORT - 1] = size
+        return size
 
 
 cdef Py_ssize_t count_characters(const uint8_t* start, const uint8_t* end) noexcept nogil:

@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
 from fastpuzzle._core cimport scan
 from fastpuzzle.racks.search._routes cimport Route, list_words, read_route, scan_cost
@@ -21,7 +21,8 @@ cdef enum:
     RACKS_AHEAD = 4  # While one rack's words are written, the shelf of a later one is prefetched.
 
 ctypedef fused Weight:
-    int32_t
+    uint16_t
+    uint32_t
     int64_t
     double
 

@@ -69,8 +69,8 @@ class BatchSearch:
         size = self._batch.size
         step = CHUNK * (words // (_WORDS_FOR_A_RACK * CHUNK) + 1)
         totals = np.zeros(words, np.int64 if weights is None else weights.dtype)
-        # A task's counts fit 32 bits, and then take half as much of the processor's cache.
-        ones = np.ones(CHUNK, np.int32)
+        # A task's counts fit a narrow type, and then take less of the processor's cache.
+        ones = np.ones(CHUNK, np.min_scalar_type(step))
 
         def add_up(first: int) -> NDArray[Any]:
             own = np.zeros(words, ones.dtype if weights is None else weights.dtype)
