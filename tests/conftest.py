@@ -63,7 +63,7 @@ def each_rack_kernel(request, monkeypatch, each_instruction_set):
     has_tables = isinstance(request.param, int)
     monkeypatch.setattr(planning, "fewest_racks", lambda *_: 0 if has_tables else 10**12)
 
-    def forced(self, content, size, blanks, racks, present, most_bytes):
+    def forced(self, content, size, blanks, racks, present, most_bytes, ordered):
         plans = [plan for plan in self._plans(content, size, blanks) if plan.nbytes < 2e6]
         return [] if present else plans[: request.param + 1][::-1]
 

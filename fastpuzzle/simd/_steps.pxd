@@ -1,5 +1,5 @@
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "simd/steps.h" nogil:
@@ -28,10 +28,11 @@ cdef extern from "simd/steps.h" nogil:
         const uint32_t** tiles
         const uint16_t* offsets
         const int32_t* bases
-        const uint8_t* ahead  # memory to prefetch, up to `ahead_end`
-        const uint8_t* ahead_end
         ptrdiff_t blocks
         int digits
+
+    # The bytes from a shelf's offsets to the end of its needs, which any rack reads
+    ptrdiff_t shared_bytes(const SmallShelf*) noexcept
 
     ctypedef struct VectorSteps:
         void (*match)(const Sum*, ptrdiff_t, const int32_t*, int, uint64_t*) noexcept nogil
@@ -39,7 +40,7 @@ cdef extern from "simd/steps.h" nogil:
         ptrdiff_t (*collect)(
             const uint64_t*, const int32_t*, int, const int32_t*, int32_t*
         ) noexcept nogil
-        ptrdiff_t (*list_small)(const SmallShelf*, int32_t*) noexcept nogil
+        ptrdiff_t (*list_small)(const SmallShelf*, const SmallShelf*, int32_t*) noexcept nogil
 
 
 cdef VectorSteps steps

@@ -138,17 +138,23 @@ cdef inline uint64_t match_small(const SmallShelf* shelf, Py_ssize_t block) noex
     return carry
 
 
-cdef ptrdiff_t list_small(const SmallShelf* shelf, int32_t* out) noexcept nogil:
-    """Write the ids of the words of a small shelf that a rack makes, and count them."""
-    cdef const uint8_t* line = shelf.ahead
+cdef ptrdiff_t list_small(
+    const SmallShelf* shelf, const SmallShelf* later, int32_t* out
+) noexcept nogil:
+    """Write the ids of the words of a small shelf that a rack makes, and count them.
+
+    Meanwhile, prefetch the shelf of a `later` rack.
+    """
+    cdef size_t line = <size_t>later.offsets
+    cdef size_t last_line = line + shared_bytes(later)
     cdef const uint16_t* offsets
     cdef const int32_t* bases
     cdef Py_ssize_t pair, word, found = 0
     cdef uint64_t bits
     for pair in range((shelf.blocks + 1) // 2):
         for _ in range(2 * LINES_FOR_A_BLOCK):
-            if line < shelf.ahead_end:
-                prefetch(line)
+            if line < last_line:
+                prefetch(<void*>line)
                 line += 64
         bits = match_small(shelf, 2 * pair)
         if 2 * pair + 1 == shelf.blocks:

@@ -55,8 +55,7 @@
     }
 
 /* `list_small` over vectors V. WRITE(out, offsets, base, marks) stores the ids of a block's marked
- * words, with some junk after them, and returns their end. All loads come before the stores, and the
- * next marks too: some machines make a load wait until it is known where earlier stores go. */
+ * words, with some junk after them, and returns their end. */
 #define DEFINE_LIST_SMALL(name, TARGET, V, SUM, CARRY, WRITE)                                          \
     TARGET INLINE V name##_match(const SmallShelf *shelf, int digits, ptrdiff_t block) {               \
         V t[SMALL_TILES], total[4], need, carry;                                                       \
@@ -78,12 +77,12 @@
         }                                                                                              \
         return carry;                                                                                  \
     }                                                                                                  \
-    TARGET static ptrdiff_t name(const SmallShelf *shelf, int32_t *out) {                              \
+    TARGET static ptrdiff_t name(const SmallShelf *shelf, const SmallShelf *later, int32_t *out) {     \
         enum { PER_VECTOR = sizeof(V) * 8 / BLOCK_WORDS, AT_ONCE = 64 };                               \
-        const uint8_t *line = shelf->ahead, *last_line = shelf->ahead_end;                             \
+        uintptr_t line = (uintptr_t)later->offsets, last_line = line + shared_bytes(later);            \
         const uint16_t *offsets = shelf->offsets;                                                      \
         int32_t *end = out;                                                                            \
-        uint32_t marks[AT_ONCE + 1];                                                                   \
+        uint32_t marks[AT_ONCE];                                                                       \
         for (ptrdiff_t first = 0; first < shelf->blocks; first += AT_ONCE) {                           \
             const int32_t *bases = shelf->bases + first;                                               \
             ptrdiff_t count = shelf->blocks - first < AT_ONCE ? shelf->blocks - first : AT_ONCE;       \
@@ -92,18 +91,14 @@
                                               : name##_match(shelf, 4, first + b);                     \
                 memcpy(marks + b, &marked, sizeof(V));                                                 \
             }                                                                                          \
-            marks[count] = 0;                                                                          \
-            uint32_t next = marks[0];                                                                  \
             for (ptrdiff_t b = 0; b < count; b++, offsets += BLOCK_WORDS) {                            \
-                uint32_t marked = next;                                                                \
-                next = marks[b + 1];                                                                   \
                 if (line < last_line) {                                                                \
                     UNROLLED for (int i = 0; i < LINES_FOR_A_BLOCK; i++, line += 64)                   \
-                        __builtin_prefetch(line);                                                      \
+                        __builtin_prefetch((void *)line);                                              \
                 }                                                                                      \
-                end = WRITE(end, offsets, bases[b], marked);                                           \
+                end = WRITE(end, offsets, bases[b], marks[b]);                                         \
             }                                                                                          \
         }                                                                                              \
-        for (; line < last_line; line += 64) __builtin_prefetch(line);                                 \
+        for (; line < last_line; line += 64) __builtin_prefetch((void *)line);                         \
         return end - out;                                                                              \
     }

@@ -12,7 +12,7 @@ enum {
     STEP_BUNDLES = 64,
     BLOCK_WORDS = 32,
     SMALL_TILES = 9,
-    LINES_FOR_A_BLOCK = 3,
+    LINES_FOR_A_BLOCK = 2,
     SLACK = 64
 };
 
@@ -25,15 +25,18 @@ typedef struct {
     const uint32_t *needs, *tiles[SMALL_TILES];
     const uint16_t *offsets;
     const int32_t *bases;
-    const uint8_t *ahead, *ahead_end;
     ptrdiff_t blocks;
     int digits;
 } SmallShelf;
+
+static inline ptrdiff_t shared_bytes(const SmallShelf *shelf) {
+    return shelf->blocks * (2 * BLOCK_WORDS + 4 + 4 * shelf->digits);
+}
 
 typedef struct {
     void (*match)(const Sum *sum, ptrdiff_t first, const int32_t *bundles, int count, uint64_t *matched);
     ptrdiff_t (*count)(const uint64_t *matched, int count);
     ptrdiff_t (*collect)(const uint64_t *matched, const int32_t *bundles, int count, const int32_t *ids,
                          int32_t *out);
-    ptrdiff_t (*list_small)(const SmallShelf *shelf, int32_t *out);
+    ptrdiff_t (*list_small)(const SmallShelf *shelf, const SmallShelf *later, int32_t *out);
 } VectorSteps;

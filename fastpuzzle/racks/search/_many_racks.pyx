@@ -1,24 +1,29 @@
 """The loops over a chunk. `routes[shape]` has the shelves or the table for racks of a shape."""
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastpuzzle._core cimport scan
 from fastpuzzle.racks.search._routes cimport Route, list_words, read_route, scan_cost
 from fastpuzzle.racks.selection._best_play cimport Ranking, Scorer, length_of, score_of, word_of
 from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.racks.tables._cells cimport RACKS_AT_ONCE, FoundCells, Table, find_cells
-from fastpuzzle.racks.tables._groups cimport Span, find_shelf
+from fastpuzzle.racks.tables._groups cimport find_shelf, open_shelf
 from fastpuzzle.runtime._bits cimport prefetch
 from fastpuzzle.runtime._watch cimport Watch
+from fastpuzzle.simd._steps cimport SmallShelf
 from fastpuzzle.tiles._parse cimport SHAPES, Racks, shape_of
 from fastpuzzle.tiles._rack cimport Rack
 
 import numpy as np
 
 cdef enum:
-    RACKS_AHEAD = 4  # While one rack's words are written, the shelf of a later one is prefetched.
+    # While one rack's words are written, the shelf of a later one is opened and prefetched. So is
+    # the header of one that is later still.
+    RACKS_AHEAD = 3
+    HEADERS_AHEAD = 8
+    OPEN_SHELVES = RACKS_AHEAD + 1
 
 ctypedef fused Weight:
     uint16_t
@@ -44,7 +49,9 @@ cdef class Chunk:
     cdef Route routes[SHAPES]
     cdef Py_ssize_t room  # the most ids that one rack could write
     cdef bint has_tables, has_groups
-    cdef Span* shelves  # each rack's group shelf, or an empty span
+    cdef const uint8_t** shelves  # each rack's group shelf, or NULL
+    cdef SmallShelf opened[OPEN_SHELVES]  # a ring
+    cdef size_t next_to_open
     cdef Lookup* lookup
     cdef Watch watch
 
@@ -62,10 +69,10 @@ cdef class Chunk:
         if self.has_tables and (self.has_groups or word_filter is not None):
             raise ValueError("a table lists no words")
         self.lookup = <Lookup*>PyMem_Malloc(sizeof(Lookup))
-        self.shelves = <Span*>PyMem_Malloc((racks.count + RACKS_AHEAD) * sizeof(Span))
+        self.shelves = <const uint8_t**>PyMem_Calloc(racks.count + HEADERS_AHEAD, sizeof(void*))
         if not self.lookup or not self.shelves:
             raise MemoryError
-        if not self.has_tables:
+        if self.has_groups:
             with nogil:
                 self.find_shelves()
 
@@ -83,17 +90,35 @@ cdef class Chunk:
         for i in range(self.racks.count):
             rack = self.racks.rack(i)
             route = &self.routes[shape_of(&rack)]
-            self.shelves[i] = find_shelf(route.groups, &rack) if route.groups else Span(NULL, NULL)
-        for i in range(RACKS_AHEAD):
-            self.shelves[self.racks.count + i] = Span(NULL, NULL)
+            if route.groups:
+                self.shelves[i] = find_shelf(route.groups, &rack)
 
-    cdef inline Py_ssize_t list_rack(self, Py_ssize_t position, int32_t* out) except -1 nogil:
+    cdef inline void open_shelves(self, size_t position) noexcept nogil:
+        """Have the shelves open of the rack at a position, and of a few after it."""
+        cdef SmallShelf* small
+        cdef Rack rack
+        cdef size_t at = self.next_to_open
+        if at != position + RACKS_AHEAD:
+            at = position
+        prefetch(self.shelves[position + HEADERS_AHEAD])
+        while at <= position + RACKS_AHEAD:
+            small = &self.opened[at % OPEN_SHELVES]
+            if self.shelves[at]:
+                rack = self.racks.rack(at)
+                open_shelf(self.routes[shape_of(&rack)].groups, &rack, self.shelves[at], small)
+            else:
+                small.blocks = 0
+            at += 1
+        self.next_to_open = at
+
+    cdef inline Py_ssize_t list_rack(self, size_t position, int32_t* out) except -1 nogil:
         """Write the words of one rack, and count them. The chunk must have no tables."""
         cdef Rack rack = self.racks.rack(position)
         cdef const Route* route = &self.routes[shape_of(&rack)]
-        cdef Span shelf = self.shelves[position]
-        cdef Span ahead = self.shelves[position + RACKS_AHEAD]
-        cdef Py_ssize_t count = list_words(route, &rack, shelf, ahead, self.word_filter, out)
+        self.open_shelves(position)
+        cdef const SmallShelf* shelf = &self.opened[position % OPEN_SHELVES]
+        cdef const SmallShelf* later = &self.opened[(position + RACKS_AHEAD) % OPEN_SHELVES]
+        cdef Py_ssize_t count = list_words(route, &rack, shelf, later, self.word_filter, out)
         cdef int64_t cost = 50 + count
         if self.word_filter is not None:
             cost += self.room

@@ -4,8 +4,9 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
 from fastpuzzle.racks.search._routes cimport Route, list_words, read_route, scan_cost
-from fastpuzzle.racks.tables._groups cimport Span, find_shelf
+from fastpuzzle.racks.tables._groups cimport find_shelf, open_shelf
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
+from fastpuzzle.simd._steps cimport SmallShelf
 from fastpuzzle.tiles._parse cimport Racks, make_rack, shape_of
 
 cdef enum:
@@ -86,17 +87,17 @@ cdef class Finder:
             entry, source = self.cache.route_for_one(shape, calls)
         cdef WordFilter word_filter = None if entry.is_filtered else self.word_filter
         cdef Route route
-        cdef Span shelf = Span(NULL, NULL)
+        cdef SmallShelf shelf
         cdef Py_ssize_t room = read_route(source, &route)
         cdef WordIds listed = WordIds.__new__(WordIds)
         listed.ids = <int32_t*>PyMem_Malloc(room * sizeof(int32_t))
         if not listed.ids:
             raise MemoryError
         if route.groups:
-            shelf = find_shelf(route.groups, &rack)
+            open_shelf(route.groups, &rack, find_shelf(route.groups, &rack), &shelf)
         if route.groups or scan_cost(route.planes, &rack) < SHORT_SEARCH:
-            listed.count = list_words(&route, &rack, shelf, shelf, word_filter, listed.ids)
+            listed.count = list_words(&route, &rack, &shelf, &shelf, word_filter, listed.ids)
         else:
             with nogil:
-                listed.count = list_words(&route, &rack, shelf, shelf, word_filter, listed.ids)
+                listed.count = list_words(&route, &rack, &shelf, &shelf, word_filter, listed.ids)
         return listed

@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t, int64_t
 from fastpuzzle._core cimport Planes, Shelf, room_needed, scan
 from fastpuzzle.racks.selection._filter cimport WordFilter
 from fastpuzzle.racks.tables._cells cimport CellTable, Table
-from fastpuzzle.racks.tables._groups cimport Groups, GroupShelves, Span, list_shelf
-from fastpuzzle.simd._steps cimport SLACK
+from fastpuzzle.racks.tables._groups cimport Groups, GroupShelves
+from fastpuzzle.simd._steps cimport SLACK, SmallShelf, steps
 from fastpuzzle.tiles._rack cimport Rack
 
 # Just one of the three is set. A table has counts or best plays, and lists no words.
@@ -34,13 +34,16 @@ cdef inline int64_t scan_cost(const Planes* planes, const Rack* rack) noexcept n
 
 
 cdef inline Py_ssize_t list_words(
-    const Route* route, const Rack* rack, Span shelf, Span ahead, WordFilter word_filter,
-    int32_t* out,
+    const Route* route, const Rack* rack, const SmallShelf* shelf, const SmallShelf* later,
+    WordFilter word_filter, int32_t* out,
 ) noexcept nogil:
-    """Write a rack's words, and count them. With groups, `shelf` is the rack's own."""
-    cdef Py_ssize_t count
+    """Write a rack's words, and count them. With groups, prefetch a `later` rack's shelf."""
+    cdef Py_ssize_t i, count
     if route.groups:
-        count = list_shelf(route.groups, rack, shelf.start, ahead, out)
+        count = steps.list_small(shelf, later, out)
+        if route.groups.ids:
+            for i in range(count):
+                out[i] = route.groups.ids[out[i]]
     else:
         count = scan(route.planes, rack, out)
     if word_filter is not None:

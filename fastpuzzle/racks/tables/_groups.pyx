@@ -165,7 +165,7 @@ cdef class GroupBuilder:
         cdef Py_ssize_t shelf, count = math.comb(self.group_count + self.tiles - 1, self.tiles)
         if count * LINE_BYTES > self.most_bytes:
             raise TableTooLarge
-        cdef uint32_t[::1] starts = np.empty(count + 1, np.uint32)
+        cdef uint32_t[::1] starts = np.empty(count, np.uint32)
         # Pages that are never written cost no memory. A vector step reads past the last plane.
         cdef uint8_t[::1] memory = np.empty(self.most_bytes + 2 * LINE_BYTES, np.uint8)
         cdef int held_up_to[MAX_GROUPS]  # how many tiles are in each group and those before it
@@ -177,7 +177,6 @@ cdef class GroupBuilder:
                 starts[shelf] = self.used // LINE_BYTES
                 self.add_shelf(held_up_to)
                 step_to_next_shelf(held_up_to, self.group_count)
-        starts[count] = self.used // LINE_BYTES
         most_blocks = self.groups.most_words // BLOCK_WORDS
         cdef uint32_t[::1] zeros = np.zeros(most_blocks + SLACK, np.uint32)
         cdef const int32_t[::1] ids = self.ids

@@ -51,8 +51,9 @@ class Budget:
         self._sizes: WeakKeyDictionary[Entry, int] = WeakKeyDictionary()
         self._clock = count(1)
 
-    def expect(self, racks: float) -> None:
-        self._batch_allowance = max(self._batch_allowance, _BYTES_PER_RACK * racks)
+    def expect(self, racks: float, nbytes: float = 0) -> None:
+        """Allow for a batch of so many racks, whose routes take `nbytes`."""
+        self._batch_allowance = max(self._batch_allowance, _BYTES_PER_RACK * racks, nbytes)
 
     def touch(self, entry: Entry) -> None:
         entry.last_used = next(self._clock)

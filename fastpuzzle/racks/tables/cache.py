@@ -30,6 +30,7 @@ _CLUSTERED_SIZES = 7, TABLE_TILES, MAX_RACK_TILES
 # The shares of the budget: for a table; and for group shelves, by their racks' blanks.
 _TABLE_SHARE = 0.25
 _GROUP_SHARES = 0.22, 0.36, 0.34
+_LONG_GROUP_SHARES = 0.42, 0.38, 0.12  # Above seven tiles, two blanks gain little over a scan.
 _PINNED_SHARE = 0.75  # of the budget, so that other calls keep some room
 _PREPARED_RACKS = 5_000_000  # the number of racks that a prepared route is planned for
 _SPARE_BYTES = 1 << 20  # for a route that turns out larger than planned
@@ -153,7 +154,8 @@ class RouteCache:
                 blanks = shape % BLANK_KINDS
                 share = _TABLE_SHARE
                 if need.content == "lists":  # Each size has shelves of its own, and all must fit.
-                    share = _GROUP_SHARES[blanks] * racks / max(with_blanks[blanks], 1)
+                    shares = _GROUP_SHARES if entry.size <= 7 else _LONG_GROUP_SHARES
+                    share = shares[blanks] * racks / max(with_blanks[blanks], 1)
                 entry.racks += racks
                 route = self._planned(entry, blanks, need, of_entry[entry] * ahead, share)
             if entry is None or route is None:
@@ -267,8 +269,16 @@ class RouteCache:
         if size not in self._planners:
             self._planners[size] = Planner(self._words, self._filter.select(size))
         planner = self._planners[size]
-        for plan in planner.worthwhile(need.content, size, blanks, racks, entry.plan, most_bytes):
-            self.budget.expect(racks)
+        plans = planner.worthwhile(
+            need.content, size, blanks, racks, entry.plan, most_bytes, need.ordered
+        )
+        # A batch's racks with other numbers of blanks must keep their routes.
+        alike = [
+            self._entry(need.scoring or need.content, size, n) for n in range(TABLE_BLANKS + 1)
+        ]
+        held = sum(other.plan.nbytes for other in alike if other.plan and other is not entry)
+        for plan in plans:
+            self.budget.expect(racks, held + plan.nbytes)
             self.budget.make_room(int(plan.nbytes))
             room = min(2 * int(plan.nbytes) + _SPARE_BYTES, most_bytes)
             try:

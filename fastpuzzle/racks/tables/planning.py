@@ -20,6 +20,7 @@ Content: TypeAlias = Literal["lists", "counts", "best"]
 
 # What a scan of a whole shelf costs for each word there, by the rack's blanks
 _SCAN = {"lists": (0.022, 0.03, 0.045), "counts": (0.016,) * 3, "best": (0.022,) * 3}
+_CLUSTERED_SCAN = 0.65  # of that for lists, if their order does not matter
 _SCAN_START = 100
 _BUILD_START = 300_000
 
@@ -32,12 +33,14 @@ _SAMPLE = 300
 _ANAGRAMS = 0.55  # the share of the ways that would add a bucket, if buckets were unlimited
 
 _GROUP_START = 60
-_GROUP_WORD_READ = 0.09
-_GROUP_WORD_BUILT = 3.2
+_GROUP_WORD_READ = 0.07  # from the processor's cache, and twice that from memory
+_CACHE_BYTES = 32_000_000
+_GROUP_WORD_BUILT = 4
 _WORD_SIGNED = 70
 _SHELF_BUILT = 700  # beyond its scan
 _SHELF_BYTES = 150  # its header, and its padding
-_USUAL_SHELF = 1.9  # A drawn rack's shelf has this many times the words of the mean shelf.
+# A drawn rack's shelf has more words than the mean shelf: this many times, for each of its tiles.
+_USUAL_SHELF = 1.11
 
 
 class Plan(NamedTuple):
@@ -70,9 +73,12 @@ class Planner:
         racks: float,
         present: Plan | None,
         most_bytes: int,
+        ordered: bool = True,
     ) -> list[Plan]:
         """The best plan that beats the present one or the scan, then smaller ones that do."""
         scan_cost = _SCAN_START + _SCAN[content][blanks] * self._words
+        if content == "lists" and not ordered:
+            scan_cost *= _CLUSTERED_SCAN
         rack_cost = scan_cost if present is None else present.rack_cost
         gains = {}
         for plan in self._plans(content, size, blanks):
@@ -111,11 +117,13 @@ class Planner:
         planes = 4 + tiles * len(self.letters) / groups
         shelf_built = _SHELF_BUILT + _SCAN["lists"][0] * self._words
         words_built = _WORD_SIGNED * self._words + _GROUP_WORD_BUILT * entries
+        nbytes = _SHELF_BYTES * shelves + (2.125 + planes / 8) * entries
+        word_read = _GROUP_WORD_READ * (1 + nbytes / (nbytes + _CACHE_BYTES))
         return Plan(
             fineness=groups,
-            nbytes=_SHELF_BYTES * shelves + (2.125 + planes / 8) * entries,
+            nbytes=nbytes,
             build_cost=_BUILD_START + shelf_built * shelves + words_built,
-            rack_cost=_GROUP_START + _GROUP_WORD_READ * _USUAL_SHELF * entries / shelves,
+            rack_cost=_GROUP_START + word_read * _USUAL_SHELF**tiles * entries / shelves,
         )
 
     def _table_plan(self, content: Content, tiles: int, blanks: int, common: int) -> Plan:
