@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fastpuzzle.errors import counted
 from fastpuzzle.racks._plays import PlayFields
 from fastpuzzle.runtime.arrays import frozen
+from fastpuzzle.runtime.arrow import arrow_numbers
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.stored import Stored, Value
 from fastpuzzle.words._packed import WordRuns
@@ -62,8 +63,9 @@ class Matches(Stored):
             ImportError: pyarrow is not installed.
         """
         pa = require("pyarrow", "arrow")
-        words = pa.DictionaryArray.from_arrays(self.ids, word_array(self.lexicon), safe=False)
-        return pa.LargeListArray.from_arrays(self.offsets, words)
+        ids = arrow_numbers(self.ids)
+        words = pa.DictionaryArray.from_arrays(ids, word_array(self.lexicon), safe=False)
+        return pa.LargeListArray.from_arrays(arrow_numbers(self.offsets), words)
 
     def __arrow_c_array__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_array__(requested_schema)
@@ -148,9 +150,9 @@ class BestPlays(Stored):
             ImportError: pyarrow is not installed.
         """
         pa = require("pyarrow", "arrow")
-        words = word_array(self._lexicon).take(pa.array(self.ids, mask=self.ids < 0))
-        scores = self.scores if self._has_scores else pa.nulls(len(self), pa.int32())
-        return pa.table({"word": words, "score": scores, "length": self.lengths})
+        words = word_array(self._lexicon).take(arrow_numbers(self.ids, self.ids >= 0))
+        scores = arrow_numbers(self.scores) if self._has_scores else pa.nulls(len(self), pa.int32())
+        return pa.table({"word": words, "score": scores, "length": arrow_numbers(self.lengths)})
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_stream__(requested_schema)

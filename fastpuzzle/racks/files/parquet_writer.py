@@ -20,6 +20,7 @@ from fastpuzzle.racks.files.records import (
 from fastpuzzle.racks.files.writer import Writer
 from fastpuzzle.racks.results import Matches
 from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.runtime.arrow import arrow_numbers, arrow_strings
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.words.lexicon import word_array
 
@@ -51,7 +52,7 @@ class ParquetWriter(Writer):
         if words is not None:
             columns.append(_word_lists(words))
         if counts is not None:
-            columns.append(pa.array(counts))
+            columns.append(arrow_numbers(counts))
         if best is not None:
             columns += best.to_arrow().select(["word", "score"]).columns
         if self._writer is None:
@@ -69,7 +70,8 @@ class ParquetWriter(Writer):
             # Packed ids do not compress.
             compression=dict.fromkeys(schema.names[:-1], "snappy") if has_words else "snappy",
             write_batch_size=1 << 14,
-            write_statistics=schema.names,
+            # The least and the greatest of racks or words in no order rule nothing out.
+            write_statistics=[name for name in schema.names if name not in ("rack", "word")],
             dictionary_pagesize_limit=1 << 30 if has_words else None,
             store_schema=not has_words,
         )
@@ -89,9 +91,9 @@ class ParquetWriter(Writer):
 def _word_lists(matches: Matches) -> Any:
     """Lists over a dictionary of just the words that occur, which Parquet stores as it is."""
     used, positions = renumber(matches.ids, len(matches.lexicon))
-    words = word_array(matches.lexicon).take(used)
-    coded = pa.DictionaryArray.from_arrays(positions, words, safe=False)
-    return pa.LargeListArray.from_arrays(matches.offsets, coded)
+    words = word_array(matches.lexicon).take(arrow_numbers(used))
+    coded = pa.DictionaryArray.from_arrays(arrow_numbers(positions), words, safe=False)
+    return pa.LargeListArray.from_arrays(arrow_numbers(matches.offsets), coded)
 
 
 def _as_arrow(cells: list[Any], types: set[type]) -> Any:
@@ -104,6 +106,8 @@ def _as_arrow(cells: list[Any], types: set[type]) -> Any:
         ({int, float}, pa.float64()),
     ]
     try:
+        if types == {str} and None not in values:
+            return arrow_strings(values)
         for held, kind in holders:
             if (types - {type(None)}) <= held:
                 return pa.array(values, kind)
