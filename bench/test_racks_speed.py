@@ -42,7 +42,14 @@ def group(blanks):
 @pytest.fixture(scope="module")
 def index():
     index = fp.RackIndex()
-    index.prepare()
+    index.prepare("count", "best")
+    return index
+
+
+@pytest.fixture(scope="module")
+def listing_index():
+    index = fp.RackIndex()
+    index.prepare("search")
     return index
 
 
@@ -66,12 +73,10 @@ def test_the_trie(measure, compiled, index, blanks):
 
 
 @each_blank_count
-@pytest.mark.parametrize("ordered", [True, False])
-def test_search(measure, index, blanks, ordered, path):
-    name = "fastpuzzle search" + ("" if ordered else ", unordered") + path
-    batch = racks(blanks)
-    found = measure(group(blanks), name, len(batch), lambda: index.search(batch, ordered=ordered))
-    assert [words if ordered else sorted(words) for words in found[:CHECKED]] == answers(blanks)
+def test_search(measure, listing_index, blanks, path):
+    name, batch = "fastpuzzle search" + path, racks(blanks)
+    found = measure(group(blanks), name, len(batch), lambda: listing_index.search(batch))
+    assert list(found[:CHECKED]) == answers(blanks)
 
 
 @each_blank_count
@@ -96,8 +101,8 @@ def test_one_play(measure, index):
 
 @each_blank_count
 @pytest.mark.parametrize("name", ["fastpuzzle words, one by one", *PEERS])
-def test_one_call_for_each_rack(measure, index, blanks, name):
-    search = peer(name) if name in PEERS else index.words
+def test_one_call_for_each_rack(measure, listing_index, blanks, name):
+    search = peer(name) if name in PEERS else listing_index.words
     batch = racks(blanks)[:CHECKED]
     found = measure(group(blanks), name, len(batch), lambda: list(map(search, batch)), rounds=2)
     assert list(map(sorted, found)) == answers(blanks)

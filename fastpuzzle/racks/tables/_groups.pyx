@@ -13,7 +13,7 @@ Building S shelves from W words, with E words on them in all, costs O(S * W / 25
 """
 
 cimport cython
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memmove
 
 from fastpuzzle._core cimport Shelf, room_needed, scan
 from fastpuzzle.runtime._limits cimport MAX_LETTERS
@@ -167,9 +167,10 @@ cdef class GroupBuilder:
             raise TableTooLarge
         cdef uint32_t[::1] starts = np.empty(count, np.uint32)
         # Pages that are never written cost no memory. A vector step reads past the last plane.
-        cdef uint8_t[::1] memory = np.empty(self.most_bytes + 2 * LINE_BYTES, np.uint8)
+        memory = np.empty(self.most_bytes + 2 * LINE_BYTES, np.uint8)
         cdef int held_up_to[MAX_GROUPS]  # how many tiles are in each group and those before it
-        self.memory = &memory[0] + (-<size_t>&memory[0]) % LINE_BYTES
+        cdef size_t skipped = bytes_to_a_line(memory)
+        self.memory = start_of(memory) + skipped
         memset(held_up_to, 0, sizeof(held_up_to))
         held_up_to[self.group_count - 1] = self.tiles
         with nogil:
@@ -177,6 +178,10 @@ cdef class GroupBuilder:
                 starts[shelf] = self.used // LINE_BYTES
                 self.add_shelf(held_up_to)
                 step_to_next_shelf(held_up_to, self.group_count)
+        memory.resize(self.used + 2 * LINE_BYTES, refcheck=False)
+        self.memory = start_of(memory) + bytes_to_a_line(memory)
+        if self.memory != start_of(memory) + skipped:  # The array has moved.
+            memmove(self.memory, start_of(memory) + skipped, self.used)
         most_blocks = self.groups.most_words // BLOCK_WORDS
         cdef uint32_t[::1] zeros = np.zeros(most_blocks + SLACK, np.uint32)
         cdef const int32_t[::1] ids = self.ids
@@ -281,6 +286,14 @@ cdef class GroupBuilder:
                 for block in range(count):
                     out[plane * blocks + first + block] = rows[bit_of_plane[plane]][block]
             first += count
+
+
+cdef uint8_t* start_of(uint8_t[::1] memory) noexcept:
+    return &memory[0]
+
+
+cdef size_t bytes_to_a_line(uint8_t[::1] memory) noexcept:
+    return (-<size_t>&memory[0]) % LINE_BYTES
 
 
 cdef void step_to_next_shelf(int* held_up_to, int group_count) noexcept nogil:

@@ -11,6 +11,7 @@ LEAST_BYTES = 120_000_000
 BYTES_PER_WORD = 100
 _STARTING_SHARE = 0.22
 _BYTES_PER_RACK = 200
+_ROOM_FOR_A_BATCH = 1.15  # times its planned routes, as it reads whole shelves too
 
 
 class Entry:
@@ -53,7 +54,8 @@ class Budget:
 
     def expect(self, racks: float, nbytes: float = 0) -> None:
         """Allow for a batch of so many racks, whose routes take `nbytes`."""
-        self._batch_allowance = max(self._batch_allowance, _BYTES_PER_RACK * racks, nbytes)
+        self._batch_allowance = max(self._batch_allowance, _BYTES_PER_RACK * racks)
+        self._allowance = max(self._allowance, _ROOM_FOR_A_BATCH * nbytes)
 
     def touch(self, entry: Entry) -> None:
         entry.last_used = next(self._clock)
