@@ -194,7 +194,7 @@ cdef class PlayMaker:
         """
         cdef uint8_t tiles[MAX_RACK_TILES]
         cdef Rack rack = with_board(held, row, tiles)
-        cdef WordIds listed = finder.find(rack)
+        cdef WordIds listed = finder.find(rack, True)
         cdef Py_ssize_t i, count
         cdef Py_ssize_t max_plays = listed.count
         if row is not None:

@@ -46,7 +46,8 @@ class Matches(Stored):
 
     @cached_property
     def _runs(self) -> WordRuns:
-        return WordRuns(self.lexicon._packed, self.ids, self.offsets)
+        ids = np.ascontiguousarray(self.ids, np.int32)
+        return WordRuns(self.lexicon._packed, ids, np.ascontiguousarray(self.offsets, np.int64))
 
     @property
     def counts(self) -> NDArray[np.int64]:

@@ -36,6 +36,7 @@ from fastpuzzle.words.lexicon import Lexicon, required_frequencies
 NO_LIMIT = 2**60
 _CACHED_FILTERS = 8
 _FEW_RACKS = 8
+_ID_BYTES = 4
 _CACHED_ROWS = 64
 
 
@@ -129,7 +130,7 @@ class Searcher:
 
     def search_few(self, racks: list[str], filters: Filters, limit: int) -> Matches:
         found = list(map(self.filtered(filters).search, racks))
-        offsets = np.array([0, *accumulate(len(ids) // 4 for ids in found)], np.int64)
+        offsets = np.array([0, *accumulate(len(ids) // _ID_BYTES for ids in found)], np.int64)
         check_total(offsets[-1], limit)
         return Matches(self.lexicon, np.frombuffer(b"".join(found), np.int32), offsets)
 
@@ -160,8 +161,8 @@ def are_few(racks: object, workers: object, errors: object) -> TypeGuard[list[st
     """Whether a batch is so small that single calls beat setting up a chunk."""
     if type(racks) is not list or len(racks) > _FEW_RACKS:
         return False
-    is_plain = type(workers) is int and workers == 1 and errors == "raise"
-    return is_plain and all(type(rack) is str for rack in racks)
+    is_plain = type(workers) is int and workers == 1 and type(errors) is str
+    return is_plain and errors == "raise" and all(type(rack) is str for rack in racks)
 
 
 def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:

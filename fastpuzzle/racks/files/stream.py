@@ -13,7 +13,7 @@ from fastpuzzle.racks.files.writer import TextWriter, Writer
 from fastpuzzle.racks.results import Matches, Play
 from fastpuzzle.racks.search._many_racks import IdBuffer
 from fastpuzzle.racks.search.batch_search import BatchSearch
-from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
 from fastpuzzle.racks.selection.filters import Filters
 from fastpuzzle.racks.tables.cache import Scoring
 from fastpuzzle.runtime import threads
@@ -91,7 +91,10 @@ class Stream:
         """With text, each thread both finds a part's words and spells them out."""
         writer = self._writer
         thread_count = threads.thread_count(self._workers)
-        if thread_count == 1 or not isinstance(writer, TextWriter):
+        if not isinstance(writer, TextWriter):
+            yield from self._write_row_groups(records, batch, bad)
+            return
+        if thread_count == 1:
             yield from self._find_and_write(records, batch, bad, writer, self._found)
             return
 
@@ -118,12 +121,24 @@ class Stream:
                     writer.write_queued(worker_writer)
                 yield sum(sizes)
 
+    def _write_row_groups(self, records: RackRecords, batch: Batch, bad: BadRacks) -> Iterator[int]:
+        """Count first, so that each write is as large as the writer likes."""
+        filters, ordered = self._question.filters, self._question.ordered
+        counts = self._searcher.count(batch, filters, self._workers, bad)
+        for at in _parts(counts, self._writer.words_at_once):
+            part = records.part(at)
+            racks = as_batch(part.racks)._replace(later=batch.later + batch.size - at.stop)
+            matches = self._searcher.search(
+                racks, filters, self._workers, BadRacks("ignore"), ordered, NO_LIMIT
+            )
+            self._writer.write(part, Answers(words=matches))
+            yield racks.size
+
     def _find_and_write(
         self, records: RackRecords, batch: Batch, bad: BadRacks, writer: Writer, found: IdBuffer
     ) -> Iterator[int]:
         search = BatchSearch(self._searcher.filtered(self._question.filters), batch, 1, bad)
-        words = min(writer.words_at_once, _MOST_WORDS_AT_ONCE)
-        for at, ids, offsets in search.parts(self._question.ordered, words, found):
+        for at, ids, offsets in search.parts(self._question.ordered, writer.words_at_once, found):
             matches = Matches(self._searcher.lexicon, ids, offsets)
             writer.write(records.part(at), Answers(words=matches))
             yield at.stop - at.start

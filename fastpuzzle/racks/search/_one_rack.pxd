@@ -27,5 +27,5 @@ cdef class Finder:
     cdef uint8_t calls[SHAPES]
 
     cdef int read(self, text, uint8_t* tiles) except -1
-    cdef WordIds find_text(self, text)
-    cdef WordIds find(self, Rack rack)
+    cdef WordIds find_text(self, text, bint pays)
+    cdef WordIds find(self, Rack rack, bint pays)

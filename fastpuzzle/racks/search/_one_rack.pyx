@@ -45,21 +45,22 @@ cdef class Finder:
         return Racks(self.parser, capacity, self.wildcards, keep_going)
 
     def words(self, text):
-        cdef WordIds listed = self.find_text(text)
+        cdef WordIds listed = self.find_text(text, True)
         return self.packed.shared_strings(listed.ids, listed.count)
 
     def count(self, text):
-        return self.find_text(text).count
+        """This never pays for group shelves: an index that is prepared to count must not stall."""
+        return self.find_text(text, False).count
 
     def search(self, text):
         """The int32 ids of a rack's words, as bytes."""
-        return self.find_text(text).as_bytes()
+        return self.find_text(text, True).as_bytes()
 
     def ids(self, bytes tiles not None):
         """The int32 ids, as bytes, of the words that some tile codes make. None may be a blank."""
         if len(tiles) > MAX_RACK_TILES or max(tiles, default=0) >= MAX_LETTERS:
             raise ValueError("not tile codes")
-        return self.find(Rack(tiles, len(tiles), 0)).as_bytes()
+        return self.find(Rack(tiles, len(tiles), 0), True).as_bytes()
 
     def tiles(self, text):
         cdef uint8_t tiles[MAX_RACK_TILES]
@@ -71,19 +72,20 @@ cdef class Finder:
             raise TypeError(f"a rack must be a str, not {type(text).__name__}")
         return self.parser.read_str(<str>text, tiles)
 
-    cdef WordIds find_text(self, text):
+    cdef WordIds find_text(self, text, bint pays):
         cdef uint8_t tiles[MAX_RACK_TILES]
         cdef int size = self.read(text, tiles)
-        return self.find(make_rack(tiles, size, self.wildcards))
+        return self.find(make_rack(tiles, size, self.wildcards), pays)
 
-    cdef WordIds find(self, Rack rack):
+    cdef WordIds find(self, Rack rack, bint pays):
         cdef int shape = shape_of(&rack)
-        self.calls[shape] += 1
+        self.calls[shape] += pays
+        cdef bint is_due = pays and not self.calls[shape]
         entry = self.entries[shape]
         source = entry.route
-        if source is None or not self.calls[shape]:
+        if source is None or is_due:
             # Single calls are reported now and then, so that they too can pay for group shelves.
-            calls = 0 if self.calls[shape] else CALLS_BETWEEN_REPORTS
+            calls = CALLS_BETWEEN_REPORTS if is_due else 0
             entry, source = self.cache.route_for_one(shape, calls)
         cdef WordFilter word_filter = None if entry.is_filtered else self.word_filter
         cdef Route route

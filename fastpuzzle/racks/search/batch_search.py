@@ -22,9 +22,8 @@ _SAMPLES = 8
 _SAMPLE_SIZE = 16
 _IDS_FOR_A_TASK = 1 << 19
 _CHUNKS_PER_THREAD = 8
-_WORDS_FOR_A_RACK = 8  # of a task's own totals, which then cost less than its racks do
+_WORDS_FOR_A_RACK = 8  # A tally's task has a rack for so many words, to be worth its own totals.
 _TASKS_FOR_A_THREAD = 4  # in one round
-_COUNTS = Need("counts")
 
 Job: TypeAlias = Callable[[Chunk, slice], None]
 
@@ -48,7 +47,7 @@ class BatchSearch:
 
     def count(self) -> NDArray[np.int64]:
         counts = np.empty(self._batch.size, np.int64)
-        self._each_chunk(_COUNTS, lambda chunk, at: chunk.count(counts[at]))
+        self._each_chunk(Need("counts"), lambda chunk, at: chunk.count(counts[at]))
         return counts
 
     def best(self, scorer: Scorer, scoring: Scoring) -> NDArray[np.int32]:
@@ -90,16 +89,16 @@ class BatchSearch:
 
     def search(self, ordered: bool, limit: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The ids of all the racks' words, and the offsets. Over `limit` words are an error."""
+        need = Need("lists", ordered)
         expected = self._estimate()
         if expected > limit:
             recount = BatchSearch(
                 self._finder, self._batch, self._threads, BadRacks(self._bad.errors)
             )
-            expected = recount._total(limit)
+            expected = recount._total(need, limit)
         found = IdBuffer(min(expected + expected // 3, limit) + _IDS_FOR_A_TASK)
         offsets = np.zeros(self._batch.size + 1, np.int64)
         counts = offsets[1:]
-        need = Need("lists", ordered)
         tasks = self._cut(_IDS_FOR_A_TASK * self._batch.size // max(expected, 1))
         if self._threads > 1 and len(tasks) > 1:
             self._search_on_threads(tasks, need, found, counts, limit)
@@ -141,10 +140,10 @@ class BatchSearch:
             spare.put(IdBuffer(2 * _IDS_FOR_A_TASK))
         starts: list[SimpleQueue[int]] = [SimpleQueue() for _ in range(len(tasks) + 1)]
         starts[0].put(0)
-        room = found.array
+        all_ids = found.array
 
         def search(task: int) -> NDArray[np.int32] | int:
-            """The number of ids that were put in place, or else the ids, for want of room."""
+            """Returns how many ids it has put in place. If they do not fit, returns the ids."""
             own = spare.get()
             try:
                 own.clear()
@@ -153,9 +152,9 @@ class BatchSearch:
                 end = start + own.size
                 check_total(end, limit)
                 starts[task + 1].put(end)
-                if end > len(room):
+                if end > len(all_ids):
                     return own.array[: own.size].copy()
-                room[start:end] = own.array[: own.size]
+                all_ids[start:end] = own.array[: own.size]
                 return own.size
             finally:
                 spare.put(own)
@@ -181,7 +180,7 @@ class BatchSearch:
         Chunk(racks, *self._finder.cache.routes(racks.shapes(), LISTS_IN_ORDER, 0)).count(counts)
         return int(counts.sum()) * size // sampled
 
-    def _total(self, limit: int) -> int:
+    def _total(self, need: Need, limit: int) -> int:
         """Count before anything is stored, so that a search that is too large fails quickly."""
         totals: list[int] = []
 
@@ -191,7 +190,7 @@ class BatchSearch:
             totals.append(int(counts.sum()))
             check_total(sum(totals), limit)
 
-        self._each_chunk(_COUNTS, add)
+        self._each_chunk(need, add)
         return sum(totals)
 
     def _cut(self, longest: int) -> list[slice]:

@@ -104,7 +104,7 @@ cdef class GroupBuilder:
         cdef uint64_t ones = 0x1111111111111111ULL
         cdef int group, place, first = 0
         for tile in range(TILE_CODES):
-            # A tile that no word has counts for the first group, whose shelves are no worse.
+            # A tile that no word has may count for any group, so it takes the first.
             letters[tile].nibbles = 0 if tile == BLANK else ones
         for group, members in enumerate(letter_groups):
             self.group_sizes[group] = len(members)

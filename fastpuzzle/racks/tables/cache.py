@@ -87,17 +87,17 @@ class RouteCache:
         return RouteCache(self._words, self._scorer, passing, self.budget, self)
 
     def routes(
-        self, shapes: Mapping[int, int], need: Need, ahead: float
+        self, shapes: Mapping[int, int], need: Need, chunks_ahead: float
     ) -> tuple[dict[int, Route], WordFilter | None]:
         """The route for each shape of a chunk, and any filter that their words have yet to pass.
 
-        `shapes` counts the chunk's racks, and about `ahead` chunks like it are still to come.
+        `shapes` counts the chunk's racks, and about `chunks_ahead` like it are still to come.
         """
-        owner = self._owner(sum(shapes.values()), ahead)
+        owner = self._owner(sum(shapes.values()), chunks_ahead)
         if owner is not self:
             # A filter needs each word, which a table cannot give it.
             need = Need("best") if need.content == "best" else Need("lists", need.ordered)
-        found = owner._find_routes(shapes, need, ahead)  # noqa: SLF001
+        found = owner._find_routes(shapes, need, chunks_ahead)  # noqa: SLF001
         routes = {shape: route for shape, (_, route) in found.items()}
         return routes, None if owner is self else self._filter
 
@@ -124,21 +124,24 @@ class RouteCache:
                 if entry is not None and not entry.is_pinned:
                     planned[entry] = shape, need
             for done, (entry, (shape, need)) in enumerate(planned.items()):
-                self._pin_planned(entry, shape, need, share=len(planned) - done)
+                self._pin_planned(entry, shape, need, sharers=len(planned) - done)
             for entry, (shape, need) in planned.items():
                 if entry.route is None:  # Its share was too small, but others may have left room.
-                    self._pin_planned(entry, shape, need, share=1)
+                    self._pin_planned(entry, shape, need, sharers=1)
 
-    def _owner(self, racks: int, ahead: float) -> "RouteCache":
+    def _owner(self, racks: int, chunks_ahead: float) -> "RouteCache":
         """The cache whose routes serve some more racks: this one, or else its parent."""
         self._racks_seen += racks
-        if self._parent is None or self._racks_seen + racks * ahead >= MIN_RACKS_FOR_OWN_ROUTES:
+        if (
+            self._parent is None
+            or self._racks_seen + racks * chunks_ahead >= MIN_RACKS_FOR_OWN_ROUTES
+        ):
             self._racks_seen = MIN_RACKS_FOR_OWN_ROUTES
             return self
         return self._parent
 
     def _find_routes(
-        self, shapes: Mapping[int, int], need: Need, ahead: float
+        self, shapes: Mapping[int, int], need: Need, chunks_ahead: float
     ) -> dict[int, tuple[Entry, Route]]:
         entries = {shape: self._planned_entry(shape, need) for shape in shapes}
         of_entry: Counter[Entry | None] = Counter()
@@ -157,15 +160,16 @@ class RouteCache:
                     shares = _GROUP_SHARES if entry.size <= 7 else _LONG_GROUP_SHARES
                     share = shares[blanks] * racks / max(with_blanks[blanks], 1)
                 entry.racks += racks
-                route = self._planned(entry, blanks, need, of_entry[entry] * ahead, share)
+                route = self._planned(entry, blanks, need, of_entry[entry] * chunks_ahead, share)
             if entry is None or route is None:
-                found[shape] = self._whole_shelf(shape, need, racks, racks * ahead)
+                found[shape] = self._whole_shelf(shape, need, racks, racks * chunks_ahead)
             else:
                 found[shape] = entry, route
         return found
 
-    def _pin_planned(self, entry: Entry, shape: int, need: Need, share: int) -> None:
-        most_bytes = (int(_PINNED_SHARE * self.budget.limit) - self.budget.pinned_bytes) // share
+    def _pin_planned(self, entry: Entry, shape: int, need: Need, sharers: int) -> None:
+        unpinned_bytes = int(_PINNED_SHARE * self.budget.limit) - self.budget.pinned_bytes
+        most_bytes = unpinned_bytes // sharers
         if entry.route is not None and entry.route.nbytes > most_bytes:
             self.budget.evict(entry)
         self._replan(entry, shape % BLANK_KINDS, need, _PREPARED_RACKS, most_bytes)

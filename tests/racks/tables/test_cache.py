@@ -179,6 +179,16 @@ def test_a_prepared_index_builds_nothing_more(monkeypatch, max_memory):
         )
 
 
+def test_small_counts_and_refused_searches_build_nothing_once_prepared(monkeypatch):
+    counting, searching, racks = fp.RackIndex(), fp.RackIndex(), plain_racks.draw(5)
+    counting.prepare("count")
+    searching.prepare("search")
+    monkeypatch.delattr(budget.Budget, "store")
+    assert len({tuple(counting.count(racks)) for _ in range(10_000)}) == 1
+    with pytest.raises(fp.InputError, match="max_matches"):
+        searching.search(racks * 20_000, max_matches=1_000)
+
+
 def test_a_tight_budget_rebuilds_no_shelf(monkeypatch):
     index, racks = fp.RackIndex(COMMON, max_memory=1), ["retain?", "cat", "retainers?"]
     expected = list(map(index.words, racks))
