@@ -113,8 +113,7 @@ def self_play(
 
     Returns:
         A data frame with the rows of `solver.self_play(...).to_arrow()`. Its index starts anew in
-        each partition. To read it back from Parquet, pandas and Dask need
-        `dtype_backend="pyarrow"`.
+        each partition.
 
     Raises:
         InputError: A player has no leaves that suit the rules, or there are too many partitions.
@@ -134,14 +133,16 @@ def self_play(
     # This also checks the options now, rather than on a worker.
     meta = _turns_frame(solver.self_play(0, **options))
     shipped = _shipped("self-play", (solver, options))
-    play = require("dask", "dask").delayed(_play_on_worker, pure=True)
     firsts = range(0, max(count, 1), size)
-    parts = [play(shipped, min(size, count - first), first) for first in firsts]
-    return frames.from_delayed(parts, meta=meta, verify_meta=False)
+    plan = {"first": firsts, "games": [min(size, count - first) for first in firsts]}
+    # One call for each partition would hash the solver's pickle as often, and join as many graphs.
+    parts = frames.from_pandas(require("pandas", "dask").DataFrame(plan), chunksize=1, sort=False)
+    return parts.map_partitions(_play_on_worker, shipped, meta=meta, clear_divisions=True)
 
 
-def _play_on_worker(saved: bytes, games: int, first: int) -> Any:
+def _play_on_worker(plan: Any, saved: bytes) -> Any:
     solver, options = pickle.loads(saved)
+    [(first, games)] = plan.to_numpy().tolist()
     return _turns_frame(solver.self_play(games, first=first, **options))
 
 
