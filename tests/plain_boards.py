@@ -1,5 +1,6 @@
 """The plain twin of the board kernels: try every word on every square, and judge the result."""
 
+import functools
 import itertools
 import math
 from collections import Counter
@@ -67,3 +68,24 @@ def moves(board, rack, words):
 
 def laid_by(board, move):
     return frozenset(tiles_of(board.after(move).rows).items() - tiles_of(board.rows).items())
+
+
+def face_value(rack, board):
+    return sum(board.rules.tile_set.values.get(tile, 0) for tile in rack)
+
+
+def negamax(solver, board, rack, other, follows_pass=False):
+    @functools.cache
+    def value(board, ours, theirs, follows_pass):
+        if follows_pass:
+            best = face_value(theirs, board) - face_value(ours, board)
+        else:
+            best = -value(board, theirs, ours, True)
+        for move in solver.moves(board, ours):
+            if move.leave:
+                best = max(best, move.score - value(board.after(move), theirs, move.leave, False))
+            else:
+                best = max(best, move.score + 2 * face_value(theirs, board))
+        return best
+
+    return value(board, rack, other, follows_pass)

@@ -14,7 +14,6 @@ import samples
 
 import fastpuzzle as fp
 from fastpuzzle import stored
-from fastpuzzle.boards.model.move import JSON_KEYS
 
 DATA = Path(__file__).parent / "data"
 SEEDED = {
@@ -128,7 +127,7 @@ def test_the_formats_of_release_1_2_open():
     assert saved["Decryption"].doubtful == ("x",)
     [move] = saved.pop("BoardSolver").moves(saved["Board"], "a?o", top=1)
     assert move._inputs() == fresh["Move"]._inputs()
-    assert all(getattr(saved["Move"], key) == getattr(move, key) for key in JSON_KEYS)
+    assert saved["Move"].to_dict() == move.to_dict()
     for name in "BestMoves", "Games":
         assert list(saved.pop(name)) == list(fresh[name])
     assert saved.items() <= fresh.items()
@@ -184,6 +183,6 @@ def test_a_subclass_is_stored_as_the_public_class():
 def test_a_cipher_loads_no_rack_kernel():
     code = "import sys, fastpuzzle as fp; fp.CodewordSolver, fp.CryptogramSolver; "
     code += "print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
     assert "fastpuzzle.cipher" in loaded
     assert not re.search(r"fastpuzzle\.(racks|simd|_core|blocks)", loaded)

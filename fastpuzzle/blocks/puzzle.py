@@ -272,6 +272,15 @@ class BlockSolution(Value, svg.Titled):
         coded = self._puzzle._coded
         return coded.spelt(solving.turned(coded.codes, self.turns))
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the turns and the grid as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        grid = [row if isinstance(row, str) else list(row) for row in self.grid]
+        return {"turns": self.turns.tolist(), "grid": grid, "rotated": self.rotated}
+
     def _draw(self) -> svg.Picture:
         svg.check_size(self._puzzle._coded.codes.size)
         return drawing.draw(self.grid, self._puzzle._coded.block, self.turns)

@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from fastpuzzle.boards.analysis.analyst import Analyst
 from fastpuzzle.boards.analysis.endgame.result import Endgame
 from fastpuzzle.boards.analysis.outlook import Outlook
-from fastpuzzle.boards.analysis.review import review_by_simulation, review_statically
+from fastpuzzle.boards.analysis.review import review
 from fastpuzzle.boards.analysis.simulation import checked_effort
 from fastpuzzle.boards.analysis.verdict import Verdict
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
 from fastpuzzle.boards.games.match import game_numbers, play_many
-from fastpuzzle.boards.games.self_play import joined
 from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
@@ -30,6 +29,7 @@ from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime.caching import RecentCache
+from fastpuzzle.runtime.progress import Meter, Progress
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
 from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
@@ -261,6 +261,7 @@ class BoardSolver(Stored):
         players: Sequence[Leaves | str] = ("equity", "equity"),
         seed: int | None = None,
         workers: int = 1,
+        progress: Progress = None,
     ) -> Games:
         """Let two players play whole games, in which each takes the first of their moves.
 
@@ -272,6 +273,7 @@ class BoardSolver(Stored):
                 starts the even games, from 0.
             seed: A game depends only on this and on its number.
             workers: How many threads to use; -1 means all cores.
+            progress: True shows a bar. A callable gets `(done, total)`, in games.
 
         Returns:
             Games.
@@ -281,11 +283,17 @@ class BoardSolver(Stored):
         """
         finder = self._finder(as_rules(rules))
         numbers = game_numbers(games, first)
-        played = joined(play_many(finder, numbers, players, seed, workers))
+        played = play_many(finder, numbers, players, seed, workers, progress)
         return Games(finder, *played, numbers.start)
 
     def endgame(
-        self, board: Board, rack: str, *, other: str | None = None, timeout: float | None = None
+        self,
+        board: Board,
+        rack: str,
+        *,
+        other: str | None = None,
+        timeout: float | None = None,
+        progress: Progress = None,
     ) -> Endgame:
         """Solve a game whose bag is empty. Going out ends it, and so do two passes in a row.
 
@@ -294,6 +302,7 @@ class BoardSolver(Stored):
             rack: The tiles of the player to move.
             other: The other player's; by default `board.unseen(rack)`.
             timeout: The most seconds to take. After them, the result is the best so far.
+            progress: True shows a bar. A callable gets `(done, None)`, in positions.
 
         Returns:
             The Endgame.
@@ -303,7 +312,8 @@ class BoardSolver(Stored):
         """
         watch = options.watch_for(timeout)
         analyst = self._analyst(options.instance("board", board, Board).rules)
-        return analyst.endgame(board, rack, other, watch)
+        with Meter(progress, "positions") as meter:
+            return analyst.endgame(board, rack, other, watch, meter)
 
     def win_chance(self, board: Board, lead: int) -> float:
         """Estimate the chance that the player to move wins, whatever the racks.
@@ -331,6 +341,7 @@ class BoardSolver(Stored):
         seed: int | None = None,
         workers: int = 1,
         timeout: float | None = None,
+        progress: Progress = None,
     ) -> list[Outlook]:
         """Compare some moves by playing on from each, with many random deals of the unseen tiles.
 
@@ -346,6 +357,7 @@ class BoardSolver(Stored):
             workers: How many threads to use; -1 means all cores.
             timeout: The most seconds to take. The result has the deals that are complete by then,
                 and at least one.
+            progress: True shows a bar. A callable gets `(done, total)`, in deals.
 
         Returns:
             An Outlook for each move, by falling win chance and then equity.
@@ -354,7 +366,9 @@ class BoardSolver(Stored):
             IllegalMove: One of `moves` cannot be made.
             InputError: The set lacks tiles of the rack or of `keep`, or the bag is empty.
         """
-        effort = checked_effort(plies, iterations, seed, workers, timeout)
+        effort = checked_effort(plies, iterations, seed, workers, timeout)._replace(
+            progress=progress
+        )
         analyst = self._analyst(options.instance("board", board, Board).rules)
         return analyst.simulate(board, rack, moves, lead, keep, effort)
 
@@ -366,6 +380,7 @@ class BoardSolver(Stored):
         iterations: int = 1000,
         seed: int | None = None,
         workers: int = 1,
+        progress: Progress = None,
     ) -> list[Verdict]:
         """Compare each turn of a game with the best move, by equity or, without leaves, by score.
 
@@ -375,6 +390,7 @@ class BoardSolver(Stored):
             iterations: How many deals to simulate for a turn.
             seed: The same seed gives the same simulations.
             workers: How many threads to simulate on; -1 means all cores.
+            progress: True shows a bar. A callable gets `(done, total)`, in turns.
 
         Returns:
             A Verdict for each move, exchange and pass whose whole rack is recorded.
@@ -384,9 +400,9 @@ class BoardSolver(Stored):
         """
         effort = checked_effort(iterations=iterations, seed=seed, workers=workers)
         analyst = self._analyst(options.instance("game", game, Game).board.rules)
-        if options.flag("simulate", simulate):
-            return review_by_simulation(analyst, game, effort)
-        return review_statically(analyst.finder, game)
+        return review(
+            analyst, game, effort if options.flag("simulate", simulate) else None, progress
+        )
 
     def __repr__(self) -> str:
         return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"

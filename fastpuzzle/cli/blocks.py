@@ -100,9 +100,9 @@ def solve(options: argparse.Namespace) -> None:
                 print(solution_heading(number, len(found), complete))
             print(_as_text(solution))
     elif options.all:
-        print_json({"solutions": list(map(_as_json, found)), "complete": complete})
+        print_json({"solutions": [one.to_dict() for one in found], "complete": complete})
     else:
-        print_json(_as_json(found[0]))
+        print_json(found[0].to_dict())
 
 
 def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
@@ -120,10 +120,6 @@ def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
         say("Stopped counting at the limit.")
     if not count:
         raise puzzle._coded.no_solution(options.rotated)
-
-
-def _as_json(solution: fastpuzzle.BlockSolution) -> dict[str, object]:
-    return {"turns": solution.turns.tolist(), "grid": solution.grid, "rotated": solution.rotated}
 
 
 def _as_text(solution: fastpuzzle.BlockSolution) -> str:

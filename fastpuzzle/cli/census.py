@@ -5,7 +5,7 @@ from typing import Any
 
 from fastpuzzle.cli import racks
 from fastpuzzle.cli.common.flags import Commands, add_command, add_format_argument
-from fastpuzzle.cli.common.output import print_json, save_svg
+from fastpuzzle.cli.common.output import print_json, save_svg, shows_progress
 from fastpuzzle.errors import counted
 
 _EXAMPLES = """examples:
@@ -27,18 +27,19 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cli.common.progress import Progress
-    from fastpuzzle.racks.census import KEYS, CensusTaker
-
     if not options.tile_set:
         options.tile_set = "english"
-    searcher = racks.load_index(options)._searcher
-    taker = CensusTaker(searcher, options.size, options.keep, options.seen)
-    with Progress("racks", total=len(taker.racks)) as bar:
-        filters = racks.filters_of(options)
-        census = taker.take(filters, options.bingo_bonus or 0, options.workers, bar.advance)
+    census = racks.load_index(options).census(
+        size=options.size,
+        keep=options.keep,
+        seen=options.seen,
+        bingo_bonus=options.bingo_bonus or 0,
+        workers=options.workers,
+        progress=shows_progress(),
+        **racks.filters_of(options)._asdict(),
+    )
     save_svg(options.svg, census)
-    figures = {key: getattr(census, key) for key in KEYS.split()}
+    figures = census.to_dict()
     if options.format == "json":
         print_json(figures)
     else:

@@ -143,7 +143,7 @@ def _print_one(
     from fastpuzzle.cipher.codeword import report
 
     if form == "json":
-        print_json(report.as_json(puzzle, solution) | {"unique": unique})
+        print_json(solution.to_dict() | {"unique": unique})
         return
     verdict = {
         True: "The key is unique.",
@@ -159,7 +159,7 @@ def _print_all(
     from fastpuzzle.cipher.codeword import report
 
     if form == "json":
-        solutions = [report.as_json(puzzle, solution) for solution in found]
+        solutions = [solution.to_dict() for solution in found]
         print_json({"solutions": solutions, "complete": complete})
         return
     for number, solution in enumerate(found, 1):

@@ -223,21 +223,11 @@ def _warn_of_doubts(analysis: Analysis, place: str) -> None:
 
 def _print_readings(analysis: Analysis, options: argparse.Namespace) -> None:
     if options.format == "json":
-        answer = _as_json(analysis.readings[0])
+        answer = analysis.readings[0].to_dict()
         if options.top is not None:
-            answer["readings"] = [_as_json(reading) for reading in analysis.readings]
+            answer["readings"] = [reading.to_dict() for reading in analysis.readings]
         print_json(answer)
         return
     for reading in analysis.readings:
         lines = _for_screen(reading)
         print(lines if options.top is None else f"{reading.score:8.1f}  {lines}")
-
-
-def _as_json(reading: Decryption) -> dict[str, object]:
-    return {
-        "text": reading.text,
-        "key": reading.key,
-        "score": round(reading.score, 2),
-        "unknown": reading.unknown,
-        "doubtful": reading.doubtful,
-    }

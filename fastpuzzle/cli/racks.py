@@ -14,8 +14,10 @@ from fastpuzzle.cli.common.flags import (
     load_tile_set,
     note_unused,
 )
+from fastpuzzle.cli.common.output import shows_progress
 from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
 from fastpuzzle.errors import InputError, warn
+from fastpuzzle.runtime.progress import Meter
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -150,7 +152,6 @@ def _check_usage(options: argparse.Namespace) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.racks.files import formats, plain
     from fastpuzzle.racks.files.stream import Question, Stream
     from fastpuzzle.racks.searcher import NO_LIMIT
@@ -188,7 +189,8 @@ def run(options: argparse.Namespace) -> None:
     )
     with (
         formats.open_writer(options.output, form, searcher, bool(options.racks)) as writer,
-        Progress("racks", hidden=writer.to_terminal) as progress,
+        # Results on the terminal show progress, and would garble a bar.
+        Meter(shows_progress() and not writer.to_terminal, "racks") as progress,
     ):
         stream = Stream(searcher, question, writer, options.workers)
         for count in stream.run(source, formats.size_of(options.input), options.errors):
@@ -198,13 +200,12 @@ def run(options: argparse.Namespace) -> None:
 def _tally(
     options: argparse.Namespace, searcher: Searcher, source: Iterable[RackRecords], form: str
 ) -> None:
-    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.racks.files import formats
     from fastpuzzle.racks.files.tally import Tally, write_tally
 
     tally = Tally(searcher, filters_of(options), options.workers)
     with formats.open_output(options.output, form) as file:
-        with Progress("racks") as progress:
+        with Meter(shows_progress(), "racks") as progress:
             for count in tally.run(source, formats.size_of(options.input), options.errors):
                 progress.advance(count)
         delimiter = formats.delimiter_of(options.output)

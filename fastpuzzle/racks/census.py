@@ -1,6 +1,5 @@
 """Exact odds for a word list, from every rack that a bag can give."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from fastpuzzle.errors import counted
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.racks.selection.filters import Filters
+from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.stored import Value
 from fastpuzzle.text import svg
 from fastpuzzle.text.histogram import draw_histogram
@@ -20,9 +20,10 @@ _RACKS_AT_ONCE = 1 << 17
 _RICHEST = 5
 _SAMPLE_STEP = 101
 
-KEYS = (
-    "racks draws bingo_draws bingo_chance wordless_racks wordless_draws wordless_chance "
-    "mean_words mean_best_score richest richest_without_blanks histogram"
+_FIGURES = (
+    *("racks", "draws", "bingo_draws", "bingo_chance"),
+    *("wordless_racks", "wordless_draws", "wordless_chance", "mean_words", "mean_best_score"),
+    *("richest", "richest_without_blanks", "histogram"),
 )
 RichestRacks: TypeAlias = tuple[tuple[str, int], ...]
 """Racks with their numbers of words, the most first."""
@@ -100,6 +101,14 @@ class Census(Value, svg.Drawn):
         """The draws that make 0, 1, 2 to 3, 4 to 7, ... words, each as {"from", "to", "draws"}."""
         return [{"from": low, "to": high, "draws": draws} for low, high, draws in self._bars]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the figures as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        return {name: getattr(self, name) for name in _FIGURES}
+
     def _draw(self) -> svg.Picture:
         summary = f"Bingo {self.bingo_chance:.2%}, and {self.mean_words:,.1f} words on average"
         return draw_histogram(self._bars, "How many words a rack makes", "Words", summary)
@@ -109,7 +118,7 @@ class Census(Value, svg.Drawn):
 
 
 class CensusTaker:
-    """Lists the racks at once, so that a progress bar knows their number before `take`."""
+    """Every rack that a bag can give, and an index that can score them."""
 
     def __init__(self, searcher: Searcher, size: int, keep: str, seen: str) -> None:
         notation = searcher.alphabet.notation
@@ -127,14 +136,7 @@ class CensusTaker:
             )
         self._searcher = searcher
 
-    def take(
-        self,
-        filters: Filters,
-        bonus: int,
-        workers: int,
-        on_progress: Callable[[int], None] | None = None,
-    ) -> Census:
-        """The progress callback gets the number of racks in each finished batch."""
+    def take(self, filters: Filters, bonus: int, workers: int, meter: Meter) -> Census:
         searcher = self._searcher
         racks = self.racks
         ways = self._ways
@@ -153,8 +155,7 @@ class CensusTaker:
             is_whole = filters.wildcards | lacks_blanks[at]  # a blank set aside is not played
             bingo_draws += int(ways[at] @ ((bingos > 0) & is_whole))
             total_score += _weighted(best.scores, ways[at])
-            if on_progress:
-                on_progress(batch.size)
+            meter.advance(batch.size)
         draws_with = np.zeros(counts.max() + 1, np.int64)  # by the number of words
         np.add.at(draws_with, counts, ways)
         total_words = _weighted(np.arange(len(draws_with)), draws_with)

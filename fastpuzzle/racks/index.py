@@ -15,6 +15,7 @@ from fastpuzzle.racks.selection.filters import checked_filters
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
 from fastpuzzle.runtime.caching import RecentCache
+from fastpuzzle.runtime.progress import Meter, Progress
 from fastpuzzle.stored import Stored
 from fastpuzzle.tiles.batch import BadRacks, RackSource, as_batch
 from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
@@ -439,6 +440,7 @@ class RackIndex(Stored):
         seen: str = "",
         bingo_bonus: int = 0,
         workers: int = 1,
+        progress: Progress = None,
         min_length: int = 1,
         max_length: int | None = None,
         use_all: bool = False,
@@ -455,6 +457,7 @@ class RackIndex(Stored):
             seen: Other tiles that are out of the bag.
             bingo_bonus: Points for laying seven tiles or more.
             workers: How many threads to use; -1 means all cores.
+            progress: True shows a bar. A callable gets `(done, total)`, in racks.
 
         Returns:
             A Census, in which each rack counts as often as it is drawn.
@@ -470,7 +473,9 @@ class RackIndex(Stored):
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
-        return CensusTaker(self._searcher, size, keep, seen).take(filters, bingo_bonus, workers)
+        taker = CensusTaker(self._searcher, size, keep, seen)
+        with Meter(progress, "racks", len(taker.racks)) as meter:
+            return taker.take(filters, bingo_bonus, workers, meter)
 
     def __repr__(self) -> str:
         tiles = counted(len(self._searcher.alphabet.notation.tiles), "tile")

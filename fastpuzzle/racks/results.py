@@ -18,6 +18,8 @@ from fastpuzzle.stored import Stored, Value
 from fastpuzzle.words._packed import WordRuns
 from fastpuzzle.words.lexicon import Lexicon, word_array
 
+PLAY_FIELDS = "word", "score", "spelling", "leave", "start"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Matches(Stored):
@@ -201,6 +203,14 @@ class Play(PlayFields, Value):
     def start(self) -> int | None:
         """The square of the first letter, counted from 0, or None without a row."""
         return self._start
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        return {name: getattr(self, name) for name in PLAY_FIELDS}
 
     def __repr__(self) -> str:
         start = "" if self._start is None else f", start={self._start}"

@@ -4,7 +4,7 @@ import _thread
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options
@@ -15,10 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_THREADS = 256
-
-
-class Mapper(Protocol):
-    def __call__(self, job: Callable[[Item], Result], items: Sequence[Item], /) -> list[Result]: ...
+_USUAL_LEAD = 4
 
 
 def thread_count(workers: Any) -> int:
@@ -31,20 +28,30 @@ def thread_count(workers: Any) -> int:
     return min(count, MAX_THREADS)
 
 
-@contextmanager
-def pool(threads: int) -> Iterator[Mapper]:
-    """Give a parallel `map` that keeps order and raises the earliest item's error.
+def run_all(job: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
+    """A parallel `map`, for jobs whose results are all kept anyway."""
+    with in_order(job, items, threads, lead=len(items)) as results:
+        return list(results)
 
-    With one thread, the jobs run on the caller's. The pool lives for one call, because a lasting
-    one would hang in a forked child.
+
+@contextmanager
+def in_order(
+    job: Callable[[Item], Result], items: Sequence[Item], threads: int, lead: int = _USUAL_LEAD
+) -> Iterator[Iterator[Result]]:
+    """A lazy parallel `map`, which raises the earliest item's error. Leaving it stops the jobs.
+
+    Each thread may be up to `lead` items ahead of the reader, which bounds the memory. With one
+    thread, the jobs run on the caller's. The threads live for one call, because lasting ones would
+    hang in a forked child.
     """
+    threads = min(threads, len(items))
     if threads <= 1:
-        yield lambda job, items: [job(item) for item in items]
+        yield map(job, items)
         return
     workers = _Workers()
     try:
         workers.start(threads)
-        yield workers.map
+        yield workers.map(job, items, lead * threads)
     finally:
         # These two lines are not in a method, which Ctrl-C could stop before its first line.
         workers.stopping = True
@@ -82,11 +89,15 @@ class _Workers:
         except RuntimeError:
             raise MemoryError("There is no room for another thread; use fewer workers.") from None
 
-    def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        for position, item in enumerate(items):
-            self.tasks.put((position, job, item))
+    def map(
+        self, job: Callable[[Item], Result], items: Sequence[Item], most_queued: int
+    ) -> Iterator[Result]:
         arrived: dict[int, Any] = {}
+        queued = 0
         for position in range(len(items)):
+            while queued < min(position + most_queued, len(items)):
+                self.tasks.put((queued, job, items[queued]))
+                queued += 1
             while position not in arrived:
                 # An endless wait misses Ctrl-C on Windows, or if a worker took the signal.
                 with suppress(Empty):
@@ -94,7 +105,7 @@ class _Workers:
                     arrived.update([self._outcomes.get(timeout=0.05)])
             if isinstance(arrived[position], BaseException):
                 raise arrived.pop(position)
-        return [arrived[position] for position in range(len(items))]
+            yield arrived.pop(position)
 
     def join(self) -> None:
         for _ in range(self._started):

@@ -5,8 +5,8 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from test_endgame import face_value, negamax
-from test_move_search import SOLVER
+from board_samples import SOLVER
+from plain_boards import face_value, negamax
 
 import fastpuzzle as fp
 from fastpuzzle.boards.analysis.endgame import solving

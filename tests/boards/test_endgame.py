@@ -1,38 +1,17 @@
 """The endgame, against plain negamax."""
 
-import functools
 import math
 import pickle
 import random
 
 import pytest
+from board_samples import SOLVER, random_game
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_move_search import SOLVER, random_game
+from plain_boards import face_value, negamax
 
 import fastpuzzle as fp
 from fastpuzzle.boards.analysis.endgame import solving
-
-
-def face_value(rack, board):
-    return sum(board.rules.tile_set.values.get(tile, 0) for tile in rack)
-
-
-def negamax(solver, board, rack, other, follows_pass=False):
-    @functools.cache
-    def value(board, ours, theirs, follows_pass):
-        if follows_pass:
-            best = face_value(theirs, board) - face_value(ours, board)
-        else:
-            best = -value(board, theirs, ours, True)
-        for move in solver.moves(board, ours):
-            if move.leave:
-                best = max(best, move.score - value(board.after(move), theirs, move.leave, False))
-            else:
-                best = max(best, move.score + 2 * face_value(theirs, board))
-        return best
-
-    return value(board, rack, other, follows_pass)
 
 
 def replayed(solver, board, rack, other, moves):

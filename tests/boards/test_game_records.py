@@ -4,13 +4,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from board_samples import random_game
 from hypothesis import given
 from hypothesis import strategies as st
-from test_move_search import random_game
 
 import fastpuzzle as fp
 from fastpuzzle.boards.games import many_games, self_play
 from fastpuzzle.boards.leaves.values import zero_values
+from fastpuzzle.cli.board import games as play_command
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
 GCG = """#player1 ann Ann Other
@@ -224,7 +225,8 @@ def test_the_first_to_move_is_written_as_player_1():
 
 def test_games_are_the_same_in_batches(monkeypatch, command, tmp_path):
     whole = SOLVER.self_play(7, seed=1)
-    monkeypatch.setattr(self_play, "_GAMES_IN_A_BATCH", 3)
+    monkeypatch.setattr(self_play, "_GAMES_IN_A_TASK", 2)
+    monkeypatch.setattr(play_command, "_GAMES_AT_ONCE", 3)
     monkeypatch.setattr(many_games, "_TURNS_AT_ONCE", 40)
     assert list(SOLVER.self_play(7, seed=1)) == list(whole)
     assert np.array_equal(SOLVER.self_play(7, seed=1).scores, whole.scores)

@@ -4,9 +4,9 @@ import random
 from collections import Counter
 
 import pytest
+from board_samples import random_game
 from hypothesis import given
 from hypothesis import strategies as st
-from test_move_search import random_game
 
 import fastpuzzle as fp
 from fastpuzzle.boards.games._state import GameState

@@ -13,6 +13,7 @@ from fastpuzzle.boards.leaves.values import MAX_RANKS
 from fastpuzzle.boards.model._codes import NO_TILE
 from fastpuzzle.boards.model._multisets import Multisets
 from fastpuzzle.boards.search import routes
+from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.tiles.tile_set import spellings_of
 
 TILES = fp.TileSet({"a": (8, 1), "e": (8, 1), "t": (8, 1), "s": (4, 1), "q": (3, 1)})
@@ -221,7 +222,10 @@ def test_other_tiles_and_longer_leaves(load, tmp_path):
 
 
 def test_a_leave_is_worth_the_mean_of_the_racks_that_it_may_become():
-    trainer, (racks, _) = training._Trainer(WORDS, RULES, 1, None), TILES.all_racks(size=3)
+    trainer, (racks, _) = (
+        training._Trainer(WORDS, RULES, 1, Meter(None, "boards")),
+        TILES.all_racks(size=3),
+    )
     worths = np.random.default_rng(0).normal(size=len(racks)).astype(np.float32)
     worth = {"".join(sorted(rack)): w for rack, w in zip(racks, worths, strict=True)}
     leaves = fp.Leaves(TILES, 3, trainer.leave_values(worths))
@@ -246,7 +250,7 @@ def test_a_rack_is_worth_its_best_equity_with_exchanges_above_the_mean_on_each_b
         equities = np.array([move.equity for move in firsts])
         assert any(move.word is None for move in firsts)
         expected += (equities - np.average(equities, weights=ways)) / 2
-    trainer = training._Trainer(WORDS, RULES, 1, None)
+    trainer = training._Trainer(WORDS, RULES, 1, Meter(None, "boards"))
     found = trainer.rack_equities([board._cells for board in boards], leaves._table())
     assert found == pytest.approx(expected, abs=1e-4)
 

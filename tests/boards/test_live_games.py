@@ -5,7 +5,7 @@ import pickle
 from collections import Counter
 
 import pytest
-from test_move_search import SOLVER
+from board_samples import SOLVER
 
 import fastpuzzle as fp
 

@@ -6,7 +6,6 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle import stored
-from fastpuzzle.boards.model.move import JSON_KEYS
 from fastpuzzle.boards.search import tiled_words
 
 SOLVER = fp.BoardSolver(fp.Lexicon(["windy", "gale", "aw", "li", "en", "javelin", "ye", "ex"]))
@@ -14,7 +13,7 @@ WINDY = fp.Board().after("8D WINDY")
 
 
 def attributes(move):
-    return [str(move), *(getattr(move, key) for key in JSON_KEYS)]
+    return [str(move), *(getattr(move, name) for name in move.to_dict())]
 
 
 def test_every_source_gives_the_same_packed_move():

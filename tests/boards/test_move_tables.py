@@ -4,9 +4,9 @@ import pickle
 
 import numpy as np
 import pytest
+from board_samples import SOLVER, force_route, random_game
 from hypothesis import given
 from hypothesis import strategies as st
-from test_move_search import SOLVER, force_route, random_game
 
 import fastpuzzle as fp
 

@@ -7,9 +7,9 @@ import statistics
 
 import numpy as np
 import pytest
+from board_samples import SOLVER, random_game
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_move_search import SOLVER, random_game
 
 import fastpuzzle as fp
 from fastpuzzle.boards.analysis import simulation
@@ -132,9 +132,8 @@ def test_other_rules_agree_with_plain_rollouts(seed, has_leaves):
         check_against_plain_rollouts(solver, board, rack, 4, 4, seed=seed, keep="", plies=3, lead=2)
 
 
-def test_each_deal_is_played_once_over_several_rounds(monkeypatch):
+def test_each_deal_is_played_once_over_several_tasks(monkeypatch):
     monkeypatch.setattr(simulation, "_ROLLOUTS_IN_A_TASK", 4)
-    monkeypatch.setattr(simulation, "_TASKS_FOR_A_THREAD", 2)
     check_against_plain_rollouts(SOLVER, BOARD, "aejnosv", 2, 12, seed=1, keep="", plies=1, lead=0)
 
 

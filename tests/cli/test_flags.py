@@ -2,12 +2,11 @@
 
 import json
 import shlex
-import sys
 
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle.cli.common import progress
+from fastpuzzle.runtime import progress
 
 CIPHER = "Uifsf jt b mpoh spbe up uif upq pg uijt npvoubjo."
 
@@ -104,8 +103,7 @@ def test_blocks_answers_the_question_in_its_file(command):
 
 def test_a_small_count_has_no_decimals(monkeypatch, capsys):
     monkeypatch.setattr(progress, "_QUIET_SECONDS", -1)
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    with progress.Progress("puzzles", total=9) as bar:
+    with progress.Meter(True, "puzzles", 9) as bar:
         bar.advance(1)
     assert " 1/9 " in capsys.readouterr().err
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from fastpuzzle.cli.common import progress
 from fastpuzzle.racks.files import stream
+from fastpuzzle.runtime import progress
 
 COMMAND = [sys.executable, "-m", "fastpuzzle"]
 
@@ -100,6 +100,6 @@ def test_help_needs_no_numpy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "racks", "--help"],
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
     assert "--pattern" in done.stdout and "argparse" in done.stderr and "numpy" not in done.stderr

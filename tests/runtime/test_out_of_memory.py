@@ -23,7 +23,7 @@ def capped(megabytes, code, *arguments):
         [sys.executable, "-c", cap + code, *map(str, arguments)],
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
 
 

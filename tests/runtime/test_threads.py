@@ -187,7 +187,7 @@ def test_every_kernel_fits_a_small_stack():
 import threading, fastpuzzle as fp, test_threads as t
 from fastpuzzle.simd import _steps
 def work():
-    fp.Lexicon(["α" * 60 + a + b for a in "βγδεζη" for b in "ηζεδγβ"])
+    fp.Lexicon([chr(945) * 60 + chr(946 + a) + chr(946 + b) for a in range(6) for b in range(6)])
     for _ in filter(_steps.use_instruction_set, _steps.INSTRUCTION_SETS):
         t.everything(*t.fresh())
     print(fp.BlockPuzzle.generate(seed=1).count())

@@ -10,7 +10,6 @@ from fastpuzzle.boards.analysis.endgame.solving import Start
 from fastpuzzle.boards.analysis.outlook import Outlooks
 from fastpuzzle.boards.analysis.simulation import Effort, Situation, simulate
 from fastpuzzle.boards.analysis.win_chances import fit_win_chances
-from fastpuzzle.boards.games.self_play import OnProgress
 from fastpuzzle.boards.model.board import Board, kinds_on
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.moves.checking import checked_move
@@ -20,6 +19,7 @@ from fastpuzzle.errors import InputError, counted, placed, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.runtime.caching import Lazy
+from fastpuzzle.runtime.progress import Meter
 
 MAX_CANDIDATES = 1_000
 MAX_LEAD = 10**15
@@ -63,7 +63,7 @@ class Analyst:
         rack: str,
         other: str | None,
         watch: Watch,
-        on_progress: OnProgress | None = None,
+        meter: Meter | None = None,
     ) -> Endgame:
         tiles = self._read_rack(rack)
         if other is None:
@@ -77,7 +77,7 @@ class Analyst:
             )
         if not others:
             raise InputError("The other player has no tiles, so the game is over.")
-        return solved_endgame(self.finder, Start(board._cells, tiles, others), watch, on_progress)
+        return solved_endgame(self.finder, Start(board._cells, tiles, others), watch, meter)
 
     def simulate(
         self,

@@ -39,6 +39,21 @@ class Outlook(Value):
         figures = self.win_chance, self.equity, self.error, self.reply_score, self.iterations
         return self.move, *figures
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the figures as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        return {
+            "move": None if self.move is None else self.move.to_dict(),
+            "win_chance": self.win_chance,
+            "equity": self.equity,
+            "error": self.error if math.isfinite(self.error) else None,
+            "reply_score": self.reply_score,
+            "iterations": self.iterations,
+        }
+
     def __repr__(self) -> str:
         figures = f"wins {self.win_chance:.1%}, equity {self.equity:.1f}"
         return f"<Outlook of {self.move or 'a pass'}: {figures}>"

@@ -10,7 +10,6 @@ from fastpuzzle.boards.analysis.endgame.solving import Start
 from fastpuzzle.boards.analysis.simulation import Effort, Situation, simulate
 from fastpuzzle.boards.analysis.verdict import Review, Verdict
 from fastpuzzle.boards.games.game import Game
-from fastpuzzle.boards.games.self_play import OnProgress
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model._move import EXCHANGE, PackedMove
 from fastpuzzle.boards.model._rules import GOING_OUT_FACTOR
@@ -21,6 +20,7 @@ from fastpuzzle.boards.moves.checking import unknown_words
 from fastpuzzle.boards.moves.finder import MoveFinder
 from fastpuzzle.errors import InputError, warn
 from fastpuzzle.runtime._watch import Watch
+from fastpuzzle.runtime.progress import Meter, Progress
 
 _CANDIDATES = 10
 _SECONDS_FOR_AN_ENDGAME = 10.0
@@ -37,7 +37,7 @@ class Choice(NamedTuple):
     unknown: tuple[str, ...]
 
 
-def choices_in(finder: MoveFinder, game: Game) -> Iterator[Choice]:
+def _choices_in(finder: MoveFinder, game: Game) -> Iterator[Choice]:
     for position, turn in enumerate(game.turns):
         rack = _whole_rack(finder, turn)
         if rack is None:
@@ -61,8 +61,20 @@ def _whole_rack(finder: MoveFinder, turn: Turn) -> bytes | None:
     return rack
 
 
-def review_statically(finder: MoveFinder, game: Game) -> Review:
-    return Review(game, (_by_equity(finder, choice) for choice in choices_in(finder, game)))
+def review(analyst: Analyst, game: Game, effort: Effort | None, progress: Progress) -> Review:
+    """Judge by simulation with some effort, and without it by equity."""
+    if effort and len(game.players) > 2:
+        raise InputError(f"Simulation is for two players, but this game has {len(game.players)}.")
+    choices = list(_choices_in(analyst.finder, game))
+    verdicts = []
+    with Meter(progress, "turns", len(choices)) as meter:
+        for choice in choices:
+            if effort:
+                verdicts.append(_by_looking_ahead(analyst, choice, game, effort))
+            else:
+                verdicts.append(_by_equity(analyst.finder, choice))
+            meter.advance(1)
+    return Review(game, verdicts)
 
 
 def _by_equity(finder: MoveFinder, choice: Choice) -> Verdict:
@@ -79,28 +91,17 @@ def _value(move: Move) -> float:
     return float(move.score) if equity is None else equity
 
 
-def review_by_simulation(
-    analyst: Analyst, game: Game, effort: Effort, on_turn: OnProgress | None = None
-) -> Review:
-    if len(game.players) > 2:
-        raise InputError(f"Simulation is for two players, but this game has {len(game.players)}.")
-    verdicts = []
-    for choice in choices_in(analyst.finder, game):
-        lead = game._record.lead_before(choice.position, choice.turn.player)
-        lead = min(max(lead, -MAX_LEAD), MAX_LEAD)
-        try:
-            unseen = _unseen(analyst, choice, game)
-        except InputError as error:
-            warn(f"Turn {choice.position + 1} is judged by equity alone. {error}")
-            verdicts.append(_by_equity(analyst.finder, choice))
-        else:
-            if len(unseen) <= analyst.finder.rules.rack_size:
-                verdicts.append(_by_endgame(analyst.finder, choice, unseen, lead))
-            else:
-                verdicts.append(_by_simulation(analyst, choice, unseen, lead, effort))
-        if on_turn:
-            on_turn(1)
-    return Review(game, verdicts)
+def _by_looking_ahead(analyst: Analyst, choice: Choice, game: Game, effort: Effort) -> Verdict:
+    lead = game._record.lead_before(choice.position, choice.turn.player)
+    lead = min(max(lead, -MAX_LEAD), MAX_LEAD)
+    try:
+        unseen = _unseen(analyst, choice, game)
+    except InputError as error:
+        warn(f"Turn {choice.position + 1} is judged by equity alone. {error}")
+        return _by_equity(analyst.finder, choice)
+    if len(unseen) <= analyst.finder.rules.rack_size:
+        return _by_endgame(analyst.finder, choice, unseen, lead)
+    return _by_simulation(analyst, choice, unseen, lead, effort)
 
 
 def _unseen(analyst: Analyst, choice: Choice, game: Game) -> bytes:

@@ -9,7 +9,7 @@ from fastpuzzle.boards.analysis._chances import WinChances
 from fastpuzzle.boards.analysis._rollouts import Rollouts, Simulation, Totals
 from fastpuzzle.boards.analysis.outlook import Outlook, Outlooks
 from fastpuzzle.boards.games._state import GameState
-from fastpuzzle.boards.games.self_play import OnProgress, random_seed
+from fastpuzzle.boards.games.self_play import random_seed
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.moves.finder import MoveFinder
@@ -17,11 +17,12 @@ from fastpuzzle.boards.search.routes import SearchPool
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime._watch import Watch
+from fastpuzzle.runtime.progress import Meter, Progress
 
 MAX_PLIES = 1_000
 MAX_ITERATIONS = 10**12
 _ROLLOUTS_IN_A_TASK = 80
-_TASKS_FOR_A_THREAD = 64  # in one round, after which their outcomes are summed and freed
+_LEAD = 16  # tasks, which are small
 
 
 class Effort(NamedTuple):
@@ -32,7 +33,7 @@ class Effort(NamedTuple):
     rng: Callable[[], float]
     workers: int
     watch: Watch
-    on_progress: OnProgress | None = None
+    progress: Progress = None
 
 
 def checked_effort(
@@ -88,30 +89,31 @@ def simulate(
 def _run(pool: SearchPool, simulation: Simulation, candidates: int, effort: Effort) -> Totals:
     """After a timeout, the totals have the iterations up to the first that is not complete."""
     step = max(_ROLLOUTS_IN_A_TASK // candidates, 1)
-    in_a_round = step * effort.workers * _TASKS_FOR_A_THREAD
     totals = Totals(candidates)
 
-    def play(numbers: range) -> Rollouts:
-        # The first iteration has no deadline, so that there is always a result.
-        watch = effort.watch.for_this_thread() if numbers.start else Watch()
-        rollouts = Rollouts(simulation, len(numbers))
-        with suppress(SearchTimeout):
-            watch.check()
-            with pool.borrowed(watch) as search, pool.borrowed(watch) as replier:
-                rollouts.run(search, replier, numbers.start)
-        if effort.on_progress:
-            effort.on_progress(rollouts.done)
+    def play(first: int) -> Rollouts:
+        # The first iteration is alone and has no deadline, so that there is always a result.
+        watch = effort.watch.for_this_thread() if first else Watch()
+        watch.check()
+        rollouts = Rollouts(simulation, min(step, effort.iterations - first) if first else 1)
+        with (
+            suppress(SearchTimeout),
+            pool.borrowed(watch) as search,
+            pool.borrowed(watch) as replier,
+        ):
+            rollouts.run(search, replier, first)
         return rollouts
 
-    totals.add(play(range(1)))
-    with threads.pool(min(effort.workers, effort.iterations // step)) as run:
-        for start in range(1, effort.iterations, in_a_round):
-            numbers = range(start, min(start + in_a_round, effort.iterations))
-            tasks = [numbers[at : at + step] for at in range(0, len(numbers), step)]
-            for task, rollouts in zip(tasks, run(play, tasks), strict=True):
+    firsts = range(1, effort.iterations, step)
+    with Meter(effort.progress, "deals", effort.iterations) as meter, suppress(SearchTimeout):
+        totals.add(play(0))
+        meter.advance(1)
+        with threads.in_order(play, firsts, effort.workers, _LEAD) as tasks:
+            for rollouts in tasks:
                 totals.add(rollouts)
-                if rollouts.done < len(task):
-                    return totals
+                meter.advance(rollouts.done)
+                if rollouts.done < step:
+                    break
     return totals
 
 

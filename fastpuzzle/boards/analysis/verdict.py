@@ -46,6 +46,25 @@ class Verdict(Value):
         turn, best, loss, unknown, *chances = inputs
         return cls(turn, best, loss, unknown, *(chances or (None, None)))
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the turn and its figures as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        turn = self.turn
+        return {
+            "player": turn.player,
+            "kind": turn.kind,
+            "rack": turn.rack,
+            "move": None if turn.move is None else turn.move.to_dict(),
+            "best": None if self.best is None else self.best.to_dict(),
+            "loss": self.loss,
+            "unknown": list(self.unknown),
+            "win_chance": self.win_chance,
+            "win_loss": self.win_loss,
+        }
+
     def __repr__(self) -> str:
         played = self.turn.move or "a pass"
         return f"<Verdict on {played}: best {self.best or 'a pass'}, loss {self.loss:.1f}>"

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fastpuzzle.boards.analysis._chances import WinChances
 from fastpuzzle.boards.games._turns import END
-from fastpuzzle.boards.games.self_play import Played, joined, play_batches
+from fastpuzzle.boards.games.self_play import Played, play_games
 from fastpuzzle.boards.model._move import PLACEMENT
 from fastpuzzle.boards.moves.finder import MoveFinder
 from fastpuzzle.boards.search._keys import tile_counts
@@ -25,8 +25,8 @@ _LEAST_DEVIATION = 0.5  # for rules under which every game goes alike
 
 def fit_win_chances(finder: MoveFinder) -> WinChances:
     leaves = finder.leave_table_if_any()
-    batches = play_batches(finder.pool, [leaves, leaves], range(_GAMES), seeded(_SEED), 1)
-    on_board, swings = np.hstack(list(_swings(joined(batches))))
+    played = play_games(finder.pool, [leaves, leaves], range(_GAMES), seeded(_SEED), 1)
+    on_board, swings = np.hstack(list(_swings(played)))
     tile_set = finder.rules.tile_set
     last_with_a_bag = sum(tile_set.counts.values()) + tile_set.blanks - 2 * finder.rules.rack_size
     means = []

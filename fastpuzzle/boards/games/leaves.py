@@ -2,7 +2,7 @@
 
 import os
 from functools import cache
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from fastpuzzle.boards.model.cell_notation import cell_notation
 from fastpuzzle.boards.model.rules import Rules, as_rules
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options, threads
+from fastpuzzle.runtime.progress import Meter, Progress
 from fastpuzzle.text import decoding
 from fastpuzzle.text.writing import output_file
 from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
@@ -82,6 +83,7 @@ class Leaves(LeaveValues):
         rules: Rules | str = "standard",
         seed: int | None = None,
         workers: int = 1,
+        progress: Progress = None,
     ) -> Self:
         """Work out leave values from self-play. For English that takes up to a minute.
 
@@ -90,6 +92,7 @@ class Leaves(LeaveValues):
             rules: Rules, or the name of bundled ones.
             seed: The same seed gives the same values, whatever the number of workers.
             workers: How many threads to use; -1 means all cores.
+            progress: True shows a bar. A callable gets `(done, total)`, in boards.
 
         Returns:
             Leaves for the tiles and the rack size of those rules.
@@ -97,11 +100,12 @@ class Leaves(LeaveValues):
         Raises:
             InputError: The rules have too many different racks, or too few tiles.
         """
-        from fastpuzzle.boards.games.training import train
+        from fastpuzzle.boards.games.training import ROUNDS, train
 
         game = as_rules(rules)
         count = threads.thread_count(workers)
-        values = train(lexicon_or_english(lexicon), game, options.seeded(seed), count)
+        with Meter(progress, "boards", sum(ROUNDS)) as meter:
+            values = train(lexicon_or_english(lexicon), game, options.seeded(seed), count, meter)
         return cls(game.tile_set, game.rack_size, values)
 
     def for_rules(self, rules: Rules | str) -> "Leaves":
@@ -136,12 +140,12 @@ class Leaves(LeaveValues):
             InputError: The name has another ending, or KLV2 cannot hold these leaves.
             OSError: The file cannot be written.
         """
-        from fastpuzzle.boards.leaves.files import check_name, write_leaves
+        from fastpuzzle.boards.leaves.files import check_name
 
         name = os.fsdecode(path)
         check_name(name, self._tile_set)
         with output_file(name) as file:
-            write_leaves(file, name, self._tile_set, self._values)
+            write_leaves_to(file, name, self)
 
     def __getitem__(self, leave: str) -> float:
         kinds = self._notation.read_rack(options.instance("A leave", leave, str))
@@ -152,6 +156,13 @@ class Leaves(LeaveValues):
     def __repr__(self) -> str:
         values = counted(int(np.count_nonzero(self._values)), "value")
         return f"<Leaves: {values}, for racks of {self._rack_size}>"
+
+
+def write_leaves_to(file: BinaryIO, name: str, leaves: Leaves) -> None:
+    """Write in the format that a checked name asks for."""
+    from fastpuzzle.boards.leaves.files import write_leaves
+
+    write_leaves(file, name, leaves._tile_set, leaves._values)
 
 
 @cache

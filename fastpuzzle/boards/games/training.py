@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.games.self_play import OnProgress, joined, play_batches
+from fastpuzzle.boards.games.self_play import play_games
 from fastpuzzle.boards.leaves._table import LeaveTable
 from fastpuzzle.boards.leaves.values import MAX_RANKS, leave_table, zero_values
 from fastpuzzle.boards.model._move import PLACEMENT
@@ -21,6 +21,7 @@ from fastpuzzle.boards.search._keys import expanded
 from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import threads
+from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.tiles.tile_set import distinct_racks, left_in_bag
 from fastpuzzle.words.lexicon import Lexicon
 
@@ -37,9 +38,9 @@ def train(
     rules: Rules,
     rng: Callable[[], float],
     workers: int,
-    on_progress: OnProgress | None = None,
+    meter: Meter,
 ) -> NDArray[np.float32]:
-    """Each leave's value, by its rank. The progress callback counts boards."""
+    """Each leave's value, by its rank. The meter counts boards."""
     ranks = rules._coded.multisets.up_to(rules.rack_size)
     if ranks > MAX_RANKS:
         raise InputError(
@@ -48,7 +49,7 @@ def train(
         )
     if rules._coded.in_bag(rules._coded.empty_board) < rules.rack_size:
         raise InputError("Training needs tiles for three full racks at least.")
-    trainer = _Trainer(lexicon, rules, min(workers, _MOST_THREADS), on_progress)
+    trainer = _Trainer(lexicon, rules, min(workers, _MOST_THREADS), meter)
     values = zero_values(rules.tile_set, rules.rack_size)
     for count in ROUNDS:
         table = leave_table(values, rules.tile_set, rules.rack_size)
@@ -58,12 +59,10 @@ def train(
 
 
 class _Trainer:
-    def __init__(
-        self, lexicon: Lexicon, rules: Rules, workers: int, on_progress: OnProgress | None
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, rules: Rules, workers: int, meter: Meter) -> None:
         self._rules = rules
         self._workers = workers
-        self._on_progress = on_progress
+        self._meter = meter
         self._pool = routes.SearchPool(TiledWords(lexicon, rules.tile_set), rules._coded)
         self._counts, _ = left_in_bag(rules.tile_set)
         self._racks, ways = distinct_racks(self._counts, rules.rack_size)
@@ -71,8 +70,7 @@ class _Trainer:
 
     def boards(self, table: LeaveTable, count: int, rng: Callable[[], float]) -> list[bytes]:
         """One from each of some games, at a turn when the bag still allows an exchange."""
-        batches = play_batches(self._pool, (table, table), range(count), rng, self._workers)
-        turns, starts = joined(batches)
+        turns, starts = play_games(self._pool, (table, table), range(count), rng, self._workers)
         games = map(self._early_boards, np.split(turns, starts[1:-1]))
         return [boards[int(rng() * len(boards))] for boards in games]
 
@@ -93,7 +91,7 @@ class _Trainer:
         means = np.zeros(len(self._racks), np.float32)
         goal = routes.Goal(table, exchanges=True)
 
-        def add_slice(first: int) -> None:
+        def add_slice(first: int) -> int:
             at = slice(first, None, slices)
             own_boards = boards[at]
             racks = self._racks[at].copy()
@@ -102,11 +100,11 @@ class _Trainer:
                 equities = routes.first_moves(self._pool, cells, racks, goal, 1)["equity"]
                 # Boards differ far more than racks do, and each rack meets only a few.
                 means[at] += (equities - np.average(equities, weights=ways)) / len(own_boards)
-                if self._on_progress:
-                    self._on_progress(1)
+            return len(own_boards)
 
-        with threads.pool(min(self._workers, slices)) as run:
-            run(add_slice, range(slices))
+        with threads.in_order(add_slice, range(slices), self._workers) as done:
+            for count in done:
+                self._meter.advance(count)
         return means
 
     def leave_values(self, equities: NDArray[np.float32]) -> NDArray[np.float32]:

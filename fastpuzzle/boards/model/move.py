@@ -13,10 +13,6 @@ from fastpuzzle.stored import Value
 from fastpuzzle.text.letters import normalize
 from fastpuzzle.tiles.tile_set import TileSet
 
-JSON_KEYS = (
-    *("word", "spelling", "square", "row", "column", "across"),
-    *("score", "tiles", "leave", "cross_words", "equity"),
-)
 _FORMAT_1_INPUTS = 10
 
 
@@ -50,6 +46,17 @@ class Move(Value, MoveView):
         # Tiles are compared as text, since their codes depend on the set.
         rows, columns, cells = zip(*self._packed.laid(), strict=True)
         return rows, columns, *self._context.notation.written(cells)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        place = "square", "row", "column", "across"
+        names = "word", "spelling", *place, "score", "tiles", "leave", "cross_words", "equity"
+        fields = {name: getattr(self, name) for name in names}
+        return fields | {"cross_words": list(self.cross_words)}
 
     def __repr__(self) -> str:
         return f"<Move {self}, {self.score}>"

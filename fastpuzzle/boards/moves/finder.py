@@ -90,8 +90,7 @@ class MoveFinder:
                 bad.note(count, position, f"{batch.place(position)}: {problem}")
 
         pieces = routes.chunks(batch.size, workers)
-        with threads.pool(min(workers, len(pieces))) as run:
-            run(read, pieces)
+        threads.run_all(read, pieces, workers)
         return racks
 
     def moves(

@@ -18,7 +18,6 @@ from fastpuzzle.text import svg
 from fastpuzzle.text.histogram import Bar, draw_histogram
 from fastpuzzle.tiles.tile_set import distinct_racks, left_in_bag
 
-JSON_KEYS = "racks", "draws", "mean_score", "bingo_chance", "histogram"
 _NO_SCORE = -1  # of a rack without a move
 _MOST_BARS = 14
 _SHARE_IN_LAST_BAR = 0.002  # The rarest high scores share it.
@@ -61,6 +60,20 @@ class Replies(Value, svg.Drawn):
     def histogram(self) -> dict[int, int]:
         """The draws that have each top score, as a new dict."""
         return dict(self._histogram)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the figures as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        return {
+            "racks": self.racks,
+            "draws": self.draws,
+            "mean_score": self.mean_score,
+            "bingo_chance": self.bingo_chance,
+            "histogram": {str(score): draws for score, draws in self._histogram},
+        }
 
     def chance(self, at_least: int) -> float:
         """The odds of a high reply.
@@ -117,9 +130,8 @@ def count_replies(
 
         pieces = routes.chunks(len(racks), workers)
         total = Counter[int]()
-        with threads.pool(min(workers, len(pieces))) as run:
-            for part in run(count, pieces):
-                total.update(part)
+        for part in threads.run_all(count, pieces, workers):
+            total.update(part)
         return total
 
     scores = histogram(routes.Goal())

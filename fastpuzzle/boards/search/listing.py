@@ -1,6 +1,7 @@
 """Lists the moves of many racks on threads, into flat arrays that stay within a limit."""
 
 import threading
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,8 +54,8 @@ def list_all(
 ) -> Listed:
     """`boards` has the cells of one board, or of one for each rack. `top` is 0 for all moves."""
     allowance = _Allowance(max_moves)
-    in_a_round = workers * _TASKS_FOR_A_THREAD if workers > 1 else 1
-    step = min(len(racks) // in_a_round + 1, _RACKS_IN_A_TASK)
+    fewest_tasks = workers * _TASKS_FOR_A_THREAD if workers > 1 else 1
+    step = min(len(racks) // fewest_tasks + 1, _RACKS_IN_A_TASK)
 
     def answer(start: int) -> list[tuple[NDArray[Any], ...]]:
         stop = min(start + step, len(racks))
@@ -74,9 +75,8 @@ def list_all(
     starts = range(0, len(racks), step)
     result = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(1, np.int64)
     try:
-        with threads.pool(min(workers, len(starts))) as run:
-            for first in range(0, len(starts), in_a_round):
-                _move_into(result, run(answer, starts[first : first + in_a_round]))
+        with threads.in_order(answer, starts, workers) as tasks:
+            _move_into(result, tasks)
     except TooManyMoves:
         raise InputError(
             f"The racks have more than {max_moves:,} moves, which take 16 bytes each. "
@@ -87,7 +87,7 @@ def list_all(
 
 
 def _move_into(
-    result: tuple[NDArray[Any], ...], tasks: list[list[tuple[NDArray[Any], ...]]]
+    result: tuple[NDArray[Any], ...], tasks: Iterable[list[tuple[NDArray[Any], ...]]]
 ) -> None:
     """Each piece is freed as soon as it is copied."""
     for pieces in tasks:

@@ -153,6 +153,5 @@ def first_moves(
             _search_each(pool, batch_of(pool.rules, boards, racks, at), goal, found[at])
 
     pieces = chunks(len(racks), workers)
-    with threads.pool(min(workers, len(pieces))) as run:
-        run(answer, pieces)
+    threads.run_all(answer, pieces, workers)
     return found

@@ -1,4 +1,4 @@
-"""A solved codeword as text for a person, and as values for JSON."""
+"""A solved codeword as text for a person."""
 
 from functools import partial
 
@@ -8,31 +8,13 @@ from fastpuzzle.cipher.codeword.solution import CodewordSolution, in_capitals
 _PAIRS_PER_LINE = 13
 
 
-def _filled_grid(puzzle: Codeword, solution: CodewordSolution) -> list[str]:
-    if puzzle.grid is None:
-        return []
-    key = solution.key | {0: "#"}
-    return ["".join(key.get(number, "?") for number in row) for row in puzzle.grid]
-
-
-def as_json(puzzle: Codeword, solution: CodewordSolution) -> dict[str, object]:
-    values: dict[str, object] = {
-        "key": solution.key,
-        "words": solution.words,
-        "unknown": solution.unknown,
-    }
-    if rows := _filled_grid(puzzle, solution):
-        values["grid"] = rows
-    return values
-
-
 def as_text(puzzle: Codeword, solution: CodewordSolution) -> str:
     upper = partial(in_capitals, solution)
     key = solution.key
     words = solution.words
     numbers = puzzle._encoded.numbers
     if puzzle.grid:
-        lines = [" ".join(upper(row)) for row in _filled_grid(puzzle, solution)]
+        lines = [" ".join(upper(row)) for row in solution.to_dict()["grid"]]
     else:
         lines = [upper(word) for word in words]
     lines.append("")

@@ -54,6 +54,22 @@ class CodewordSolution(Value, svg.Titled):
         """The position in `words` of each word that the word list lacks."""
         return self._unknown
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the key, words and grid as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        fields: dict[str, Any] = {
+            "key": {str(number): letter for number, letter in self._key},
+            "words": list(self.words),
+            "unknown": list(self._unknown),
+        }
+        if self._puzzle.grid:
+            key = self.key | {0: "#"}
+            fields["grid"] = ["".join(key.get(n, "?") for n in row) for row in self._puzzle.grid]
+        return fields
+
     def to_ipuz(self, *, title: str | None = None) -> str:
         """Write the puzzle and this solution for crossword programs, as ipuz.
 

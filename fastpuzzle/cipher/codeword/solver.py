@@ -160,9 +160,8 @@ class CodewordSolver(Stored):
                 solutions.append(None if key is None else self._solution(puzzle, key))
             return solutions
 
-        with threads.pool(min(thread_count, len(batch))) as run:
-            shards = run(solve_shard, range(0, len(batch), shard_size))
-            return list(chain.from_iterable(shards))
+        shards = threads.run_all(solve_shard, range(0, len(batch), shard_size), thread_count)
+        return list(chain.from_iterable(shards))
 
     def fits(
         self, word: Iterable[int | str], *, hints: Mapping[int, str] | None = None

@@ -45,5 +45,19 @@ class Decryption(Value):
         """The plain letter of each sign."""
         return dict(self._key)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        return {
+            "text": self.text,
+            "key": self.key,
+            "score": round(self.score, 2),
+            "unknown": list(self.unknown),
+            "doubtful": list(self.doubtful),
+        }
+
     def __repr__(self) -> str:
         return f"<Decryption {quoted(self.text)}, score {self.score:.1f}>"

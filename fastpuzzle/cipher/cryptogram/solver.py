@@ -156,8 +156,7 @@ class CryptogramSolver(Stored):
             with placed(f"texts[{at}]"):
                 return analyse(self._model(), batch[at], request, watch.for_this_thread())
 
-        with threads.pool(min(threads.thread_count(workers), len(batch))) as run:
-            found = run(read, range(len(batch)))
+        found = threads.run_all(read, range(len(batch)), threads.thread_count(workers))
         if late := sum(analysis.timed_out for analysis in found):
             warn(f"The time ran out, so {counted(late, 'text')} got only the best reading so far.")
         return [analysis.readings[0] for analysis in found]

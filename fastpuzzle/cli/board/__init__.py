@@ -105,7 +105,7 @@ def moves(options: argparse.Namespace) -> None:
         title = f"{found[0]}, {counted(found[0].score, 'point')}" if found else None
         save_document(options.svg, board.to_svg(title=title, move=found[0] if found else None))
     if options.format == "json":
-        print_json({"moves": list(map(flags.move_as_json, found))})
+        print_json({"moves": [move.to_dict() for move in found]})
     else:
         _print_moves(board, found)
     if options.top and not found:
@@ -123,13 +123,13 @@ def check(options: argparse.Namespace) -> None:
             print_json({"error": str(error), "reason": error.reason, "words": error.words})
         raise
     if options.format == "json":
-        print_json(flags.move_as_json(move))
+        print_json(move.to_dict())
     else:
         _print_moves(board, [move])
 
 
 def replies(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.moves.replies import JSON_KEYS, bars_of
+    from fastpuzzle.boards.moves.replies import bars_of
     from fastpuzzle.text.histogram import histogram_lines
 
     board, rack, _ = load_position(options)
@@ -140,7 +140,7 @@ def replies(options: argparse.Namespace) -> None:
     )
     save_svg(options.svg, odds)
     if options.format == "json":
-        print_json({key: getattr(odds, key) for key in JSON_KEYS})
+        print_json(odds.to_dict())
         return
     print(
         f"{counted(odds.racks, 'distinct rack')}, from {counted(odds.draws, 'draw')}\n",

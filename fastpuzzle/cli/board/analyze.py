@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import argparse
-import math
 from typing import TYPE_CHECKING
 
 from fastpuzzle.cli.board import flags
 from fastpuzzle.cli.board.position import GivenPosition, add_position_arguments, load_position
 from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, note_unused
-from fastpuzzle.cli.common.output import print_json, print_table, save_document
+from fastpuzzle.cli.common.output import print_json, print_table, save_document, shows_progress
 from fastpuzzle.errors import InputError, counted
 
 if TYPE_CHECKING:
-    from fastpuzzle import Endgame, Move, Outlook
-    from fastpuzzle.boards.analysis.analyst import Analyst
+    from fastpuzzle import BoardSolver, Move
 
 _EXAMPLES = """examples:
   fastpuzzle board analyze position.txt aejnosv --lead 16
@@ -47,27 +45,26 @@ def analyze(options: argparse.Namespace) -> None:
     if rack is None:
         raise InputError("The file has no rack for the player to move. Give one after it.")
     position = GivenPosition(board, rack, lead if options.lead is None else options.lead)
-    analyst = flags.load_solver(options, board.rules)._analyst(board.rules)
+    solver = flags.load_solver(options, board.rules)
+    analyst = solver._analyst(board.rules)
     if analyst.is_endgame(board, analyst.finder.read_rack(rack)):
-        _solve(options, analyst, position, rack)
+        _solve(options, solver, position, rack)
     else:
-        _simulate(options, analyst, position, rack)
+        _simulate(options, solver, position, rack)
 
 
 def _solve(
-    options: argparse.Namespace, analyst: Analyst, position: GivenPosition, rack: str
+    options: argparse.Namespace, solver: BoardSolver, position: GivenPosition, rack: str
 ) -> None:
     from fastpuzzle.boards.analysis.endgame.result import endgame_columns, endgame_note
-    from fastpuzzle.cli.common.progress import Progress
-    from fastpuzzle.runtime.options import watch_for
 
     note_unused(options, ["keep", "top", "iterations", "plies", "seed"], "in an endgame")
-    with Progress("positions") as bar:
-        watch = watch_for(options.timeout)
-        endgame = analyst.endgame(position.board, rack, None, watch, bar.advance)
+    endgame = solver.endgame(
+        position.board, rack, timeout=options.timeout, progress=shows_progress()
+    )
     _draw(options, position, endgame.moves[0])
     if options.format == "json":
-        print_json({"endgame": _endgame_as_json(endgame)})
+        print_json({"endgame": endgame.to_dict()})
         return
     _print_position(position, rack, endgame.moves[0])
     print_table(endgame_columns(endgame))
@@ -78,30 +75,36 @@ def _solve(
 
 
 def _simulate(
-    options: argparse.Namespace, analyst: Analyst, position: GivenPosition, rack: str
+    options: argparse.Namespace, solver: BoardSolver, position: GivenPosition, rack: str
 ) -> None:
     from fastpuzzle.boards.analysis.analyst import MAX_CANDIDATES
     from fastpuzzle.boards.analysis.outlook import outlook_columns, outlook_note
-    from fastpuzzle.boards.analysis.simulation import checked_effort
-    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.runtime.options import whole_number
 
     top = whole_number("--top", options.top, 1, MAX_CANDIDATES)
-    with Progress("deals", total=options.iterations) as bar:
-        effort = checked_effort(
-            options.plies, options.iterations, options.seed, options.workers, options.timeout
-        )._replace(on_progress=bar.advance)
-        outlooks = analyst.simulate(position.board, rack, top, position.lead, options.keep, effort)
+    outlooks = solver.simulate(
+        position.board,
+        rack,
+        moves=top,
+        lead=position.lead,
+        plies=options.plies,
+        iterations=options.iterations,
+        keep=options.keep,
+        seed=options.seed,
+        workers=options.workers,
+        timeout=options.timeout,
+        progress=shows_progress(),
+    )
     _draw(options, position, outlooks[0].move)
     if options.format == "json":
-        print_json({"outlooks": list(map(_outlook_as_json, outlooks))})
+        print_json({"outlooks": [outlook.to_dict() for outlook in outlooks]})
         return
     _print_position(position, rack, outlooks[0].move)
     print_table(outlook_columns(outlooks), stressed=[0])
     print(f"\n{outlook_note(outlooks)}")
     if outlooks[0].iterations < options.iterations:
         print(f"The --timeout of {options.timeout:g} s stopped it.")
-    if not analyst.finder.has_leaves:
+    if not solver._analyst(position.board.rules).finder.has_leaves:
         print("There are no leaves for these tiles, so both players go by score. See --leaves.")
 
 
@@ -133,28 +136,3 @@ def _result_in_words(lead: int) -> str:
     if lead == 0:
         return "This line ends in a draw."
     return f"This line {'wins' if lead > 0 else 'loses'} by {counted(abs(lead), 'point')}."
-
-
-def _finite(number: float) -> float | None:
-    """JSON has no infinity."""
-    return number if math.isfinite(number) else None
-
-
-def _endgame_as_json(endgame: Endgame) -> dict[str, object]:
-    return {
-        "spread": endgame.spread,
-        "moves": list(map(flags.move_as_json, endgame.moves)),
-        "proved": endgame.proved,
-        "bounds": list(map(_finite, endgame.bounds)),
-    }
-
-
-def _outlook_as_json(outlook: Outlook) -> dict[str, object]:
-    return {
-        "move": flags.move_as_json(outlook.move),
-        "win_chance": outlook.win_chance,
-        "equity": outlook.equity,
-        "error": _finite(outlook.error),
-        "reply_score": outlook.reply_score,
-        "iterations": outlook.iterations,
-    }

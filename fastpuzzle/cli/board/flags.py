@@ -117,11 +117,3 @@ def load_game(options: argparse.Namespace, text: str, path: str) -> fastpuzzle.G
     game = fastpuzzle.Game(gcg.read_game(text, name_of(path), *given_rules(options, names)))
     note_other_names(options, names, game.board.rules)
     return game
-
-
-def move_as_json(move: fastpuzzle.Move | None) -> dict[str, object] | None:
-    from fastpuzzle.boards.model.move import JSON_KEYS
-
-    if move is None:
-        return None
-    return {key: getattr(move, key) for key in JSON_KEYS}

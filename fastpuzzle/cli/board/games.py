@@ -7,6 +7,7 @@ import math
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+import fastpuzzle
 from fastpuzzle.cli.board import flags
 from fastpuzzle.cli.common.flags import (
     Commands,
@@ -16,9 +17,10 @@ from fastpuzzle.cli.common.flags import (
     note_unused,
     seed_of,
 )
-from fastpuzzle.cli.common.output import print_json, print_table
+from fastpuzzle.cli.common.output import print_json, print_table, shows_progress
 from fastpuzzle.cli.common.word_list import load_lexicon
 from fastpuzzle.errors import InputError, counted, quoted
+from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.text.writing import output_file
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _USUAL_GAMES = 1_000
+_GAMES_AT_ONCE = 4_096
 _MARGIN = 1.96  # standard errors, for 95% confidence
 _EXAMPLES = """examples:
   fastpuzzle board play --games 10000 --players equity,score --workers -1
@@ -55,9 +58,7 @@ def add_to(actions: Commands) -> None:
 def play(options: argparse.Namespace) -> None:
     import numpy as np
 
-    from fastpuzzle.boards.games.many_games import Games
-    from fastpuzzle.boards.games.match import game_numbers, play_many
-    from fastpuzzle.cli.common.progress import Progress
+    from fastpuzzle.boards.games.match import game_numbers
     from fastpuzzle.runtime.extras import require
 
     names = [name.strip() for name in options.players.split(",")]
@@ -79,14 +80,23 @@ def play(options: argparse.Namespace) -> None:
     numbers = game_numbers(count, options.first)
     rules = flags.rules_or_standard(options)
     players = [flags.load_leaves(name, rules) if is_a_path(name) else name for name in names]
-    finder = flags.load_solver(options, rules)._finder(rules)
+    solver = flags.load_solver(options, rules)
     seed = seed_of(options)
+    meter = Meter(shows_progress(), "games", count)
     # The file is opened first, so that a wrong folder costs no games.
-    with output_file(output) as file, Progress("games", total=count) as bar, ExitStack() as stack:
+    with output_file(output) as file, meter, ExitStack() as stack:
         scores = np.zeros((0, 2), np.int64)
         writer = None
-        for batch in play_many(finder, numbers, players, seed, options.workers, bar.advance):
-            games = Games(finder, *batch, first=numbers.start + len(scores))
+        for first in numbers[::_GAMES_AT_ONCE]:
+            games = solver.self_play(
+                min(_GAMES_AT_ONCE, numbers.stop - first),
+                first=first,
+                rules=rules,
+                players=players,
+                seed=seed,
+                workers=options.workers,
+                progress=meter.for_next_part(),
+            )
             scores = np.concatenate([scores, games.scores])
             if is_gcg:
                 file.write(str(games[0]).encode())
@@ -122,19 +132,19 @@ def _print_results(scores: NDArray[np.int64], names: list[str], seed: int, form:
 
 
 def train(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.games import training
-    from fastpuzzle.boards.leaves import files as leave_files
-    from fastpuzzle.cli.common.progress import Progress
-    from fastpuzzle.runtime.options import seeded
-    from fastpuzzle.runtime.threads import thread_count
-    from fastpuzzle.words.lexicon import lexicon_or_english
+    from fastpuzzle.boards.games.leaves import write_leaves_to
+    from fastpuzzle.boards.leaves.files import check_name
 
     rules = flags.rules_or_standard(options)
-    workers = thread_count(options.workers)
-    leave_files.check_name(options.output, rules.tile_set)
-    lexicon = lexicon_or_english(load_lexicon(options))
-    rng = seeded(seed_of(options))
-    # The file is opened first, so that a wrong folder costs no training.
-    with output_file(options.output) as file, Progress("boards", total=sum(training.ROUNDS)) as bar:
-        values = training.train(lexicon, rules, rng, workers, bar.advance)
-        leave_files.write_leaves(file, options.output, rules.tile_set, values)
+    check_name(options.output, rules.tile_set)
+    lexicon = load_lexicon(options)
+    # The file is opened first, so that one that cannot be written costs no training.
+    with output_file(options.output) as file:
+        leaves = fastpuzzle.Leaves.train(
+            lexicon,
+            rules=rules,
+            seed=seed_of(options),
+            workers=options.workers,
+            progress=shows_progress(),
+        )
+        write_leaves_to(file, options.output, leaves)

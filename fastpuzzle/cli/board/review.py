@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fastpuzzle.cli.board import flags
 from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, note_unused
-from fastpuzzle.cli.common.output import print_json, print_table, save_document, say
+from fastpuzzle.cli.common.output import print_json, print_table, save_document, say, shows_progress
 from fastpuzzle.errors import InputError, counted, placed
+from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
@@ -63,10 +64,7 @@ def review(options: argparse.Namespace) -> None:
 
 def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
     """Every file is read first, so that a bad one costs no simulation."""
-    from fastpuzzle.boards.analysis.review import choices_in, review_by_simulation
-    from fastpuzzle.boards.analysis.simulation import checked_effort
     from fastpuzzle.boards.games import gcg
-    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.text.decoding import name_of
 
     games = [flags.load_game(options, gcg.read_file(path), path) for path in options.file]
@@ -76,22 +74,19 @@ def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
     for game in games:
         if game.board.rules not in solvers:
             solvers[game.board.rules] = flags.load_solver(options, game.board.rules)
-    analysts = [solvers[game.board.rules]._analyst(game.board.rules) for game in games]
-    pairs = list(zip(analysts, games, strict=True))
-    total = sum(len(list(choices_in(analyst.finder, game))) for analyst, game in pairs)
+    effort = {"iterations": options.iterations, "seed": options.seed, "workers": options.workers}
     reviews = []
-    with Progress("turns", total=total) as bar:
-        for path, (analyst, game) in zip(options.file, pairs, strict=True):
-            verdicts: list[Verdict]
-            if options.simulate:
-                effort = checked_effort(
-                    iterations=options.iterations, seed=options.seed, workers=options.workers
+    with Meter(shows_progress(), "turns") as meter:
+        for path, game in zip(options.file, games, strict=True):
+            solver = solvers[game.board.rules]
+            with placed(name_of(path)):
+                verdicts = solver.review(
+                    game,
+                    simulate=options.simulate,
+                    progress=meter.for_next_part() if len(games) > 1 else shows_progress(),
+                    **(effort if options.simulate else {}),
                 )
-                with placed(name_of(path)):
-                    verdicts = review_by_simulation(analyst, game, effort, bar.advance)
-            else:
-                verdicts = solvers[game.board.rules].review(game)
-                bar.advance(len(verdicts))
+            analyst = solver._analyst(game.board.rules)
             reviews.append(Reviewed(name_of(path), game, analyst, verdicts))
     return reviews
 
@@ -180,7 +175,7 @@ def _as_json(reviews: list[Reviewed], simulated: bool) -> dict[str, Any]:
         {
             "by": "equity" if one.analyst.finder.has_leaves else "score",
             "players": _player_totals(one, simulated),
-            "turns": list(map(_verdict_as_json, one.verdicts)),
+            "turns": [verdict.to_dict() for verdict in one.verdicts],
         }
         for one in reviews
     ]
@@ -188,18 +183,3 @@ def _as_json(reviews: list[Reviewed], simulated: bool) -> dict[str, Any]:
         return games[0]
     named = [{"file": one.name} | game for one, game in zip(reviews, games, strict=True)]
     return {"games": named, "players": _grand_totals(reviews, simulated)}
-
-
-def _verdict_as_json(verdict: Verdict) -> dict[str, Any]:
-    turn = verdict.turn
-    return {
-        "player": turn.player,
-        "kind": turn.kind,
-        "rack": turn.rack,
-        "move": flags.move_as_json(turn.move),
-        "best": flags.move_as_json(verdict.best),
-        "loss": verdict.loss,
-        "unknown": verdict.unknown,
-        "win_chance": verdict.win_chance,
-        "win_loss": verdict.win_loss,
-    }

@@ -1,1 +1,1 @@
-"""What the commands share: flags, word lists, output and progress."""
+"""What the commands share: flags, word lists and output."""

@@ -23,6 +23,10 @@ def shows_colour() -> bool:
     return is_wanted and os.name != "nt" and sys.stdout.isatty()
 
 
+def shows_progress() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
 def print_json(value: object) -> None:
     print(printable_json(value))
 

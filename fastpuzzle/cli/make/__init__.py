@@ -15,8 +15,10 @@ from fastpuzzle.cli.common.flags import (
     add_timeout_argument,
     note_unused,
 )
+from fastpuzzle.cli.common.output import shows_progress
 from fastpuzzle.cli.common.word_list import add_word_list_arguments
 from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.text.writing import output_file, write_to_disk
 
 if TYPE_CHECKING:
@@ -129,7 +131,6 @@ def _add_kind(kinds: Commands, name: str, summary: str) -> argparse.ArgumentPars
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cli.common.progress import Progress
     from fastpuzzle.cli.make import kinds
 
     pages_of = {
@@ -146,7 +147,7 @@ def run(options: argparse.Namespace) -> None:
         words_file = None
         if getattr(options, "save_words", None):
             words_file = stack.enter_context(output_file(options.save_words))
-        bar = stack.enter_context(Progress("puzzles"))
+        bar = stack.enter_context(Meter(shows_progress(), "puzzles"))
         bar.total, to_come = pages_of[options.kind](options, lambda: bar.advance(0))
         if bar.total > 1 and ending not in ("html", ""):
             raise InputError(f"A .{ending} file holds one puzzle. Use .html, or --count 1.")

@@ -6,7 +6,7 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any, BinaryIO, cast
 
 from fastpuzzle.racks.files.cells import as_json_values, as_strings, dumped
-from fastpuzzle.racks.files.records import ABSENT, Answers, RackRecords, carried_names, fields_of
+from fastpuzzle.racks.files.records import ABSENT, Answers, RackRecords, carried_names
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text.escaping import printable_json
@@ -37,7 +37,7 @@ class ObjectWriter(TextWriter):
             self.write_lines(starts, answers, opening.encode())
             return
         for start, plays in zip(starts, answers.plays, strict=True):
-            listed = printable_json(list(map(fields_of, plays)))
+            listed = printable_json([play.to_dict() for play in plays])
             self.file.write(f'{opening}{start}, "plays": {listed}}}\n'.encode())
 
     def _members(self, records: RackRecords, answers: Answers) -> list[str]:

@@ -11,14 +11,12 @@ from fastpuzzle.racks.files.cells import json_text
 from fastpuzzle.racks.files.jsonlines import LongInt
 from fastpuzzle.racks.files.records import (
     ABSENT,
-    PLAY_FIELDS,
     Answers,
     RackRecords,
     carried_names,
-    fields_of,
 )
 from fastpuzzle.racks.files.writer import Writer
-from fastpuzzle.racks.results import Matches
+from fastpuzzle.racks.results import PLAY_FIELDS, Matches, Play
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.runtime.arrow import arrow_numbers, arrow_strings
 from fastpuzzle.runtime.extras import require
@@ -48,7 +46,7 @@ class ParquetWriter(Writer):
             columns = list(map(_as_arrow, columns, types))
         words, counts, best, plays = answers
         if plays is not None:
-            columns.append(pa.array([list(map(fields_of, found)) for found in plays], _PLAYS))
+            columns.append(pa.array([list(map(Play.to_dict, found)) for found in plays], _PLAYS))
         if words is not None:
             columns.append(_word_lists(words))
         if counts is not None:
@@ -98,7 +96,7 @@ def _word_lists(matches: Matches) -> Any:
 
 def _as_arrow(cells: list[Any], types: set[type]) -> Any:
     """Values that no one Arrow type holds exactly are written as their JSON text."""
-    values = [None if cell is ABSENT else cell for cell in cells]
+    values: list[Any] = [None if cell is ABSENT else cell for cell in cells]
     holders: list[tuple[set[type], Any]] = [
         ({str}, pa.string()),
         ({bool}, pa.bool_()),

@@ -13,7 +13,6 @@ from fastpuzzle.tiles.notation import USUAL_BLANKS
 INPUT_ENCODING_FLAG = "--input-encoding"
 MAX_RECORD = 1 << 27
 _FULL_RACK = 7
-PLAY_FIELDS = "word", "score", "spelling", "leave", "start"
 ABSENT = object()
 """The cell of a JSON object that lacks the key."""
 
@@ -74,10 +73,6 @@ class Answers(NamedTuple):
         if self.plays is not None:
             names.append("plays")
         return names
-
-
-def fields_of(play: Play) -> dict[str, Any]:
-    return {name: getattr(play, name) for name in PLAY_FIELDS}
 
 
 def find_column(names: Sequence[str], wanted: str | None) -> int | None:

@@ -1,6 +1,7 @@
 """Carries racks from the input, through an index, to the output, in bounded memory."""
 
 from collections.abc import Iterable, Iterator
+from queue import SimpleQueue
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class Stream:
         self._writer = writer
         self._workers = workers
         self._found = IdBuffer()
-        self._worker_writers: list[tuple[TextWriter, IdBuffer]] = []
+        self._spare_writers: SimpleQueue[tuple[TextWriter, IdBuffer]] = SimpleQueue()
 
     def run(self, source: Iterable[RackRecords], size: int, errors: str) -> Iterator[int]:
         """Write every answer, and yield after each write how many racks it held.
@@ -98,28 +99,30 @@ class Stream:
             yield from self._find_and_write(records, batch, bad, writer, self._found)
             return
 
-        def write_part(task: tuple[slice, tuple[Writer, IdBuffer]]) -> int:
-            at, (part_writer, found) = task
+        def write_part(at: slice, own_writer: Writer, found: IdBuffer) -> int:
             part = records.part(at)
             racks = as_batch(part.racks)._replace(later=batch.later + batch.size - at.stop)
-            return sum(self._find_and_write(part, racks, BadRacks("ignore"), part_writer, found))
+            return sum(self._find_and_write(part, racks, BadRacks("ignore"), own_writer, found))
+
+        def spell_out(at: slice) -> tuple[int, list[bytes]]:
+            own_writer, found = self._spare_writers.get()
+            try:
+                return write_part(at, own_writer, found), own_writer.take_queued()
+            finally:
+                self._spare_writers.put((own_writer, found))
 
         # A thread's text waits in memory for its turn, so the counts must say how much it may take.
         counts = self._searcher.count(batch, self._question.filters, thread_count, bad)
         parts = list(_parts(counts, _PARTS_FOR_A_THREAD * writer.words_at_once))
-        if not self._worker_writers:
+        if self._spare_writers.empty():
             # This writes the header, which must be out before the writer is copied.
-            yield write_part((parts.pop(0), (writer, self._found)))
-        while len(self._worker_writers) < min(thread_count, max(len(parts), 1)):
-            self._worker_writers.append((writer.worker_writer(), IdBuffer()))
-        with threads.pool(min(thread_count, len(parts))) as run:
-            for first in range(0, len(parts), thread_count):
-                next_parts = parts[first : first + thread_count]
-                tasks = list(zip(next_parts, self._worker_writers, strict=False))
-                sizes = run(write_part, tasks)
-                for worker_writer, _ in self._worker_writers[: len(tasks)]:
-                    writer.write_queued(worker_writer)
-                yield sum(sizes)
+            yield write_part(parts.pop(0), writer, self._found)
+        while self._spare_writers.qsize() < min(thread_count, max(len(parts), 1)):
+            self._spare_writers.put((writer.worker_writer(), IdBuffer()))
+        with threads.in_order(spell_out, parts, thread_count, lead=2) as texts:
+            for size, pieces in texts:
+                writer.file.writelines(pieces)
+                yield size
 
     def _write_row_groups(self, records: RackRecords, batch: Batch, bad: BadRacks) -> Iterator[int]:
         """Count first, so that each write is as large as the writer likes."""

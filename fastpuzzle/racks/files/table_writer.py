@@ -7,14 +7,12 @@ from typing import BinaryIO
 from fastpuzzle.errors import warn
 from fastpuzzle.racks.files.cells import as_strings, json_text
 from fastpuzzle.racks.files.records import (
-    PLAY_FIELDS,
     Answers,
     RackRecords,
     carried_names,
-    fields_of,
 )
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
-from fastpuzzle.racks.results import Play
+from fastpuzzle.racks.results import PLAY_FIELDS, Play
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text.escaping import printable
 from fastpuzzle.text.table_reader import in_quotes
@@ -96,7 +94,7 @@ class TableWriter(TextWriter):
         return list(map(self._delimiter.join, zip(*columns, strict=True)))
 
     def _cells(self, play: Play | None) -> list[str]:
-        values = fields_of(play).values() if play else [None] * len(PLAY_FIELDS)
+        values = play.to_dict().values() if play else [None] * len(PLAY_FIELDS)
         return self._escaped(list(map(json_text, values)))
 
     def _note_longest(self, length: int) -> None:

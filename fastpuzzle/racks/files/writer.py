@@ -54,7 +54,7 @@ class TextWriter(Writer):
         self._style = style
 
     def worker_writer(self) -> Self:
-        """A copy for another thread, whose output is queued until `write_queued`.
+        """A copy for another thread, whose output is queued until `take_queued`.
 
         Make it only once the header is written.
         """
@@ -63,10 +63,10 @@ class TextWriter(Writer):
         worker.file = cast(BinaryIO, _OutputQueue())
         return worker
 
-    def write_queued(self, worker: Self) -> None:
-        queue = cast(_OutputQueue, worker.file)
-        self.file.writelines(queue)
-        queue.clear()
+    def take_queued(self) -> list[bytes]:
+        queue = cast(_OutputQueue, self.file)
+        self.file = cast(BinaryIO, _OutputQueue())
+        return queue
 
     def write_plays(self, starts: list[str], plays: list[list[Play]], cells: Cells) -> None:
         """A line for each play, and one for a rack that has none."""

@@ -23,7 +23,6 @@ _SAMPLE_SIZE = 16
 _IDS_FOR_A_TASK = 1 << 19
 _CHUNKS_PER_THREAD = 8
 _WORDS_FOR_A_RACK = 8  # A tally's task has a rack for so many words, to be worth its own totals.
-_TASKS_FOR_A_THREAD = 4  # in one round
 
 Job: TypeAlias = Callable[[Chunk, slice], None]
 
@@ -79,12 +78,9 @@ class BatchSearch:
                 chunk.tally(ones[: at.stop - start] if weights is None else weights[at], own)
             return own
 
-        firsts = range(0, size, step)
-        in_a_round = self._threads * _TASKS_FOR_A_THREAD if self._threads > 1 else 1
-        with threads.pool(min(self._threads, len(firsts))) as run:
-            for task in range(0, len(firsts), in_a_round):
-                for own in run(add_up, firsts[task : task + in_a_round]):
-                    totals += own
+        with threads.in_order(add_up, range(0, size, step), self._threads) as parts:
+            for own in parts:
+                totals += own
         return totals
 
     def search(self, ordered: bool, limit: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
@@ -159,12 +155,11 @@ class BatchSearch:
             finally:
                 spare.put(own)
 
-        with threads.pool(thread_count) as run:
-            for ids in run(search, range(len(tasks))):
-                if isinstance(ids, int):
-                    found.extend(ids)
-                else:
-                    found.extend(len(ids))[:] = ids
+        for ids in threads.run_all(search, range(len(tasks)), thread_count):
+            if isinstance(ids, int):
+                found.extend(ids)
+            else:
+                found.extend(len(ids))[:] = ids
 
     def _estimate(self) -> int:
         """About how many words the batch has, from a few runs of racks spread over it."""
@@ -201,9 +196,7 @@ class BatchSearch:
         return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 
     def _each_chunk(self, need: Need, job: Job) -> None:
-        chunks = self._cut(CHUNK)
-        with threads.pool(min(self._threads, len(chunks))) as run:
-            run(lambda at: job(self._chunk(at, need), at), chunks)
+        threads.run_all(lambda at: job(self._chunk(at, need), at), self._cut(CHUNK), self._threads)
 
     def _chunk(self, at: slice, need: Need) -> Chunk:
         """Some racks with their routes, after building what they and those ahead will pay for."""

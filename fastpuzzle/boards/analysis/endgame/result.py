@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastpuzzle.boards.analysis.endgame.solving import Start, solve
-from fastpuzzle.boards.games.self_play import OnProgress
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.moves.finder import MoveFinder
 from fastpuzzle.boards.search._keys import NO_MOVE
 from fastpuzzle.runtime._watch import Watch
+from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.stored import Value
 from fastpuzzle.text.tables import Columns, html_table
 
@@ -39,6 +39,19 @@ class Endgame(Value):
         """Whether `spread` is known to be that of best play."""
         return self.bounds[0] == self.bounds[1]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the line and its figures as plain values, as the command prints them in JSON.
+
+        Returns:
+            A new dict.
+        """
+        return {
+            "spread": self.spread,
+            "moves": [None if move is None else move.to_dict() for move in self.moves],
+            "proved": self.proved,
+            "bounds": [bound if math.isfinite(bound) else None for bound in self.bounds],
+        }
+
     def _repr_html_(self) -> str:
         return html_table(endgame_columns(self), endgame_note(self))
 
@@ -48,9 +61,9 @@ class Endgame(Value):
 
 
 def solved_endgame(
-    finder: MoveFinder, start: Start, watch: Watch, on_progress: OnProgress | None = None
+    finder: MoveFinder, start: Start, watch: Watch, meter: Meter | None = None
 ) -> Endgame:
-    line, lowest, highest = solve(finder.pool, start, watch, on_progress)
+    line, lowest, highest = solve(finder.pool, start, watch, meter)
     rules = finder.rules._coded
     cells = start.cells
     racks = [start.rack, start.other]

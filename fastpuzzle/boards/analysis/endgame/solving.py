@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from fastpuzzle.boards.analysis.endgame._lists import StackFull
 from fastpuzzle.boards.analysis.endgame._search import FULL_DEPTH, EndgameSearch, OutOfNodes
-from fastpuzzle.boards.games.self_play import OnProgress
 from fastpuzzle.boards.search._keys import NO_MOVE
 from fastpuzzle.boards.search.routes import SearchPool
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime._watch import Watch
+from fastpuzzle.runtime.progress import Meter
 
 # With 48 bytes for a move and 96 for a bucket, these keep the search within 220 MB.
 MOST_MOVES = 2_000_000
@@ -45,9 +45,9 @@ class Start(NamedTuple):
     follows_pass: bool = False
 
 
-def solve(pool: SearchPool, start: Start, watch: Watch, on_progress: OnProgress | None) -> Solved:
+def solve(pool: SearchPool, start: Start, watch: Watch, meter: Meter | None) -> Solved:
     search = EndgameSearch(pool.table(), pool.rules, *start, MOST_MOVES, MOST_BUCKETS)
-    search.on_progress = on_progress
+    search.on_progress = meter.advance if meter else None
     search.set_watch(watch)
     solving = _Solving(search)
     with suppress(SearchTimeout, StackFull):
