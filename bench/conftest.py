@@ -3,9 +3,9 @@
 import importlib
 
 import pytest
+from rack_samples import TRIE
 
 REPORTS = {}
-TRIE = "a compiled trie walk"
 
 
 def pytest_addoption(parser):
@@ -17,7 +17,9 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if not config.pluginmanager.hasplugin("benchmark"):
-        raise pytest.UsageError("The benchmarks need pytest-benchmark: pip install '.[bench]'")
+        raise pytest.UsageError(
+            "The benchmarks need pytest-benchmark: pip install pytest-benchmark"
+        )
 
 
 @pytest.fixture(scope="session")

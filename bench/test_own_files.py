@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import TRIE
+from rack_samples import TRIE
 
 import fastpuzzle as fp
 

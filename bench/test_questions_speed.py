@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from test_racks_speed import racks
+from rack_samples import racks
 
 import fastpuzzle as fp
 

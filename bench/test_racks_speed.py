@@ -1,28 +1,18 @@
 """Seven-tile racks from the English bag, against the full bundled list, from a list of strings."""
 
-import random
 from functools import cache
 
 import numpy as np
 import pytest
-from conftest import TRIE
 from rack_peers import PEERS
+from rack_samples import BATCH, TRIE, racks
 
 import fastpuzzle as fp
 from fastpuzzle.simd import _steps
 
-COUNTS = [9, 2, 2, 4, 12, 2, 3, 2, 9, 1, 1, 4, 2, 6, 8, 2, 1, 6, 4, 6, 4, 2, 2, 1, 2, 1]
-BAG = "".join(chr(ord("a") + letter) * count for letter, count in enumerate(COUNTS))
-BATCH = {0: 200_000, 1: 40_000, 2: 10_000}
 CHECKED = 40
 
 each_blank_count = pytest.mark.parametrize("blanks", BATCH)
-
-
-@cache
-def racks(blanks):
-    rng = random.Random(blanks)
-    return ["".join(rng.sample(BAG, 7 - blanks)) + "?" * blanks for _ in range(BATCH[blanks])]
 
 
 @cache

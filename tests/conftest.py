@@ -1,4 +1,6 @@
 import io
+import os
+import signal
 import sys
 import warnings
 from typing import NamedTuple
@@ -31,6 +33,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A background job inherits an ignored Ctrl-C, and help text follows the terminal's width.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.environ["COLUMNS"] = "80"
     name = config.getoption("--instruction-set")
     if name and not _steps.use_instruction_set(name):
         raise pytest.UsageError(f"This processor lacks {name}.")

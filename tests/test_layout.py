@@ -88,3 +88,8 @@ def test_no_folder_has_more_than_20_modules():
     files = itertools.chain(*map(PACKAGE.rglob, ["*.py", "*.pyx", "*.pxd"]))
     modules = {path.with_suffix("") for path in files}
     assert max(Counter(module.parent for module in modules).values()) <= 20
+
+
+def test_no_test_module_imports_another():
+    for path in Path(__file__).parent.rglob("*.py"):
+        assert not re.search(r"(?m)^(from|import) (test_|conftest)", path.read_text("utf-8")), path

@@ -1,6 +1,7 @@
 """Output files and streams are never damaged, and never hold other content than they promise."""
 
 import errno
+import functools
 import os
 import signal
 import subprocess
@@ -29,7 +30,11 @@ def test_a_redirected_stream_is_added_to(tmp_path, line):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_being_killed_leaves_no_draft(tmp_path, name):
     arguments = "racks", "-i", "-", "-o", tmp_path / "out.txt"
-    with subprocess.Popen([*COMMAND, *arguments], stdin=subprocess.PIPE) as process:
+    # A signal that is ignored, as under nohup, would stay so in the child.
+    heed = functools.partial(signal.signal, getattr(signal, name), signal.SIG_DFL)
+    with subprocess.Popen(
+        [*COMMAND, *arguments], stdin=subprocess.PIPE, preexec_fn=heed
+    ) as process:
         while not list(tmp_path.iterdir()) and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(getattr(signal, name))
