@@ -2,12 +2,13 @@ PYTHON ?= python3
 FUZZ_SECONDS ?= 100
 RACKS ?= 'retain?'
 BIN := .venv/bin
+PIP_WITH_GROUPS := pip>=25.1
 KERNELS := $(shell find fastpuzzle -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
 # The tests that reach the kernels with the most varied input
 KERNEL_TESTS := test_fuzz.py words/test_lexicon.py words/test_kwg.py \
 	blocks/test_block_solver.py \
-	racks/test_kernels.py racks/test_questions.py racks/test_tile_sets.py racks/tables \
+	racks/test_kernels.py racks/test_questions.py racks/test_tile_sets.py racks/engine \
 	cipher/test_codeword_solver.py cipher/test_codeword_setting.py cipher/test_cryptogram.py \
 	boards/test_endgame.py boards/test_game_state.py boards/test_leaves.py \
 	boards/test_live_games.py boards/test_move.py boards/test_move_search.py \
@@ -25,27 +26,27 @@ SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
 run: .venv/built
 	@$(BIN)/fastpuzzle racks $(RACKS)
 
-test: .venv/built .venv/extra-test
+test: .venv/built .venv/group-test
 	$(BIN)/python -m pytest
 
 # stubtest imports every module, so it needs the optional packages that the tests have.
-lint: .venv/built .venv/extra-lint .venv/extra-test
+lint: .venv/built .venv/group-lint .venv/group-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS)) bench/*.pyx
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --allowlist tools/stubtest-allowlist.txt fastpuzzle
 
-bench: .venv/built .venv/extra-bench
+bench: .venv/built .venv/group-bench
 	@mkdir -p build
 	$(BIN)/python -m pytest bench --benchmark-quiet --benchmark-json=build/bench.json
 	$(BIN)/python bench/chart.py build/bench.json build/racks.svg
 
-sanitize: $(CHECKED)/built .venv/extra-test
+sanitize: $(CHECKED)/built .venv/group-test
 	$(SANITIZED) -m pytest -q --capture=sys -p no:cacheprovider \
 		$(foreach test,$(KERNEL_TESTS),"$(CURDIR)/tests/$(test)")
 
-fuzz: $(CHECKED)/built .venv/extra-fuzz
+fuzz: $(CHECKED)/built .venv/group-fuzz
 	$(BIN)/python tools/fuzz.py $(FUZZ_SECONDS) $(PARSERS)
 	$(SANITIZED) "$(CURDIR)/tools/fuzz.py" 0 $(PARSERS)
 
@@ -60,21 +61,21 @@ windows: .venv/built
 oldest:
 	$(PYTHON) -m venv --clear build/oldest
 	mkdir build/oldest/source
-	$(PYTHON) tools/requirements.py build --oldest > build/oldest/requirements.txt
-	$(PYTHON) tools/requirements.py test --oldest >> build/oldest/requirements.txt
-	build/oldest/bin/python -m pip install --quiet --requirement build/oldest/requirements.txt
 	git ls-files -z | xargs -0 cp --parents --target-directory=build/oldest/source
+	sed -i '/^requires-python/!s/>=/==/g' build/oldest/source/pyproject.toml
+	build/oldest/bin/python -m pip install --quiet "$(PIP_WITH_GROUPS)"
+	cd build/oldest/source && ../bin/python -m pip install --quiet --group build --group test
 	build/oldest/bin/python -m pip install --quiet --no-build-isolation build/oldest/source
 	cd build/oldest && bin/pytest "$(CURDIR)/tests"
 
-wheel: .venv/built .venv/extra-wheel
+wheel: .venv/built .venv/group-wheel
 	$(BIN)/python tools/check_wheel.py
 
-release: .venv/extra-wheel
+release: .venv/group-wheel
 	$(BIN)/python tools/check_wheel.py --release
 
 # With these made, test, sanitize and wheel can run side by side.
-prepare: .venv/extra-test .venv/extra-wheel $(CHECKED)/built
+prepare: .venv/group-test .venv/group-wheel $(CHECKED)/built
 
 clean:
 	rm -rf .venv build dist *.egg-info
@@ -84,9 +85,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 # With Cython in .venv, and not in a new place each time, what it wrote stays up to date.
-.venv/built: pyproject.toml setup.py $(KERNELS) | .venv/extra-build
+.venv/built: pyproject.toml setup.py $(KERNELS) | .venv/group-build
 	@echo "Compiling the kernels; this takes a few minutes." >&2
-	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
+	$(BIN)/python -m pip install --quiet --quiet --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q fastpuzzle
 	@touch $@
 
@@ -96,8 +97,7 @@ $(CHECKED)/built: .venv/built $(shell find fastpuzzle -name '*.py')
 		--target $(CHECKED) .
 	@touch $@
 
-# Installing ".[extra]" would compile the kernels once more.
-.venv/extra-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python tools/requirements.py $* > $@.txt
-	$(BIN)/python -m pip install --quiet --requirement $@.txt
+.venv/group-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet "$(PIP_WITH_GROUPS)"
+	$(BIN)/python -m pip install --quiet --group $*
 	@touch $@

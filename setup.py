@@ -1,11 +1,13 @@
 """Compiles each .pyx file to an extension module. The metadata is in pyproject.toml."""
 
 import os
+import runpy
 import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 # Cython's memoryview support is compiled once, here, rather than into every module.
 SHARED_UTILITY = "fastpuzzle._cyutility"
@@ -14,11 +16,17 @@ SHARED_UTILITY = "fastpuzzle._cyutility"
 CHECKED = bool(os.environ.get("FASTPUZZLE_SANITIZE"))
 BUILD = "build/checked" if CHECKED else "build"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
-if CHECKED:
-    # Python's own flags make signed overflow wrap, which would hide it.
-    FLAGS = ["-O1", "-g", "-fno-wrapv", "-fstrict-overflow", *SANITIZERS]
-else:
-    FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
+# Python's own flags make signed overflow wrap, which would hide it.
+CHECKED_FLAGS = ["-O1", "-g", "-fno-wrapv", "-fstrict-overflow", *SANITIZERS]
+FLAGS = CHECKED_FLAGS if CHECKED else ["-O3", "-g0"]
+
+CORES = runpy.run_path("fastpuzzle/runtime/cores.py")["usable_cores"]()
+
+
+class BuildKernels(build_ext):
+    def build_extension(self, kernel: Extension) -> None:
+        kernel.extra_compile_args = ["/O2"] if self.compiler.compiler_type == "msvc" else FLAGS
+        super().build_extension(kernel)
 
 
 def extension(source: Path) -> Extension:
@@ -27,7 +35,6 @@ def extension(source: Path) -> Extension:
         [source.as_posix()],
         include_dirs=["fastpuzzle"],
         depends=[header.as_posix() for header in Path("fastpuzzle").rglob("*.h")],
-        extra_compile_args=FLAGS,
         extra_link_args=SANITIZERS,
     )
 
@@ -36,7 +43,7 @@ sources = [Path("fastpuzzle/_cyutility.c"), *sorted(Path("fastpuzzle").rglob("*.
 setup(
     ext_modules=cythonize(
         [extension(source) for source in sources],
-        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
+        nthreads=CORES if sys.platform == "linux" else 0,
         build_dir=f"{BUILD}/cython",
         shared_utility_qualified_name=SHARED_UTILITY,
         compiler_directives={
@@ -46,8 +53,10 @@ setup(
             "initializedcheck": CHECKED,
             "cdivision": True,
             "auto_pickle": False,
+            "binding": False,
             "freethreading_compatible": True,
         },
     ),
-    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": CORES}},
+    cmdclass={"build_ext": BuildKernels},
 )
