@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fastpuzzle as fp
-from fastpuzzle.racks.tables import planning
+from fastpuzzle.racks.engine import planning
 
 RACKS_AT_ONCE = 100_000
 

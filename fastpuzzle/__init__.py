@@ -1,7 +1,15 @@
 """Fast solvers for tile racks and boards, ciphers and rotating blocks.
 
-__init__.pyi lists the public names. They load on first use, so that the command line starts
-without NumPy.
+    RackIndex          the words that racks of tiles make, and their scores
+    BoardSolver        moves on a board, self-play and analysis
+    CodewordSolver     puzzles in which numbers stand for letters
+    CryptogramSolver   texts in a substitution cipher
+    BlockPuzzle        grids whose blocks turn
+    Lexicon            a word list, for any of those that take words
+
+>>> import fastpuzzle
+>>> fastpuzzle.RackIndex().words("zoo")
+['oo', 'zo', 'zoo']
 """
 
 __version__ = "1.3.0"
@@ -18,6 +26,7 @@ def _read_stub() -> dict[str, str]:
     return modules
 
 
+# __init__.pyi lists the public names. They load on first use, so the command starts without NumPy.
 _MODULES = _read_stub()
 __all__ = sorted(_MODULES)
 

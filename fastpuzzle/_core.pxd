@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from fastpuzzle.simd._steps cimport Sum
 from fastpuzzle.tiles._rack cimport TILE_CODES, Rack

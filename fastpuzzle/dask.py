@@ -55,7 +55,7 @@ def map_racks(
         if name in frame.columns:
             raise InputError(f"The frame already has a column {name!r}. Rename or drop it.")
     # This also checks the options now, rather than on a worker.
-    meta = _with_results(frame._meta, index, column, result, options)  # noqa: SLF001
+    meta = _with_results(frame._meta, index, column, result, options)
     shipped = _shipped("rack-index", index)
     return frame.map_partitions(_on_worker, shipped, column, result, options, meta=meta)
 
@@ -83,7 +83,7 @@ def _with_results(
     if result == "best":
         best = index.best(part[column], **options)
         word = pandas.array(best.to_arrow()["word"], pandas.StringDtype("pyarrow"))
-        if not best._has_scores:  # noqa: SLF001
+        if not best._has_scores:
             return part.assign(word=word, score=pandas.array([None] * len(best), "Int32"))
         return part.assign(word=word, score=best.scores.copy())
     matches = index.search(part[column], **options)

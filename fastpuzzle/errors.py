@@ -48,7 +48,7 @@ class PuzzleWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Issue a PuzzleWarning from the nearest caller outside this package."""
-    frame: FrameType | None = sys._getframe()  # noqa: SLF001
+    frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("fastpuzzle."):
         frame = frame.f_back

@@ -52,7 +52,7 @@ def restore(name: str, version: int, *inputs: Any) -> Any:
     kind = getattr(fastpuzzle, name, None)
     if not isinstance(kind, type) or not issubclass(kind, Stored):
         raise InputError(f"This fastpuzzle has no {name}. It may be from a later release.")
-    newest = kind._stored_as[1]  # noqa: SLF001
+    newest = kind._stored_as[1]
     if not isinstance(version, int) or version < 1:
         raise InputError(f"This saved {name} is damaged: there is no format {version!r}.")
     if version > newest:
@@ -60,4 +60,4 @@ def restore(name: str, version: int, *inputs: Any) -> Any:
             f"This {name} was saved in format {version}, and this fastpuzzle reads up to format "
             f"{newest}. Upgrade fastpuzzle."
         )
-    return kind._from_inputs(*inputs)  # noqa: SLF001
+    return kind._from_inputs(*inputs)

@@ -3,8 +3,8 @@
 import random
 
 import fastpuzzle as fp
-from fastpuzzle.boards.leaves.values import zero_values
-from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.engine import routes
+from fastpuzzle.boards.model.leave_values import zero_values
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
 

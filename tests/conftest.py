@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import fastpuzzle as fp
 from fastpuzzle import cli
-from fastpuzzle.racks.tables import cache, planning
+from fastpuzzle.racks.engine import cache, planning
 from fastpuzzle.simd import _steps
 
 settings.register_profile(

@@ -4,7 +4,7 @@ import numpy as np
 
 import fastpuzzle as fp
 from fastpuzzle import data
-from fastpuzzle.boards.leaves.values import BUNDLED_STEPS
+from fastpuzzle.boards.model.leave_values import BUNDLED_STEPS
 
 values = fp.Leaves.train(seed=1, workers=-1)._values
 steps = np.round(values * BUNDLED_STEPS).astype(np.int16)

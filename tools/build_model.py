@@ -26,7 +26,7 @@ import numpy as np
 from sphinx_model import MODELS, Phrases, read_model
 
 from fastpuzzle import Lexicon
-from fastpuzzle.cipher.cryptogram.language._scores import ANY_OTHER
+from fastpuzzle.cipher.cryptogram.engine._language import ANY_OTHER
 from fastpuzzle.words.frequencies import NATS_PER_UNIT
 
 DATA = Path(__file__).parent.parent / "fastpuzzle" / "data"

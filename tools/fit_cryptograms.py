@@ -1,4 +1,4 @@
-"""Fit the weights of a spaced cryptogram's score, and print them for search/weights.py.
+"""Fit the weights of a spaced cryptogram's score, and print them for engine/weights.py.
 
     apt-get install fortunes && python tools/fit_cryptograms.py
 
@@ -14,10 +14,10 @@ from collections.abc import Iterator
 import fortunes
 import numpy as np
 
-from fastpuzzle.cipher.cryptogram.language.model import english_model
-from fastpuzzle.cipher.cryptogram.parsing.ciphertext import Ciphertext
-from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
-from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS, Weights
+from fastpuzzle.cipher.cryptogram.engine.ciphertext import Ciphertext
+from fastpuzzle.cipher.cryptogram.engine.model import english_model
+from fastpuzzle.cipher.cryptogram.engine.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.engine.weights import WEIGHTS, Weights
 from fastpuzzle.runtime._watch import Watch
 
 RIVALS = 25

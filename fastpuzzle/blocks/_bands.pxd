@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint16_t
+from libc.stdint cimport int32_t, uint16_t, uint8_t
 
 # A cell, by its block and its line within a band before and after a quarter turn.
 cdef struct Cell:

@@ -6,6 +6,10 @@ from numpy.typing import NDArray
 from fastpuzzle.blocks._bands import Bands
 from fastpuzzle.runtime._watch import Watch
 
+@final
+class Propagator:
+    def __init__(self, bands: Bands) -> None: ...
+
 SMALLEST_TURN: NDArray[np.int8]
 
 @final

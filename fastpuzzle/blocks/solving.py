@@ -9,8 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.blocks._bands import Bands
-from fastpuzzle.blocks._parity import MOST_TRIED, ParitySearch
+from fastpuzzle.blocks._bands import MOST_TRIED, Bands, ParitySearch
 from fastpuzzle.blocks._rotate import RotationSearch
 from fastpuzzle.blocks.totals import Totals, ways_to_total
 from fastpuzzle.runtime._watch import Watch

@@ -7,25 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.boards.analysis.analyst import Analyst
-from fastpuzzle.boards.analysis.endgame.result import Endgame
+from fastpuzzle.boards.analysis.endgame import Endgame
 from fastpuzzle.boards.analysis.outlook import Outlook
+from fastpuzzle.boards.analysis.replies import Replies, count_replies
 from fastpuzzle.boards.analysis.review import review
 from fastpuzzle.boards.analysis.simulation import checked_effort
 from fastpuzzle.boards.analysis.verdict import Verdict
+from fastpuzzle.boards.engine import routes
+from fastpuzzle.boards.engine.checking import checked_move
+from fastpuzzle.boards.engine.finder import MoveFinder
+from fastpuzzle.boards.engine.listing import list_all, no_moves
+from fastpuzzle.boards.engine.results import BestMoves, MoveLists
+from fastpuzzle.boards.engine.tiled_words import TiledWords
+from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
 from fastpuzzle.boards.games.match import game_numbers, play_many
-from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
-from fastpuzzle.boards.moves.checking import checked_move
-from fastpuzzle.boards.moves.finder import MoveFinder
-from fastpuzzle.boards.moves.replies import Replies, count_replies
-from fastpuzzle.boards.moves.tables import BestMoves, MoveLists
-from fastpuzzle.boards.search import routes
-from fastpuzzle.boards.search.listing import list_all, no_moves
-from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime.caching import RecentCache

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from fastpuzzle.runtime._bits cimport lowest_bit
 from fastpuzzle.runtime._limits cimport MAX_LETTERS

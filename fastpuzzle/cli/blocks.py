@@ -74,7 +74,7 @@ def generate(options: argparse.Namespace) -> None:
 
 def solve(options: argparse.Namespace) -> None:
     puzzle = fastpuzzle.BlockPuzzle.from_file(options.file, block=options.block)
-    asked = puzzle._coded.asked
+    asked = puzzle._coded.asked  # noqa: SLF001
     if options.rotated is None and asked is not None:
         options.rotated = asked
         if options.count or options.all:
@@ -92,7 +92,7 @@ def solve(options: argparse.Namespace) -> None:
         found = [puzzle.solve(**search)]
         complete = True
     if not found:
-        raise puzzle._coded.no_solution(options.rotated)
+        raise puzzle._coded.no_solution(options.rotated)  # noqa: SLF001
     save_svg(options.svg, found[0])
     if options.format == "text":
         for number, solution in enumerate(found, 1):
@@ -119,7 +119,7 @@ def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
     if count == limit:
         say("Stopped counting at the limit.")
     if not count:
-        raise puzzle._coded.no_solution(options.rotated)
+        raise puzzle._coded.no_solution(options.rotated)  # noqa: SLF001
 
 
 def _as_text(solution: fastpuzzle.BlockSolution) -> str:

@@ -22,9 +22,9 @@ from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
-    from fastpuzzle.cipher.cryptogram.analysis import Analysis, Request
+    from fastpuzzle.cipher.cryptogram.analysis import Analysis, ReadingRequest
     from fastpuzzle.cipher.cryptogram.decryption import Decryption
-    from fastpuzzle.cipher.cryptogram.language.model import Model
+    from fastpuzzle.cipher.cryptogram.engine.model import Model
     from fastpuzzle.runtime._watch import Watch
 
 MAX_FILE = 1 << 24
@@ -64,8 +64,8 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cipher.cryptogram.analysis import Request, analyse
-    from fastpuzzle.cipher.cryptogram.parsing.clues import puzzle_lines
+    from fastpuzzle.cipher.cryptogram.analysis import ReadingRequest, analyse
+    from fastpuzzle.cipher.cryptogram.engine.clues import puzzle_lines
     from fastpuzzle.runtime.options import watch_for
 
     text = _text_of(options).strip()
@@ -73,7 +73,7 @@ def run(options: argparse.Namespace) -> None:
     hints = [split_hint(flag, "X=E") for flag in each_hint(options.hint)]
     top = 1 if options.top is None else options.top
     spaces = False if options.no_spaces else None
-    request = Request(
+    request = ReadingRequest(
         top, hints, options.crib, spaces, options.symbols, options.ignore_accents
     ).checked()
     model = _model(options)
@@ -95,7 +95,11 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _reads_well_only_apart(
-    whole: Analysis, lines: list[tuple[int, str]], model: Model, request: Request, watch: Watch
+    whole: Analysis,
+    lines: list[tuple[int, str]],
+    model: Model,
+    request: ReadingRequest,
+    watch: Watch,
 ) -> bool:
     from fastpuzzle.cipher.cryptogram.analysis import analyse, reads_better_apart
 
@@ -111,13 +115,13 @@ def _reads_well_only_apart(
 
 
 def _model(options: argparse.Namespace) -> Model:
-    from fastpuzzle.cipher.cryptogram.language.model import english_model
+    from fastpuzzle.cipher.cryptogram.engine.model import english_model
 
     lexicon = load_lexicon(options)
     is_default = not (options.dictionary or options.vocabulary or options.commonest)
     if is_default and lexicon is not None:
         return english_model(without=fastpuzzle.Lexicon.english() - lexicon)
-    return fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents)._model()
+    return fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents)._model()  # noqa: SLF001
 
 
 def _warn_of_merged_signs(text: str) -> None:
@@ -170,7 +174,7 @@ def _for_screen(reading: Decryption) -> str:
 
 
 def _text_of(options: argparse.Namespace) -> str:
-    from fastpuzzle.cipher.cryptogram.parsing.ciphertext import MAX_TEXT
+    from fastpuzzle.cipher.cryptogram.engine.ciphertext import MAX_TEXT
     from fastpuzzle.text.decoding import read_text
 
     check_text_or_file(options)

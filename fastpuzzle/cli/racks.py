@@ -22,9 +22,9 @@ from fastpuzzle.runtime.progress import Meter
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from fastpuzzle.racks.engine.filters import Filters
     from fastpuzzle.racks.files.records import RackRecords
     from fastpuzzle.racks.searcher import Searcher
-    from fastpuzzle.racks.selection.filters import Filters
 
 _FORMATS = "text", "jsonl", "json", "csv", "parquet"
 _EXAMPLES = """examples:
@@ -115,7 +115,7 @@ def load_index(options: argparse.Namespace) -> fastpuzzle.RackIndex:
 
 
 def filters_of(options: argparse.Namespace) -> Filters:
-    from fastpuzzle.racks.selection.filters import checked_filters
+    from fastpuzzle.racks.engine.filters import checked_filters
 
     return checked_filters(
         min_length=options.min_length,
@@ -169,7 +169,7 @@ def run(options: argparse.Namespace) -> None:
             options.blank_chars if "blank_chars" in getattr(options, "given_flags", {}) else None,
             "text" if options.tally else form,
         )
-    searcher = load_index(options)._searcher
+    searcher = load_index(options)._searcher  # noqa: SLF001
     if options.tally:
         _tally(options, searcher, source, form)
         return

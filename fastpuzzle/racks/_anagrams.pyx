@@ -9,7 +9,7 @@ O(classes * words), and its time is exponential at worst.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES
 from fastpuzzle.runtime._watch cimport Watch

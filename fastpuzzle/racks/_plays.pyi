@@ -3,8 +3,8 @@ from typing import Generic, TypeVar, final
 
 from typing_extensions import disjoint_base
 
-from fastpuzzle.racks.search._one_rack import Finder
-from fastpuzzle.racks.selection._best_play import Scorer
+from fastpuzzle.racks.engine._search import Finder
+from fastpuzzle.racks.engine._selection import Scorer
 
 _Play = TypeVar("_Play", bound=PlayFields)
 

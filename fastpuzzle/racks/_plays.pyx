@@ -10,11 +10,11 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_FromStringAndSize, PyByteArray_Resize
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from fastpuzzle.racks.search._one_rack cimport Finder, WordIds
-from fastpuzzle.racks.selection._best_play cimport BINGO, Scorer
+from fastpuzzle.racks.engine._search cimport Finder, WordIds
+from fastpuzzle.racks.engine._selection cimport BINGO, Scorer
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_WORD_LENGTH
 from fastpuzzle.runtime._watch cimport Watch

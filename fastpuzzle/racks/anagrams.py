@@ -10,8 +10,8 @@ import numpy as np
 
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.racks._anagrams import AnagramSearch
+from fastpuzzle.racks.engine.filters import Filters
 from fastpuzzle.racks.searcher import Searcher
-from fastpuzzle.racks.selection.filters import Filters
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
 from fastpuzzle.runtime._watch import Watch, timed
 from fastpuzzle.text.letters import as_written, normalize

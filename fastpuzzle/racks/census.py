@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import counted
+from fastpuzzle.racks.engine.filters import Filters
 from fastpuzzle.racks.searcher import Searcher
-from fastpuzzle.racks.selection.filters import Filters
 from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.stored import Value
 from fastpuzzle.text import svg

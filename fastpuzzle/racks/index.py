@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastpuzzle.errors import InputError, counted
+from fastpuzzle.racks.engine.filters import checked_filters
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher, are_few
-from fastpuzzle.racks.selection.filters import checked_filters
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
 from fastpuzzle.runtime.caching import RecentCache

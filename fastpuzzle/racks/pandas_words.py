@@ -63,7 +63,7 @@ class WordListArray(_ArrowArray):  # type: ignore[misc]
     def _explode(self) -> Any:
         if not isinstance(self.dtype, WordListDtype):
             return super()._explode()
-        return _ArrowArray(self._pa_array.cast(pa.list_(pa.string())))._explode()  # noqa: SLF001
+        return _ArrowArray(self._pa_array.cast(pa.list_(pa.string())))._explode()
 
     def to_numpy(self, *args: Any, **kwargs: Any) -> Any:
         cells = super().to_numpy(*args, **kwargs)

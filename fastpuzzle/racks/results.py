@@ -1,6 +1,5 @@
 """What a search of racks returns."""
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,7 @@ from fastpuzzle.racks._plays import PlayFields
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.arrow import arrow_numbers
 from fastpuzzle.runtime.extras import require
+from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored, Value
 from fastpuzzle.words._packed import WordRuns
 from fastpuzzle.words.lexicon import Lexicon, word_array
@@ -86,12 +86,7 @@ class Matches(Stored):
     @overload
     def __getitem__(self, position: slice) -> list[list[str]]: ...
     def __getitem__(self, position: SupportsIndex | slice) -> list[str] | list[list[str]]:
-        if isinstance(position, slice):
-            return [self[rack] for rack in range(len(self))[position]]
-        rack = operator.index(position)
-        if not -len(self) <= rack < len(self):
-            raise IndexError(f"rack {rack} is outside a batch of {counted(len(self), 'rack')}")
-        return self._runs.strings(rack % len(self))
+        return item_or_items(position, len(self), self._runs.strings, "rack", "batch")
 
     def __iter__(self) -> Iterator[list[str]]:
         return map(self._runs.strings, range(len(self)))

@@ -10,16 +10,15 @@ from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, placed, warn
 from fastpuzzle.racks._plays import PlayMaker
+from fastpuzzle.racks.engine._search import Finder
+from fastpuzzle.racks.engine._selection import Scorer, WordFilter
+from fastpuzzle.racks.engine.batch_search import BatchSearch, check_total
+from fastpuzzle.racks.engine.budget import Budget
+from fastpuzzle.racks.engine.cache import LISTS_IN_ORDER, Need, RouteCache, Scoring
+from fastpuzzle.racks.engine.filters import Filters, checked_filters
+from fastpuzzle.racks.engine.pattern import compile_pattern
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.row import read_row
-from fastpuzzle.racks.search._one_rack import Finder
-from fastpuzzle.racks.search.batch_search import BatchSearch, check_total
-from fastpuzzle.racks.selection._best_play import Scorer
-from fastpuzzle.racks.selection._filter import WordFilter
-from fastpuzzle.racks.selection.filters import Filters, checked_filters
-from fastpuzzle.racks.selection.pattern import compile_pattern
-from fastpuzzle.racks.tables.budget import Budget
-from fastpuzzle.racks.tables.cache import LISTS_IN_ORDER, Need, RouteCache, Scoring
 from fastpuzzle.racks.weights import checked_weights
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint8_t
 
 from fastpuzzle.runtime._limits cimport MAX_RACK_TILES
 from fastpuzzle.tiles._rack cimport BLANK, Rack

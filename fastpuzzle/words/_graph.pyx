@@ -9,7 +9,7 @@ cycle. The paths are therefore counted first, which visits each list of siblings
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint8_t
 from libc.string cimport memcpy
 
 from fastpuzzle.runtime._limits cimport MAX_WORD_LENGTH

@@ -1,6 +1,5 @@
 """Lexicon: the word list that every solver works from."""
 
-import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
@@ -14,6 +13,7 @@ from fastpuzzle.runtime import options
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.caching import Lazy, RecentCache
 from fastpuzzle.runtime.extras import require
+from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
@@ -62,7 +62,7 @@ class Lexicon(Stored, Sequence[str]):
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
         if isinstance(words, Lexicon):
-            self._set(words._packed, words._turkic, words._shares, words.tile_set)  # noqa: SLF001
+            self._set(words._packed, words._turkic, words._shares, words.tile_set)
         else:
             packed, turkic = pack(as_chunks(words), "")
             self._set(packed, turkic, None, None)
@@ -180,7 +180,7 @@ class Lexicon(Stored, Sequence[str]):
         tile_set: "fastpuzzle.TileSet | None" = None,
     ) -> Self:
         lexicon = cls.__new__(cls)
-        lexicon._set(packed, turkic, shares, tile_set)  # noqa: SLF001
+        lexicon._set(packed, turkic, shares, tile_set)
         return lexicon
 
     def _inputs(self) -> tuple[Any, ...]:
@@ -264,10 +264,7 @@ class Lexicon(Stored, Sequence[str]):
         if isinstance(position, slice):
             ids = range(len(self))[position]
             return self._packed.take(np.fromiter(ids, np.int32, len(ids)))
-        word_id = operator.index(position)
-        if not -len(self) <= word_id < len(self):
-            raise IndexError(f"word {word_id} is outside a lexicon of {counted(len(self), 'word')}")
-        return self._packed.word(word_id % len(self))
+        return item_or_items(position, len(self), self._packed.word, "word", "lexicon")
 
     def __iter__(self) -> Iterator[str]:
         for start in range(0, len(self), _BATCH):
@@ -372,7 +369,7 @@ def with_counts(lexicon: _AnyLexicon, entries: Iterable[str], counts: list[float
     ids = np.fromiter((lexicon._find(entry) for entry in entries), np.int64, len(counts))
     # An entry that is no word has the id -1, so it goes to the first bin, which is dropped.
     totals = np.bincount(ids + 1, counts, len(lexicon) + 1)[1:].astype(np.float64)
-    return lexicon._of(lexicon._packed, lexicon._turkic, as_shares(totals), lexicon.tile_set)  # noqa: SLF001
+    return lexicon._of(lexicon._packed, lexicon._turkic, as_shares(totals), lexicon.tile_set)
 
 
 def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ from board_samples import SOLVER
 from plain_boards import face_value, negamax
 
 import fastpuzzle as fp
-from fastpuzzle.boards.analysis.endgame import solving
+from fastpuzzle.boards.analysis import endgame_solving
 from fastpuzzle.boards.analysis.verdict import large_losses
 
 COMMON = "--vocabulary", "common"
@@ -120,7 +120,7 @@ def test_a_rack_that_is_recorded_in_part_is_no_endgame(command):
 
 
 def test_an_endgame_that_is_not_proved_gets_a_warning(monkeypatch):
-    monkeypatch.setattr(solving, "MOST_MOVES", 0)
+    monkeypatch.setattr(endgame_solving, "MOST_MOVES", 0)
     with pytest.warns(fp.PuzzleWarning, match="only estimated"):
         SOLVER.review(GAME, simulate=True, iterations=1)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from plain_boards import face_value, negamax
 
 import fastpuzzle as fp
-from fastpuzzle.boards.analysis.endgame import solving
+from fastpuzzle.boards.analysis import endgame_solving
 
 
 def replayed(solver, board, rack, other, moves):
@@ -51,8 +51,8 @@ def test_small_endgames_agree_with_negamax(seed, is_cramped):
     solver, board, rack, other = small_endgame(seed)
     with pytest.MonkeyPatch.context() as patch:
         if is_cramped:  # The table evicts, and the proof takes turns with shallow searches.
-            patch.setattr(solving, "MOST_BUCKETS", 2)
-            patch.setattr(solving, "FIRST_NODES", 2)
+            patch.setattr(endgame_solving, "MOST_BUCKETS", 2)
+            patch.setattr(endgame_solving, "FIRST_NODES", 2)
         found = solver.endgame(board, rack, other=other)
     spread = negamax(solver, board, rack, other)
     assert (found.spread, found.proved, found.bounds) == (spread, True, (spread, spread))
@@ -91,7 +91,7 @@ def test_a_large_endgame_is_the_best_of_its_moves():
 
 def stop_after(monkeypatch, searches):
     """Stands in for the clock, so that the search stops at the same point on any machine."""
-    search_root = solving._Solving._search_root
+    search_root = endgame_solving._Solving._search_root
     left = iter(range(searches))
 
     def counted(*arguments):
@@ -99,8 +99,8 @@ def stop_after(monkeypatch, searches):
             raise fp.SearchTimeout
         search_root(*arguments)
 
-    monkeypatch.setattr(solving._Solving, "_search_root", counted)
-    monkeypatch.setattr(solving, "FIRST_NODES", 4)
+    monkeypatch.setattr(endgame_solving._Solving, "_search_root", counted)
+    monkeypatch.setattr(endgame_solving, "FIRST_NODES", 4)
 
 
 @pytest.mark.parametrize("searches", [0, 1, 2, 3, 5, 8])
@@ -136,7 +136,7 @@ def test_a_line_that_is_not_proved_is_shown_with_its_bounds(bounds, known):
 
 
 def test_too_many_moves_end_it_like_a_timeout(monkeypatch):
-    monkeypatch.setattr(solving, "MOST_MOVES", 10)
+    monkeypatch.setattr(endgame_solving, "MOST_MOVES", 10)
     found = SOLVER.endgame(fp.Board().after("8D WINDY"), "retain", other="q")
     assert (found.moves, found.spread, found.bounds) == ((None, None), 4, (-math.inf, math.inf))
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.boards.games import many_games, self_play
-from fastpuzzle.boards.leaves.values import zero_values
+from fastpuzzle.boards.model.leave_values import zero_values
 from fastpuzzle.cli.board import games as play_command
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))

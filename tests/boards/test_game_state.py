@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle.boards.games._state import GameState
+from fastpuzzle.boards.games.board import board_of
 from fastpuzzle.boards.model._move import PackedMove
-from fastpuzzle.boards.model.board import board_of
 from fastpuzzle.runtime._watch import Watch
 
 

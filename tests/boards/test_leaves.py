@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
+from fastpuzzle.boards.engine import routes
 from fastpuzzle.boards.games import training
-from fastpuzzle.boards.leaves.values import MAX_RANKS
-from fastpuzzle.boards.model._codes import NO_TILE
-from fastpuzzle.boards.model._multisets import Multisets
-from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.model._rules import NO_TILE, Multisets
+from fastpuzzle.boards.model.leave_values import MAX_RANKS
 from fastpuzzle.runtime.progress import Meter
 from fastpuzzle.tiles.tile_set import spellings_of
 

@@ -6,7 +6,7 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle import stored
-from fastpuzzle.boards.search import tiled_words
+from fastpuzzle.boards.engine import tiled_words
 
 SOLVER = fp.BoardSolver(fp.Lexicon(["windy", "gale", "aw", "li", "en", "javelin", "ye", "ex"]))
 WINDY = fp.Board().after("8D WINDY")

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.boards.leaves.values import zero_values
-from fastpuzzle.boards.search import routes, tiled_words
-from fastpuzzle.boards.search._word_table import WordTable
+from fastpuzzle.boards.engine import routes, tiled_words
+from fastpuzzle.boards.engine._word_table import WordTable
+from fastpuzzle.boards.model.leave_values import zero_values
 
 ENGLISH = fp.TileSet.named("english")
 

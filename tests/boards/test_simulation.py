@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import fastpuzzle as fp
 from fastpuzzle.boards.analysis import simulation
 from fastpuzzle.boards.analysis.outlook import outlook_columns
-from fastpuzzle.boards.search import routes
+from fastpuzzle.boards.engine import routes
 
 BOARD = fp.Board().after("8D WINDY").after("7C GALE")
 MASK = 2**64 - 1

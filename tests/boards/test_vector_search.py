@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.boards.leaves.values import zero_values
-from fastpuzzle.boards.search import routes, tiled_words
-from fastpuzzle.boards.search._runs import RunTable
-from fastpuzzle.boards.search._vectors import suits_vectors
+from fastpuzzle.boards.engine import routes, tiled_words
+from fastpuzzle.boards.engine._vectors import suits_vectors
+from fastpuzzle.boards.engine._word_table import RunTable
+from fastpuzzle.boards.model.leave_values import zero_values
 
 pytestmark = pytest.mark.usefixtures("each_instruction_set")
 COMMON = fp.Lexicon.english("common")

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import Filler, WordBank
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.runtime._watch import Watch
 
 SOLVER = fp.CodewordSolver()

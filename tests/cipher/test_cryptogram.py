@@ -11,14 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.cipher.cryptogram.language import model
-from fastpuzzle.cipher.cryptogram.language._scores import ANY_OTHER
-from fastpuzzle.cipher.cryptogram.parsing.ciphertext import Ciphertext
-from fastpuzzle.cipher.cryptogram.search._beam import Beam
-from fastpuzzle.cipher.cryptogram.search._letter_beam import LetterBeam
-from fastpuzzle.cipher.cryptogram.search._splitter import Splitter
-from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
-from fastpuzzle.cipher.cryptogram.search.weights import WEIGHTS
+from fastpuzzle.cipher.cryptogram.engine import model
+from fastpuzzle.cipher.cryptogram.engine._beam import Beam
+from fastpuzzle.cipher.cryptogram.engine._language import ANY_OTHER
+from fastpuzzle.cipher.cryptogram.engine._letter_beam import LetterBeam
+from fastpuzzle.cipher.cryptogram.engine._scorer import Splitter
+from fastpuzzle.cipher.cryptogram.engine.ciphertext import Ciphertext
+from fastpuzzle.cipher.cryptogram.engine.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.engine.weights import WEIGHTS
 from fastpuzzle.runtime._watch import Watch
 
 PLAIN = "The people who live next door have never once asked us about the noise."

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.racks.selection.filters import checked_filters
+from fastpuzzle.racks.engine.filters import checked_filters
 
 
 def words(name, lexicon, rack):

@@ -16,8 +16,8 @@ import pytest
 import fastpuzzle as fp
 from fastpuzzle.blocks._latin import random_latin_square
 from fastpuzzle.blocks.solving import turned
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import Filler, WordBank
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.runtime import threads
 from fastpuzzle.runtime._watch import BuildLock, Watch
 

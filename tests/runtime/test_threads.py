@@ -17,8 +17,8 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle.blocks.solving import turned
-from fastpuzzle.boards.search import tiled_words
-from fastpuzzle.racks.tables import budget
+from fastpuzzle.boards.engine import tiled_words
+from fastpuzzle.racks.engine import budget
 
 RACKS = plain_racks.draw(6_000) + plain_racks.draw(6_000, 1, seed=1)
 PUZZLE = fp.Codeword([[1, 2, 2, 3], [3, 4, 1], [5, 2, 1, 3, 4]])

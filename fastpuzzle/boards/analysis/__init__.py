@@ -1,1 +1,1 @@
-"""Judging positions and games."""
+"""Replies, simulation, win chances, the endgame and reviews."""

@@ -4,14 +4,18 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.analysis._chances import WinChances
+from fastpuzzle.boards.engine._slots import SlotSearch
 from fastpuzzle.boards.games._state import GameState
-from fastpuzzle.boards.leaves._table import LeaveTable
+from fastpuzzle.boards.model._leave_table import LeaveTable
 from fastpuzzle.boards.model._move import PackedMove
-from fastpuzzle.boards.search._slots import SlotSearch
 
 @final
-class Candidate: ...
+class WinChances:
+    def __init__(self, means: NDArray[np.float64], deviations: NDArray[np.float64]) -> None: ...
+    def chance(self, tiles: int, lead: float) -> float: ...
+
+@final
+class CandidateMove: ...
 
 @final
 class Simulation:
@@ -35,7 +39,7 @@ class Rollouts:
     def run(self, search: SlotSearch, replier: SlotSearch, first: int) -> None: ...
 
 @final
-class Totals:
+class RolloutTotals:
     def __init__(self, candidates: int) -> None: ...
     @property
     def iterations(self) -> int: ...

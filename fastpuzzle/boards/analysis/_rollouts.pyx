@@ -6,22 +6,38 @@ rollout costs a copy of the candidate's board, and a search for each ply.
 
 The other's first rack is also the same for every candidate. So its tables are made once, as is its
 best move on the board as it stands. Then a reply needs only the lines that a candidate changes.
+
+The chance of winning at a rollout's end takes the swing that is still to come to be normal.
 """
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from fastpuzzle.boards.analysis._chances cimport WinChances
+from fastpuzzle.boards.engine._gaps cimport renew_gap_lines
+from fastpuzzle.boards.engine._keys cimport NO_MOVE, Found, down_in, line_in
+from fastpuzzle.boards.engine._position cimport Lines, Position, all_lines, has_line
+from fastpuzzle.boards.engine._slots cimport SlotSearch
 from fastpuzzle.boards.games._bot cimport choose_move, move_for, numbered_stream
 from fastpuzzle.boards.games._state cimport GameState
-from fastpuzzle.boards.leaves._table cimport LeaveTable
+from fastpuzzle.boards.model._leave_table cimport LeaveTable
 from fastpuzzle.boards.model._move cimport PLACEMENT, MoveData, PackedMove
-from fastpuzzle.boards.search._gaps cimport renew_gap_lines
-from fastpuzzle.boards.search._keys cimport NO_MOVE, Found, down_in, line_in
-from fastpuzzle.boards.search._position cimport Lines, Position, all_lines, has_line
-from fastpuzzle.boards.search._slots cimport SlotSearch
 
 import numpy as np
+
+
+@cython.final
+cdef class WinChances:
+    """The arrays have that swing's mean and deviation, by the number of tiles on the board."""
+
+    def __init__(self, const double[::1] means not None, const double[::1] deviations not None):
+        if not means.shape[0] == deviations.shape[0] > 0:
+            raise ValueError("not a mean and a deviation for each count")
+        self.means = means
+        self.deviations = deviations
+
+    def chance(self, Py_ssize_t tiles, double lead):
+        return self.at(max(tiles, 0), lead)
+
 
 cdef enum:
     BAG_TO_PLAY_OUT = 14  # With so few tiles left, the real result costs little more.
@@ -31,7 +47,7 @@ cdef struct Outcome:
 
 
 @cython.final
-cdef class Candidate:
+cdef class CandidateMove:
     """A move, with the board after it. Threads only read it."""
 
     cdef MoveData move
@@ -72,9 +88,9 @@ cdef class Simulation:
         self.seed = seed
         self.candidates = tuple([self.candidate(move, score) for move, score in moves])
 
-    cdef Candidate candidate(self, PackedMove move, int64_t score):
+    cdef CandidateMove candidate(self, PackedMove move, int64_t score):
         self.start.copy().take_turn(move, score)  # which refuses one that does not fit
-        cdef Candidate candidate = Candidate()
+        cdef CandidateMove candidate = CandidateMove()
         candidate.move = move.data
         candidate.score = score
         candidate.leave_value = leave_value(self.leaves, self.start, &move.data)
@@ -128,7 +144,8 @@ cdef class Rollouts:
                 self.deal_tiles(first + self.done)
                 for i in range(count):
                     self.roll_out(
-                        <Candidate><void*>addresses[i], <Outcome*>&self.outcomes[self.done, i, 0]
+                        <CandidateMove><void*>addresses[i],
+                        <Outcome*>&self.outcomes[self.done, i, 0],
                     )
                 self.done += 1
 
@@ -145,7 +162,7 @@ cdef class Rollouts:
         self.replier.query.exchanges = self.simulation.leaves is not None
         return 0
 
-    cdef int roll_out(self, Candidate candidate, Outcome* outcome) except -1 nogil:
+    cdef int roll_out(self, CandidateMove candidate, Outcome* outcome) except -1 nogil:
         cdef bint plays_out = self.deal.now.in_bag <= BAG_TO_PLAY_OUT
         cdef double[2] leave_values = [candidate.leave_value, 0]
         cdef int64_t ply = 0
@@ -204,7 +221,7 @@ cdef inline double leave_value(
 
 
 @cython.final
-cdef class Totals:
+cdef class RolloutTotals:
     """Sums over iterations. They are added one by one, so no figure depends on the threads."""
 
     cdef readonly int64_t iterations

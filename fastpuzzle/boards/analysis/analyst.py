@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from fastpuzzle.boards.analysis.endgame.result import Endgame, solved_endgame
-from fastpuzzle.boards.analysis.endgame.solving import Start
+from fastpuzzle.boards.analysis.endgame import Endgame, solved_endgame
+from fastpuzzle.boards.analysis.endgame_solving import Start
 from fastpuzzle.boards.analysis.outlook import Outlooks
 from fastpuzzle.boards.analysis.simulation import Effort, Situation, simulate
 from fastpuzzle.boards.analysis.win_chances import fit_win_chances
-from fastpuzzle.boards.model.board import Board, kinds_on
+from fastpuzzle.boards.engine.checking import checked_move
+from fastpuzzle.boards.engine.finder import MoveFinder
+from fastpuzzle.boards.games.board import Board, kinds_on
+from fastpuzzle.boards.model.legality import is_pass
 from fastpuzzle.boards.model.move import Move
-from fastpuzzle.boards.moves.checking import checked_move
-from fastpuzzle.boards.moves.finder import MoveFinder
-from fastpuzzle.boards.moves.legality import is_pass
 from fastpuzzle.errors import InputError, counted, placed, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch

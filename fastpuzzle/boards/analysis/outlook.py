@@ -7,7 +7,7 @@ from typing import Any
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.errors import counted
 from fastpuzzle.stored import Value
-from fastpuzzle.text.tables import Columns, html_table
+from fastpuzzle.text.printed_tables import Columns, html_table
 
 _CLOSE = 2  # standard errors, which chance exceeds about one time in twenty
 

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fastpuzzle.boards.analysis.analyst import MAX_LEAD, Analyst
-from fastpuzzle.boards.analysis.endgame.result import solved_endgame
-from fastpuzzle.boards.analysis.endgame.solving import Start
+from fastpuzzle.boards.analysis.endgame import solved_endgame
+from fastpuzzle.boards.analysis.endgame_solving import Start
 from fastpuzzle.boards.analysis.simulation import Effort, Situation, simulate
 from fastpuzzle.boards.analysis.verdict import Review, Verdict
+from fastpuzzle.boards.engine._results import FinderContext
+from fastpuzzle.boards.engine.checking import unknown_words
+from fastpuzzle.boards.engine.finder import MoveFinder
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model._move import EXCHANGE, PackedMove
 from fastpuzzle.boards.model._rules import GOING_OUT_FACTOR
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move
-from fastpuzzle.boards.moves._context import FinderContext
-from fastpuzzle.boards.moves.checking import unknown_words
-from fastpuzzle.boards.moves.finder import MoveFinder
 from fastpuzzle.errors import InputError, warn
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.runtime.progress import Meter, Progress

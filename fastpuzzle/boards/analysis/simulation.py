@@ -5,15 +5,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from fastpuzzle.boards.analysis._chances import WinChances
-from fastpuzzle.boards.analysis._rollouts import Rollouts, Simulation, Totals
+from fastpuzzle.boards.analysis._rollouts import Rollouts, RolloutTotals, Simulation, WinChances
 from fastpuzzle.boards.analysis.outlook import Outlook, Outlooks
+from fastpuzzle.boards.engine.finder import MoveFinder
+from fastpuzzle.boards.engine.routes import SearchPool
 from fastpuzzle.boards.games._state import GameState
 from fastpuzzle.boards.games.self_play import random_seed
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model.move import Move
-from fastpuzzle.boards.moves.finder import MoveFinder
-from fastpuzzle.boards.search.routes import SearchPool
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime._watch import Watch
@@ -86,10 +85,12 @@ def simulate(
     return _outlooks(moves, _run(pool, simulation, len(moves), effort))
 
 
-def _run(pool: SearchPool, simulation: Simulation, candidates: int, effort: Effort) -> Totals:
+def _run(
+    pool: SearchPool, simulation: Simulation, candidates: int, effort: Effort
+) -> RolloutTotals:
     """After a timeout, the totals have the iterations up to the first that is not complete."""
     step = max(_ROLLOUTS_IN_A_TASK // candidates, 1)
-    totals = Totals(candidates)
+    totals = RolloutTotals(candidates)
 
     def play(first: int) -> Rollouts:
         # The first iteration is alone and has no deadline, so that there is always a result.
@@ -117,7 +118,7 @@ def _run(pool: SearchPool, simulation: Simulation, candidates: int, effort: Effo
     return totals
 
 
-def _outlooks(moves: Sequence[Move | None], totals: Totals) -> Outlooks:
+def _outlooks(moves: Sequence[Move | None], totals: RolloutTotals) -> Outlooks:
     means = totals.means().tolist()
     order = sorted(range(len(moves)), key=lambda at: means[at][:2], reverse=True)
     mean_squares = totals.mean_squares(order[0]).tolist()

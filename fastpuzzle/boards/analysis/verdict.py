@@ -9,7 +9,7 @@ from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.stored import Value
-from fastpuzzle.text.tables import Columns, html_table
+from fastpuzzle.text.printed_tables import Columns, html_table
 
 LARGE_LOSS = 15
 LARGE_WIN_LOSS = 0.05

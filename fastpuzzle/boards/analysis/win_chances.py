@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.analysis._chances import WinChances
-from fastpuzzle.boards.games._turns import END
+from fastpuzzle.boards.analysis._rollouts import WinChances
+from fastpuzzle.boards.engine._keys import tile_counts
+from fastpuzzle.boards.engine.finder import MoveFinder
+from fastpuzzle.boards.games._self_play import END
 from fastpuzzle.boards.games.self_play import Played, play_games
 from fastpuzzle.boards.model._move import PLACEMENT
-from fastpuzzle.boards.moves.finder import MoveFinder
-from fastpuzzle.boards.search._keys import tile_counts
 from fastpuzzle.runtime.options import seeded
 
 _GAMES = 400

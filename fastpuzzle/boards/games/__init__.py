@@ -1,1 +1,1 @@
-"""The game state, recorded games, self-play and training."""
+"""Boards, games and their records, self-play, and leaves with their training."""

@@ -1,10 +1,10 @@
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
+from fastpuzzle.boards.engine._keys cimport NO_MOVE, Found, exchange_key, expand
+from fastpuzzle.boards.engine._slots cimport SlotSearch
 from fastpuzzle.boards.games._state cimport GameState
-from fastpuzzle.boards.leaves._table cimport LeaveTable
+from fastpuzzle.boards.model._leave_table cimport LeaveTable
 from fastpuzzle.boards.model._move cimport MoveData, set_to_pass
-from fastpuzzle.boards.search._keys cimport NO_MOVE, Found, exchange_key, expand
-from fastpuzzle.boards.search._slots cimport SlotSearch
 
 
 cdef inline int choose_move(

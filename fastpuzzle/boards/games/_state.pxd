@@ -1,10 +1,9 @@
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
-from fastpuzzle.boards.model._codes cimport MAX_RACK_SIZE
+from fastpuzzle.boards.engine._position cimport Position
 from fastpuzzle.boards.model._move cimport MoveData
-from fastpuzzle.boards.model._rules cimport CodedRules
-from fastpuzzle.boards.search._position cimport Position
+from fastpuzzle.boards.model._rules cimport MAX_RACK_SIZE, CodedRules
 
 
 cdef enum:

@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 from typing import final
 
+from fastpuzzle.boards.engine._word_table import WordTable
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model._rules import CodedRules
-from fastpuzzle.boards.search._word_table import WordTable
 
 @final
 class GameState:

@@ -8,10 +8,9 @@ which takes about 25 KB on the standard board.
 cimport cython
 from libc.string cimport memcpy, memset
 
-from fastpuzzle.boards.model._codes cimport NO_TILE, sort_rack
+from fastpuzzle.boards.engine._word_table cimport WordTable
 from fastpuzzle.boards.model._move cimport EXCHANGE, PLACEMENT, PackedMove, take_tiles
-from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR
-from fastpuzzle.boards.search._word_table cimport WordTable
+from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR, NO_TILE, sort_rack
 from fastpuzzle.runtime._random cimport random_below
 
 import numpy as np

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from fastpuzzle.boards.games import gcg, live
+from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.record import GameRecord, Hidden, as_gcg, turn_columns
 from fastpuzzle.boards.games.self_play import random_seed
 from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
-from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules
 from fastpuzzle.errors import IllegalMove, InputError, counted, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.stored import Value
 from fastpuzzle.text import decoding
-from fastpuzzle.text.tables import html_table
+from fastpuzzle.text.printed_tables import html_table
 
 
 class Game(Value):

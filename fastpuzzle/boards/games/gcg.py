@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
+from fastpuzzle.boards.formats.board_text import is_gcg
+from fastpuzzle.boards.formats.rule_names import RuleNames
+from fastpuzzle.boards.games.board import Board, board_of
 from fastpuzzle.boards.games.record import GameRecord, Player, Remark
 from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
 from fastpuzzle.boards.model._move import PLACEMENT
-from fastpuzzle.boards.model._view import MoveContext
-from fastpuzzle.boards.model.board import Board, board_of
-from fastpuzzle.boards.model.board_text import is_gcg
+from fastpuzzle.boards.model._move_fields import MoveContext
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move, with_dots
-from fastpuzzle.boards.model.rule_names import RuleNames
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.decoding import FilePath, name_of, numbered_lines, text_of

@@ -7,14 +7,14 @@ from typing import BinaryIO, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.leaves.values import (
+from fastpuzzle.boards.model.cell_notation import cell_notation
+from fastpuzzle.boards.model.leave_values import (
     USUAL_RACK_SIZE,
     LeaveValues,
     bundled_leaves,
     multisets_of,
     obstacle_to_reuse,
 )
-from fastpuzzle.boards.model.cell_notation import cell_notation
 from fastpuzzle.boards.model.rules import Rules, as_rules
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options, threads
@@ -68,7 +68,7 @@ class Leaves(LeaveValues):
             InputError: The file is malformed, or past a limit.
             OSError: It cannot be opened.
         """
-        from fastpuzzle.boards.leaves.files import read_leaves
+        from fastpuzzle.boards.formats.leave_files import read_leaves
 
         if tile_set is None:
             tile_set = tiles_of_file(path) or "english"
@@ -140,7 +140,7 @@ class Leaves(LeaveValues):
             InputError: The name has another ending, or KLV2 cannot hold these leaves.
             OSError: The file cannot be written.
         """
-        from fastpuzzle.boards.leaves.files import check_name
+        from fastpuzzle.boards.formats.leave_files import check_name
 
         name = os.fsdecode(path)
         check_name(name, self._tile_set)
@@ -160,7 +160,7 @@ class Leaves(LeaveValues):
 
 def write_leaves_to(file: BinaryIO, name: str, leaves: Leaves) -> None:
     """Write in the format that a checked name asks for."""
-    from fastpuzzle.boards.leaves.files import write_leaves
+    from fastpuzzle.boards.formats.leave_files import write_leaves
 
     write_leaves(file, name, leaves._tile_set, leaves._values)
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence, Set, Sized
 
 from fastpuzzle.boards.games._state import GameState
+from fastpuzzle.boards.games.board import Board, board_of
 from fastpuzzle.boards.games.record import GameRecord, Hidden, Player
 from fastpuzzle.boards.games.turn import KIND_NAMES, Turn
 from fastpuzzle.boards.model._move import PASS, PackedMove
-from fastpuzzle.boards.model._view import MoveContext
-from fastpuzzle.boards.model.board import Board, board_of
+from fastpuzzle.boards.model._move_fields import MoveContext
+from fastpuzzle.boards.model.legality import is_pass, legal_move
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import with_dots
 from fastpuzzle.boards.model.rules import Rules
-from fastpuzzle.boards.moves.legality import is_pass, legal_move
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime import options
 

@@ -1,24 +1,24 @@
 """Games: what self-play gives, as flat arrays."""
 
-import operator
 from collections.abc import Iterator
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.games._turns import END, TurnColumns
+from fastpuzzle.boards.engine.finder import MoveFinder, unpickled_finder
+from fastpuzzle.boards.games._self_play import END, TurnColumns
+from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.record import GameRecord
 from fastpuzzle.boards.games.turn import KIND_NAMES, Turn
-from fastpuzzle.boards.model._codes import NO_TILE
 from fastpuzzle.boards.model._move import PASS
-from fastpuzzle.boards.model.board import Board
+from fastpuzzle.boards.model._rules import NO_TILE
 from fastpuzzle.boards.model.move_text import with_dots
-from fastpuzzle.boards.moves.finder import MoveFinder, unpickled_finder
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require
+from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored
 from fastpuzzle.words.lexicon import word_array
 
@@ -151,12 +151,7 @@ class Games(Stored):
     @overload
     def __getitem__(self, position: slice) -> list[Game]: ...
     def __getitem__(self, position: SupportsIndex | slice) -> Game | list[Game]:
-        if isinstance(position, slice):
-            return list(map(self._game, range(len(self))[position]))
-        number = operator.index(position)
-        if not -len(self) <= number < len(self):
-            raise IndexError(f"game {number} is outside {counted(len(self), 'game')}")
-        return self._game(number % len(self))
+        return item_or_items(position, len(self), self._game, "game", "batch")
 
     def __iter__(self) -> Iterator[Game]:
         return map(self._game, range(len(self)))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from fastpuzzle.boards.engine.finder import MoveFinder
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.self_play import Played, play_games
-from fastpuzzle.boards.leaves._table import LeaveTable
-from fastpuzzle.boards.leaves.values import table_for
-from fastpuzzle.boards.moves.finder import MoveFinder
+from fastpuzzle.boards.model._leave_table import LeaveTable
+from fastpuzzle.boards.model.leave_values import table_for
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime.progress import Meter, Progress

@@ -4,12 +4,12 @@ from collections import defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
+from fastpuzzle.boards.formats.rule_names import in_foreign_words
+from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.turn import Turn
-from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.cell_notation import CellNotation
-from fastpuzzle.boards.model.rule_names import in_foreign_words
 from fastpuzzle.boards.model.rules import names_of
-from fastpuzzle.text.tables import Columns
+from fastpuzzle.text.printed_tables import Columns
 
 Player = tuple[str, str]
 """A nickname and a full name."""

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.games._self_play import SelfPlay
-from fastpuzzle.boards.games._turns import TURN_RECORD
-from fastpuzzle.boards.leaves._table import LeaveTable
-from fastpuzzle.boards.search.routes import SearchPool
+from fastpuzzle.boards.engine.routes import SearchPool
+from fastpuzzle.boards.games._self_play import TURN_RECORD, SelfPlay
+from fastpuzzle.boards.model._leave_table import LeaveTable
 from fastpuzzle.runtime import threads
 from fastpuzzle.runtime.arrays import extend
 from fastpuzzle.runtime.progress import Meter

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle.boards.engine import routes
+from fastpuzzle.boards.engine._keys import expanded
+from fastpuzzle.boards.engine.tiled_words import TiledWords
 from fastpuzzle.boards.games.self_play import play_games
-from fastpuzzle.boards.leaves._table import LeaveTable
-from fastpuzzle.boards.leaves.values import MAX_RANKS, leave_table, zero_values
+from fastpuzzle.boards.model._leave_table import LeaveTable
 from fastpuzzle.boards.model._move import PLACEMENT
+from fastpuzzle.boards.model.leave_values import MAX_RANKS, leave_table, zero_values
 from fastpuzzle.boards.model.rules import Rules
-from fastpuzzle.boards.search import routes
-from fastpuzzle.boards.search._keys import expanded
-from fastpuzzle.boards.search.tiled_words import TiledWords
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import threads
 from fastpuzzle.runtime.progress import Meter

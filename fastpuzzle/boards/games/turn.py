@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fastpuzzle.boards.games._turns import END
+from fastpuzzle.boards.games._self_play import END
+from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.model._move import EXCHANGE, PASS, PLACEMENT
-from fastpuzzle.boards.model.board import Board
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.stored import Value
 

@@ -1,1 +1,1 @@
-"""The rules, a board and a move, with their text and their pictures."""
+"""The rules, moves and the values of leaves, which every other part of boards uses."""

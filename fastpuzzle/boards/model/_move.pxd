@@ -1,8 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
-from fastpuzzle.boards.model._codes cimport AS_BLANK, MAX_BOARD_SIDE, NO_TILE
-from fastpuzzle.boards.model._rules cimport CodedRules
+from fastpuzzle.boards.model._rules cimport AS_BLANK, MAX_BOARD_SIDE, NO_TILE, CodedRules
 
 
 # Pickles hold these numbers and the bytes of a MoveData, so neither may change.

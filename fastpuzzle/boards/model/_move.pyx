@@ -9,7 +9,7 @@ cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
-from fastpuzzle.boards.model._codes cimport EMPTY, MAX_RACK_SIZE, MAX_SQUARES, sort_rack
+from fastpuzzle.boards.model._rules cimport EMPTY, MAX_RACK_SIZE, MAX_SQUARES, sort_rack
 
 
 # A move scores main_points * main_factor + other_points.

@@ -1,6 +1,25 @@
 from typing import final
 
-from fastpuzzle.boards.model._multisets import Multisets
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_BOARD_SIDE: int
+MAX_SQUARES: int
+MAX_RACK_SIZE: int
+AS_BLANK: int
+EMPTY: int
+NO_TILE: int
+
+@final
+class Multisets:
+    def __init__(self, kinds: int) -> None: ...
+    @property
+    def kinds(self) -> int: ...
+    def up_to(self, size: int) -> int: ...
+    def rank_of(self, tiles: bytes) -> int: ...
+    def with_ranks(self, ranks: NDArray[np.int64], width: int) -> NDArray[np.uint8]: ...
+    def most_blanks(self, racks: NDArray[np.uint8]) -> int: ...
+    def ranks(self, racks: NDArray[np.uint8]) -> NDArray[np.int64]: ...
 
 GOING_OUT_FACTOR: int
 

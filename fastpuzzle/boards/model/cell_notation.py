@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from fastpuzzle.boards.model._codes import AS_BLANK, EMPTY
-from fastpuzzle.boards.model._writer import MoveWriter
+from fastpuzzle.boards.model._move_fields import MoveWriter
+from fastpuzzle.boards.model._rules import AS_BLANK, EMPTY
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.text.letters import as_written, is_letter, normalize, upper
 from fastpuzzle.tiles.notation import BLANK, in_a_rack
@@ -17,7 +17,7 @@ SQUARE_TEXT = r"\??(?:\[[^\[\]]{1,16}\]|\S)"
 
 
 class CellNotation:
-    """The text of one tile set's cells and kinds, which _codes.pxd defines."""
+    """The text of one tile set's cells and kinds, which _rules.pxd defines."""
 
     def __init__(self, tile_set: TileSet) -> None:
         self.tile_set = tile_set

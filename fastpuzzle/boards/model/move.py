@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from fastpuzzle import data as bundled
 from fastpuzzle.boards.model._move import PLACEMENT, PLAYED_THROUGH, PackedMove
-from fastpuzzle.boards.model._view import MoveView, StoredContext
+from fastpuzzle.boards.model._move_fields import MoveView, StoredContext
 from fastpuzzle.boards.model.cell_notation import SQUARE_TEXT, cell_notation
 from fastpuzzle.errors import InputError
 from fastpuzzle.stored import Value

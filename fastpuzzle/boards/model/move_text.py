@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from fastpuzzle.boards.model._codes import AS_BLANK, EMPTY
 from fastpuzzle.boards.model._move import PLACEMENT, PLAYED_THROUGH, PackedMove
+from fastpuzzle.boards.model._rules import AS_BLANK, EMPTY
 from fastpuzzle.boards.model.cell_notation import CellNotation
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, off_board, parse_square, square_name

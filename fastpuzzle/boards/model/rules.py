@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from fastpuzzle import data
-from fastpuzzle.boards.model._codes import MAX_BOARD_SIDE, MAX_RACK_SIZE
-from fastpuzzle.boards.model._rules import CodedRules
+from fastpuzzle.boards.model._rules import MAX_BOARD_SIDE, MAX_RACK_SIZE, CodedRules
 from fastpuzzle.boards.model.cell_notation import cell_notation
 from fastpuzzle.errors import InputError, counted, placed, quoted, warn
 from fastpuzzle.runtime import options

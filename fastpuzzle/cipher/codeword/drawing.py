@@ -4,8 +4,8 @@ import math
 import string
 from collections.abc import Collection, Iterator, Mapping
 
-from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle
-from fastpuzzle.cipher.codeword.core.grid import Square, word_squares
+from fastpuzzle.cipher.codeword.engine.encoded import EncodedPuzzle
+from fastpuzzle.cipher.codeword.engine.grid import Square, word_squares
 from fastpuzzle.text import svg
 from fastpuzzle.text.letters import upper, without_marks
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self, TypeAlias
 
-from fastpuzzle.cipher.codeword.core._numbering import Numbering
-from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, checked_hints
-from fastpuzzle.cipher.codeword.core.grid import Rows, grid_words
 from fastpuzzle.cipher.codeword.drawing import draw
+from fastpuzzle.cipher.codeword.engine._numbering import Numbering
+from fastpuzzle.cipher.codeword.engine.encoded import EncodedPuzzle, checked_hints
+from fastpuzzle.cipher.codeword.engine.grid import Rows, grid_words
 from fastpuzzle.cipher.hints import add_hint, small_hints
 from fastpuzzle.errors import InputError, counted, placed
 from fastpuzzle.runtime import options
@@ -211,7 +211,7 @@ class Codeword(Value, svg.Titled):
 
     @classmethod
     def _from_text(cls, text: str, source: str, layout: Layout, hints: Hints) -> Self:
-        from fastpuzzle.cipher.codeword.formats.text import read_codeword
+        from fastpuzzle.cipher.codeword.text import read_codeword
 
         if layout is not None:
             options.one_of("layout", layout, ("grid", "words"))
@@ -222,7 +222,7 @@ class Codeword(Value, svg.Titled):
                 "dictionary. Read it with parse_contest (fastpuzzle cipher)."
             )
         if found := _IPUZ_OR_JPZ.match(text):
-            from fastpuzzle.cipher.codeword.formats.exchange import read_ipuz, read_jpz
+            from fastpuzzle.cipher.codeword.exchange import read_ipuz, read_jpz
 
             with placed(source):
                 rows, starters = read_jpz(text) if found["xml"] else read_ipuz(text)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from fastpuzzle.cipher.codeword.core.encoded import Key
-from fastpuzzle.cipher.codeword.core.grid import Rows
 from fastpuzzle.cipher.codeword.drawing import draw
+from fastpuzzle.cipher.codeword.engine.encoded import Key
+from fastpuzzle.cipher.codeword.engine.grid import Rows
 from fastpuzzle.cipher.codeword.puzzle import Codeword
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
@@ -82,7 +82,7 @@ class CodewordSolution(Value, svg.Titled):
         Raises:
             InputError: The puzzle has no grid, or some number has no letter.
         """
-        from fastpuzzle.cipher.codeword.formats.exchange import as_ipuz
+        from fastpuzzle.cipher.codeword.exchange import as_ipuz
 
         return as_ipuz(*self._to_exchange(title))
 
@@ -98,7 +98,7 @@ class CodewordSolution(Value, svg.Titled):
         Raises:
             InputError: The puzzle has no grid, or some number has no letter.
         """
-        from fastpuzzle.cipher.codeword.formats.exchange import as_jpz
+        from fastpuzzle.cipher.codeword.exchange import as_jpz
 
         return as_jpz(*self._to_exchange(title))
 

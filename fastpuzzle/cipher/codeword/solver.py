@@ -5,13 +5,13 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle, Key
+from fastpuzzle.cipher.codeword.engine.advice import check_guesses, fitting_words
+from fastpuzzle.cipher.codeword.engine.encoded import EncodedPuzzle, Key
+from fastpuzzle.cipher.codeword.engine.explaining import Explainer
+from fastpuzzle.cipher.codeword.engine.explanation import Explanation
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.puzzle import Codeword
 from fastpuzzle.cipher.codeword.solution import CodewordSolution
-from fastpuzzle.cipher.codeword.solving.advice import check_guesses, fitting_words
-from fastpuzzle.cipher.codeword.solving.explaining import Explainer
-from fastpuzzle.cipher.codeword.solving.explanation import Explanation
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.errors import counted
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime._watch import timed

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
-from fastpuzzle.cipher.cryptogram.language.model import Model
-from fastpuzzle.cipher.cryptogram.parsing.ciphertext import MAX_TEXT, Ciphertext
-from fastpuzzle.cipher.cryptogram.parsing.clues import crib_keys, letter_hints, without_clues
-from fastpuzzle.cipher.cryptogram.parsing.forms import (
+from fastpuzzle.cipher.cryptogram.engine.ciphertext import MAX_TEXT, Ciphertext
+from fastpuzzle.cipher.cryptogram.engine.clues import crib_keys, letter_hints, without_clues
+from fastpuzzle.cipher.cryptogram.engine.forms import (
     SYMBOLS,
     Form,
     Transcript,
@@ -17,9 +16,10 @@ from fastpuzzle.cipher.cryptogram.parsing.forms import (
     likely_forms,
     other_forms,
 )
-from fastpuzzle.cipher.cryptogram.search.scored_keys import Search, simple_keys
-from fastpuzzle.cipher.cryptogram.search.spaced import SpacedSearch
-from fastpuzzle.cipher.cryptogram.search.unspaced import UnspacedSearch
+from fastpuzzle.cipher.cryptogram.engine.model import Model
+from fastpuzzle.cipher.cryptogram.engine.scored_keys import Search, simple_keys
+from fastpuzzle.cipher.cryptogram.engine.spaced import SpacedSearch
+from fastpuzzle.cipher.cryptogram.engine.unspaced import UnspacedSearch
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._watch import Watch
@@ -45,7 +45,7 @@ _CHARACTERS_IN_OVERTIME = 50_000  # Readings up to this total are written out ev
 _TIE = 0.05  # for each letter: the margin by which another form must beat the first
 
 
-class Request(NamedTuple):
+class ReadingRequest(NamedTuple):
     top: int
     hints: list[tuple[Any, Any]]
     crib: str | None
@@ -53,9 +53,9 @@ class Request(NamedTuple):
     symbols: str | None
     ignore_accents: bool = False
 
-    def checked(self) -> "Request":
+    def checked(self) -> "ReadingRequest":
         top, hints, crib, spaces, symbols, ignore_accents = self
-        return Request(
+        return ReadingRequest(
             options.whole_number("top", top, 1, MAX_TOP),
             hints,
             None if crib is None else options.instance("crib", crib, str),
@@ -109,7 +109,7 @@ class Analysis(NamedTuple):
         return self.score - self.key_cost / self.signs
 
 
-def analyse(model: Model, text: str, request: Request, watch: Watch) -> Analysis:
+def analyse(model: Model, text: str, request: ReadingRequest, watch: Watch) -> Analysis:
     if len(text) > MAX_TEXT:
         raise InputError(f"The text is past the limit of {MAX_TEXT:,} characters.")
     text, clues = without_clues(unicodedata.normalize("NFC", text))
@@ -149,7 +149,7 @@ def _unaccented(text: T) -> T | str:
     return without_accents(unicodedata.normalize("NFC", text)) if isinstance(text, str) else text
 
 
-def _read(model: Model, transcript: Transcript, request: Request, watch: Watch) -> Analysis:
+def _read(model: Model, transcript: Transcript, request: ReadingRequest, watch: Watch) -> Analysis:
     form = transcript.form
     hints = letter_hints(request.hints, transcript, model)
     cipher = Ciphertext(transcript.text, hints, model, form.spaces)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, Self
 
-from fastpuzzle.cipher.cryptogram.analysis import Analysis, Request, analyse
+from fastpuzzle.cipher.cryptogram.analysis import Analysis, ReadingRequest, analyse
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
-from fastpuzzle.cipher.cryptogram.language.model import english_model, model_from
-from fastpuzzle.cipher.cryptogram.parsing.forms import Symbols
+from fastpuzzle.cipher.cryptogram.engine.forms import Symbols
+from fastpuzzle.cipher.cryptogram.engine.model import english_model, model_from
 from fastpuzzle.cipher.hints import hint_pairs
 from fastpuzzle.errors import counted, placed, warn
 from fastpuzzle.runtime import options, threads
@@ -112,7 +112,7 @@ class CryptogramSolver(Stored):
             InputError: A text has no signs or is past a limit, or a hint or the crib cannot hold.
         """
         watch = options.watch_for(timeout)
-        request = Request(
+        request = ReadingRequest(
             top, list(hint_pairs(hints)), crib, spaces, symbols, self._ignore_accents
         ).checked()
         analysis = analyse(self._model(), options.instance("text", text, str), request, watch)
@@ -147,7 +147,7 @@ class CryptogramSolver(Stored):
             InputError: A text has no signs or is past a limit, or a hint or the crib cannot hold.
         """
         watch = options.watch_for(timeout)
-        request = Request(1, [], None, spaces, symbols, self._ignore_accents).checked()
+        request = ReadingRequest(1, [], None, spaces, symbols, self._ignore_accents).checked()
         if isinstance(texts, str):
             raise TypeError("texts must be many texts, not one str. For one, call solve.")
         batch = [options.instance("each text", text, str) for text in texts]

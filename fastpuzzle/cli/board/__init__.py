@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, NoReturn
 from fastpuzzle.cli.board import analyze, flags, games, review
 from fastpuzzle.cli.board.position import add_position_arguments, load_position
 from fastpuzzle.cli.common.flags import Commands, add_command
-from fastpuzzle.cli.common.output import print_json, print_table, save_document, save_svg, say
+from fastpuzzle.cli.common.output import (
+    print_json,
+    print_table,
+    save_document,
+    save_svg,
+    say,
+    shows_colour,
+)
 from fastpuzzle.errors import IllegalMove, InputError, NoSolutionError, counted, quoted
 
 if TYPE_CHECKING:
@@ -129,7 +136,7 @@ def check(options: argparse.Namespace) -> None:
 
 
 def replies(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.moves.replies import bars_of
+    from fastpuzzle.boards.analysis.replies import bars_of
     from fastpuzzle.text.histogram import histogram_lines
 
     board, rack, _ = load_position(options)
@@ -152,9 +159,9 @@ def replies(options: argparse.Namespace) -> None:
 
 
 def _print_moves(board: Board, found: list[Move]) -> None:
-    from fastpuzzle.cli.board.screen import board_for_screen
+    from fastpuzzle.boards.games.screen import in_colour
 
-    print(board_for_screen(board, found[0] if found else None))
+    print(in_colour(board, found[0] if found else None) if shows_colour() else board)
     columns = {
         "Move": list(map(str, found)),
         ">Score": [str(move.score) for move in found],

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 from fastpuzzle.cli.board import flags
 from fastpuzzle.cli.board.position import GivenPosition, add_position_arguments, load_position
 from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, note_unused
-from fastpuzzle.cli.common.output import print_json, print_table, save_document, shows_progress
+from fastpuzzle.cli.common.output import (
+    print_json,
+    print_table,
+    save_document,
+    shows_colour,
+    shows_progress,
+)
 from fastpuzzle.errors import InputError, counted
 
 if TYPE_CHECKING:
@@ -46,7 +52,7 @@ def analyze(options: argparse.Namespace) -> None:
         raise InputError("The file has no rack for the player to move. Give one after it.")
     position = GivenPosition(board, rack, lead if options.lead is None else options.lead)
     solver = flags.load_solver(options, board.rules)
-    analyst = solver._analyst(board.rules)
+    analyst = solver._analyst(board.rules)  # noqa: SLF001
     if analyst.is_endgame(board, analyst.finder.read_rack(rack)):
         _solve(options, solver, position, rack)
     else:
@@ -56,7 +62,7 @@ def analyze(options: argparse.Namespace) -> None:
 def _solve(
     options: argparse.Namespace, solver: BoardSolver, position: GivenPosition, rack: str
 ) -> None:
-    from fastpuzzle.boards.analysis.endgame.result import endgame_columns, endgame_note
+    from fastpuzzle.boards.analysis.endgame import endgame_columns, endgame_note
 
     note_unused(options, ["keep", "top", "iterations", "plies", "seed"], "in an endgame")
     endgame = solver.endgame(
@@ -104,7 +110,7 @@ def _simulate(
     print(f"\n{outlook_note(outlooks)}")
     if outlooks[0].iterations < options.iterations:
         print(f"The --timeout of {options.timeout:g} s stopped it.")
-    if not solver._analyst(position.board.rules).finder.has_leaves:
+    if not solver._analyst(position.board.rules).finder.has_leaves:  # noqa: SLF001
         print("There are no leaves for these tiles, so both players go by score. See --leaves.")
 
 
@@ -117,15 +123,15 @@ def _draw(options: argparse.Namespace, position: GivenPosition, move: Move | Non
 def _print_position(position: GivenPosition, rack: str, move: Move | None) -> None:
     from textwrap import fill
 
-    from fastpuzzle.cli.board.screen import board_for_screen
+    from fastpuzzle.boards.games.screen import in_colour
 
     rules = position.board.rules
-    notation = rules._notation
+    notation = rules._notation  # noqa: SLF001
     tiles = notation.read_rack(rack)
-    counts = rules._coded.unseen(position.board._cells, tiles)
+    counts = rules._coded.unseen(position.board._cells, tiles)  # noqa: SLF001
     groups = " ".join(notation.rack_text([kind]) * n for kind, n in enumerate(counts) if n)
     in_bag = max(sum(counts) - rules.rack_size, 0)
-    print(board_for_screen(position.board, move))
+    print(in_colour(position.board, move) if shows_colour() else position.board)
     print(f"\nRack    {notation.rack_text(tiles)}")
     print(f"Lead    {position.lead:+}")
     print(fill(groups, 80, initial_indent="Unseen  ", subsequent_indent=" " * 8))

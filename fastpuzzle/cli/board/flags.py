@@ -22,7 +22,7 @@ from fastpuzzle.cli.common.word_list import (
 from fastpuzzle.errors import InputError, quoted, warn
 
 if TYPE_CHECKING:
-    from fastpuzzle.boards.model.rule_names import RuleNames
+    from fastpuzzle.boards.formats.rule_names import RuleNames
 
 _RULES_HELP = "standard, super, words-with-friends, wordfeud or a TOML file"
 _LEAVES_HELP = "leave values in CSV or KLV, or english to use the bundled ones under other rules"
@@ -93,8 +93,8 @@ def load_solver(options: argparse.Namespace, rules: fastpuzzle.Rules) -> fastpuz
 
 
 def load_leaves(path: str, rules: fastpuzzle.Rules) -> fastpuzzle.Leaves:
-    from fastpuzzle.boards.leaves.files import read_leaves
-    from fastpuzzle.boards.leaves.values import multisets_of
+    from fastpuzzle.boards.formats.leave_files import read_leaves
+    from fastpuzzle.boards.model.leave_values import multisets_of
     from fastpuzzle.words.engine_lists import order_in_file
 
     if path == "english" and not os.path.exists(path):

@@ -132,8 +132,8 @@ def _print_results(scores: NDArray[np.int64], names: list[str], seed: int, form:
 
 
 def train(options: argparse.Namespace) -> None:
+    from fastpuzzle.boards.formats.leave_files import check_name
     from fastpuzzle.boards.games.leaves import write_leaves_to
-    from fastpuzzle.boards.leaves.files import check_name
 
     rules = flags.rules_or_standard(options)
     check_name(options.output, rules.tile_set)

@@ -32,8 +32,8 @@ def add_position_arguments(parser: argparse.ArgumentParser, file_help: str = FIL
 
 
 def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> GivenPosition:
+    from fastpuzzle.boards.model.legality import is_pass
     from fastpuzzle.boards.model.move_text import pack_move
-    from fastpuzzle.boards.moves.legality import is_pass
 
     position = _read_file(options, takes_a_game)
     if not options.after:
@@ -44,17 +44,17 @@ def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> Gi
     for move in options.after:
         if not is_pass(move):
             with placed("--after"):
-                packed = pack_move(move, board.rules, board._cells)
-            lead += packed.score(board.rules._coded, board._cells)
+                packed = pack_move(move, board.rules, board._cells)  # noqa: SLF001
+            lead += packed.score(board.rules._coded, board._cells)  # noqa: SLF001
             board = board.after(move)
         lead = -lead
     return GivenPosition(board, None, lead)
 
 
 def _read_file(options: argparse.Namespace, takes_a_game: bool) -> GivenPosition:
+    from fastpuzzle.boards.formats.board_text import MAX_TEXT, is_gcg, read_board, rule_names
     from fastpuzzle.boards.games import gcg
-    from fastpuzzle.boards.model.board import board_of
-    from fastpuzzle.boards.model.board_text import MAX_TEXT, is_gcg, read_board, rule_names
+    from fastpuzzle.boards.games.board import board_of
     from fastpuzzle.text.decoding import clean, name_of, read_text
 
     text = ""
@@ -93,8 +93,8 @@ def _position_in(game: Game, number: int | None) -> GivenPosition:
 def _position_after(
     game: Game, count: int, player: int, board: Board, rack: str | None
 ) -> GivenPosition:
-    held = game._record.tiles_held(count, player)
-    if rack is not None and len(board.rules._notation.read_rack(rack)) < held:
+    held = game._record.tiles_held(count, player)  # noqa: SLF001
+    if rack is not None and len(board.rules._notation.read_rack(rack)) < held:  # noqa: SLF001
         say(f"The file has only {quoted(rack)} of that player's {held} tiles.")
         rack = None
-    return GivenPosition(board, rack, game._record.lead_before(count, player))
+    return GivenPosition(board, rack, game._record.lead_before(count, player))  # noqa: SLF001

@@ -86,7 +86,7 @@ def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
                     progress=meter.for_next_part() if len(games) > 1 else shows_progress(),
                     **(effort if options.simulate else {}),
                 )
-            analyst = solver._analyst(game.board.rules)
+            analyst = solver._analyst(game.board.rules)  # noqa: SLF001
             reviews.append(Reviewed(name_of(path), game, analyst, verdicts))
     return reviews
 

@@ -8,7 +8,7 @@ from collections.abc import Container
 
 from fastpuzzle.text import svg
 from fastpuzzle.text.escaping import printable, printable_json
-from fastpuzzle.text.tables import Columns, text_lines
+from fastpuzzle.text.printed_tables import Columns, text_lines
 from fastpuzzle.text.writing import output_file
 
 
@@ -41,7 +41,7 @@ def print_table(columns: Columns, stressed: Container[int] = ()) -> None:
 
 def save_svg(path: str | None, thing: svg.Drawn) -> None:
     if path is not None:
-        save_document(path, svg.document(thing._draw()))
+        save_document(path, svg.document(thing._draw()))  # noqa: SLF001
 
 
 def save_document(path: str, text: str) -> None:

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError
+from fastpuzzle.racks.engine._search import IdBuffer
+from fastpuzzle.racks.engine.batch_search import BatchSearch
+from fastpuzzle.racks.engine.cache import Scoring
+from fastpuzzle.racks.engine.filters import Filters
 from fastpuzzle.racks.files.cells import as_strings
 from fastpuzzle.racks.files.records import Answers, RackRecords
 from fastpuzzle.racks.files.writer import TextWriter, Writer
 from fastpuzzle.racks.results import Matches, Play
-from fastpuzzle.racks.search._many_racks import IdBuffer
-from fastpuzzle.racks.search.batch_search import BatchSearch
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
-from fastpuzzle.racks.selection.filters import Filters
-from fastpuzzle.racks.tables.cache import Scoring
 from fastpuzzle.runtime import threads
 from fastpuzzle.tiles.batch import BadRacks, Batch, as_batch
 

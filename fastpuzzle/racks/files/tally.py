@@ -6,10 +6,10 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle.racks.engine.filters import Filters
 from fastpuzzle.racks.files.records import RackRecords
 from fastpuzzle.racks.files.stream import batches_of
 from fastpuzzle.racks.searcher import Searcher
-from fastpuzzle.racks.selection.filters import Filters
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.text.escaping import printable_json
 from fastpuzzle.tiles.batch import BadRacks

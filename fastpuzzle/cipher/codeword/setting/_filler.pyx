@@ -8,7 +8,7 @@ O(slots * words / 64).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import WordBank
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.text.letters import without_finals
 from fastpuzzle.words._coded import CodedWords
 from fastpuzzle.words.coding import letter_table

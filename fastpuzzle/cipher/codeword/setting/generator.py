@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from fastpuzzle.cipher.codeword.core.grid import Rows
+from fastpuzzle.cipher.codeword.engine.explanation import GRADES
+from fastpuzzle.cipher.codeword.engine.grid import Rows
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import MAX_SIZE
 from fastpuzzle.cipher.codeword.setting.lattice import Rng, words_of
 from fastpuzzle.cipher.codeword.setting.setter import Setter
 from fastpuzzle.cipher.codeword.setting.sources import english_finder
 from fastpuzzle.cipher.codeword.setting.starters import NumberedGrid
-from fastpuzzle.cipher.codeword.solving.explanation import GRADES
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.errors import InputError, counted, quoted, warn
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_LETTERS, MAX_SIDE

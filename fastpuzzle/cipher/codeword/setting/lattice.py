@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from fastpuzzle.cipher.codeword.core.grid import runs, word_squares
+from fastpuzzle.cipher.codeword.engine.grid import runs, word_squares
 
 Pattern = list[list[int]]
 Square = tuple[int, int]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, permutations
 
+from fastpuzzle.cipher.codeword.engine.explaining import MOST_WORDS_IN_MIND
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting._filler import Filler
 from fastpuzzle.cipher.codeword.setting.filling_words import FillingWords
 from fastpuzzle.cipher.codeword.setting.lattice import (
@@ -22,8 +24,6 @@ from fastpuzzle.cipher.codeword.setting.themes import (
     NO_THEME,
     Theme,
 )
-from fastpuzzle.cipher.codeword.solving.explaining import MOST_WORDS_IN_MIND
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.runtime._watch import Watch
 
 _SMALLEST_WITH_EVERY_LETTER = 11

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting.filling_words import all_words, familiar_words
 from fastpuzzle.cipher.codeword.setting.setter import Setter
 from fastpuzzle.cipher.codeword.setting.styles import NEWSPAPER, USUAL, Style
 from fastpuzzle.cipher.codeword.setting.themes import given_words, theme_of
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.words.lexicon import (

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
-from fastpuzzle.cipher.codeword.core.encoded import EncodedPuzzle
-from fastpuzzle.cipher.codeword.core.grid import grid_words
+from fastpuzzle.cipher.codeword.engine.encoded import EncodedPuzzle
+from fastpuzzle.cipher.codeword.engine.explaining import Explainer
+from fastpuzzle.cipher.codeword.engine.grid import grid_words
+from fastpuzzle.cipher.codeword.engine.keys import KeyFinder
 from fastpuzzle.cipher.codeword.setting.lattice import Rng
-from fastpuzzle.cipher.codeword.solving.explaining import Explainer
-from fastpuzzle.cipher.codeword.solving.keys import KeyFinder
 from fastpuzzle.runtime._watch import Watch
 
 _SEVERAL_SQUARES = 3

@@ -1,1 +1,0 @@
-"""The exact search of a game whose bag is empty."""

@@ -1,7 +1,0 @@
-from typing import final
-
-from fastpuzzle.boards.analysis.endgame._lists import Side
-
-@final
-class Node:
-    def __init__(self, mover: Side, other: Side) -> None: ...

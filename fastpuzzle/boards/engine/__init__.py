@@ -1,0 +1,1 @@
+"""The searches for moves, the tables of words that they read, and what they find."""

@@ -1,0 +1,8 @@
+from typing import final
+
+from fastpuzzle.boards.engine._word_table import WordTable
+from fastpuzzle.boards.model._rules import CodedRules
+
+@final
+class Position:
+    def __init__(self, words: WordTable | None, rules: CodedRules) -> None: ...

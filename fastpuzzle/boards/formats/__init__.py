@@ -1,0 +1,1 @@
+"""Reads boards and leaves from text and files, to plain data."""

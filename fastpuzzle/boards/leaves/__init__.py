@@ -1,1 +1,0 @@
-"""The values of leaves, and their files."""

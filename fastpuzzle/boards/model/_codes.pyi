@@ -1,6 +1,0 @@
-MAX_BOARD_SIDE: int
-MAX_SQUARES: int
-MAX_RACK_SIZE: int
-AS_BLANK: int
-EMPTY: int
-NO_TILE: int

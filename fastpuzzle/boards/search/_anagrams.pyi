@@ -1,9 +1,0 @@
-from typing import final
-
-from fastpuzzle.boards.model._rules import CodedRules
-from fastpuzzle.boards.search._word_table import WordTable
-from fastpuzzle.runtime._watch import Watch
-
-@final
-class Anagrams:
-    def __init__(self, words: WordTable, rules: CodedRules, watch: Watch) -> None: ...

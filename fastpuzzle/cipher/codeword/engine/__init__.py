@@ -1,0 +1,1 @@
+"""A codeword as plain data, the search for its keys, explanations and advice."""

@@ -1,1 +1,0 @@
-"""The files and texts in which codewords come."""

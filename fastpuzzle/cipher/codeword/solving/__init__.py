@@ -1,1 +1,0 @@
-"""Finds the keys of a codeword, explains them, and advises a solver who is stuck."""

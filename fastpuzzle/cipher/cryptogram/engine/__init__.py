@@ -1,0 +1,1 @@
+"""Reads a text's symbols and clues, and searches for its keys under a language model."""

@@ -1,1 +1,0 @@
-"""The language model, which scores words, phrases and spellings."""

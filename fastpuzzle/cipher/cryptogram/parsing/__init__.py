@@ -1,1 +1,0 @@
-"""Turns a cryptogram's text and clues into symbols and starting keys."""

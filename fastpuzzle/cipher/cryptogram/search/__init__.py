@@ -1,1 +1,0 @@
-"""The searches for a cryptogram's key, with spaces and without."""

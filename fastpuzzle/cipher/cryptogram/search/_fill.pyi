@@ -1,3 +1,0 @@
-from fastpuzzle.cipher.cryptogram.language._scores import Scores
-
-def fill_key(scores: Scores, partial: bytes, words: list[bytes]) -> bytes: ...

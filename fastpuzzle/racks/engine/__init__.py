@@ -1,0 +1,1 @@
+"""What answers racks: shelves and tables, their planner, the filters and the loops over racks."""

@@ -1,1 +1,0 @@
-"""The loops that take one rack, or a batch, to a table or to the scan."""

@@ -1,1 +1,0 @@
-"""Which of a rack's words are wanted: those that pass the filters, or the best play."""
