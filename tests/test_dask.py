@@ -99,8 +99,8 @@ def test_self_play_has_the_local_rows(client, games, partition_size, tmp_path):
 
 def test_saved_games_open_in_a_process_without_fastpuzzle(client, tmp_path):
     self_play(fp.BoardSolver(fp.Lexicon.english("common")), 3).to_parquet(tmp_path)
-    code = "import sys, pandas; frame = pandas.read_parquet(sys.argv[1]); "
-    code += "print(frame['game'].nunique(), frame['cross_words'].map(len).max() > 0)"
+    code = "import sys, pandas; frame = pandas.read_parquet(sys.argv[1], dtype_backend='pyarrow'); "
+    code += "print(frame['game'].nunique(), frame['cross_words'].list.len().max() > 0)"
     assert (
         subprocess.check_output([sys.executable, "-c", code, tmp_path], encoding="utf-8")
         == "3 True\n"

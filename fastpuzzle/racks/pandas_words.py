@@ -1,6 +1,6 @@
-"""The pandas column of word lists: an Arrow list, with a few fixes.
+"""The pandas column of word lists: an Arrow list, with three fixes.
 
-pandas cannot parse the name of its own Arrow list type, as reading Parquet needs. It also
+pandas cannot parse the name of its own Arrow list type, and a Dask shuffle needs that. It also
 writes each list to CSV as a NumPy array prints, which leaves out the middle of a long one.
 And pandas 2 does not explode a large list.
 
@@ -33,14 +33,6 @@ class WordListDtype(_ArrowDtype):  # type: ignore[misc]
 
     def __hash__(self) -> int:
         return hash(_ArrowDtype(_WORD_LISTS))
-
-    def __str__(self) -> str:
-        # Parquet records this text, and pandas cannot read a file that names an Arrow list there.
-        return "object"
-
-    def _get_common_dtype(self, dtypes: list[Any]) -> Any:
-        # A Dask shuffle reads that text too, and so brings the lists back as objects.
-        return self if all(dtype in (self, np.dtype(object)) for dtype in dtypes) else None
 
     @classmethod
     def construct_from_string(cls, string: str) -> "WordListDtype":
