@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_THREADS = 256
-_USUAL_LEAD = 4
+_USUAL_ITEMS_AHEAD = 4
 
 
 def thread_count(workers: Any) -> int:
@@ -30,17 +30,20 @@ def thread_count(workers: Any) -> int:
 
 def run_all(job: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
     """A parallel `map`, for jobs whose results are all kept anyway."""
-    with in_order(job, items, threads, lead=len(items)) as results:
+    with in_order(job, items, threads, ahead=len(items)) as results:
         return list(results)
 
 
 @contextmanager
 def in_order(
-    job: Callable[[Item], Result], items: Sequence[Item], threads: int, lead: int = _USUAL_LEAD
+    job: Callable[[Item], Result],
+    items: Sequence[Item],
+    threads: int,
+    ahead: int = _USUAL_ITEMS_AHEAD,
 ) -> Iterator[Iterator[Result]]:
     """A lazy parallel `map`, which raises the earliest item's error. Leaving it stops the jobs.
 
-    Each thread may be up to `lead` items ahead of the reader, which bounds the memory. With one
+    Each thread may be at most `ahead` items past the reader, which bounds the memory. With one
     thread, the jobs run on the caller's. The threads live for one call, because lasting ones would
     hang in a forked child.
     """
@@ -51,7 +54,7 @@ def in_order(
     workers = _Workers()
     try:
         workers.start(threads)
-        yield workers.map(job, items, lead * threads)
+        yield workers.map(job, items, ahead * threads)
     finally:
         # These two lines are not in a method, which Ctrl-C could stop before its first line.
         workers.stopping = True

@@ -129,7 +129,7 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held(no_collector):
             return number**2
 
     def squares():
-        with threads.in_order(square, [2, 3, 4], 2, lead=1) as others:
+        with threads.in_order(square, [2, 3, 4], 2, ahead=1) as others:
             return [square(1), *others]
 
     def interrupt(countdown, _frame, event, _argument):

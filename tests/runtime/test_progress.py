@@ -63,9 +63,17 @@ def test_an_error_in_the_callback_stops_the_job():
         SOLVER.self_play(1_000_000, workers=2, progress=give_up)
 
 
+def test_a_timeout_in_the_callback_is_not_taken_for_the_simulations():
+    def give_up(done, total):
+        raise fp.SearchTimeout("of another search")
+
+    with pytest.raises(fp.SearchTimeout, match="another"):
+        JOBS["simulate"](progress=give_up)
+
+
 def test_threads_stay_only_a_little_ahead_of_their_reader():
     started = []
-    with threads.in_order(started.append, range(10**12), 2, lead=3) as results:
+    with threads.in_order(started.append, range(10**12), 2, ahead=3) as results:
         next(results)
         time.sleep(0.05)
     assert 1 <= len(started) <= 6

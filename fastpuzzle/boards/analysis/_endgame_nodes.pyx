@@ -4,7 +4,8 @@ An out is a move that lays the whole rack. It keeps its score unless a tile goes
 squares, or just beyond one of its words. An out that survives a move bounds that move's value, so
 most moves are never played.
 
-The line that is being searched has a node for each ply, with its board and its choices.
+The line that is being searched has a node for each ply, with its board and its choices. Those are
+the moves whose value only a search can tell.
 A move is made by copying the board to the next node, so nothing is undone. That waits until the
 transposition table has failed to answer. A node's choices are a heap, as most need only a few.
 
@@ -12,7 +13,6 @@ A leave's prospect is a guess at what it will gain, to order moves and to end a 
 It takes the board to stay as it is, and the other side's outs to be blocked. Then each part has a
 best score, and the rest of the game is a race. No proof depends on these guesses.
 
-The choices are the moves that must be searched, as their value is not plain.
 A move that ends the game has an exact value. Most others have a ceiling, from an out of the other
 side that survives them, and are dropped if that is too low to matter.
 """

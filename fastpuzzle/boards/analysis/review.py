@@ -62,7 +62,7 @@ def _whole_rack(finder: MoveFinder, turn: Turn) -> bytes | None:
 
 
 def review(analyst: Analyst, game: Game, effort: Effort | None, progress: Progress) -> Review:
-    """Judge by simulation with some effort, and without it by equity."""
+    """Judge by simulation if `effort` is given, or else by equity."""
     if effort and len(game.players) > 2:
         raise InputError(f"Simulation is for two players, but this game has {len(game.players)}.")
     choices = list(_choices_in(analyst.finder, game))

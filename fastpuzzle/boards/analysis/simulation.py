@@ -21,7 +21,7 @@ from fastpuzzle.runtime.progress import Meter, Progress
 MAX_PLIES = 1_000
 MAX_ITERATIONS = 10**12
 _ROLLOUTS_IN_A_TASK = 80
-_LEAD = 16  # tasks, which are small
+_TASKS_AHEAD = 16  # for each thread
 
 
 class Effort(NamedTuple):
@@ -92,11 +92,8 @@ def _run(
     step = max(_ROLLOUTS_IN_A_TASK // candidates, 1)
     totals = RolloutTotals(candidates)
 
-    def play(first: int) -> Rollouts:
-        # The first iteration is alone and has no deadline, so that there is always a result.
-        watch = effort.watch.for_this_thread() if first else Watch()
-        watch.check()
-        rollouts = Rollouts(simulation, min(step, effort.iterations - first) if first else 1)
+    def play(first: int, count: int, watch: Watch) -> Rollouts:
+        rollouts = Rollouts(simulation, count)
         with (
             suppress(SearchTimeout),
             pool.borrowed(watch) as search,
@@ -105,12 +102,23 @@ def _run(
             rollouts.run(search, replier, first)
         return rollouts
 
+    def play_in_time(first: int) -> Rollouts | None:
+        watch = effort.watch.for_this_thread()
+        try:
+            watch.check()
+        except SearchTimeout:
+            return None
+        return play(first, min(step, effort.iterations - first), watch)
+
     firsts = range(1, effort.iterations, step)
-    with Meter(effort.progress, "deals", effort.iterations) as meter, suppress(SearchTimeout):
-        totals.add(play(0))
+    with Meter(effort.progress, "deals", effort.iterations) as meter:
+        # The first iteration has no deadline, so that there is always a result.
+        totals.add(play(0, 1, Watch()))
         meter.advance(1)
-        with threads.in_order(play, firsts, effort.workers, _LEAD) as tasks:
+        with threads.in_order(play_in_time, firsts, effort.workers, _TASKS_AHEAD) as tasks:
             for rollouts in tasks:
+                if rollouts is None:
+                    break
                 totals.add(rollouts)
                 meter.advance(rollouts.done)
                 if rollouts.done < step:

@@ -1,6 +1,6 @@
 """The order of moves: their keys, and the ranking that keeps the best.
 
-A key is 64 bits by which the searches order moves, and in which they keep millions.
+A key is a move in 64 bits. Searches sort by it, and large results store only it.
 Of two moves with one score, that with the smaller key comes first. A key names its word by id, so
 with its word list, board and rack it expands to the packed move.
 

@@ -3,12 +3,11 @@
 Each letter has a random 64-bit number, and a multiset's hash is the sum of its letters'. A look-up
 tries a Bloom filter, then an open-addressed bucket, and then walks that bucket's chain of words.
 Each step may let too much through, never too little, and callers check the words themselves.
+Building the table is linear in the list's letters.
 
 Two more parts are built on demand. `completions` is a Bloom filter of the letters that complete a
 multiset, for blanks: a letter sets three bits of one 64-bit entry, which the hash rotates. `planes`
 has a bit for each word and each half of a tile's code at each place, for the sheet.
-
-Building takes time in proportion to the list's letters.
 
 The table of runs says, for each word that is likely to lie on a board, how longer words contain it.
 Most slots through a run of tiles are dead whatever the rack, and this table tells which. It is an

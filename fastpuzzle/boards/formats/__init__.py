@@ -1,1 +1,1 @@
-"""Reads boards and leaves from text and files, to plain data."""
+"""Reads and writes boards and leaves, as plain data."""

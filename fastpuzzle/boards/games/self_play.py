@@ -15,7 +15,7 @@ from fastpuzzle.runtime.progress import Meter
 
 _USUAL_TURNS = 25
 _GAMES_IN_A_TASK = 16
-_LEAD = 16  # tasks, which are small
+_TASKS_AHEAD = 16  # for each thread
 
 
 class Played(NamedTuple):
@@ -48,7 +48,7 @@ def play_games(
 
     turns = np.zeros(0, TURN_RECORD)
     lengths = [np.zeros(1, np.int64)]
-    with threads.in_order(play, numbers[::_GAMES_IN_A_TASK], workers, _LEAD) as tasks:
+    with threads.in_order(play, numbers[::_GAMES_IN_A_TASK], workers, _TASKS_AHEAD) as tasks:
         for own_turns, own_lengths in tasks:
             extend(turns, own_turns)
             lengths.append(own_lengths)

@@ -1,4 +1,4 @@
-"""Reads a packed move out as text and as the attributes of a Move.
+"""Turns a packed move into text, and into a Move's attributes.
 
 Moves and racks are written in UTF-8: one at a time as a str, or many as a column for Arrow.
 Each cell's text is looked up in a table, so a move costs a few copies.

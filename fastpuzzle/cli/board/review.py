@@ -64,6 +64,7 @@ def review(options: argparse.Namespace) -> None:
 
 def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
     """Every file is read first, so that a bad one costs no simulation."""
+    from fastpuzzle.boards.analysis.simulation import checked_effort
     from fastpuzzle.boards.games import gcg
     from fastpuzzle.text.decoding import name_of
 
@@ -75,6 +76,8 @@ def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
         if game.board.rules not in solvers:
             solvers[game.board.rules] = flags.load_solver(options, game.board.rules)
     effort = {"iterations": options.iterations, "seed": options.seed, "workers": options.workers}
+    if options.simulate:
+        checked_effort(**effort)  # here, where no file's name is put before the error
     reviews = []
     with Meter(shows_progress(), "turns") as meter:
         for path, game in zip(options.file, games, strict=True):

@@ -1,7 +1,7 @@
 """Sends racks down their routes, one at a time or a chunk at a time.
 
-A Finder answers one rack, with as little as possible around the search. A Chunk has the loops over
-many, in which `routes[shape]` has the shelves or the table for racks of a shape.
+A Finder answers one rack with little overhead. A Chunk loops over many, and its `routes[shape]` is
+the shelves or the table for racks of a shape.
 """
 
 cimport cython

@@ -2,8 +2,8 @@
 
 A filter tests a word in time linear in its letters.
 
-A rack's best play is found without listing its words.
-The scan goes through a shelf from the longest words down, and stops when no shorter word could win.
+To find the best play without listing words, a scan goes through a shelf from the longest words
+down, and stops when no shorter word could win.
 A word's score needs no letters: the planes that the rack chose say which of its tiles the word
 uses. By frequency, each word has a tier that counts first, and the whole shelf is scanned.
 """

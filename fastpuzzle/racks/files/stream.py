@@ -119,7 +119,7 @@ class Stream:
             yield write_part(parts.pop(0), writer, self._found)
         while self._spare_writers.qsize() < min(thread_count, max(len(parts), 1)):
             self._spare_writers.put((writer.worker_writer(), IdBuffer()))
-        with threads.in_order(spell_out, parts, thread_count, lead=2) as texts:
+        with threads.in_order(spell_out, parts, thread_count, ahead=2) as texts:
             for size, pieces in texts:
                 writer.file.writelines(pieces)
                 yield size

@@ -6,7 +6,7 @@ word's score counts its pairs with the neighbours decided before it. The best `w
 within a margin of the leader are kept. A step costs O(width * candidates), and stores two numbers
 for each kept key.
 
-The symbols that only unlisted words have get their letters last, by how those would be spelt.
+Symbols found only in unlisted words get their letters last, chosen for the likeliest spelling.
 Each open symbol in turn takes the free letter, or swaps with the other open symbol, that raises
 the spelling score most. A pass costs O(open symbols * free letters * letters in those words).
 """

@@ -1,4 +1,4 @@
-"""Scores a text under a whole key, with spaces or without.
+"""Scores a text, spaced or not, under a complete key, and improves that key.
 
 To improve a key, a pass tries each other letter for each symbol: O(symbols * letters) scores.
 
