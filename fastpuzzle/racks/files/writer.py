@@ -93,8 +93,7 @@ class TextWriter(Writer):
             if self.searcher.alphabet.has_values:
                 self.buffer.add_numbers(before["score"], best.scores)
             else:
-                no_words = np.full(
-                    len(best), -1, np.int32
-                )  # A null score reads as a null word does.
+                # A null score is written as a null word is.
+                no_words = np.full(len(best), -1, np.int32)
                 self.buffer.add_words(before["score"], no_words, None, self._style.word)
         self.file.write(self.buffer.lines(starts, opening, self._style.end))
