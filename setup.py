@@ -54,6 +54,7 @@ setup(
             "cdivision": True,
             "auto_pickle": False,
             "binding": False,
+            "emit_code_comments": False,
             "freethreading_compatible": True,
         },
     ),

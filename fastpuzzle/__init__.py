@@ -12,39 +12,17 @@
 ['oo', 'zo', 'zoo']
 """
 
+from importlib.util import find_spec
+
+import lazy_loader
+
 __version__ = "1.3.0"
 
-
-def _read_stub() -> dict[str, str]:
-    """The module of each public name, from the lines "from module import Name as Name"."""
-    modules = {}
-    with open(f"{__path__[0]}/__init__.pyi") as stub:
-        for line in stub:
-            if line.startswith("from "):
-                _, module, *_, name = line.split()
-                modules[name] = module
-    return modules
-
+if find_spec("fastpuzzle._core") is None:
+    raise ImportError(
+        f"The kernels in {__path__[0]} are not compiled. Run `pip install -e .` in the "
+        "project's folder, or leave that folder to use an installed copy."
+    )
 
 # __init__.pyi lists the public names. They load on first use, so the command starts without NumPy.
-_MODULES = _read_stub()
-__all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'fastpuzzle' has no attribute {name!r}")
-    from importlib import import_module, util
-
-    if util.find_spec("fastpuzzle._core") is None:
-        raise ImportError(
-            f"The kernels in {__path__[0]} are not compiled. Run `pip install -e .` in the "
-            "project's folder, or leave that folder to use an installed copy."
-        )
-    value = getattr(import_module(_MODULES[name]), name)
-    globals()[name] = value  # so that the next use does not come here
-    return value
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

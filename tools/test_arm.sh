@@ -16,7 +16,7 @@ if [ ! -d "$site" ]; then
     for package in "$root"/../*.deb; do dpkg --extract "$package" "$root"; done
     .venv/bin/python -m pip install --quiet --target "$site" --only-binary :all: \
         --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
-        numpy tqdm pytest hypothesis
+        lazy-loader numpy tqdm pytest hypothesis
 fi
 
 # The C that Cython wrote is the same for every processor.

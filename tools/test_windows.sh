@@ -15,7 +15,7 @@ if [ ! -d "$site/numpy" ]; then
     micromamba create --yes --quiet --prefix "$root" --platform win-64 -c conda-forge python=3.11
     # NumPy 1 has 32-bit ints on Windows, which is the harder case.
     .venv/bin/python -m pip install --quiet --target "$site" --only-binary :all: \
-        --platform win_amd64 'numpy<2' tqdm colorama pytest hypothesis
+        --platform win_amd64 lazy-loader 'numpy<2' tqdm colorama pytest hypothesis
 fi
 
 rm -rf "$site/fastpuzzle"
