@@ -10,9 +10,7 @@ REPORTS = {}
 
 def pytest_addoption(parser):
     parser.addoption("--dictionary", metavar="FILE", help="a word list for test_own_files.py")
-    parser.addoption(
-        "--racks", metavar="FILE", help="racks for test_own_files.py, one on each line"
-    )
+    parser.addoption("--racks", metavar="FILE", help="a file of racks for test_own_files.py")
 
 
 def pytest_configure(config):

@@ -94,6 +94,21 @@ def test_streaming(report, tmp_path, name, rows, flags):
     assert pq.read_metadata(target).num_rows == rows and peak < 500
 
 
+@pytest.mark.parametrize("result", ["words", "count", "best", "plays"])
+def test_a_stream_of_20_million_racks(report, result):
+    code = """
+import pyarrow as pa
+tiles, options = fp.TileSet.named("english"), {"top": 10} if sys.argv[1] == "plays" else {}
+batches = (pa.record_batch({"rack": tiles.draw(200_000, seed=n)}) for n in range(100))
+racks = pa.RecordBatchReader.from_batches(pa.schema({"rack": pa.string()}), batches)
+rows = sum(map(len, fp.RackIndex().stream(racks, result=sys.argv[1], **options)))
+print(megabytes(), rows)
+"""
+    peak, rows = figures(code, result)
+    report("memory", f"a stream of 20 million racks, {result}: {peak:.0f} MB")
+    assert rows >= 20_000_000 and peak < 500
+
+
 @pytest.mark.skipif(not POLISH.exists(), reason="needs Debian's wpolish package")
 def test_the_polish_list(report):
     code = """

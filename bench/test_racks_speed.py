@@ -108,6 +108,15 @@ def test_best(measure, index, blanks):
 
 
 @each_blank_count
+@pytest.mark.parametrize("top", [10, None])
+def test_rank(measure, listing_index, blanks, top):
+    name, batch = f"fastpuzzle rank, top={top}", racks(blanks)
+    plays = measure(group(blanks), name, len(batch), lambda: listing_index.rank(batch, top=top))
+    for found, words in zip(plays[:CHECKED], answers(blanks), strict=True):
+        assert len({play.word for play in found} & set(words)) == len(words[:top])
+
+
+@each_blank_count
 def test_only_writing_the_ids(measure, index, blanks):
     total = int(index.count(racks(blanks)).sum())
     name = "only writing the ids"

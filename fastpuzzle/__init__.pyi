@@ -32,6 +32,7 @@ from .errors import PuzzleWarning as PuzzleWarning
 from .errors import SearchTimeout as SearchTimeout
 from .racks.census import Census as Census
 from .racks.index import RackIndex as RackIndex
+from .racks.play_lists import PlayLists as PlayLists
 from .racks.results import BestPlays as BestPlays
 from .racks.results import Matches as Matches
 from .racks.results import Play as Play

@@ -15,12 +15,12 @@ from fastpuzzle.errors import InputError
 from fastpuzzle.racks.index import RackIndex
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.runtime.options import instance, one_of, whole_number
-from fastpuzzle.words.lexicon import word_array
 
 __all__ = ["map_racks", "self_play"]
 
 _RESULT_COLUMNS = {"words": ["words"], "count": ["count"], "best": ["word", "score"]}
 _MAX_PARTITIONS = 100_000
+_WORDS_IN_A_PARTITION = 500_000_000
 
 
 def map_racks(
@@ -54,6 +54,8 @@ def map_racks(
     for name in added:
         if name in frame.columns:
             raise InputError(f"The frame already has a column {name!r}. Rename or drop it.")
+    if result == "words":
+        options.setdefault("max_matches", _WORDS_IN_A_PARTITION)
     # This also checks the options now, rather than on a worker.
     meta = _with_results(frame._meta, index, column, result, options)
     shipped = _shipped("rack-index", index)
@@ -73,23 +75,23 @@ def _on_worker(part: Any, saved: bytes, column: str, result: str, options: dict[
 
 
 def _with_results(
-    part: Any, index: RackIndex, column: str, result: str, options: dict[str, Any]
+    part: Any, index: RackIndex, column: str, result: Any, options: dict[str, Any]
 ) -> Any:
     from fastpuzzle.racks.pandas_words import WordListArray
 
-    pandas = require("pandas", "dask")
+    pandas, pa = require("pandas", "dask"), require("pyarrow", "dask")
+    racks = pa.array(part[column])
+    if racks.null_count == len(racks):  # pandas keeps a column of only NaN as floats.
+        racks = pa.nulls(len(racks))
+    answers = index.stream(pa.table({"rack": racks}), result=result, **options).read_all()
     if result == "count":
-        return part.assign(count=index.count(part[column], **options).copy())
-    if result == "best":
-        best = index.best(part[column], **options)
-        word = pandas.array(best.to_arrow()["word"], pandas.StringDtype("pyarrow"))
-        if not best._has_scores:
-            return part.assign(word=word, score=pandas.array([None] * len(best), "Int32"))
-        return part.assign(word=word, score=best.scores.copy())
-    matches = index.search(part[column], **options)
-    words = word_array(index.lexicon).take(matches.ids)
-    lists = require("pyarrow", "dask").LargeListArray.from_arrays(matches.offsets, words)
-    return part.assign(words=WordListArray(lists))
+        return part.assign(count=answers["count"].to_numpy().copy())
+    if result == "words":
+        return part.assign(words=WordListArray(answers["words"]))
+    word = pandas.array(answers["word"], pandas.StringDtype("pyarrow"))
+    if not index._searcher.alphabet.has_values:
+        return part.assign(word=word, score=pandas.array([None] * len(part), "Int32"))
+    return part.assign(word=word, score=answers["score"].to_numpy().copy())
 
 
 def self_play(

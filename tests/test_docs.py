@@ -22,8 +22,10 @@ def test_python_examples(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     names = {}
     Path("dictionary.txt").write_text("\n".join(fp.Lexicon.english("common")))
+    if "import polars" in page.read_text("utf-8"):
+        pytest.importorskip("polars"), pytest.importorskip("pyarrow")
     if page.name == "recipes.md":
-        pytest.importorskip("polars"), pytest.importorskip("duckdb")
+        pytest.importorskip("duckdb")
         names["scheduler_address"] = request.getfixturevalue("cluster").scheduler_address
     flags = doctest.NORMALIZE_WHITESPACE
     result = doctest.testfile(str(page), False, globs=names, optionflags=flags, encoding="utf-8")

@@ -21,6 +21,7 @@ from fastpuzzle.cli import (
     codeword,
     cryptogram,
     make,
+    profile,
     racks,
 )
 from fastpuzzle.cli.common.file_checks import check_files
@@ -28,7 +29,7 @@ from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 from fastpuzzle.text.escaping import printable
 
-_COMMANDS = (racks, census, anagrams, board, cipher, codeword, cryptogram, blocks, make)
+_COMMANDS = (racks, census, anagrams, profile, board, cipher, codeword, cryptogram, blocks, make)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
 _HINT = re.compile(r"(?:(?:\w+=\w+|[^\s-]=\w)(?:,|\Z))+")  # "UIF=the", "@=t" or "O=T,W=E"
 _IS_WINDOWS = os.name == "nt"

@@ -22,9 +22,9 @@ from fastpuzzle.runtime.progress import Meter
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from fastpuzzle.racks.answers import Question
     from fastpuzzle.racks.engine.filters import Filters
     from fastpuzzle.racks.files.records import RackRecords
-    from fastpuzzle.racks.searcher import Searcher
 
 _FORMATS = "text", "jsonl", "json", "csv", "parquet"
 _EXAMPLES = """examples:
@@ -39,22 +39,30 @@ def add_to(commands: Commands) -> None:
     parser = add_command(commands, "racks", run, "list the words that tile racks make", _EXAMPLES)
     add = parser.add_argument
     add("racks", nargs="*", metavar="RACK", help="letters, with ?, _ or * for a blank")
-    add("--blank-chars", default="?_*", metavar="SIGNS", help="what stands for a blank")
     add("--count", action="store_true", help="count each rack's words, rather than list them")
     add("--tally", action="store_true", help="count the racks that make each word")
     add("--best", action="store_true", help="give each rack's best word and its score")
+    add("--scores", action="store_true", help="a line for each play: spelling, score, leave, start")
+    add("--top", type=int, metavar="N", help="only the N best plays")
+    add("--row", metavar="ROW", help="play through a line of a board, such as ..a..t...")
+    add("--unordered", action="store_true", help="leave each rack's words in no order")
+    add = add_batch_arguments(parser).add_argument
+    add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
+    add("--format", choices=_FORMATS, help="default: by the ending of -o, else text")
+
+
+def add_batch_arguments(parser: argparse.ArgumentParser) -> ParserOrGroup:
+    """The flags that say how to read and answer a file of racks. Returns the group for files."""
+    add = parser.add_argument
+    add("--blank-chars", default="?_*", metavar="SIGNS", help="what stands for a blank")
     add(
         "--by",
         choices=["score", "length", "frequency"],
         help="what makes a word best (default: score)",
     )
-    add("--scores", action="store_true", help="a line for each play: spelling, score, leave, start")
-    add("--top", type=int, metavar="N", help="only the N best plays")
-    add("--row", metavar="ROW", help="play through a line of a board, such as ..a..t...")
-    add("--unordered", action="store_true", help="leave each rack's words in no order")
     add_game_arguments(parser, "default: each letter of the word list")
-
-    add = parser.add_argument_group("files").add_argument
+    files = parser.add_argument_group("files")
+    add = files.add_argument
     kinds = "text, JSON, JSON Lines, CSV, Parquet or a folder of it; - is standard input"
     add("-i", "--input", metavar="FILE", help=kinds)
     add("--input-format", choices=_FORMATS, help="default: by the ending of -i")
@@ -64,14 +72,13 @@ def add_to(commands: Commands) -> None:
         metavar="NAME",
         help="the racks' heading (default: rack), or their column from 1",
     )
-    add("-o", "--output", metavar="FILE", help="replaced only when all has gone well")
-    add("--format", choices=_FORMATS, help="default: by the ending of -o, else text")
     add(
         "--errors",
         choices=["raise", "ignore"],
         default="raise",
         help="stop at a bad rack (the default), or give it no words and go on",
     )
+    return files
 
 
 def add_tile_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> None:
@@ -139,8 +146,8 @@ def _check_usage(options: argparse.Namespace) -> None:
         raise InputError("--scores, --top and --row list plays, so leave out --best and --count.")
     if options.top is not None and options.top < 1:
         raise InputError("--top must be at least 1.")
-    if not options.best and (options.by or (options.bingo_bonus and not options.scores)):
-        raise InputError("--by goes with --best, and --bingo-bonus with --best or --scores.")
+    if (options.by or options.bingo_bonus) and not (options.best or options.scores):
+        raise InputError("--by and --bingo-bonus go with --best, --top or --scores.")
     if options.racks:
         note_unused(options, ["column", "input_format", "input_encoding"], "without -i")
     elif options.input_format == "text":
@@ -151,62 +158,70 @@ def _check_usage(options: argparse.Namespace) -> None:
         warn(f"Each argument is a rack. For one rack, write {''.join(options.racks)!r}.")
 
 
+def read_input(options: argparse.Namespace, output_format: str) -> Iterable[RackRecords]:
+    from fastpuzzle.racks.files.formats import read_racks
+
+    return read_racks(
+        options.input,
+        options.input_format,
+        options.input_encoding,
+        options.column,
+        options.blank_chars if "blank_chars" in getattr(options, "given_flags", {}) else None,
+        output_format,
+    )
+
+
 def run(options: argparse.Namespace) -> None:
     from fastpuzzle.racks.files import formats, plain
-    from fastpuzzle.racks.files.stream import Question, Stream
-    from fastpuzzle.racks.searcher import NO_LIMIT
+    from fastpuzzle.racks.files.stream import Stream
 
     _check_usage(options)
     form = formats.output_format(options.output, options.format)
     if options.racks:
-        source = plain.read_arguments(options.racks)
+        source: Iterable[RackRecords] = plain.read_arguments(options.racks)
     else:
-        source = formats.read_racks(
-            options.input,
-            options.input_format,
-            options.input_encoding,
-            options.column,
-            options.blank_chars if "blank_chars" in getattr(options, "given_flags", {}) else None,
-            "text" if options.tally else form,
-        )
-    searcher = load_index(options)._searcher  # noqa: SLF001
+        source = read_input(options, "text" if options.tally else form)
+    index = load_index(options)
     if options.tally:
-        _tally(options, searcher, source, form)
+        _tally(options, index, source, form)
         return
-    scoring = None
-    if options.best or options.scores:
-        scoring = searcher.scoring(options.by or "score", options.bingo_bonus or 0)
-    top = 0
-    if options.scores:
-        top = NO_LIMIT if options.top is None else min(options.top, NO_LIMIT)
-    question = Question(
-        filters_of(options),
-        scoring,
-        counted=options.count,
-        ordered=not options.unordered,
-        top=top,
-        row=options.row,
-    )
+    question = _question(options, index)
     with (
-        formats.open_writer(options.output, form, searcher, bool(options.racks)) as writer,
+        formats.open_writer(options.output, form, index, question, bool(options.racks)) as writer,
         # Results on the terminal show progress, and would garble a bar.
         Meter(shows_progress() and not writer.to_terminal, "racks") as progress,
     ):
-        stream = Stream(searcher, question, writer, options.workers)
-        for count in stream.run(source, formats.size_of(options.input), options.errors):
+        for count in Stream(writer).run(source, formats.size_of(options.input), options.errors):
             progress.advance(count)
 
 
+def _question(options: argparse.Namespace, index: fastpuzzle.RackIndex) -> Question:
+    from fastpuzzle.racks.answers import checked_question
+
+    given = {"workers": options.workers, **filters_of(options)._asdict()}
+    scoring = {"by": options.by or "score", "bingo_bonus": options.bingo_bonus or 0}
+    if options.scores:
+        question = checked_question(index, "plays", given | scoring | {"top": options.top})
+    elif options.best:
+        question = checked_question(index, "best", given | scoring)
+    else:
+        question = checked_question(index, "words", given | {"ordered": not options.unordered})
+    return question._replace(counted=options.count, row=options.row)
+
+
 def _tally(
-    options: argparse.Namespace, searcher: Searcher, source: Iterable[RackRecords], form: str
+    options: argparse.Namespace,
+    index: fastpuzzle.RackIndex,
+    source: Iterable[RackRecords],
+    form: str,
 ) -> None:
     from fastpuzzle.racks.files import formats
     from fastpuzzle.racks.files.tally import Tally, write_tally
 
-    tally = Tally(searcher, filters_of(options), options.workers)
+    tally = Tally(index, filters_of(options), options.workers)
     with formats.open_output(options.output, form) as file:
         with Meter(shows_progress(), "racks") as progress:
             for count in tally.run(source, formats.size_of(options.input), options.errors):
                 progress.advance(count)
         delimiter = formats.delimiter_of(options.output)
-        write_tally(file, form, delimiter, searcher.lexicon, tally.counts)
+        write_tally(file, form, delimiter, index.lexicon, tally.counts)

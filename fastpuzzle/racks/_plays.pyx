@@ -1,25 +1,29 @@
-"""Places, scores, ranks and spells the words of one rack, on their own or in a row of a board.
+"""Makes the plays of a rack, on their own or in a row of a board, and spells them.
 
 In a row, the words that the rack and the board's tiles could make together are found first. Each
 letter has a bit for each square that takes it, so ANDing a word's letters, shifted, gives all its
-starts at once. A play is ranked as one number, and strings are made only for those asked for.
-The cost is O(letters of those words + plays * length), and O(plays * log(plays)) for all of them.
+starts at once. That costs O(letters of those words + plays * length). Strings are made only for
+the plays that are asked for.
 """
 
 cimport cython
-from cpython.bytearray cimport PyByteArray_FromStringAndSize, PyByteArray_Resize
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
+from fastpuzzle.racks.engine._ranking cimport (
+    Laying, Places, Ranker, Scored, find_places, lay, scored, scored_length, scored_points,
+    scored_start, scored_word,
+)
 from fastpuzzle.racks.engine._search cimport Finder, WordIds
 from fastpuzzle.racks.engine._selection cimport BINGO, Scorer
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
 from fastpuzzle.runtime._limits cimport MAX_LETTERS, MAX_RACK_TILES, MAX_WORD_LENGTH
 from fastpuzzle.runtime._watch cimport Watch
-from fastpuzzle.tiles._parse cimport make_rack
+from fastpuzzle.tiles._parse cimport RackParser, make_rack
 from fastpuzzle.tiles._rack cimport BLANK, TILE_CODES, UNPLAYABLE, Rack
+from fastpuzzle.words._packed cimport PackedWords
 
 import numpy as np
 
@@ -30,7 +34,7 @@ cdef extern from "Python.h":
 cdef enum:
     MIN_PLAYS_FOR_NOGIL = 5_000  # for fewer, releasing the GIL costs more than it gains
     FACE_BYTES = 48
-    FEW_PLAYS = 32
+    LONGEST_TEXT = (MAX_WORD_LENGTH + 1) * FACE_BYTES
     LOOKAHEAD = 8
 
 # A tile's text, in UTF-8.
@@ -75,41 +79,11 @@ cdef class RowMasks:
         self.tiles = tiles
 
 
-# A rack's tiles in order. `places[tile]` has a bit for each position that holds the tile.
+# A rack's tiles in order
 cdef struct HeldTiles:
     uint8_t tiles[MAX_RACK_TILES]
-    uint64_t places[MAX_LETTERS]
-    uint64_t lettered  # the positions of all the tiles that a word could have
+    Places places
     int size, blanks, set_aside
-
-# How a rack lays one word.
-cdef struct Laying:
-    int score, laid, blanks
-    uint64_t blanked  # a bit for each letter that a blank stands for
-    uint64_t left  # a bit for each position of the rack that is not used
-
-
-cdef inline Laying lay(
-    Scorer scorer, int32_t word, uint64_t filled, const HeldTiles* held
-) noexcept nogil:
-    """Lay a word over the filled squares, with as many blanks as that takes."""
-    cdef const uint8_t* codes = scorer.words.codes + scorer.words.starts[word]
-    cdef int length = scorer.words.starts[word + 1] - scorer.words.starts[word]
-    cdef int i
-    cdef Laying laying = Laying(0, 0, 0, 0, held.lettered)
-    cdef uint64_t is_laid, is_missing, copies
-    # Branches here would be unpredictable. For a flag of 0 or 1, `x & -flag` keeps x only if the
-    # flag is set, and `x & (flag - 1)` only if it is not.
-    for i in range(length):
-        is_laid = (~filled >> i) & 1
-        copies = held.places[codes[i]] & laying.left & -is_laid
-        is_missing = is_laid & (copies == 0)
-        laying.left ^= copies & -copies  # takes the first copy off the rack
-        laying.score += scorer.values[codes[i]] & (is_missing - 1)
-        laying.blanked |= is_missing << i
-        laying.laid += is_laid
-        laying.blanks += is_missing
-    return laying
 
 
 @cython.final
@@ -121,14 +95,25 @@ cdef class PlayMaker:
     """
 
     cdef Scorer scorer
+    cdef PackedWords packed
+    cdef RackParser parser
     cdef Face faces[MAX_LETTERS][3]
     cdef Face blank
+    cdef bint has_scores
     cdef object unplayable, play_type
 
-    def __init__(self, Scorer scorer not None, list faces, str blank, unplayable, play_type):
+    def __init__(
+        self, Scorer scorer not None, bint has_scores, PackedWords packed not None,
+        RackParser parser not None, list faces, str blank, unplayable, play_type,
+    ):
         if len(faces) > MAX_LETTERS or not issubclass(play_type, PlayFields):
             raise ValueError("not the faces of tiles")
+        if packed.size != scorer.words.count:
+            raise ValueError("the packed and the coded words differ")
         self.scorer = scorer
+        self.has_scores = has_scores
+        self.packed = packed
+        self.parser = parser
         self.unplayable = unplayable
         self.play_type = play_type
         cdef int tile, form
@@ -138,90 +123,147 @@ cdef class PlayMaker:
         set_face(&self.blank, blank)
 
     def plays(
-        self, Finder finder not None, text, RowMasks row, bint use_all, int bonus, Py_ssize_t top
+        self, Finder finder not None, text, Ranker ranker not None, RowMasks row, bint use_all
     ):
-        """The best `top` plays, the best first. With a row, `finder` must not have `use_all`."""
+        """A rack's best plays, in order. With a row, `finder` must not have `use_all`."""
         cdef HeldTiles held
-        read_rack(finder, text, &held)
-        cdef bytearray ranks = self.rank(finder, &held, row, use_all, bonus)
-        cdef uint64_t* view = <uint64_t*><char*>ranks
-        cdef Py_ssize_t count = min(top, len(ranks) // 8)
-        cdef Py_ssize_t i
-        if count > FEW_PLAYS:
-            np.frombuffer(ranks, np.uint64).sort()
-        elif count:
-            sort_first(view, len(ranks) // 8, count)
+        self.hold(text, finder.wildcards, &held)
+        cdef Py_ssize_t i, count = self.rank(finder, &held, ranker, row, use_all)
         cdef str unplayable = self.unplayable_letters(&held, text)
-        cdef Watch watch = Watch()
         plays = []
         for i in range(count):
-            watch.spend(200)
-            plays.append(self.spell(finder, view[i], &held, row, unplayable))
+            ranker.watch.spend(200)
+            plays.append(self.spell(ranker.plays[i], &held, row, unplayable))
         return plays
 
-    def play(self, Finder finder not None, text, Py_ssize_t word, int bonus):
+    def in_row(
+        self, Finder finder not None, text, Ranker ranker not None, RowMasks row not None,
+        bint use_all,
+    ):
+        """The same as four arrays: the ids, the scores, the lengths and the starts."""
+        cdef HeldTiles held
+        self.hold(text, finder.wildcards, &held)
+        cdef Py_ssize_t i, count = self.rank(finder, &held, ranker, row, use_all)
+        arrays = np.empty((4, count), np.int32)
+        cdef int32_t[:, ::1] view = arrays
+        for i in range(count):
+            view[0, i] = scored_word(ranker.plays[i])
+            view[1, i] = scored_points(ranker.plays[i])
+            view[2, i] = scored_length(ranker.plays[i])
+            view[3, i] = scored_start(ranker.plays[i])
+        return arrays
+
+    def play(self, text, Py_ssize_t word, int bonus):
         """The play of the word with that id, or None."""
         cdef HeldTiles held
-        read_rack(finder, text, &held)
-        if not 0 <= word < self.scorer.words.count or not self.scorer.words.sizes[word]:
+        self.hold(text, True, &held)
+        if not 0 <= word < self.packed.size or not self.scorer.words.sizes[word]:
             return None
-        cdef Laying laying = lay(self.scorer, word, 0, &held)
+        cdef Laying laying = lay(self.scorer, word, 0, &held.places)
         if laying.blanks > held.blanks:
             return None
-        cdef uint64_t score = laying.score + (bonus if laying.laid >= BINGO else 0)
-        cdef uint64_t rank = (~score << 40) | (word << 8)
-        return self.spell(finder, rank, &held, None, self.unplayable_letters(&held, text))
+        cdef Scored play = scored(word, 0, 0, laying.score + (bonus if laying.laid >= BINGO else 0))
+        return self.spell(play, &held, None, self.unplayable_letters(&held, text))
+
+    def as_plays(self, text, const int32_t[::1] ids not None, const int32_t[::1] scores not None):
+        """The plays of some of a rack's words, which have been ranked."""
+        cdef HeldTiles held
+        cdef Watch watch = Watch()
+        cdef Py_ssize_t i
+        self.scorer.words.check_ids(ids)
+        self.hold(text, True, &held)
+        cdef str unplayable = self.unplayable_letters(&held, text)
+        plays = []
+        for i in range(min(ids.shape[0], scores.shape[0])):
+            watch.spend(200)
+            plays.append(self.spell(scored(ids[i], 0, 0, scores[i]), &held, None, unplayable))
+        return plays
+
+    def as_texts(
+        self, list racks not None, const int64_t[::1] offsets not None,
+        const int32_t[::1] ids not None, const int32_t[::1] starts, RowMasks row,
+    ):
+        """The words, the spellings and the leaves of many racks' plays, each as (offsets, UTF-8)."""
+        cdef TextColumn words = TextColumn(ids.shape[0])
+        cdef TextColumn spellings = TextColumn(ids.shape[0])
+        cdef TextColumn leaves = TextColumn(ids.shape[0])
+        cdef HeldTiles held
+        cdef Laying laying
+        cdef Watch watch = Watch()
+        cdef Py_ssize_t rack, i, size
+        cdef bytes unplayable
+        cdef char* out
+        self.scorer.words.check_ids(ids)
+        has_runs = len(racks) == offsets.shape[0] - 1 and offsets[0] == 0
+        if not has_runs or offsets[len(racks)] != ids.shape[0] or (np.diff(offsets) < 0).any():
+            raise ValueError("each rack needs a run of plays")
+        if row is not None and (starts is None or starts.shape[0] != ids.shape[0]):
+            raise ValueError("each play needs a start")
+        for rack in range(len(racks)):
+            if offsets[rack] == offsets[rack + 1]:
+                continue  # It may be a bad rack.
+            self.hold(racks[rack], True, &held)
+            unplayable = self.unplayable_letters(&held, racks[rack]).encode()
+            for i in range(offsets[rack], offsets[rack + 1]):
+                watch.spend(50)
+                laying = self.laying_of(ids[i], 0 if row is None else starts[i], &held, row)
+                size = self.packed.starts[ids[i] + 1] - self.packed.starts[ids[i]] - 1
+                memcpy(words.room(size), self.packed.data + self.packed.starts[ids[i]], size)
+                words.add(size)
+                spellings.add(self.put_spelling(spellings.room(LONGEST_TEXT), ids[i], laying))
+                size = len(unplayable)
+                out = leaves.room(size + LONGEST_TEXT)
+                memcpy(out, <const char*>unplayable, size)
+                leaves.add(size + self.put_leave(out + size, &held, laying))
+        return words.finish(), spellings.finish(), leaves.finish()
+
+    cdef int hold(self, text, bint wildcards, HeldTiles* held) except -1:
+        """Parse a rack's text into `held`."""
+        if not isinstance(text, str):
+            raise TypeError(f"a rack must be a str, not {type(text).__name__}")
+        cdef int size = self.parser.read_str(<str>text, held.tiles)
+        cdef int i, j
+        cdef Rack rack = make_rack(held.tiles, size, wildcards)
+        held.size = rack.size
+        held.blanks = rack.blanks
+        held.set_aside = size - rack.size
+        # An insertion sort that does not branch on the tiles.
+        for i in range(1, held.size):
+            for j in range(i):
+                held.tiles[j], held.tiles[i] = (
+                    min(held.tiles[j], held.tiles[i]), max(held.tiles[j], held.tiles[i])
+                )
+        find_places(&rack, &held.places)
+        return 0
 
     cdef str unplayable_letters(self, const HeldTiles* held, text):
         """The rack's letters that no word has, which belong to every leave."""
         cdef bint has_any = held.size and held.tiles[held.size - 1] == UNPLAYABLE
         return self.unplayable(text) if has_any else ""
 
-    def words(self, Finder finder not None, text, RowMasks row not None, bint use_all):
-        """The words that can be played in a row, in order."""
-        cdef HeldTiles held
-        read_rack(finder, text, &held)
-        ranks = np.frombuffer(self.rank(finder, &held, row, use_all, 0), np.uint64)
-        ids = np.unique(ranks.astype(np.uint32) >> 8)
-        return finder.packed.take(ids.astype(np.int32))
-
-    cdef bytearray rank(
-        self, Finder finder, const HeldTiles* held, RowMasks row, bint use_all, int bonus
-    ):
-        """A 64-bit rank for each play. The best play has the lowest.
-
-        From the top: inverted score (24 bits), inverted length (8), word id (24), start (8).
-        """
+    cdef Py_ssize_t rank(
+        self, Finder finder, const HeldTiles* held, Ranker ranker, RowMasks row, bint use_all
+    ) except -1:
+        """Put the best plays in the ranker, and count them."""
+        if row is None:
+            return finder.rank(Rack(&held.tiles[0], held.size, held.blanks), ranker)
         cdef uint8_t tiles[MAX_RACK_TILES]
-        cdef Rack rack = with_board(held, row, tiles)
-        cdef WordIds listed = finder.find(rack, True)
-        cdef Py_ssize_t i, count
-        cdef Py_ssize_t max_plays = listed.count
-        if row is not None:
-            max_plays = 0
-            for i in range(listed.count):
-                max_plays += count_bits(self.starts_of(listed.ids[i], row))
-        # An array and its view would take as long as the rest of a short call.
-        cdef bytearray ranks = PyByteArray_FromStringAndSize(NULL, 8 * max_plays)
-        cdef uint64_t* view = <uint64_t*><char*>ranks
-        cdef Watch watch = Watch()
-        if max_plays < MIN_PLAYS_FOR_NOGIL:
-            count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
-        else:
-            with nogil:
-                count = self.rank_into(view, listed, held, row, use_all, bonus, watch)
-        if PyByteArray_Resize(ranks, 8 * count):
-            raise MemoryError
-        return ranks
+        cdef WordIds listed = finder.find(with_board(held, row, tiles), True)
+        cdef Py_ssize_t i, most_plays = 0
+        for i in range(listed.count):
+            most_plays += count_bits(self.starts_of(listed.ids[i], row))
+        ranker.make_room_for_plays(most_plays)
+        if most_plays < MIN_PLAYS_FOR_NOGIL:
+            return self.rank_in_row(listed, held, ranker, row, use_all)
+        with nogil:
+            return self.rank_in_row(listed, held, ranker, row, use_all)
 
-    cdef Py_ssize_t rank_into(
-        self, uint64_t* view, WordIds listed, const HeldTiles* held, RowMasks row, bint use_all,
-        int bonus, Watch watch,
+    cdef Py_ssize_t rank_in_row(
+        self, WordIds listed, const HeldTiles* held, Ranker ranker, RowMasks row, bint use_all
     ) except -1 nogil:
         cdef Py_ssize_t i, count = 0
-        cdef int start
-        cdef uint64_t starts, merit
-        cdef uint64_t filled = 0 if row is None else row.filled
+        cdef int start, score, length, highest = 0, longest = 0
+        cdef uint64_t starts
         cdef int32_t word
         cdef const uint8_t* codes = self.scorer.words.codes
         cdef const uint32_t* offsets = self.scorer.words.starts
@@ -229,22 +271,20 @@ cdef class PlayMaker:
         for i in range(listed.count):
             word = listed.ids[i]
             prefetch(codes + offsets[listed.ids[min(i + LOOKAHEAD, listed.count - 1)]])
-            starts = 1 if row is None else self.starts_of(word, row)
+            length = offsets[word + 1] - offsets[word]
+            starts = self.starts_of(word, row)
             while starts:
-                watch.spend(20)
+                ranker.watch.spend(20)
                 start = lowest_bit(starts)
                 starts &= starts - 1
-                # With a constant 0, the compiler drops all that is about the board.
-                if filled:
-                    laying = lay(self.scorer, word, filled >> start, held)
-                else:
-                    laying = lay(self.scorer, word, 0, held)
-                merit = laying.score + (bonus if laying.laid >= BINGO else 0)
-                merit = (merit << 8) | (offsets[word + 1] - offsets[word])
+                laying = lay(self.scorer, word, row.filled >> start, &held.places)
+                score = laying.score + (ranker.bonus if laying.laid >= BINGO else 0)
+                highest = max(highest, score)
+                longest = max(longest, length)
                 # No branch: a play that the rack cannot make is overwritten by the next.
-                view[count] = (~merit << 32) | (<uint64_t>word << 8) | start
+                ranker.plays[count] = scored(word, start, length, score)
                 count += (laying.blanks <= held.blanks) & (laying.laid == held.size or not use_all)
-        return count
+        return ranker.put_in_order(count, highest, longest, 0)
 
     cdef inline uint64_t starts_of(self, int32_t word, RowMasks row) noexcept nogil:
         cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
@@ -255,85 +295,82 @@ cdef class PlayMaker:
             starts &= row.squares[codes[i]] >> i
         return starts
 
-    cdef PlayFields spell(
-        self, Finder finder, uint64_t rank, const HeldTiles* held, RowMasks row, str unplayable
-    ):
-        """The play that a rank stands for, with its strings."""
-        cdef char text[(MAX_WORD_LENGTH + 1) * FACE_BYTES]
-        cdef int32_t word = (rank >> 8) & 0xFFFFFF
-        cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
-        cdef int _, i, size = 0
-        cdef int start = rank & 255
-        cdef uint64_t filled = 0 if row is None else (row.filled >> start)
-        cdef Laying laying = lay(self.scorer, word, filled, held)
+    cdef inline Laying laying_of(
+        self, int32_t word, int start, const HeldTiles* held, RowMasks row
+    ) noexcept:
+        cdef uint64_t filled = 0 if row is None else (row.filled >> (start & 63))
+        return lay(self.scorer, word, filled, &held.places)
+
+    cdef PlayFields spell(self, Scored ranked, const HeldTiles* held, RowMasks row, str unplayable):
+        cdef char text[LONGEST_TEXT]
+        cdef int32_t word = scored_word(ranked)
+        cdef Laying laying = self.laying_of(word, scored_start(ranked), held, row)
         cdef PlayFields play = PlayFields.__new__(self.play_type)
         # It holds only strings and numbers, so the garbage collector need not look at it.
         PyObject_GC_UnTrack(<PyObject*>play)
-        play._word = finder.packed.string(word)
-        play._score = <uint32_t>(~rank >> 40)
+        play._word = self.packed.string(word)
+        if self.has_scores:
+            play._score = scored_points(ranked)
         if row is not None:
-            play._start = start
-        for i in range(self.scorer.words.sizes[word]):
-            size += put_face(text + size, &self.faces[codes[i]][(laying.blanked >> i) & 1])
-        play._spelling = PyUnicode_DecodeUTF8(text, size, NULL)
-        size = 0
-        while laying.left:
-            size += put_face(text + size, &self.faces[held.tiles[lowest_bit(laying.left)]][2])
-            laying.left &= laying.left - 1
-        for _ in range(held.blanks - laying.blanks + held.set_aside):
-            size += put_face(text + size, &self.blank)
-        play._leave = PyUnicode_DecodeUTF8(text, size, "replace")
+            play._start = scored_start(ranked)
+        play._spelling = PyUnicode_DecodeUTF8(text, self.put_spelling(text, word, laying), NULL)
+        play._leave = PyUnicode_DecodeUTF8(text, self.put_leave(text, held, laying), "replace")
         if unplayable:
             play._leave = unplayable + play._leave
         return play
 
+    cdef inline int put_spelling(self, char* out, int32_t word, Laying laying) noexcept:
+        """Returns the number of bytes, as `put_leave` does."""
+        cdef const uint8_t* codes = self.scorer.words.codes + self.scorer.words.starts[word]
+        cdef int i, size = 0
+        for i in range(self.scorer.words.sizes[word]):
+            size += put_face(out + size, &self.faces[codes[i]][(laying.blanked >> i) & 1])
+        return size
 
-cdef int read_rack(Finder finder, text, HeldTiles* held) except -1:
-    """Parse a rack's text into `held`, with its tiles sorted."""
-    cdef int size = finder.read(text, held.tiles)
-    cdef int i, j
-    cdef Rack rack = make_rack(held.tiles, size, finder.wildcards)
-    held.size = rack.size
-    held.blanks = rack.blanks
-    held.set_aside = size - rack.size
-    # An insertion sort that does not branch on the tiles.
-    for i in range(1, held.size):
-        for j in range(i):
-            held.tiles[j], held.tiles[i] = (
-                min(held.tiles[j], held.tiles[i]), max(held.tiles[j], held.tiles[i])
-            )
-    memset(held.places, 0, sizeof(held.places))
-    held.lettered = 0
-    for i in range(held.size):
-        if held.tiles[i] < MAX_LETTERS:
-            held.places[held.tiles[i]] |= 1ULL << i
-            held.lettered |= 1ULL << i
-    return 0
+    cdef inline int put_leave(self, char* out, const HeldTiles* held, Laying laying) noexcept:
+        cdef int _, size = 0
+        while laying.left:
+            size += put_face(out + size, &self.faces[held.tiles[lowest_bit(laying.left)]][2])
+            laying.left &= laying.left - 1
+        for _ in range(held.blanks - laying.blanks + held.set_aside):
+            size += put_face(out + size, &self.blank)
+        return size
+
+
+@cython.final
+cdef class TextColumn:
+    """A known number of texts, end to end. Write each at `room`, and then `add` its size."""
+
+    cdef int64_t[::1] offsets
+    cdef uint8_t[::1] data
+    cdef Py_ssize_t count
+
+    def __init__(self, Py_ssize_t texts):
+        self.offsets = np.zeros(texts + 1, np.int64)
+        self.data = np.empty(8 * texts + LONGEST_TEXT, np.uint8)
+
+    cdef inline char* room(self, Py_ssize_t size) except NULL:
+        cdef Py_ssize_t used = self.offsets[self.count]
+        if used + size >= self.data.shape[0]:
+            self.data = np.resize(self.data, 2 * (used + size))
+        return <char*>&self.data[used]
+
+    cdef inline void add(self, Py_ssize_t size) noexcept:
+        self.offsets[self.count + 1] = self.offsets[self.count] + size
+        self.count += 1
+
+    cdef tuple finish(self):
+        return np.asarray(self.offsets), np.asarray(self.data)[:self.offsets[self.count]]
 
 
 cdef Rack with_board(const HeldTiles* held, RowMasks row, uint8_t* tiles):
     """A rack that makes every word that the held tiles and those in the row can."""
-    cdef bytes board = b"" if row is None else row.tiles
-    if held.size + len(board) > MAX_RACK_TILES:
+    if held.size + len(row.tiles) > MAX_RACK_TILES:
         memset(tiles, BLANK, MAX_RACK_TILES)
         return Rack(tiles, MAX_RACK_TILES, MAX_RACK_TILES)
     memcpy(tiles, held.tiles, held.size)
-    memcpy(tiles + held.size, <const char*>board, len(board))
-    return Rack(tiles, held.size + len(board), held.blanks)
-
-
-cdef void sort_first(uint64_t* ranks, Py_ssize_t size, Py_ssize_t count) noexcept nogil:
-    """Put the lowest `count` at the front, in order. The others may be lost."""
-    cdef Py_ssize_t i, at
-    cdef uint64_t rank
-    for i in range(1, size):
-        rank = ranks[i]
-        at = min(i, count - 1)
-        if i < count or rank < ranks[at]:
-            while at and ranks[at - 1] > rank:
-                ranks[at] = ranks[at - 1]
-                at -= 1
-            ranks[at] = rank
+    memcpy(tiles + held.size, <const char*>row.tiles, len(row.tiles))
+    return Rack(tiles, held.size + len(row.tiles), held.blanks)
 
 
 cdef int set_face(Face* face, str text) except -1:

@@ -3,15 +3,16 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastpuzzle.errors import InputError, counted
 from fastpuzzle.racks.engine.filters import checked_filters
+from fastpuzzle.racks.play_lists import PlayLists
 from fastpuzzle.racks.results import BestPlays, Matches, Play
-from fastpuzzle.racks.searcher import NO_LIMIT, Searcher, are_few
+from fastpuzzle.racks.searcher import NO_LIMIT, Searcher, are_few, checked_top
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_RACK_TILES
 from fastpuzzle.runtime.caching import RecentCache
@@ -23,6 +24,8 @@ from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 
 if TYPE_CHECKING:
     from fastpuzzle.racks.census import Census
+
+Order: TypeAlias = Literal["score", "length", "frequency"]
 
 _unpickled: RecentCache[Any] = RecentCache()
 
@@ -202,6 +205,7 @@ class RackIndex(Stored):
         *,
         row: str | None = None,
         top: int | None = None,
+        by: Order = "score",
         bingo_bonus: int = 0,
         min_length: int = 1,
         max_length: int | None = None,
@@ -217,13 +221,14 @@ class RackIndex(Stored):
             rack: Its tiles, such as "retain?".
             row: A line of a board, such as "..a..t...", through which the word must go.
             top: How many of the best to give; by default all.
+            by: "score", "length" or "frequency", with the ties of `best`.
             bingo_bonus: Points for laying seven tiles or more.
 
         Returns:
-            A Play for each word: by score, then by length, then in lexicon order.
+            A Play for each word, best first.
 
         Raises:
-            InputError: The rack or a filter is malformed, or the tiles have no values.
+            InputError: The rack or a filter is malformed, or scores are asked for without values.
 
         >>> RackIndex(Lexicon(["pizza", "zip"])).plays("piza?")[0]
         Play(word='pizza', score=15, spelling='PIZzA')
@@ -231,11 +236,10 @@ class RackIndex(Stored):
         filters = checked_filters(
             min_length, max_length, use_all, wildcards, pattern, contains, without
         )
-        bonus = self._searcher.scoring("score", bingo_bonus).bingo_bonus
+        ranker = self._searcher.ranker(self._searcher.scoring(by, bingo_bonus), checked_top(top))
         if row is not None:
             row = options.instance("row", row, str)
-        top = NO_LIMIT if top is None else min(options.whole_number("top", top), NO_LIMIT)
-        return self._searcher.plays(rack, filters, row, bonus, top)
+        return self._searcher.plays(rack, filters, row, ranker)
 
     @_explain(_BATCH_HELP, _FILTER_HELP)
     def search(
@@ -356,7 +360,7 @@ class RackIndex(Stored):
         self,
         racks: RackSource,
         *,
-        by: Literal["score", "length", "frequency"] = "score",
+        by: Order = "score",
         bingo_bonus: int = 0,
         workers: int = 1,
         errors: Literal["raise", "ignore"] = "raise",
@@ -390,6 +394,87 @@ class RackIndex(Stored):
         scoring = self._searcher.scoring(by, bingo_bonus)
         with BadRacks(errors) as bad:
             return self._searcher.best(as_batch(racks), filters, workers, bad, scoring)
+
+    @_explain(_BATCH_HELP, _FILTER_HELP)
+    def rank(
+        self,
+        racks: RackSource,
+        *,
+        top: int | None = None,
+        by: Order = "score",
+        bingo_bonus: int = 0,
+        max_matches: int = 500_000_000,
+        workers: int = 1,
+        errors: Literal["raise", "ignore"] = "raise",
+        min_length: int = 1,
+        max_length: int | None = None,
+        use_all: bool = False,
+        wildcards: bool = True,
+        pattern: str | None = None,
+        contains: str = "",
+        without: str = "",
+    ) -> PlayLists:
+        """Score the words of many racks, and put each rack's in order.
+
+        Args:
+            top: How many of each rack's best to give; by default all.
+            by: "score", "length" or "frequency", with the ties of `best`.
+            bingo_bonus: Points for laying seven tiles or more.
+            max_matches: The most plays in all, as a guard against filling the memory.
+
+        Returns:
+            PlayLists, which holds flat arrays and makes each Play on demand.
+
+        Raises:
+            InputError: A rack or a filter is malformed, scores are asked for without values, or
+                there are over `max_matches` plays.
+
+        >>> RackIndex(["pi", "pizza", "zip"]).rank(["piza?", "pie"], top=2).scores.tolist()
+        [15, 14, 4]
+        """
+        filters = checked_filters(
+            min_length, max_length, use_all, wildcards, pattern, contains, without
+        )
+        searcher = self._searcher
+        scoring = searcher.scoring(by, bingo_bonus)
+        limit = options.whole_number("max_matches", max_matches)
+        batch = as_batch(racks)
+        with BadRacks(errors) as bad:
+            ranked = searcher.rank(batch, filters, workers, bad, scoring, checked_top(top), limit)
+        return PlayLists(
+            self.lexicon, searcher.alphabet, searcher.play_maker(), batch.kept(), ranked
+        )
+
+    def stream(
+        self,
+        table: Any,
+        *,
+        column: str = "rack",
+        result: Literal["words", "count", "best", "plays"] = "words",
+        **options: Any,
+    ) -> Any:
+        """Answer a table of racks lazily, in bounded memory.
+
+        Args:
+            table: A polars or pandas frame, a DuckDB relation, an Arrow table or reader, or
+                anything else with `__arrow_c_stream__`.
+            column: The racks' column.
+            result: "words" or "count" adds a column of that name. "best" adds "word" and "score",
+                and "plays" gives a row with those two for each play.
+            options: Those of `search`, `count`, `best` or `rank`. `max_matches` bounds the whole
+                stream, and has no default here.
+
+        Returns:
+            A pyarrow RecordBatchReader of the table's columns and the new ones.
+
+        Raises:
+            ImportError: pyarrow is not installed.
+            InputError: `column` is missing, a new column's name is taken, or an option is wrong.
+                The reader raises it for a bad rack.
+        """
+        from fastpuzzle.racks.streaming import stream_answers
+
+        return stream_answers(self, table, column, result, options)
 
     def anagrams(
         self,

@@ -1,24 +1,30 @@
 """What a search of racks returns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastpuzzle.errors import counted
 from fastpuzzle.racks._plays import PlayFields
-from fastpuzzle.runtime.arrays import frozen
+from fastpuzzle.racks.weights import checked_weights
+from fastpuzzle.runtime.arrays import frozen, run_numbers
 from fastpuzzle.runtime.arrow import arrow_numbers
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored, Value
+from fastpuzzle.text.printed_tables import html_table
 from fastpuzzle.words._packed import WordRuns
-from fastpuzzle.words.lexicon import Lexicon, word_array
+from fastpuzzle.words.arrow_words import word_array, word_column
+from fastpuzzle.words.lexicon import Lexicon
 
 PLAY_FIELDS = "word", "score", "spelling", "leave", "start"
+ROWS_SHOWN = 10
+"""In a notebook"""
+_WORDS_SHOWN = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +76,46 @@ class Matches(Stored):
         words = pa.DictionaryArray.from_arrays(ids, word_array(self.lexicon), safe=False)
         return pa.LargeListArray.from_arrays(arrow_numbers(self.offsets), words)
 
+    def to_table(self) -> Any:
+        """Give each word a row, to join it with other data.
+
+        Returns:
+            A pyarrow table with the columns position (that of the rack), id and word.
+
+        Raises:
+            ImportError: pyarrow is not installed.
+        """
+        return require("pyarrow", "arrow").table(word_rows(self.lexicon, self.ids, self.offsets))
+
+    def sum(self, values: ArrayLike) -> NDArray[Any]:
+        """Add up some value of each rack's words.
+
+        Args:
+            values: A number for each word of the lexicon, by id. A masked value is 0.
+
+        Returns:
+            An array with a sum for each rack: int64, or float64 for values that are floats.
+
+        Raises:
+            InputError: The values do not match the lexicon, or one is not finite.
+
+        >>> from fastpuzzle import RackIndex
+        >>> RackIndex(["at", "tea"]).search(["eat", "cat", "ox"]).sum([10, 1]).tolist()
+        [11, 10, 0]
+        """
+        checked = checked_weights(values, len(self.lexicon), "value", "word")
+        totals = np.empty(len(self), checked.dtype)
+        self._runs.sums(checked, totals)
+        return frozen(totals)
+
+    def __arrow_array__(self, type: object = None) -> Any:
+        """`pyarrow.array` asks for this first. `pyarrow.record_batch` asks for the next."""
+        return self.to_arrow() if type is None else self.to_arrow().cast(type)
+
+    def __arrow_c_device_array__(self, requested_schema: object = None, **options: Any) -> Any:
+        batch = require("pyarrow", "arrow").record_batch({"words": self.to_arrow()})
+        return batch.__arrow_c_device_array__(requested_schema, **options)
+
     def __arrow_c_array__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_array__(requested_schema)
 
@@ -93,6 +139,36 @@ class Matches(Stored):
 
     def __repr__(self) -> str:
         return f"<Matches: {counted(len(self), 'rack')}, {counted(len(self.ids), 'word')}>"
+
+    def _repr_html_(self) -> str:
+        counts = self.counts[:ROWS_SHOWN].tolist()
+        words = []
+        for start, count in zip(self.offsets, counts, strict=False):
+            first = [self.lexicon[word] for word in self.ids[start:][: min(count, _WORDS_SHOWN)]]
+            words.append(" ".join(first) + (" ..." if count > _WORDS_SHOWN else ""))
+        columns = {">Rack": range(len(counts)), ">Count": counts, "Words": words}
+        return first_rows(columns, self)
+
+
+def word_rows(
+    lexicon: Lexicon, ids: NDArray[np.int32], offsets: NDArray[np.int64]
+) -> dict[str, Any]:
+    """The Arrow columns that say, for each word of some racks, whose it is and which."""
+    return {
+        "position": arrow_numbers(run_numbers(offsets)),
+        "id": arrow_numbers(ids),
+        "word": word_column(lexicon, ids),
+    }
+
+
+def score_column(scores: NDArray[np.int32], has_scores: bool) -> Any:
+    return arrow_numbers(scores, None if has_scores else np.zeros(len(scores), bool))
+
+
+def first_rows(columns: dict[str, Iterable[object]], whole: object) -> str:
+    """A table for a notebook, with the size of the whole result below it."""
+    cells = {heading: list(map(str, column)) for heading, column in columns.items()}
+    return html_table(cells, repr(whole).strip("<>"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,10 +223,12 @@ class BestPlays(Stored):
         Raises:
             ImportError: pyarrow is not installed.
         """
-        pa = require("pyarrow", "arrow")
-        words = word_array(self._lexicon).take(arrow_numbers(self.ids, self.ids >= 0))
-        scores = arrow_numbers(self.scores) if self._has_scores else pa.nulls(len(self), pa.int32())
-        return pa.table({"word": words, "score": scores, "length": arrow_numbers(self.lengths)})
+        columns = {
+            "word": word_column(self._lexicon, self.ids),
+            "score": score_column(self.scores, self._has_scores),
+            "length": arrow_numbers(self.lengths),
+        }
+        return require("pyarrow", "arrow").table(columns)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
@@ -160,6 +238,16 @@ class BestPlays(Stored):
 
     def __repr__(self) -> str:
         return f"<BestPlays: {counted(len(self), 'rack')}, top score {self.scores.max(initial=0)}>"
+
+    def _repr_html_(self) -> str:
+        ids = self.ids[:ROWS_SHOWN]
+        columns: dict[str, Iterable[object]] = {
+            ">Rack": range(len(ids)),
+            "Word": [self._lexicon[word] if word >= 0 else "" for word in ids],
+            ">Score": self.scores[:ROWS_SHOWN] if self._has_scores else [],
+            ">Length": self.lengths[:ROWS_SHOWN],
+        }
+        return first_rows(columns, self)
 
 
 class Play(PlayFields, Value):
@@ -181,8 +269,8 @@ class Play(PlayFields, Value):
 
     @property
     def score(self) -> int:
-        """The tiles' values, with 0 for a blank, and the bingo bonus."""
-        return self._score
+        """The tiles' values, with 0 for a blank, and the bingo bonus; or 0 if they have none."""
+        return self._score or 0
 
     @property
     def spelling(self) -> str:
@@ -203,10 +291,10 @@ class Play(PlayFields, Value):
         """Give the fields as plain values, as the command prints them in JSON.
 
         Returns:
-            A new dict.
+            A new dict. Its score is None if the tiles have no values.
         """
-        return {name: getattr(self, name) for name in PLAY_FIELDS}
+        return dict(zip(PLAY_FIELDS, self._inputs(), strict=True))
 
     def __repr__(self) -> str:
         start = "" if self._start is None else f", start={self._start}"
-        return f"Play(word={self._word!r}, score={self._score}, spelling={self._spelling!r}{start})"
+        return f"Play(word={self._word!r}, score={self.score}, spelling={self._spelling!r}{start})"

@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, placed, warn
-from fastpuzzle.racks._plays import PlayMaker
+from fastpuzzle.racks.engine._ranking import Ranker
 from fastpuzzle.racks.engine._search import Finder
 from fastpuzzle.racks.engine._selection import Scorer, WordFilter
-from fastpuzzle.racks.engine.batch_search import BatchSearch, check_total
+from fastpuzzle.racks.engine.batch_search import BatchSearch, Ranked, check_total
 from fastpuzzle.racks.engine.budget import Budget
 from fastpuzzle.racks.engine.cache import LISTS_IN_ORDER, Need, RouteCache, Scoring
 from fastpuzzle.racks.engine.filters import Filters, checked_filters
 from fastpuzzle.racks.engine.pattern import compile_pattern
+from fastpuzzle.racks.play_lists import new_play_maker
 from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.racks.row import read_row
 from fastpuzzle.racks.weights import checked_weights
@@ -24,10 +25,10 @@ from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS, MAX_RACK_TILES
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.caching import Lazy, cached_check
-from fastpuzzle.text.letters import normalize, upper
+from fastpuzzle.text.letters import normalize
 from fastpuzzle.tiles.alphabet import Alphabet
 from fastpuzzle.tiles.batch import BadRacks, Batch
-from fastpuzzle.tiles.notation import BLANK, in_a_rack
+from fastpuzzle.tiles.notation import BLANK
 from fastpuzzle.tiles.tile_set import TileSet
 from fastpuzzle.words._packed import PackedWords
 from fastpuzzle.words.lexicon import Lexicon, required_frequencies
@@ -66,7 +67,7 @@ class Searcher:
         self.filtered = lru_cache(_CACHED_FILTERS)(new_finder)
         self.row = lru_cache(_CACHED_ROWS)(partial(read_row, notation=self.alphabet.notation))
         self.scoring = cached_check(partial(_scoring, self.alphabet.has_values))
-        self._play_maker = Lazy(partial(_new_play_maker, self.alphabet, plain_scorer))
+        self.play_maker = Lazy(partial(new_play_maker, lexicon, self.alphabet))
         self._has_accents = not self.packed.text.isascii()
         self._unfiltered = self.filtered(checked_filters())
 
@@ -82,17 +83,14 @@ class Searcher:
         for call in calls or needs:
             wanted += needs[options.one_of("A call", call, needs)]
         self._cache.prepare(size, wanted)
-        self._play_maker()
+        self.play_maker()
+        self._scorer(scoring)
 
     def play(self, rack: str, word: str, bonus: int) -> Play | None:
-        # Most words need only lower-casing, which is faster than the lexicon's full look-up.
-        is_plain = word.isascii() and not ("I" in word and self.lexicon._turkic)
-        word_id = self.packed.find(word.lower().encode()) if is_plain else -1
-        if word_id < 0 and not (is_plain and word.isalpha()):
-            word_id = self.lexicon._find(word)
+        word_id = self.lexicon._find(word)
         if word_id < 0 and self._has_accents and word.strip().isalpha():
             word_id = self._with_same_tiles(rack, word.strip())
-        return self._play_maker().play(self._unfiltered, rack, word_id, bonus)
+        return self.play_maker().play(rack, word_id, bonus)
 
     def _with_same_tiles(self, rack: str, word: str) -> int:
         """The id of the rack's first word that is laid like this one, as été is like ETE; or -1."""
@@ -107,18 +105,36 @@ class Searcher:
                 return self.lexicon._find(other)
         return -1
 
-    def plays(
-        self, rack: str, filters: Filters, row: str | None, bonus: int, top: int
-    ) -> list[Play]:
+    def ranker(self, scoring: Scoring, top: int) -> Ranker:
+        return Ranker(self._scorer(scoring), scoring.bingo_bonus, scoring.by_length, top)
+
+    def plays(self, rack: str, filters: Filters, row: str | None, ranker: Ranker) -> list[Play]:
         if row is None:
-            finder = self.filtered(filters)
-            return self._play_maker().plays(finder, rack, None, False, bonus, top)
+            return self.play_maker().plays(self.filtered(filters), rack, ranker, None, False)
         finder = self.filtered(filters._replace(use_all=False))
-        return self._play_maker().plays(finder, rack, self.row(row), filters.use_all, bonus, top)
+        return self.play_maker().plays(finder, rack, ranker, self.row(row), filters.use_all)
+
+    def in_row(self, rack: str, filters: Filters, row: str, ranker: Ranker) -> NDArray[np.int32]:
+        """Four arrays: the ids of the rack's plays, their scores, lengths and starts."""
+        finder = self.filtered(filters._replace(use_all=False))
+        return self.play_maker().in_row(finder, rack, ranker, self.row(row), filters.use_all)
 
     def words_in_row(self, rack: str, filters: Filters, row: str) -> list[str]:
-        finder = self.filtered(filters._replace(use_all=False))
-        return self._play_maker().words(finder, rack, self.row(row), filters.use_all)
+        ids = self.in_row(rack, filters, row, self.ranker(Scoring(0, False), NO_LIMIT))[0]
+        return self.packed.take(np.unique(ids))
+
+    def rank(
+        self,
+        batch: Batch,
+        filters: Filters,
+        workers: int,
+        bad: BadRacks,
+        scoring: Scoring,
+        top: int,
+        limit: int,
+    ) -> Ranked:
+        run = BatchSearch(self.filtered(filters), batch, workers, bad)
+        return run.rank(partial(self.ranker, scoring, top), min(limit, NO_LIMIT))
 
     def search(
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, ordered: bool, limit: int
@@ -144,7 +160,9 @@ class Searcher:
     def tally(
         self, batch: Batch, filters: Filters, workers: int, bad: BadRacks, weights: Any
     ) -> NDArray[Any]:
-        checked = None if weights is None else checked_weights(weights, batch.size)
+        checked = (
+            None if weights is None else checked_weights(weights, batch.size, "weight", "rack")
+        )
         run = BatchSearch(self.filtered(filters), batch, workers, bad)
         return frozen(run.tally(checked, len(self.lexicon)))
 
@@ -164,6 +182,10 @@ def are_few(racks: object, workers: object, errors: object) -> TypeGuard[list[st
     return is_plain and errors == "raise" and all(type(rack) is str for rack in racks)
 
 
+def checked_top(top: int | None) -> int:
+    return NO_LIMIT if top is None else min(options.whole_number("top", top), NO_LIMIT)
+
+
 def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
     by_length = options.one_of("by", by, ("score", "length", "frequency")) != "score"
     bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
@@ -171,7 +193,7 @@ def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
         raise InputError(
             "Scores need tile values, and the word list has letters beyond a to z. "
             "Pass tile_set= (--tile-set) or ignore_accents=True (--ignore-accents), "
-            'or, for the best word, by="length".'
+            'or order the words by="length".'
         )
     return Scoring(bonus if has_values else 0, by_length, by == "frequency")
 
@@ -185,13 +207,6 @@ def _new_scorer(alphabet: Alphabet, frequencies_from: Lexicon | None) -> Scorer:
         return Scorer(alphabet.words, alphabet.values())
     _, tiers = np.unique(required_frequencies(frequencies_from), return_inverse=True)
     return Scorer(alphabet.words, alphabet.values(), tiers)
-
-
-def _new_play_maker(alphabet: Alphabet, scorer: Lazy[Scorer]) -> "PlayMaker[Play]":
-    notation = alphabet.notation
-    faces = [(upper(tile, notation.turkic), tile, in_a_rack(tile)) for tile in notation.tiles]
-    blank = "?" if "?" in notation.blank_chars else notation.blank_chars[:1]
-    return PlayMaker(scorer(), faces, blank, notation.unplayable, Play)
 
 
 def _tiles_for(name: str, text: str, alphabet: Alphabet) -> bytes:

@@ -1,5 +1,5 @@
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 
 cdef extern from "simd/steps.h" nogil:
@@ -12,6 +12,8 @@ cdef extern from "simd/steps.h" nogil:
         BLOCK_WORDS  # of a small shelf
         SMALL_TILES  # the most that a small shelf adds
         LINES_FOR_A_BLOCK  # the cache lines that are prefetched while a block is written
+        PAIR_WORDS  # in two blocks
+        FEW_KEYS  # the most that `place_few` takes
         SLACK  # a step may read and write this many ids past the last one
 
     # The planes to add: those of the lengths, then ADDER_TILES tiles' planes for each adder.
@@ -41,6 +43,10 @@ cdef extern from "simd/steps.h" nogil:
             const uint64_t*, const int32_t*, int, const int32_t*, int32_t*
         ) noexcept nogil
         ptrdiff_t (*list_small)(const SmallShelf*, const SmallShelf*, int32_t*) noexcept nogil
+        ptrdiff_t (*score_small)(
+            const SmallShelf*, const SmallShelf*, const uint8_t*, ptrdiff_t, uint8_t*, int32_t*
+        ) noexcept nogil
+        void (*place_few)(const int32_t*, int, int32_t*) noexcept nogil
 
 
 cdef VectorSteps steps

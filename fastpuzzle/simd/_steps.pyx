@@ -4,7 +4,7 @@ A lane is 64 words of one bit plane, and a bundle is 8 lanes. rack_128.h has the
 NEON and SSE4.1, and x86.h for AVX2 and AVX-512. `steps` holds those in use.
 """
 
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
 
@@ -135,7 +135,7 @@ cdef inline uint64_t match_small(const SmallShelf* shelf, Py_ssize_t block) noex
     carry = ~0ULL
     for i in range(shelf.digits):
         carry = carry_of(total[i], two_blocks(shelf.needs + i * shelf.blocks + block), carry)
-    return carry
+    return carry if block + 1 < shelf.blocks else <uint32_t>carry
 
 
 cdef ptrdiff_t list_small(
@@ -157,8 +157,6 @@ cdef ptrdiff_t list_small(
                 prefetch(<void*>line)
                 line += 64
         bits = match_small(shelf, 2 * pair)
-        if 2 * pair + 1 == shelf.blocks:
-            bits &= 0xFFFFFFFFU
         offsets = shelf.offsets + 2 * pair * BLOCK_WORDS
         bases = shelf.bases + 2 * pair
         while bits:
@@ -167,6 +165,63 @@ cdef ptrdiff_t list_small(
             found += 1
             bits &= bits - 1
     return found
+
+
+cdef ptrdiff_t score_small(
+    const SmallShelf* shelf, const SmallShelf* later, const uint8_t* values, ptrdiff_t top,
+    uint8_t* scores, int32_t* slots,
+) noexcept nogil:
+    """Score a rack's words on a small shelf, and list the slots of those that may be in its `top`.
+
+    `values` goes with `shelf.tiles`, and adds up to less than 255. Each slot gets its word's score
+    plus 1, or 0 if the rack does not make it. Slots that are 64 apart share a lane. If `top` lanes
+    each have a word of some score, no word below that score is in the top.
+    """
+    cdef size_t line
+    cdef uint64_t used[SMALL_TILES]
+    cdef uint8_t highest[PAIR_WORDS]
+    cdef uint8_t* pair_scores
+    cdef Py_ssize_t pair, word, i, lanes, found = 0
+    cdef Py_ssize_t pairs = (shelf.blocks + 1) // 2
+    cdef int score, bit, threshold = 0
+    cdef uint64_t bits
+    for line in range((shared_bytes(later) + 63) // 64):
+        prefetch(<const char*>later.offsets + 64 * line)
+    memset(highest, 0, sizeof(highest))
+    memset(scores, 0, pairs * PAIR_WORDS)
+    for pair in range(pairs):
+        pair_scores = scores + pair * PAIR_WORDS
+        for i in range(SMALL_TILES):
+            used[i] = two_blocks(shelf.tiles[i] + 2 * pair)
+        bits = match_small(shelf, 2 * pair)
+        while bits:
+            word = lowest_bit(bits)
+            bits &= bits - 1
+            score = 1
+            for i in range(SMALL_TILES):
+                score += values[i] * ((used[i] >> word) & 1)
+            pair_scores[word] = score
+            highest[word] = max(highest[word], score)
+    for bit in range(7, -1, -1):
+        lanes = 0
+        for word in range(PAIR_WORDS):
+            lanes += highest[word] >= threshold + (1 << bit)
+        threshold += (lanes >= top) << bit
+    for word in range(pairs * PAIR_WORDS):
+        slots[found] = word
+        found += scores[word] >= max(threshold, 1)
+    return found
+
+
+cdef void place_few(const int32_t* keys, int count, int32_t* places) noexcept nogil:
+    """For each of a few different keys, count the lower ones. That is its place in their order."""
+    cdef int32_t own[FEW_KEYS]  # which cannot overlap the keys, so the compiler vectorises
+    cdef int i, j
+    memset(own, 0, sizeof(own))
+    for i in range(count):
+        for j in range(count):
+            own[j] += keys[i] < keys[j]
+    memcpy(places, own, count * sizeof(int32_t))
 
 
 _VECTOR_BITS = {"portable": 0, "neon": 128, "sse4.1": 128, "avx2": 256, "avx512": 512}
@@ -184,6 +239,8 @@ def use_instruction_set(name):
         steps.count = count_marks
         steps.collect = collect
         steps.list_small = list_small
+        steps.score_small = score_small
+        steps.place_few = place_few
         return True
     if name == NAME_128.decode():
         return use_128(&steps)

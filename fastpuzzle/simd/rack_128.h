@@ -5,6 +5,7 @@
 
 #ifdef HAS_VECTOR_128
 #include "bit_tables.h"
+#include "scoring.h"
 
 #define SUM_128(a, b, c) ((a) ^ (b) ^ (c))
 #define CARRY_128(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
@@ -96,12 +97,25 @@ VECTOR_128 INLINE int32_t *write_128(int32_t *out, const uint16_t *offsets, int3
 
 DEFINE_LIST_SMALL(list_small_128, VECTOR_128, u64x2, SUM_128, CARRY_128, write_128)
 
+VECTOR_128 INLINE u8x16 where_128(const uint8_t *bits, u8x16 bytes) {
+    const u8x16 byte_of_lane = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
+    const u8x16 bit_of_lane = {POWERS_OF_2, POWERS_OF_2};
+    return bytes & (u8x16)((pick_bytes(load_64(bits), byte_of_lane) & bit_of_lane) == bit_of_lane);
+}
+
+#define AT_LEAST_128(a, b) bits_of_u8((a) >= (b))
+
+DEFINE_SCORE_SMALL(score_small_128, VECTOR_128, list_small_128, u64x2, write_128, u8x16, where_128,
+                   max_u8, AT_LEAST_128)
+DEFINE_PLACE_FEW(place_few_128, VECTOR_128, i32x4)
+
 static int use_128(VectorSteps *steps) {
     if (!has_vector_128()) return 0;
     fill_bit_tables();
     for (int marks = 0; marks < 16; marks++)
         for (int i = 0; i < 16; i++) marked_bytes[marks][i] = 4 * (set_bits_8[marks][i / 4] % 4) + i % 4;
-    *steps = (VectorSteps){match_128, count_128, collect_128, list_small_128};
+    *steps = (VectorSteps){match_128, count_128, collect_128,
+                           list_small_128, score_small_128, place_few_128};
     return 1;
 }
 

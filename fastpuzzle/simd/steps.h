@@ -13,6 +13,8 @@ enum {
     BLOCK_WORDS = 32,
     SMALL_TILES = 9,
     LINES_FOR_A_BLOCK = 2,
+    PAIR_WORDS = 64,
+    FEW_KEYS = 64,
     SLACK = 64
 };
 
@@ -39,4 +41,7 @@ typedef struct {
     ptrdiff_t (*collect)(const uint64_t *matched, const int32_t *bundles, int count, const int32_t *ids,
                          int32_t *out);
     ptrdiff_t (*list_small)(const SmallShelf *shelf, const SmallShelf *later, int32_t *out);
+    ptrdiff_t (*score_small)(const SmallShelf *shelf, const SmallShelf *later, const uint8_t *values,
+                             ptrdiff_t top, uint8_t *scores, int32_t *slots);
+    void (*place_few)(const int32_t *keys, int count, int32_t *places);
 } VectorSteps;

@@ -41,6 +41,7 @@ typedef float f32x4 __attribute__((vector_size(16)));
 #define widen_low(v) (i32x4) _mm_cvtepu16_epi32((__m128i)(v))
 #define widen_high(v) (i32x4) _mm_unpackhi_epi16((__m128i)(v), _mm_setzero_si128())
 #define bits_of_8_bytes(mask) (_mm_movemask_epi8((__m128i)(mask)) & 255)
+#define bits_of_u8(mask) _mm_movemask_epi8((__m128i)(mask))
 #define bits_of_u16(mask) _mm_movemask_epi8(_mm_packs_epi16((__m128i)(mask), _mm_setzero_si128()))
 #define bits_of_i32(mask) _mm_movemask_ps((__m128)(mask))
 #define highest_u16(v) (uint16_t) ~_mm_cvtsi128_si32(_mm_minpos_epu16((__m128i) ~(v)))
@@ -62,6 +63,8 @@ typedef float f32x4 __attribute__((vector_size(16)));
 #define widen_low(v) (i32x4) vmovl_u16(vget_low_u16((uint16x8_t)(v)))
 #define widen_high(v) (i32x4) vmovl_high_u16((uint16x8_t)(v))
 #define bits_of_8_bytes(mask) vaddv_u8(vget_low_u8((uint8x16_t)(mask)) & (uint8x8_t){POWERS_OF_2})
+#define bits_of_u8(mask)                                                                               \
+    (bits_of_8_bytes(mask) | vaddv_u8(vget_high_u8((uint8x16_t)(mask)) & (uint8x8_t){POWERS_OF_2}) << 8)
 #define bits_of_u16(mask) vaddvq_u16((uint16x8_t)(mask) & (uint16x8_t){POWERS_OF_2})
 #define bits_of_i32(mask) vaddvq_u32((uint32x4_t)(mask) & (uint32x4_t){1, 2, 4, 8})
 #define highest_u16(v) vmaxvq_u16((uint16x8_t)(v))

@@ -10,6 +10,7 @@
 #include <immintrin.h>
 
 #include "bit_tables.h"
+#include "scoring.h"
 
 #define AVX2 __attribute__((target("avx2,popcnt")))
 #define AVX512 __attribute__((target("popcnt,avx512f,avx512bw,avx512vbmi2,avx512vpopcntdq")))
@@ -88,6 +89,25 @@ AVX2 INLINE int32_t *write_avx2(int32_t *out, const uint16_t *offsets, int32_t b
 
 DEFINE_LIST_SMALL(list_small_avx2, AVX2, __m256i, SUM_256, CARRY_256, write_avx2)
 
+typedef uint8_t bytes_256 __attribute__((vector_size(32)));
+typedef int32_t keys_256 __attribute__((vector_size(32)));
+
+AVX2 INLINE bytes_256 where_avx2(const uint8_t *bits, bytes_256 bytes) {
+    const int64_t ones = 0x0101010101010101;
+    const __m256i bit_of_lane = _mm256_set1_epi64x((int64_t)0x8040201008040201);
+    int32_t four;
+    memcpy(&four, bits, sizeof(four));
+    __m256i spread = _mm256_shuffle_epi8(_mm256_set1_epi32(four), _mm256_setr_epi64x(0, ones, 2 * ones, 3 * ones));
+    return bytes & (bytes_256)_mm256_cmpeq_epi8(spread & bit_of_lane, bit_of_lane);
+}
+
+#define MAX_256(a, b) (bytes_256) _mm256_max_epu8((__m256i)(a), (__m256i)(b))
+#define AT_LEAST_256(a, b) (uint32_t) _mm256_movemask_epi8((__m256i)((a) >= (b)))
+
+DEFINE_SCORE_SMALL(score_small_avx2, AVX2, list_small_avx2, __m256i, write_avx2, bytes_256, where_avx2,
+                   MAX_256, AT_LEAST_256)
+DEFINE_PLACE_FEW(place_few_avx2, AVX2, keys_256)
+
 /* ---- AVX-512 ---- */
 
 #define POSITIONS_512 _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
@@ -139,10 +159,27 @@ AVX512 INLINE int32_t *write_avx512(int32_t *out, const uint16_t *offsets, int32
 
 DEFINE_LIST_SMALL(list_small_avx512, AVX512, __m512i, SUM_512, CARRY_512, write_avx512)
 
+typedef uint8_t bytes_512 __attribute__((vector_size(64)));
+typedef int32_t keys_512 __attribute__((vector_size(64)));
+
+AVX512 INLINE bytes_512 where_avx512(const uint8_t *bits, bytes_512 bytes) {
+    __mmask64 mask;
+    memcpy(&mask, bits, sizeof(mask));
+    return (bytes_512)_mm512_maskz_mov_epi8(mask, (__m512i)bytes);
+}
+
+#define MAX_512(a, b) (bytes_512) _mm512_max_epu8((__m512i)(a), (__m512i)(b))
+#define AT_LEAST_512(a, b) _mm512_cmpge_epu8_mask((__m512i)(a), (__m512i)(b))
+
+DEFINE_SCORE_SMALL(score_small_avx512, AVX512, list_small_avx512, __m512i, write_avx512, bytes_512,
+                   where_avx512, MAX_512, AT_LEAST_512)
+DEFINE_PLACE_FEW(place_few_avx512, AVX512, keys_512)
+
 static int use_avx2(VectorSteps *steps) {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("popcnt")) return 0;
     fill_bit_tables();
-    *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2, list_small_avx2};
+    *steps = (VectorSteps){match_avx2, count_avx2, collect_avx2,
+                           list_small_avx2, score_small_avx2, place_few_avx2};
     return 1;
 }
 
@@ -150,7 +187,8 @@ static int use_avx512(VectorSteps *steps) {
     if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2") ||
         !__builtin_cpu_supports("avx512vpopcntdq") || !use_avx2(steps))
         return 0;
-    *steps = (VectorSteps){match_avx512, count_avx512, collect_avx512, list_small_avx512};
+    *steps = (VectorSteps){match_avx512, count_avx512, collect_avx512,
+                           list_small_avx512, score_small_avx512, place_few_avx512};
     return 1;
 }
 

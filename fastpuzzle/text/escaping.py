@@ -1,6 +1,8 @@
 """Keeps a user's text harmless on a terminal, in JSON and in XML."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 _HARMLESS = "\xa0\u2009\u200c\u200d\u202f\u3000"  # other spaces, and joiners
 
@@ -20,10 +22,16 @@ def _printable_character(character: str) -> str:
 
 def printable_json(value: object) -> str:
     """JSON that cannot steer a terminal, though it keeps other letters as they are if it can."""
+    text = _json_encoder(ensure_ascii=False)(value)
+    return text if text.isprintable() else _json_encoder(ensure_ascii=True)(value)
+
+
+@cache
+def _json_encoder(ensure_ascii: bool) -> Callable[[object], str]:
+    """`json.dumps` would make a new encoder for each value."""
     import json
 
-    text = json.dumps(value, ensure_ascii=False)
-    return text if text.isprintable() else json.dumps(value)
+    return json.JSONEncoder(ensure_ascii=ensure_ascii).encode
 
 
 def xml_text(content: str) -> str:

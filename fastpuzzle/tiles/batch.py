@@ -20,7 +20,8 @@ RackSource: TypeAlias = Iterable[Any]
 
 
 class Batch(NamedTuple):
-    size: int
+    column: Any
+    """A list, a NumPy array or an Arrow column."""
     read: Callable[[Racks, int, int], None]
     """`read(parsed, start, stop)` adds the racks at those positions to `parsed`."""
     place: Callable[[int], str] = "racks[{}]".format
@@ -29,6 +30,31 @@ class Batch(NamedTuple):
     """How many racks came before, if this is one part of a stream."""
     later: int = 0
     """About how many will come after it."""
+
+    @property
+    def size(self) -> int:
+        return len(self.column)
+
+    def part(self, at: slice) -> "Batch":
+        """The racks at some positions, which keep their places in the whole."""
+        return as_batch(self.column[at])._replace(
+            place=lambda position: self.place(at.start + position),
+            first=self.first + at.start,
+            later=self.later + self.size - at.stop,
+        )
+
+    def kept(self) -> Any:
+        """The column, or a copy of it if the caller could change it."""
+        return self.column.copy() if isinstance(self.column, list | np.ndarray) else self.column
+
+
+def text_at(column: Any, position: int) -> str:
+    """A rack of a batch's column. A null is an empty rack."""
+    rack = column[position]
+    rack = rack.as_py() if hasattr(rack, "as_py") else rack
+    if isinstance(rack, bytes):
+        return rack.decode()
+    return "".join(rack) if isinstance(rack, str) else ""  # a plain str, even from a subclass
 
 
 class BadRacks:
@@ -75,9 +101,9 @@ def as_batch(racks: RackSource) -> Batch:
         from fastpuzzle.tiles import arrow_columns
 
         column = arrow_columns.string_column(racks)
-        return Batch(len(column), partial(arrow_columns.read_column, column))
+        return Batch(column, partial(arrow_columns.read_column, column))
     items = racks if type(racks) is list else list(racks)
-    return Batch(len(items), lambda parsed, start, stop: parsed.read_list(items, start, stop))
+    return Batch(items, lambda parsed, start, stop: parsed.read_list(items, start, stop))
 
 
 def _has_pyarrow() -> bool:
@@ -117,7 +143,7 @@ def _from_numpy(array: NDArray[Any]) -> Batch:
         parsed.read_wide(chunk.view(np.uint32).reshape(len(chunk), -1))
 
     if array.itemsize and array.dtype.kind == "S":
-        return Batch(len(array), read_bytes)
+        return Batch(array, read_bytes)
     if array.itemsize and array.dtype.kind == "U":
-        return Batch(len(array), read_wide)
-    return Batch(len(array), read_objects)
+        return Batch(array, read_wide)
+    return Batch(array, read_objects)

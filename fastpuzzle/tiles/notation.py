@@ -54,6 +54,8 @@ class Notation:
                 )
         self.tiles = list(tiles)
         self.blank_chars = blank_chars
+        self.blank = "?" if "?" in blank_chars else blank_chars[:1]
+        """How a leave writes a blank."""
         self.ignore_accents = ignore_accents
         self.fold = fold or {}
         self._is_tile_set = fold is not None

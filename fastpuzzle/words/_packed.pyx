@@ -24,6 +24,7 @@ cdef enum:
     BUCKETS = 257
     MIDDLE_DOT = 0xB7
     MOST_SHARED = 1 << 18  # strings, of about 60 bytes each
+    WIDE_COPY = 16  # A copy of a fixed size needs no call.
 
 
 def split_words(str lines):
@@ -301,6 +302,35 @@ cdef class PackedWords:
             out += length
         return bytes(text)
 
+    def end_to_end(self, const int32_t[::1] ids not None):
+        """The int32 offsets and the UTF-8 of the words with some ids. The id -1 gives no text."""
+        cdef Py_ssize_t i, start, size, count = ids.shape[0]
+        if count >= 2**31 // (4 * MAX_WORD_LENGTH):
+            raise ValueError("too many words for their offsets")
+        offsets = np.empty(count + 1, np.int32)
+        cdef int32_t[::1] ends = offsets
+        cdef int32_t end = 0
+        ends[0] = 0
+        with nogil:
+            for i in range(count):
+                if 0 <= ids[i] < self.size:
+                    end += self.starts[ids[i] + 1] - self.starts[ids[i]] - 1
+                elif ids[i] != -1:
+                    raise IndexError("no such word")
+                ends[i + 1] = end
+        text = np.empty(end + WIDE_COPY, np.uint8)
+        cdef uint8_t[::1] out = text
+        cdef Py_ssize_t last_wide_start = self.starts[self.size] - WIDE_COPY
+        with nogil:
+            for i in range(count):
+                size = ends[i + 1] - ends[i]
+                start = self.starts[max(ids[i], 0)]
+                if size <= WIDE_COPY and start <= last_wide_start:
+                    memcpy(&out[ends[i]], self.data + start, WIDE_COPY)
+                else:
+                    memcpy(&out[ends[i]], self.data + start, size)
+        return offsets, text[:end]
+
     def shared_with(self, PackedWords other not None):
         """For each word, whether the other list has it too."""
         marks = np.zeros(self.size, np.uint8)
@@ -360,6 +390,11 @@ cdef inline Py_ssize_t checked(Py_ssize_t position, Py_ssize_t size) except -1:
     return position
 
 
+ctypedef fused Number:
+    int64_t
+    double
+
+
 @cython.final
 cdef class WordRuns:
     """Some runs of word ids, such as each rack's. Run i ends at `offsets[i + 1]`."""
@@ -375,6 +410,25 @@ cdef class WordRuns:
         self.words = words
         self.ids = ids
         self.offsets = offsets
+
+    def sums(self, const Number[::1] values not None, Number[::1] totals not None):
+        """Write for each run the sum of its words' values."""
+        cdef Py_ssize_t run, i
+        cdef Number total
+        cdef Watch watch = Watch()
+        if totals.shape[0] != self.offsets.shape[0] - 1:
+            raise ValueError("each run needs a total")
+        with nogil:
+            for run in range(totals.shape[0]):
+                if not 0 <= self.offsets[run] <= self.offsets[run + 1] <= self.ids.shape[0]:
+                    raise ValueError("the offsets are out of order")
+                total = 0
+                for i in range(self.offsets[run], self.offsets[run + 1]):
+                    if not 0 <= self.ids[i] < values.shape[0]:
+                        raise IndexError("a word has no value")
+                    total += values[self.ids[i]]
+                totals[run] = total
+                watch.spend(5 + self.offsets[run + 1] - self.offsets[run])
 
     def strings(self, Py_ssize_t run):
         if not 0 <= run < self.offsets.shape[0] - 1:

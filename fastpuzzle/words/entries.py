@@ -22,8 +22,7 @@ _PUNCTUATION = re.compile(r"[-‐‑–'’‘.!? \xa0]|,(?! *\S)")
 
 def as_chunks(words: Iterable[str]) -> Iterator[str]:
     """A caller's words as chunks of text, with one on each line."""
-    if hasattr(type(words), "columns"):
-        raise TypeError('words must be one column, such as table["word"], not a whole table')
+    _refuse_a_table(words)
     remaining = iter(_column_as_list(words))
     while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
         try:
@@ -34,6 +33,26 @@ def as_chunks(words: Iterable[str]) -> Iterator[str]:
         if text.count("\n") >= len(some):  # Some word has a line break of its own.
             text = "\n".join(word.strip().replace("\n", " ") for word in some)
         yield text + "\n"
+
+
+def words_and_nulls(words: Any) -> Iterator[str | None]:
+    """A caller's words, each in its place, with None for a null."""
+    if isinstance(words, str | bytes):
+        raise TypeError("words must be many words. Put one in a list, or call index().")
+    _refuse_a_table(words)
+    converters = [name for name in ("to_pylist", "to_list", "tolist") if hasattr(type(words), name)]
+    for word in getattr(words, converters[0])() if converters else words:
+        if isinstance(word, str):
+            yield word
+        elif word is None or type(word).__name__ == "NAType" or word != word:  # NaN
+            yield None
+        else:
+            raise TypeError(f"a word must be a str, not {type(word).__name__}")
+
+
+def _refuse_a_table(words: object) -> None:
+    if hasattr(type(words), "columns"):
+        raise TypeError('words must be one column, such as table["word"], not a whole table')
 
 
 def _column_as_list(words: Any) -> Any:

@@ -12,7 +12,6 @@ from fastpuzzle.errors import InputError, counted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.caching import Lazy, RecentCache
-from fastpuzzle.runtime.extras import require
 from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
@@ -20,7 +19,7 @@ from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, withou
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
 from fastpuzzle.words.bundled_subsets import as_bitset, from_bitset
 from fastpuzzle.words.engine_lists import tiles_of_file
-from fastpuzzle.words.entries import as_chunks, joined_phrases, pack
+from fastpuzzle.words.entries import as_chunks, joined_phrases, pack, words_and_nulls
 from fastpuzzle.words.files.reader import read_entries, without_marks
 from fastpuzzle.words.frequencies import (
     as_shares,
@@ -302,10 +301,26 @@ class Lexicon(Stored, Sequence[str]):
         """
         return int(value in self)
 
+    def ids(self, words: Iterable[str | None]) -> NDArray[np.int32]:
+        """Find many words, in any letter case.
+
+        Args:
+            words: Any iterable of str, or a NumPy, Arrow, polars or pandas column.
+
+        Returns:
+            An int32 array with each word's id, or -1 for a null or a word that is not listed.
+
+        >>> Lexicon(["at", "tea"]).ids(["TEA", "ox", None]).tolist()
+        [1, -1, -1]
+        """
+        return frozen(np.fromiter(map(self._find, words_and_nulls(words)), np.int32))
+
     def _find(self, word: object) -> int:
         """The word's id, or -1."""
         if not isinstance(word, str):
             return -1
+        if word.isascii() and not (self._turkic and "I" in word):  # It needs no normal form.
+            return self._packed.find(word.strip().lower().encode())
         written = as_written(normalize(word.strip(), self._turkic))
         for form in _forms(written):
             word_id = self._packed.find(form.encode(errors="replace"))
@@ -431,16 +446,3 @@ def _forms(word: str) -> list[str]:
             forms.append(plain[:-1] + final)
     forms.append(plain)
     return list(dict.fromkeys(forms))  # without repeats
-
-
-def word_array(lexicon: Lexicon) -> Any:
-    """The lexicon as an Arrow array, which is cached."""
-    packed = lexicon._packed
-    if packed.arrow_copy is None:
-        pa = require("pyarrow", "arrow")
-        data = pa.py_buffer(packed.text.replace(b"\n", b""))
-        # Word i moves back by the i newlines before it.
-        offsets = pa.py_buffer(packed.offsets.astype(np.int64) - np.arange(len(lexicon) + 1))
-        words = pa.Array.from_buffers(pa.large_string(), len(lexicon), [None, offsets, data])
-        packed.arrow_copy = words.cast(pa.string()) if data.size < 2**31 else words
-    return packed.arrow_copy

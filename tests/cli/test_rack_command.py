@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from fastpuzzle.racks.files import stream
 from fastpuzzle.runtime import progress
 
 COMMAND = [sys.executable, "-m", "fastpuzzle"]
@@ -23,7 +22,7 @@ def test_arguments_print_for_a_person(racks):
 
 
 def test_a_line_for_each_rack(racks, monkeypatch):
-    monkeypatch.setattr(stream, "_MOST_WORDS_AT_ONCE", 1)
+    monkeypatch.setattr("fastpuzzle.racks.files.writer.Writer.words_at_once", 1)
     done = racks("-i", "-", stdin="# racks\r\n tea \r\n\r\nzz\r\ncaf?")
     assert done == (0, "tea\tat ate eat tea\nzz\t\ncaf?\tat café\n", "")
 

@@ -59,6 +59,10 @@ def check_scores(lexicon, racks, values, bonus, **filters):
     for rack, plays in zip(racks, expected, strict=True):
         found = index.plays(rack, bingo_bonus=bonus, **filters)
         assert [(play.word, play.score, play.spelling) for play in found] == plays
+    for top in None, 2:
+        ranked = index.rank(racks, top=top, bingo_bonus=bonus, **filters)
+        found = [[(play.word, play.score, play.spelling) for play in plays] for plays in ranked]
+        assert found == [plays[:top] for plays in expected]
 
 
 @pytest.mark.usefixtures("each_rack_kernel")
@@ -99,6 +103,13 @@ class TestAgainstPlainTwin:
         index = fp.RackIndex(among_long_words(tuple(short), long_words))
         racks = ["abcd", "dd?", "c", "??", "ab"]
         assert list(index.search(racks * 2)) == [plain_racks.words(short, r) for r in racks * 2]
+        assert [plays[0].word for plays in index.rank(racks, top=1)] == [
+            "cab",
+            "dd",
+            "c",
+            "ab",
+            "ab",
+        ]
 
     @settings(max_examples=20)
     @given(

@@ -44,6 +44,7 @@ def endless_jobs(english):
         "count": lambda workers: english.count(racks, workers=workers),
         "search": lambda workers: english.search(racks, workers=workers, max_matches=2**40),
         "best": lambda workers: english.best(racks, workers=workers),
+        "rank": lambda workers: english.rank(racks, top=1, workers=workers),
         "solve_many": lambda workers: crowded.solve_many([loose] * 4, workers=workers),
         "anagrams": lambda _: next(english.anagrams("bcdfghjklmnpqrstvwxz" * 2 + "aeiouy" * 2)),
         "codeword count": lambda _: solver.count(loose),

@@ -13,11 +13,11 @@ from fastpuzzle.boards.engine.finder import MoveFinder, unpickled_finder
 from fastpuzzle.boards.engine.routes import chunks
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.errors import counted
-from fastpuzzle.runtime.arrays import frozen
+from fastpuzzle.runtime.arrays import frozen, run_numbers
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored
-from fastpuzzle.words.lexicon import word_array
+from fastpuzzle.words.arrow_words import word_array
 
 Item = TypeVar("Item")
 
@@ -218,7 +218,7 @@ class MoveLists(_MoveTable[list[Move]]):
             ImportError: pyarrow is not installed.
         """
         columns = self._arrow_columns(with_tiles=True)
-        positions = np.repeat(np.arange(len(self), dtype=np.int64), np.diff(self._offsets))
+        positions = run_numbers(self._offsets)
         return require("pyarrow", "arrow").table({"position": positions, **columns})
 
     def __repr__(self) -> str:

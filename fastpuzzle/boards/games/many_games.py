@@ -20,7 +20,7 @@ from fastpuzzle.runtime.arrays import frozen
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored
-from fastpuzzle.words.lexicon import word_array
+from fastpuzzle.words.arrow_words import word_array
 
 _PLAYERS = ("player1", "Player 1"), ("player2", "Player 2")
 _TURNS_AT_ONCE = 1 << 16

@@ -14,19 +14,21 @@ cdef struct Route:
     const Groups* groups
     const Planes* planes
     const Table* table
+    Py_ssize_t room  # the most ids that one rack could write
 
 
-cdef inline Py_ssize_t read_route(source, Route* route) except -1:
-    """Point a route at what a cache gave, and return the room for ids that any rack needs."""
-    route[0] = Route(NULL, NULL, NULL)
+cdef inline int read_route(source, Route* route) except -1:
+    """Point a route at what a cache gave."""
+    route[0] = Route(NULL, NULL, NULL, 1)
     if isinstance(source, GroupShelves):
         route.groups = &(<GroupShelves>source).groups
-        return route.groups.most_words + SLACK
-    if isinstance(source, CellTable):
+        route.room = route.groups.most_words + 2 * SLACK
+    elif isinstance(source, CellTable):
         route.table = &(<CellTable>source).table
-        return 1
-    route.planes = &(<Shelf?>source).planes
-    return room_needed(route.planes)
+    else:
+        route.planes = &(<Shelf?>source).planes
+        route.room = room_needed(route.planes)
+    return 0
 
 
 cdef inline int64_t scan_cost(const Planes* planes, const Rack* rack) noexcept nogil:

@@ -1,6 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
+from fastpuzzle.racks.engine._ranking cimport Ranker
+from fastpuzzle.racks.engine._routes cimport Route
 from fastpuzzle.racks.engine._selection cimport WordFilter
 from fastpuzzle.tiles._parse cimport SHAPES, RackParser
 from fastpuzzle.tiles._rack cimport Rack
@@ -28,4 +30,6 @@ cdef class Finder:
 
     cdef int read(self, text, uint8_t* tiles) except -1
     cdef WordIds find_text(self, text, bint pays)
+    cdef object choose_route(self, const Rack* rack, bint pays, Route* route, bint* is_filtered)
     cdef WordIds find(self, Rack rack, bint pays)
+    cdef Py_ssize_t rank(self, Rack rack, Ranker ranker) except -1

@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 from fastpuzzle._core import Shelf
 from fastpuzzle.racks.engine._cells import CellTable
 from fastpuzzle.racks.engine._groups import GroupShelves
+from fastpuzzle.racks.engine._ranking import Ranker
 from fastpuzzle.racks.engine._selection import Scorer, WordFilter
+from fastpuzzle.racks.engine.buffer import WordBuffer
 from fastpuzzle.racks.engine.cache import RouteCache
 from fastpuzzle.tiles._parse import RackParser, Racks
 from fastpuzzle.words._packed import PackedWords
@@ -34,17 +36,6 @@ class Finder:
     def ids(self, tiles: bytes) -> bytes: ...
 
 @final
-class IdBuffer:
-    def __init__(self, capacity: int = 0) -> None: ...
-    @property
-    def array(self) -> NDArray[np.int32]: ...
-    @property
-    def size(self) -> int: ...
-    def extend(self, count: int) -> NDArray[np.int32]: ...
-    def clear(self) -> None: ...
-    def finish(self) -> NDArray[np.int32]: ...
-
-@final
 class Chunk:
     def __new__(
         cls,
@@ -54,7 +45,14 @@ class Chunk:
     ) -> Self: ...
     def __len__(self) -> int: ...
     def count(self, counts: NDArray[np.int64]) -> None: ...
-    def search(self, found: IdBuffer, counts: NDArray[np.int64], first: int, limit: int) -> int: ...
+    def search(
+        self,
+        found: WordBuffer,
+        counts: NDArray[np.int64],
+        first: int,
+        limit: int,
+        ranker: Ranker | None = None,
+    ) -> int: ...
     def tally(self, weights: NDArray[Any], totals: NDArray[Any]) -> None: ...
     def best(
         self, scorer: Scorer, bingo_bonus: int, by_length: bool, plays: NDArray[np.int32]

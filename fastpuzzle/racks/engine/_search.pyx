@@ -11,7 +11,8 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from fastpuzzle._core cimport scan
 from fastpuzzle.racks.engine._cells cimport RACKS_AT_ONCE, FoundCells, Table, find_cells
 from fastpuzzle.racks.engine._groups cimport find_shelf, open_shelf
-from fastpuzzle.racks.engine._routes cimport Route, list_words, read_route, scan_cost
+from fastpuzzle.racks.engine._ranking cimport Scored, scored_length, scored_points, scored_word
+from fastpuzzle.racks.engine._routes cimport list_words, read_route, scan_cost
 from fastpuzzle.racks.engine._selection cimport (
     Ranking, Scorer, WordFilter, length_of, score_of, word_of,
 )
@@ -92,8 +93,9 @@ cdef class Finder:
         cdef int size = self.read(text, tiles)
         return self.find(make_rack(tiles, size, self.wildcards), pays)
 
-    cdef WordIds find(self, Rack rack, bint pays):
-        cdef int shape = shape_of(&rack)
+    cdef object choose_route(self, const Rack* rack, bint pays, Route* route, bint* is_filtered):
+        """Set a rack's route, and whether its words have passed the filter. Returns its owner."""
+        cdef int shape = shape_of(rack)
         self.calls[shape] += pays
         cdef bint is_due = pays and not self.calls[shape]
         entry = self.entries[shape]
@@ -102,12 +104,18 @@ cdef class Finder:
             # Single calls are reported now and then, so that they too can pay for group shelves.
             calls = CALLS_BETWEEN_REPORTS if is_due else 0
             entry, source = self.cache.route_for_one(shape, calls)
-        cdef WordFilter word_filter = None if entry.is_filtered else self.word_filter
+        is_filtered[0] = entry.is_filtered
+        read_route(source, route)
+        return source
+
+    cdef WordIds find(self, Rack rack, bint pays):
         cdef Route route
         cdef SmallShelf shelf
-        cdef Py_ssize_t room = read_route(source, &route)
+        cdef bint is_filtered
+        _owner = self.choose_route(&rack, pays, &route, &is_filtered)
+        cdef WordFilter word_filter = None if is_filtered else self.word_filter
         cdef WordIds listed = WordIds.__new__(WordIds)
-        listed.ids = <int32_t*>PyMem_Malloc(room * sizeof(int32_t))
+        listed.ids = <int32_t*>PyMem_Malloc(route.room * sizeof(int32_t))
         if not listed.ids:
             raise MemoryError
         if route.groups:
@@ -118,6 +126,20 @@ cdef class Finder:
             with nogil:
                 listed.count = list_words(&route, &rack, &shelf, &shelf, word_filter, listed.ids)
         return listed
+
+    cdef Py_ssize_t rank(self, Rack rack, Ranker ranker) except -1:
+        """Put a rack's best plays in the ranker, and count them."""
+        cdef Route route
+        cdef SmallShelf shelf
+        cdef bint is_filtered
+        _owner = self.choose_route(&rack, True, &route, &is_filtered)
+        cdef WordFilter word_filter = None if is_filtered else self.word_filter
+        if route.groups:
+            open_shelf(route.groups, &rack, find_shelf(route.groups, &rack), &shelf)
+        if route.groups or (rack.blanks < 2 and scan_cost(route.planes, &rack) < SHORT_SEARCH):
+            return ranker.rank(&route, &rack, &shelf, &shelf, word_filter)
+        with nogil:
+            return ranker.rank(&route, &rack, &shelf, &shelf, word_filter)
 
 
 cdef enum:
@@ -165,7 +187,8 @@ cdef class Chunk:
         self.room = 1
         cdef int shape
         for shape in racks.shapes():
-            self.room = max(self.room, read_route(routes[shape], &self.routes[shape]))
+            read_route(routes[shape], &self.routes[shape])
+            self.room = max(self.room, self.routes[shape].room)
             self.has_tables |= self.routes[shape].table != NULL
             self.has_groups |= self.routes[shape].groups != NULL
         if self.has_tables and (self.has_groups or word_filter is not None):
@@ -213,15 +236,21 @@ cdef class Chunk:
             at += 1
         self.next_to_open = at
 
-    cdef inline Py_ssize_t list_rack(self, size_t position, int32_t* out) except -1 nogil:
-        """Write the words of one rack, and count them. The chunk must have no tables."""
+    cdef inline Py_ssize_t list_rack(
+        self, size_t position, int32_t* out, Ranker ranker
+    ) except -1 nogil:
+        """Write a rack's words, or else rank them, and count them. There must be no tables."""
         cdef Rack rack = self.racks.rack(position)
         cdef const Route* route = &self.routes[shape_of(&rack)]
         self.open_shelves(position)
         cdef const SmallShelf* shelf = &self.opened[position % OPEN_SHELVES]
         cdef const SmallShelf* later = &self.opened[(position + RACKS_AHEAD) % OPEN_SHELVES]
-        cdef Py_ssize_t count = list_words(route, &rack, shelf, later, self.word_filter, out)
-        cdef int64_t cost = 50 + count
+        cdef Py_ssize_t count
+        if ranker is None:
+            count = list_words(route, &rack, shelf, later, self.word_filter, out)
+        else:
+            count = ranker.rank(route, &rack, shelf, later, self.word_filter)
+        cdef int64_t cost = 50 + count + (shelf.blocks << 2)
         if self.word_filter is not None:
             cost += self.room
         if route.planes:
@@ -252,7 +281,7 @@ cdef class Chunk:
             scratch = np.empty(self.room, np.int32)
             with nogil:
                 for rack in range(self.racks.count):
-                    counts[rack] = self.list_rack(rack, &scratch[0])
+                    counts[rack] = self.list_rack(rack, &scratch[0], None)
             return
         with nogil:
             while first < self.racks.count:
@@ -270,21 +299,33 @@ cdef class Chunk:
                 first += lookup.size
 
     def search(
-        self, IdBuffer found not None, int64_t[::1] counts not None, size_t first, int64_t limit
+        self, found, int64_t[::1] counts not None, size_t first, int64_t limit, Ranker ranker=None
     ):
         """Append the words of the racks from `first` on, until `found` has more than `limit`.
 
+        With a ranker, they are each rack's best, and `found` has columns for scores and lengths.
         Returns the position of the first rack that is left.
         """
         self.check_lists(counts.shape[0])
-        with nogil:
-            while first < <size_t>self.racks.count and found.size <= limit:
-                if found.size + self.room > found.capacity:
-                    with gil:
-                        found.reserve(2 * self.room)
-                counts[first] = self.list_rack(first, found.data + found.size)
-                found.size += counts[first]
-                first += 1
+        cdef Py_ssize_t room = self.room if ranker is None else min(self.room, ranker.top)
+        cdef Py_ssize_t count, last_start, size = found.size
+        cdef int32_t[::1] ids, scores, lengths
+        while first < <size_t>self.racks.count and size <= limit:
+            found.reserve(2 * room + 1)
+            if ranker is None:
+                (ids,) = found.columns
+            else:
+                ids, scores, lengths = found.columns
+            last_start = min(limit, min(map(len, found.columns)) - room - 1)
+            with nogil:
+                while first < <size_t>self.racks.count and size <= last_start:
+                    count = self.list_rack(first, &ids[size], ranker)
+                    if ranker is not None:
+                        unpack(ranker.plays, count, &ids[size], &scores[size], &lengths[size])
+                    counts[first] = count
+                    size += count
+                    first += 1
+            found.size = size
         return first
 
     def tally(self, const Weight[::1] weights not None, Weight[::1] totals not None):
@@ -296,7 +337,7 @@ cdef class Chunk:
         cdef Py_ssize_t rack, count
         with nogil:
             for rack in range(self.racks.count):
-                count = self.list_rack(rack, &scratch[0])
+                count = self.list_rack(rack, &scratch[0], None)
                 add_to_each(&totals[0], &scratch[0], count, weights[rack])
 
     def best(self, Scorer scorer not None, int bingo_bonus, bint by_length, int32_t[:, :] plays):
@@ -368,50 +409,11 @@ cdef inline void add_to_each(
         totals[ids[i]] += weight
 
 
-@cython.final
-cdef class IdBuffer:
-    """A growing array of word ids. Pages that are never written cost no memory."""
-
-    cdef readonly object array
-    cdef int32_t* data
-    cdef Py_ssize_t capacity
-    cdef readonly Py_ssize_t size
-
-    def __init__(self, Py_ssize_t capacity=0):
-        self.array = np.empty(0, np.int32)
-        self.reserve(max(capacity, 1))
-
-    cdef int reserve(self, Py_ssize_t room) except -1:
-        if self.size + room <= self.capacity:
-            return 0
-        grown = np.empty(self.size + self.size // 2 + room, np.int32)
-        cdef Py_ssize_t start, end
-        for start in range(0, self.size, 1 << 24):
-            Watch().check()
-            end = min(start + (1 << 24), self.size)
-            grown[start:end] = self.array[start:end]
-        cdef int32_t[::1] view = grown
-        self.array = grown
-        self.data = &view[0]
-        self.capacity = view.shape[0]
-        return 0
-
-    def extend(self, size_t count):
-        """Add `count` places for the caller to fill, and return them."""
-        self.reserve(count)
-        self.size += count
-        return self.array[self.size - count:self.size]
-
-    def clear(self):
-        self.size = 0
-
-    def finish(self):
-        """Give up the array, cut to size. No view of it may be left."""
-        array = self.array
-        size = self.size
-        self.array = np.empty(0, np.int32)
-        self.data = NULL
-        self.capacity = 0
-        self.size = 0
-        array.resize(size, refcheck=False)
-        return array
+cdef inline void unpack(
+    const Scored* plays, Py_ssize_t count, int32_t* ids, int32_t* scores, int32_t* lengths
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        ids[i] = scored_word(plays[i])
+        scores[i] = scored_points(plays[i])
+        lengths[i] = scored_length(plays[i])

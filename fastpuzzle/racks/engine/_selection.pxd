@@ -46,6 +46,7 @@ cdef class Scorer:
     cdef const int32_t[::1] tier_array
     # Each word's frequency tier, or NULL. A word of a higher tier wins whatever its rank.
     cdef const int32_t* tiers
+    cdef int32_t highest_tier
 
     cdef uint64_t best_scanned(
         self, const Planes* planes, const Rack* rack, WordFilter word_filter, Ranking ranking

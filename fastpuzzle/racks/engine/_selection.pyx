@@ -153,6 +153,7 @@ cdef class Scorer:
                 raise ValueError("each word needs a tier")
             self.tier_array = np.append(tiers, 0).astype(np.int32)
             self.tiers = &self.tier_array[0]
+            self.highest_tier = np.max(self.tier_array)
         for tile, value in enumerate(values):
             self.values[tile] = value
 

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError
-from fastpuzzle.racks.engine._search import Chunk, Finder, IdBuffer
+from fastpuzzle.racks.engine._ranking import Ranker
+from fastpuzzle.racks.engine._search import Chunk, Finder
 from fastpuzzle.racks.engine._selection import Scorer
+from fastpuzzle.racks.engine.buffer import WordBuffer
 from fastpuzzle.racks.engine.cache import LISTS_IN_ORDER, Need, Scoring
 from fastpuzzle.runtime import threads
 from fastpuzzle.tiles.batch import BadRacks, Batch
@@ -32,6 +34,33 @@ class Part(NamedTuple):
     at: slice
     ids: NDArray[np.int32]
     offsets: NDArray[np.int64]
+
+
+class Ranked(NamedTuple):
+    """The plays of many racks, end to end. Those of rack i end at `offsets[i + 1]`."""
+
+    ids: NDArray[np.int32]
+    scores: NDArray[np.int32]
+    lengths: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    starts: NDArray[np.int32] | None = None
+    """Their first squares, if they are in a row of a board."""
+
+
+class _Listing(NamedTuple):
+    """What is listed of each rack: its words or, with rankers, the best of its plays."""
+
+    need: Need
+    limit: int
+    """More than this in all is an error."""
+    new_ranker: Callable[[], Ranker | None] = lambda: None
+    top: int | None = None
+
+    def new_buffer(self, capacity: int) -> WordBuffer:
+        return WordBuffer(capacity, 1 if self.top is None else 3)
+
+    def total(self, counts: NDArray[np.int64]) -> int:
+        return int((counts if self.top is None else np.minimum(counts, self.top)).sum())
 
 
 class BatchSearch:
@@ -84,84 +113,99 @@ class BatchSearch:
 
     def search(self, ordered: bool, limit: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The ids of all the racks' words, and the offsets. Over `limit` words are an error."""
-        need = Need("lists", ordered)
-        expected = self._estimate()
-        if expected > limit:
-            recount = BatchSearch(
-                self._finder, self._batch, self._threads, BadRacks(self._bad.errors)
-            )
-            expected = recount._total(need, limit)
-        found = IdBuffer(min(expected + expected // 3, limit) + _IDS_FOR_A_TASK)
-        offsets = np.zeros(self._batch.size + 1, np.int64)
-        counts = offsets[1:]
-        tasks = self._cut(_IDS_FOR_A_TASK * self._batch.size // max(expected, 1))
-        if self._threads > 1 and len(tasks) > 1:
-            self._search_on_threads(tasks, need, found, counts, limit)
-        else:
-            for at in self._cut(CHUNK):
-                self._chunk(at, need).search(found, counts[at], 0, limit)
-                check_total(found.size, limit)
-        np.cumsum(counts, out=counts)
-        return found.finish(), offsets
+        [ids], offsets = self._list(_Listing(Need("lists", ordered), limit))
+        return ids, offsets
 
-    def parts(self, ordered: bool, words: int, found: IdBuffer) -> Iterator[Part]:
+    def rank(self, new_ranker: Callable[[], Ranker], limit: int) -> Ranked:
+        """Over `limit` plays are an error."""
+        listing = _Listing(LISTS_IN_ORDER, limit, new_ranker, new_ranker().top)
+        [ids, scores, lengths], offsets = self._list(listing)
+        return Ranked(ids, scores, lengths, offsets)
+
+    def parts(self, ordered: bool, words: int, found: WordBuffer) -> Iterator[Part]:
         """The words of a few racks at a time, about so many `words`, in a buffer that is reused."""
         for at in self._cut(CHUNK) or [slice(0, 0)]:
             chunk = self._chunk(at, Need("lists", ordered))
             counts = np.empty(len(chunk), np.int64)
             first = 0
             while True:
-                found.clear()
+                found.size = 0
                 stop = chunk.search(found, counts, first, words)
                 offsets = np.zeros(stop - first + 1, np.int64)
                 np.cumsum(counts[first:stop], out=offsets[1:])
-                yield Part(
-                    slice(at.start + first, at.start + stop), found.array[: found.size], offsets
-                )
+                yield Part(slice(at.start + first, at.start + stop), found.filled[0], offsets)
                 if stop == len(chunk):
                     break
                 first = stop
 
-    def _search_on_threads(
-        self, tasks: list[slice], need: Need, found: IdBuffer, counts: NDArray[np.int64], limit: int
+    def _list(self, listing: _Listing) -> tuple[list[NDArray[np.int32]], NDArray[np.int64]]:
+        limit = listing.limit
+        expected = self._estimate(listing)
+        if expected > limit:
+            recount = BatchSearch(
+                self._finder, self._batch, self._threads, BadRacks(self._bad.errors)
+            )
+            expected = recount._total(listing)
+        found = listing.new_buffer(min(expected + expected // 3, limit) + _IDS_FOR_A_TASK)
+        offsets = np.zeros(self._batch.size + 1, np.int64)
+        counts = offsets[1:]
+        tasks = self._cut(_IDS_FOR_A_TASK * self._batch.size // max(expected, 1))
+        if self._threads > 1 and len(tasks) > 1:
+            self._list_on_threads(tasks, listing, found, counts)
+        else:
+            for at in self._cut(CHUNK):
+                self._list_chunk(at, listing, found, counts)
+                check_total(found.size, limit)
+        np.cumsum(counts, out=counts)
+        return found.finish(), offsets
+
+    def _list_chunk(
+        self, at: slice, listing: _Listing, found: WordBuffer, counts: NDArray[np.int64]
+    ) -> None:
+        chunk = self._chunk(at, listing.need)
+        chunk.search(found, counts[at], 0, listing.limit, listing.new_ranker())
+
+    def _list_on_threads(
+        self, tasks: list[slice], listing: _Listing, found: WordBuffer, counts: NDArray[np.int64]
     ) -> None:
         """Each task lists its words in a spare buffer, and copies them once it knows their place.
 
         It learns that from the task before it, and tells the next one before it copies.
         """
         thread_count = min(self._threads, len(tasks))
-        spare: SimpleQueue[IdBuffer] = SimpleQueue()
+        spare: SimpleQueue[WordBuffer] = SimpleQueue()
         for _ in range(thread_count):
-            spare.put(IdBuffer(2 * _IDS_FOR_A_TASK))
+            spare.put(listing.new_buffer(2 * _IDS_FOR_A_TASK))
         starts: list[SimpleQueue[int]] = [SimpleQueue() for _ in range(len(tasks) + 1)]
         starts[0].put(0)
-        all_ids = found.array
 
-        def search(task: int) -> NDArray[np.int32] | int:
-            """Returns how many ids it has put in place. If they do not fit, returns the ids."""
+        def search(task: int) -> list[NDArray[np.int32]] | int:
+            """Returns how many words it has put in place. If they do not fit, returns them."""
             own = spare.get()
             try:
-                own.clear()
-                self._chunk(tasks[task], need).search(own, counts[tasks[task]], 0, limit)
+                own.size = 0
+                self._list_chunk(tasks[task], listing, own, counts)
                 start = threads.wait_for(starts[task])
                 end = start + own.size
-                check_total(end, limit)
+                check_total(end, listing.limit)
                 starts[task + 1].put(end)
-                if end > len(all_ids):
-                    return own.array[: own.size].copy()
-                all_ids[start:end] = own.array[: own.size]
+                if end > found.capacity:
+                    return [column.copy() for column in own.filled]
+                found.write(start, own.filled)
                 return own.size
             finally:
                 spare.put(own)
 
-        for ids in threads.run_all(search, range(len(tasks)), thread_count):
-            if isinstance(ids, int):
-                found.extend(ids)
+        for outcome in threads.run_all(search, range(len(tasks)), thread_count):
+            if isinstance(outcome, int):
+                found.size += outcome
             else:
-                found.extend(len(ids))[:] = ids
+                found.reserve(len(outcome[0]))
+                found.write(found.size, outcome)
+                found.size += len(outcome[0])
 
-    def _estimate(self) -> int:
-        """About how many words the batch has, from a few runs of racks spread over it."""
+    def _estimate(self, listing: _Listing) -> int:
+        """About how many words the batch lists, from a few runs of racks spread over it."""
         size = self._batch.size
         sampled = _SAMPLES * _SAMPLE_SIZE
         if size < 8 * sampled:
@@ -172,19 +216,19 @@ class BatchSearch:
             self._batch.read(racks, start, start + _SAMPLE_SIZE)
         counts = np.empty(sampled, np.int64)
         Chunk(racks, *self._finder.cache.routes(racks.shapes(), LISTS_IN_ORDER, 0)).count(counts)
-        return int(counts.sum()) * size // sampled
+        return listing.total(counts) * size // sampled
 
-    def _total(self, need: Need, limit: int) -> int:
+    def _total(self, listing: _Listing) -> int:
         """Count before anything is stored, so that a search that is too large fails quickly."""
         totals: list[int] = []
 
         def add(chunk: Chunk, at: slice) -> None:
             counts = np.empty(at.stop - at.start, np.int64)
             chunk.count(counts)
-            totals.append(int(counts.sum()))
-            check_total(sum(totals), limit)
+            totals.append(listing.total(counts))
+            check_total(sum(totals), listing.limit)
 
-        self._each_chunk(need, add)
+        self._each_chunk(listing.need, add)
         return sum(totals)
 
     def _cut(self, longest: int) -> list[slice]:
@@ -214,5 +258,5 @@ def check_total(words: int, max_matches: int) -> None:
     if words > max_matches:
         raise InputError(
             f"The racks make more than max_matches={max_matches:,} words. "
-            "Use count() if their number is enough, or search in smaller batches."
+            "Use count() if their number is enough, or stream() to take them a part at a time."
         )

@@ -19,5 +19,13 @@ class LineBuffer:
         affixes: tuple[bytes, bytes, bytes, bytes],
     ) -> None: ...
     def lines(self, starts: list[str], before: bytes, line_end: bytes) -> memoryview: ...
+    def play_lines(
+        self,
+        starts: list[str],
+        offsets: NDArray[np.int64],
+        cells: list[tuple[bytes, Any]],
+        affixes: tuple[bytes, ...],
+        repeats_start: bool,
+    ) -> memoryview: ...
 
 def renumber(ids: NDArray[np.int32], words: int) -> tuple[NDArray[np.intp], NDArray[np.int32]]: ...

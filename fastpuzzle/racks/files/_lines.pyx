@@ -16,6 +16,8 @@ cdef enum:
     WIDE = 16
     SHORT = 8
     MAX_FIELDS = 3
+    MAX_CELLS = 5
+    LONGEST_NUMBER = 20
     LOOKAHEAD = 32
     LONGEST_WORD = 4 * MAX_WORD_LENGTH
 
@@ -29,6 +31,13 @@ cdef struct Field:
     const int32_t* ids
     const int64_t* offsets
     const int64_t* numbers
+
+# One part of each play: a text between two offsets, or a number, or nothing but what is `before`.
+cdef struct Cell:
+    Affix before
+    const uint8_t* data
+    const int64_t* offsets
+    const int32_t* numbers
 
 
 cdef Affix affix_of(bytes text) except *:
@@ -110,9 +119,8 @@ cdef class LineBuffer:
         cdef const int64_t[::1] bounds = np.asarray(offsets, np.int64)
         cdef const int32_t[::1] view = ids if len(ids) else np.zeros(1, np.int32)
         if (
-            bounds[0] != 0
+            not are_runs(bounds)
             or bounds[bounds.shape[0] - 1] != len(ids)
-            or (np.diff(offsets) < 0).any()
             or (len(ids) and ids.view(np.uint32).max() >= self.words.size)
         ):
             raise ValueError("not runs of word ids")
@@ -160,6 +168,50 @@ cdef class LineBuffer:
                         out = put_number(out, field.numbers[line])
                 used = put(out, &ending) - &self.buffer[0]
         references.clear()
+        return memoryview(self.buffer.base)[:used]
+
+    def play_lines(
+        self, list starts not None, const int64_t[::1] offsets not None, list cells not None,
+        tuple affixes not None, bint repeats_start,
+    ):
+        """Each of the `starts` with its run of plays. The text lasts until the next call.
+
+        A cell is the text before it, and a column: (offsets, UTF-8), int32 numbers, or None. The
+        affixes stand before a start, before its first play, between its plays, after its last, and
+        in place of none. With `repeats_start`, the start stands again after each affix between.
+        """
+        cdef Affix opening = affix_of(affixes[0]), first = affix_of(affixes[1])
+        cdef Affix between = affix_of(affixes[2]), last = affix_of(affixes[3])
+        cdef Affix if_none = affix_of(affixes[4])
+        cdef Cell parts[MAX_CELLS]
+        cdef Py_ssize_t rack, play, size, used = 0, part_count = len(cells)
+        cdef const char* start
+        cdef uint8_t* out
+        if part_count > MAX_CELLS or len(starts) != offsets.shape[0] - 1 or not are_runs(offsets):
+            raise ValueError("each start needs a run of plays")
+        cdef Py_ssize_t room = 4 * WIDE
+        for i, (before, column) in enumerate(cells):
+            room += WIDE + read_cell(&parts[<int>i], before, column, offsets[len(starts)])
+        for rack in range(len(starts)):
+            start = PyUnicode_AsUTF8AndSize(starts[rack], &size)
+            self.reserve(used, size + room)
+            out = put(&self.buffer[used], &opening)
+            memcpy(out, start, size)
+            if offsets[rack] == offsets[rack + 1]:
+                used = put(out + size, &if_none) - &self.buffer[0]
+                continue
+            used = put(out + size, &first) - &self.buffer[0]
+            for play in range(offsets[rack], offsets[rack + 1]):
+                self.reserve(used, size + room)
+                out = put_cells(&self.buffer[used], parts, part_count, play)
+                if play + 1 == offsets[rack + 1]:
+                    out = put(out, &last)
+                else:
+                    out = put(out, &between)
+                    if repeats_start:
+                        memcpy(out, start, size)
+                        out += size
+                used = out - &self.buffer[0]
         return memoryview(self.buffer.base)[:used]
 
     cdef inline Py_ssize_t room_for_fields(self, Py_ssize_t line, int count) noexcept nogil:
@@ -220,6 +272,48 @@ cdef class LineBuffer:
             memcpy(&self.short_words[SHORT * word], out, size)
             self.short_words[SHORT * word + SHORT - 1] = size
         return size
+
+
+cdef bint are_runs(const int64_t[::1] offsets) except -1:
+    return offsets[0] == 0 and not (np.diff(offsets) < 0).any()
+
+
+cdef Py_ssize_t read_cell(Cell* cell, bytes before, column, Py_ssize_t plays) except -1:
+    """Point a cell at its column, and return the most bytes that it has for one play."""
+    cdef const int64_t[::1] offsets
+    cdef const uint8_t[::1] data
+    cdef const int32_t[::1] numbers
+    cell[0] = Cell(affix_of(before), NULL, NULL, NULL)
+    if column is None or not plays:
+        return 0
+    if isinstance(column, tuple):
+        offsets, data = column
+        if offsets.shape[0] != plays + 1 or not are_runs(offsets) or offsets[plays] > len(data):
+            raise ValueError("each play needs a text")
+        cell.offsets = &offsets[0]
+        cell.data = &data[0] if len(data) else <const uint8_t*>""
+        return np.diff(offsets).max()
+    numbers = column
+    if numbers.shape[0] != plays:
+        raise ValueError("each play needs a number")
+    cell.numbers = &numbers[0]
+    return LONGEST_NUMBER
+
+
+cdef inline uint8_t* put_cells(
+    uint8_t* out, const Cell* cells, Py_ssize_t count, Py_ssize_t play
+) noexcept nogil:
+    cdef const Cell* cell
+    cdef Py_ssize_t size
+    for cell in cells[:count]:
+        out = put(out, &cell.before)
+        if cell.offsets:
+            size = cell.offsets[play + 1] - cell.offsets[play]
+            memcpy(out, cell.data + cell.offsets[play], size)
+            out += size
+        elif cell.numbers:
+            out = put_number(out, cell.numbers[play])
+    return out
 
 
 cdef Py_ssize_t count_characters(const uint8_t* start, const uint8_t* end) noexcept nogil:

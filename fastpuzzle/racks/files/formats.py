@@ -6,10 +6,11 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from typing import Any, BinaryIO
 
 from fastpuzzle.errors import InputError
+from fastpuzzle.racks.answers import Question
 from fastpuzzle.racks.files import plain
 from fastpuzzle.racks.files.records import RackRecords, Trimmer
 from fastpuzzle.racks.files.writer import Writer
-from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.racks.index import RackIndex
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.text.decoding import name_of
 from fastpuzzle.text.writing import check_ending, output_file
@@ -87,26 +88,27 @@ def open_output(path: str | None, form: str) -> Iterator[BinaryIO]:
 
 @contextmanager
 def open_writer(
-    path: str | None, form: str, searcher: Searcher, for_a_person: bool
+    path: str | None, form: str, index: RackIndex, question: Question, for_a_person: bool
 ) -> Iterator[Writer]:
+    searcher = index._searcher
     with open_output(path, form) as file:
         writer: Writer
         if form == "parquet":
             from fastpuzzle.racks.files.parquet_writer import ParquetWriter
 
-            writer = ParquetWriter(file, searcher)
+            writer = ParquetWriter(file, searcher, question)
         elif form == "csv":
             from fastpuzzle.racks.files.table_writer import TableWriter
 
-            writer = TableWriter(file, searcher, delimiter_of(path))
+            writer = TableWriter(file, searcher, question, delimiter_of(path))
         elif form in ("jsonl", "json"):
             from fastpuzzle.racks.files.json_writer import ObjectWriter
 
-            writer = ObjectWriter(file, searcher)
+            writer = ObjectWriter(file, searcher, question)
         elif for_a_person:
-            writer = plain.PrettyWriter(file, searcher)
+            writer = plain.PrettyWriter(file, searcher, question)
         else:
-            writer = plain.LineWriter(file, searcher)
+            writer = plain.LineWriter(file, searcher, question)
         with closing(writer):
             yield writer
 

@@ -3,9 +3,9 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from fastpuzzle.errors import InputError, at_line, placed, quoted
@@ -21,9 +21,10 @@ from fastpuzzle.racks.files.records import (
 )
 from fastpuzzle.text import decoding
 from fastpuzzle.text.table_reader import take_sample
-from fastpuzzle.text.values import parse_json
+from fastpuzzle.text.values import MAX_NESTING, parse_json
 
 MAX_KEYS = 1_000
+_LONGEST_IN_A_FLOAT = 2**53
 _ARRAY_START = re.compile(r'\s*\[\s*(?:["{\]]|null\b)')  # but not the rack [ch]oo
 
 
@@ -50,17 +51,26 @@ def read_objects(
         names = [names[at]]
         at = 0
     for records, place in chain([first], chunks):
-        for position, record in enumerate(records):
-            if not isinstance(record.get(names[at]), str | None):
-                raise InputError(f"{place(position)}: a rack must be a string or null.")
-            if carry and not _has_known_types(record, types):
-                raise InputError(
-                    f"{place(position)} has a key or a type that the first lines lack. "
-                    "Name the file with -i, so that it can be read twice."
-                )
-        columns = [[record.get(name, ABSENT) for record in records] for name in names]
-        columns[at] = trimmer.trimmed([record.get(names[at]) or "" for record in records], place)
+        columns = [_column(records, name) for name in names]
+        racks = columns[at]
+        if set(map(type, racks)) != {str}:
+            racks = [_as_rack(rack, place, position) for position, rack in enumerate(racks)]
+        if carry and not can_reread:
+            _check_types(_Objects(records, place), types)
+        columns[at] = trimmer.trimmed(racks, place)
         yield RackRecords(names, columns, at, place, json_types=[types[name] for name in names])
+
+
+def _column(records: list[dict[str, Any]], name: str) -> list[Any]:
+    return list(map(dict.get, records, repeat(name), repeat(ABSENT)))
+
+
+def _as_rack(value: Any, place: Callable[[int], str], position: int) -> str:
+    if value is None or value is ABSENT:
+        return ""
+    if not isinstance(value, str):
+        raise InputError(f"{place(position)}: a rack must be a string or null.")
+    return value
 
 
 def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Objects]:
@@ -79,7 +89,9 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
         yield _Objects(list(map(as_object, items)), lambda at: f"{source}, item {at + 1}")
         return
     for first, text in chunks:
-        records = []
+        if records := _all_at_once(text):
+            yield _Objects(records, partial(_line_of, source, range(first, first + len(records))))
+            continue
         numbers = []
         for number, line in enumerate(text.split("\n"), first):
             start = line.lstrip()[:1]
@@ -96,28 +108,66 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
         yield _Objects(records, partial(_line_of, source, numbers))
 
 
-def _line_of(source: str, numbers: list[int], position: int) -> str:
+def _all_at_once(text: str) -> list[dict[str, Any]]:
+    """The objects, if each line is just one, with few brackets. If not, an empty list.
+
+    Reading the lines as one array is several times as fast as reading each.
+    """
+    text = text.removesuffix("\n")
+    breaks = text.count("\n")
+    if text[:1] != "{" or text.count("}\n{") != breaks:
+        return []
+    inner_brackets = text.count("{") + text.count("[") - (breaks + 1)
+    if inner_brackets >= MAX_NESTING:
+        for line in text.split("\n"):
+            if line.count("{") + line.count("[") > MAX_NESTING:
+                return []
+    try:
+        items: list[Any] = load_json("[" + text.replace("\n", ",\n") + "]")
+    except (ValueError, RecursionError):
+        return []
+    return items if len(items) == breaks + 1 and set(map(type, items)) == {dict} else []
+
+
+def _line_of(source: str, numbers: Sequence[int], position: int) -> str:
     return at_line(source, numbers[position])
 
 
 def _types(chunks: Iterable[_Objects], source: str) -> dict[str, set[type]]:
     types: dict[str, set[type]] = defaultdict(lambda: {type(None)})
     for objects in chunks:
-        for record in objects.records:
-            for key, value in record.items():
-                types[key].add(_type(value))
-        if len(types) > MAX_KEYS:
+        keys = dict.fromkeys(chain.from_iterable(objects.records))
+        if len(keys.keys() | types.keys()) > MAX_KEYS:
             raise InputError(f"{source} is past the limit of {MAX_KEYS:,} different keys.")
+        for key in keys:
+            types[key] |= _types_of(list(map(dict.get, objects.records, repeat(key))))
     return types
 
 
-def _has_known_types(record: dict[str, Any], types: dict[str, set[type]]) -> bool:
-    return all(key in types and _type(value) in types[key] for key, value in record.items())
+def _types_of(values: list[Any]) -> set[type]:
+    types = set(map(type, values))
+    if int not in types:
+        return types
+    are_short = types == {int} and max(max(values), -min(values)) <= _LONGEST_IN_A_FLOAT
+    return types if are_short else set(map(_type, values))
+
+
+def _check_types(objects: _Objects, known: dict[str, set[type]]) -> None:
+    def are_known(records: list[dict[str, Any]]) -> bool:
+        types = _types([objects._replace(records=records)], objects.place(0))
+        return all(key in known and types[key] <= known[key] for key in types)
+
+    if objects.records and not are_known(objects.records):
+        position = next(at for at, record in enumerate(objects.records) if not are_known([record]))
+        raise InputError(
+            f"{objects.place(position)} has a key or a type that the first lines lack. "
+            "Name the file with -i, so that it can be read twice."
+        )
 
 
 def _type(value: Any) -> type:
     """The value's type. A whole number past 64 bits is an `object`, as no column can hold it."""
-    if type(value) is int and abs(value) > 2**53:
+    if type(value) is int and abs(value) > _LONGEST_IN_A_FLOAT:
         return object if abs(value) >= 2**63 else LongInt
     return type(value)
 

@@ -6,37 +6,38 @@ import re
 from typing import Any, BinaryIO
 
 from fastpuzzle.errors import InputError
+from fastpuzzle.racks.answers import Answers, Question
+from fastpuzzle.racks.engine.batch_search import Ranked
 from fastpuzzle.racks.files._lines import renumber
 from fastpuzzle.racks.files.cells import json_text
 from fastpuzzle.racks.files.jsonlines import LongInt
 from fastpuzzle.racks.files.records import (
     ABSENT,
-    Answers,
     RackRecords,
     carried_names,
 )
 from fastpuzzle.racks.files.writer import Writer
-from fastpuzzle.racks.results import PLAY_FIELDS, Matches, Play
+from fastpuzzle.racks.results import PLAY_FIELDS, Matches
 from fastpuzzle.racks.searcher import Searcher
-from fastpuzzle.runtime.arrow import arrow_numbers, arrow_strings
+from fastpuzzle.racks.streaming import answer_columns
+from fastpuzzle.runtime.arrays import Texts
+from fastpuzzle.runtime.arrow import arrow_numbers, arrow_strings, arrow_texts
 from fastpuzzle.runtime.extras import require
-from fastpuzzle.words.lexicon import word_array
+from fastpuzzle.words.arrow_words import word_array
 
 pa = require("pyarrow", "arrow")
 pq = require("pyarrow.parquet", "arrow")
 
 # These list the input's columns, so their readers would not see the answers.
 _FOREIGN_SCHEMAS = re.compile(rb"org\.apache\.spark\.sql\.parquet\.row|(parquet\.)?avro\.schema")
-_PLAY_TYPES = pa.string(), pa.int32(), pa.string(), pa.string(), pa.int32()
-_PLAYS = pa.large_list(pa.struct(zip(PLAY_FIELDS, _PLAY_TYPES, strict=True)))
 _WORD_LEAF = "words.list.element"
 
 
 class ParquetWriter(Writer):
     words_at_once = 1 << 22  # Each write is a row group, which should not be small.
 
-    def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
-        super().__init__(file, searcher)
+    def __init__(self, file: BinaryIO, searcher: Searcher, question: Question) -> None:
+        super().__init__(file, searcher, question)
         self._writer: Any = None
 
     def write(self, records: RackRecords, answers: Answers) -> None:
@@ -44,20 +45,29 @@ class ParquetWriter(Writer):
         if records.schema is None:
             types: Any = records.json_types or [{str}] * len(columns)
             columns = list(map(_as_arrow, columns, types))
-        words, counts, best, plays = answers
-        if plays is not None:
-            columns.append(pa.array([list(map(Play.to_dict, found)) for found in plays], _PLAYS))
-        if words is not None:
-            columns.append(_word_lists(words))
-        if counts is not None:
-            columns.append(arrow_numbers(counts))
-        if best is not None:
-            columns += best.to_arrow().select(["word", "score"]).columns
+        if answers.plays is not None:
+            columns.append(self._play_lists(records, answers.plays))
+        elif answers.words is not None:
+            columns.append(_word_lists(answers.words))
+        else:
+            columns += answer_columns(self.searcher, answers)
         if self._writer is None:
             schema = _output_schema(records, answers, [column.type for column in columns])
-            self._start(schema, has_words=words is not None)
+            self._start(schema, has_words=answers.words is not None)
         if len(records.racks):
             self._writer.write_table(pa.Table.from_arrays(columns, schema=self._writer.schema))
+
+    def _play_lists(self, records: RackRecords, plays: Ranked) -> Any:
+        fields = []
+        for column in self.play_columns(records, plays):
+            if column is None:
+                fields.append(pa.nulls(len(plays.ids), pa.int32()))
+            else:
+                fields.append(
+                    arrow_texts(column) if isinstance(column, Texts) else arrow_numbers(column)
+                )
+        structs = pa.StructArray.from_arrays(fields, PLAY_FIELDS)
+        return pa.LargeListArray.from_arrays(arrow_numbers(plays.offsets), structs)
 
     def _start(self, schema: Any, has_words: bool) -> None:
         self._writer = pq.ParquetWriter(

@@ -3,15 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, cycle
-from typing import BinaryIO
+from itertools import chain, cycle, islice
+from typing import Any, BinaryIO
+
+import numpy as np
 
 from fastpuzzle.errors import at_line, counted
+from fastpuzzle.racks.answers import Answers, Question
+from fastpuzzle.racks.engine.batch_search import Ranked
 from fastpuzzle.racks.files.cells import as_strings
-from fastpuzzle.racks.files.records import INPUT_ENCODING_FLAG, Answers, RackRecords, Trimmer
+from fastpuzzle.racks.files.records import INPUT_ENCODING_FLAG, RackRecords, Trimmer
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
-from fastpuzzle.racks.results import Play
 from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.runtime.arrays import Texts
 from fastpuzzle.text import decoding
 from fastpuzzle.text.escaping import printable
 
@@ -50,8 +54,8 @@ def _line_at(source: str, first: int, position: int) -> str:
 class LineWriter(TextWriter):
     """A line for each rack, with a tab before each part of its answer."""
 
-    def __init__(self, file: BinaryIO, searcher: Searcher) -> None:
-        super().__init__(file, searcher, LineStyle(before=lambda _: "\t"))
+    def __init__(self, file: BinaryIO, searcher: Searcher, question: Question) -> None:
+        super().__init__(file, searcher, question, LineStyle(before=lambda _: "\t"))
 
     def write(self, records: RackRecords, answers: Answers) -> None:
         racks = as_strings(records.racks)
@@ -60,16 +64,12 @@ class LineWriter(TextWriter):
         if answers.plays is None:
             self.write_lines(racks, answers)
         else:
-            self.write_plays(racks, answers.plays, _cells)
+            self.write_plays(racks, answers.plays, self._columns(records, answers.plays), b"")
 
-
-def _cells(play: Play | None) -> list[str]:
-    if play is None:
-        return []
-    cells = [play.spelling, str(play.score), printable(play.leave or "")]
-    if play.start is not None:
-        cells.append(str(play.start))
-    return cells
+    def _columns(self, records: RackRecords, plays: Ranked) -> list[Any]:
+        found = self.play_columns(records, plays, lambda leaves: list(map(printable, leaves)))
+        columns = [found.spelling, found.score, found.leave]
+        return columns if found.start is None else [*columns, found.start]
 
 
 class PrettyWriter(LineWriter):
@@ -82,7 +82,7 @@ class PrettyWriter(LineWriter):
         import textwrap
 
         if answers.plays is not None:
-            self._write_plays(records.racks, answers.plays)
+            self._write_plays(records, answers.plays)
             return
         if answers.words is None:
             super().write(records, answers)
@@ -104,15 +104,23 @@ class PrettyWriter(LineWriter):
                 )
             self.file.write("".join(line + "\n" for line in lines).encode())
 
-    def _write_plays(self, racks: list[str], plays: list[list[Play]]) -> None:
-        for rack, found in zip(racks, plays, strict=True):
-            table = list(map(_cells, found))
+    def _write_plays(self, records: RackRecords, plays: Ranked) -> None:
+        columns = [_cells(column, len(plays.ids)) for column in self._columns(records, plays)]
+        rows = zip(*columns, strict=True)
+        for rack, count in zip(records.racks, np.diff(plays.offsets).tolist(), strict=True):
+            table = list(islice(rows, count))
             widths = [max(map(len, column)) for column in zip(*table, strict=True)]
             # The columns alternate: words stand to the left, and numbers to the right.
             specs = [f"{side}{max(width, 1)}" for side, width in zip(cycle("<>"), widths)]
             form = "  ".join("{:" + spec + "}" for spec in specs)
             lines = [form.format(*cells).rstrip() for cells in table]
-            if len(racks) > 1 or self._has_written or not found:
-                lines.insert(0, f"{printable(rack)}: {counted(len(found), 'play')}")
+            if len(records.racks) > 1 or self._has_written or not count:
+                lines.insert(0, f"{printable(rack)}: {counted(count, 'play')}")
             self.file.write("".join(line + "\n" for line in lines).encode())
         self._has_written = True
+
+
+def _cells(column: Any, count: int) -> list[str]:
+    if column is None:
+        return [""] * count
+    return column.strings() if isinstance(column, Texts) else list(map(str, column.tolist()))

@@ -3,11 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fastpuzzle.errors import InputError, counted, quoted, warn
-from fastpuzzle.racks.results import BestPlays, Matches, Play
 from fastpuzzle.tiles.notation import USUAL_BLANKS
 
 INPUT_ENCODING_FLAG = "--input-encoding"
@@ -51,28 +47,6 @@ class RackRecords(NamedTuple):
         width = len(self.columns)
         columns = [cells[position::width] for position in range(width)]
         return self._replace(columns=columns, lines=None)
-
-
-class Answers(NamedTuple):
-    """Either each rack's words, or its plays, or else its count, its best play, or both."""
-
-    words: Matches | None = None
-    counts: NDArray[np.int64] | None = None
-    best: BestPlays | None = None
-    plays: list[list[Play]] | None = None
-
-    @property
-    def names(self) -> list[str]:
-        names = []
-        if self.words is not None:
-            names.append("words")
-        if self.counts is not None:
-            names.append("count")
-        if self.best is not None:
-            names += ["word", "score"]
-        if self.plays is not None:
-            names.append("plays")
-        return names
 
 
 def find_column(names: Sequence[str], wanted: str | None) -> int | None:

@@ -5,14 +5,14 @@ import threading
 from typing import BinaryIO
 
 from fastpuzzle.errors import warn
+from fastpuzzle.racks.answers import Answers, Question
 from fastpuzzle.racks.files.cells import as_strings, json_text
 from fastpuzzle.racks.files.records import (
-    Answers,
     RackRecords,
     carried_names,
 )
 from fastpuzzle.racks.files.writer import LineStyle, TextWriter
-from fastpuzzle.racks.results import PLAY_FIELDS, Play
+from fastpuzzle.racks.results import PLAY_FIELDS
 from fastpuzzle.racks.searcher import Searcher
 from fastpuzzle.text.escaping import printable
 from fastpuzzle.text.table_reader import in_quotes
@@ -49,8 +49,12 @@ def _has_surrogate(text: str) -> bool:
 
 
 class TableWriter(TextWriter):
-    def __init__(self, file: BinaryIO, searcher: Searcher, delimiter: str) -> None:
-        super().__init__(file, searcher, LineStyle(before=lambda _: delimiter, end=b"\r\n"))
+    def __init__(
+        self, file: BinaryIO, searcher: Searcher, question: Question, delimiter: str
+    ) -> None:
+        super().__init__(
+            file, searcher, question, LineStyle(before=lambda _: delimiter, end=b"\r\n")
+        )
         self._delimiter = delimiter
         self._needs_quotes = re.compile(f'[{delimiter}"\r\n]')
         self._risk_in_cells = _may_start_a_formula(";")
@@ -70,7 +74,9 @@ class TableWriter(TextWriter):
             self.write_lines(starts, answers)
             self._note_longest(self.buffer.longest)
         else:
-            self.write_plays(starts, answers.plays, self._cells)
+            columns = self.play_columns(records, answers.plays, self._escaped)
+            empty_cells = self._delimiter.encode() * len(columns)
+            self.write_plays(starts, answers.plays, columns, empty_cells)
 
     def _unchanged_lines(self, records: RackRecords) -> list[str] | None:
         """The input's own lines, if none of their cells needs any care."""
@@ -92,10 +98,6 @@ class TableWriter(TextWriter):
             return columns[0]
         self._note_longest(max(max(map(len, column), default=0) for column in columns))
         return list(map(self._delimiter.join, zip(*columns, strict=True)))
-
-    def _cells(self, play: Play | None) -> list[str]:
-        values = play.to_dict().values() if play else [None] * len(PLAY_FIELDS)
-        return self._escaped(list(map(json_text, values)))
 
     def _note_longest(self, length: int) -> None:
         if length > _SPREADSHEET_CELL and self._first_long_cell.acquire(blocking=False):

@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 from fastpuzzle.racks.engine.filters import Filters
 from fastpuzzle.racks.files.records import RackRecords
 from fastpuzzle.racks.files.stream import batches_of
-from fastpuzzle.racks.searcher import Searcher
+from fastpuzzle.racks.index import RackIndex
 from fastpuzzle.runtime.extras import require
 from fastpuzzle.text.escaping import printable_json
 from fastpuzzle.tiles.batch import BadRacks
-from fastpuzzle.words.lexicon import Lexicon, word_array
+from fastpuzzle.words.arrow_words import word_column
+from fastpuzzle.words.lexicon import Lexicon
 
 
 class Tally:
-    def __init__(self, searcher: Searcher, filters: Filters, workers: int) -> None:
-        self.counts = np.zeros(len(searcher.lexicon), np.int64)
-        self._searcher = searcher
+    def __init__(self, index: RackIndex, filters: Filters, workers: int) -> None:
+        self.counts = np.zeros(len(index.lexicon), np.int64)
+        self._searcher = index._searcher
         self._filters = filters
         self._workers = workers
 
@@ -37,7 +38,7 @@ def write_tally(
     """The commonest word comes first. Words have only letters, so none needs quotes."""
     ids = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     if form == "parquet":
-        table = {"word": word_array(lexicon).take(ids), "count": counts[ids]}
+        table = {"word": word_column(lexicon, ids.astype(np.int32)), "count": counts[ids]}
         table = require("pyarrow", "arrow").table(table)
         require("pyarrow.parquet", "arrow").write_table(table, file)
         return

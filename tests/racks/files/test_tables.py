@@ -16,7 +16,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle.racks.files import delimited, stream
+from fastpuzzle.racks.files import delimited
 from fastpuzzle.racks.files.table_writer import TableWriter
 from fastpuzzle.text.table_reader import TableReader
 
@@ -35,7 +35,9 @@ def racks(command, tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "_CHARACTERS_AT_ONCE", 1)
     if pa:
         monkeypatch.setattr("fastpuzzle.racks.files.parquet._RECORDS_AT_ONCE", 2)
-    monkeypatch.setattr(stream, "_MOST_WORDS_AT_ONCE", 1)
+    monkeypatch.setattr("fastpuzzle.racks.files.writer.Writer.words_at_once", 1)
+    if pa:
+        monkeypatch.setattr("fastpuzzle.racks.files.parquet_writer.ParquetWriter.words_at_once", 1)
     (tmp_path / "words.txt").write_text("at\ntea\n")
     return lambda *arguments, **stdin: command("racks", "-d", "words.txt", *arguments, **stdin)
 
@@ -376,7 +378,7 @@ def test_the_formula_guard_agrees_with_a_plain_one(cell):
     starts = [at for at in range(len(cell)) if not at or cell[at - 1] in ";\t"]
     guarded = {at for at in starts if is_formula(cell[at:]) or (not at and cell[0] in "\t\r")}
     expected = "".join("'" * (at in guarded) + sign for at, sign in enumerate(cell))
-    writer = TableWriter(io.BytesIO(), fp.RackIndex(["a"])._searcher, ",")
+    writer = TableWriter(io.BytesIO(), fp.RackIndex(["a"])._searcher, None, ",")
     assert next(csv.reader([writer._escaped(["a", cell, "1"])[1] + ",1"]))[0] == expected
 
 

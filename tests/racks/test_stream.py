@@ -1,0 +1,149 @@
+"""`RackIndex.stream`, with each library that gives or takes tables."""
+
+import itertools
+
+import plain_racks
+import pytest
+
+import fastpuzzle as fp
+
+pa, pd, pl, duckdb = map(pytest.importorskip, ["pyarrow", "pandas", "polars", "duckdb"])
+datasets = pytest.importorskip("pyarrow.dataset")
+
+GIVEN = {"game": ["a", "b", None, "d"], "rack": ["tea", None, "vvv", "a?"]}
+ANSWERS = {
+    "words": GIVEN | {"words": [["at", "tea"], [], [], ["at"]]},
+    "count": GIVEN | {"count": [2, 0, 0, 1]},
+    "best": GIVEN | {"word": ["tea", None, None, "at"], "score": [3, 0, 0, 1]},
+    "plays": {
+        "game": ["a", "a", "d"],
+        "rack": ["tea", "tea", "a?"],
+        "word": ["tea", "at", "at"],
+        "score": [3, 2, 1],
+    },
+}
+SOURCES = {
+    "arrow": pa.table,
+    "batch": pa.record_batch,
+    "polars": pl.DataFrame,
+    "categories": lambda columns: pl.DataFrame(columns).cast(pl.Categorical),
+    "pandas": pd.DataFrame,
+    "duckdb": lambda columns: duckdb.connect().from_arrow(pa.table(columns)),
+    "dataset": lambda columns: (
+        datasets.dataset(pa.table(columns)).scanner(batch_size=1).to_reader()
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def index():
+    return fp.RackIndex(["at", "tea"])
+
+
+@pytest.fixture(params=["whole", "in parts"])
+def each_size(request, monkeypatch):
+    if request.param == "in parts":
+        monkeypatch.setattr("fastpuzzle.racks.streaming._RACKS_AT_ONCE", 3)
+        monkeypatch.setattr("fastpuzzle.racks.streaming._WORDS_AT_ONCE", 1)
+
+
+@pytest.mark.usefixtures("each_size")
+@pytest.mark.parametrize("source, result", list(itertools.product(SOURCES, ANSWERS)))
+def test_each_source(index, source, result):
+    table = index.stream(SOURCES[source](GIVEN), result=result).read_all()
+    table.validate(full=True)
+    assert table.to_pydict() == ANSWERS[result]
+
+
+@pytest.mark.parametrize("result", ANSWERS)
+def test_each_reader(index, result, tmp_path):
+    def stream():
+        return index.stream(pl.DataFrame(GIVEN), result=result)
+
+    expected = ANSWERS[result]
+    assert pl.DataFrame(stream()).to_dict(as_series=False) == expected
+    assert pa.table(stream().read_pandas()).to_pydict() == expected
+    assert pa.table(duckdb.connect().from_arrow(stream())).to_pydict() == expected
+    datasets.write_dataset(stream(), tmp_path, format="parquet")
+    assert datasets.dataset(tmp_path).to_table().to_pydict() == expected
+
+
+def test_plays_repeat_nested_columns(index):
+    frame = pl.DataFrame({"rack": ["tea"], "tags": [["x"]], "who": [{"name": "y"}]})
+    frame = frame.with_columns(
+        pair=pl.col("tags").list.to_array(1), kind=pl.lit("k", pl.Enum(["k"]))
+    )
+    plays = pl.DataFrame(index.stream(frame, result="plays"))
+    assert plays.drop("word", "score").equals(pl.concat([frame, frame]))
+
+
+@pytest.mark.usefixtures("each_size")
+@pytest.mark.parametrize(
+    "options", [{"result": name} for name in ANSWERS] + [{"result": "plays", "top": 1}]
+)
+def test_a_bad_rack_is_placed_in_the_whole_input(index, options):
+    table = pa.table({"rack": pa.chunked_array([["tea"] * 4, ["tea"] * 4 + ["5", "at", "6"]])})
+    with pytest.raises(fp.InputError, match=r"racks\[8\]: '5'"):
+        index.stream(table, **options).read_all()
+    with pytest.warns(fp.PuzzleWarning, match=r"2 bad racks, starting with racks\[8\]") as caught:
+        index.stream(table, errors="ignore", **options).read_all()
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    "table, options, error, message",
+    [
+        (["tea"], {}, TypeError, "data frame"),
+        (pl.Series(["tea"]), {}, TypeError, "whole table"),
+        (pa.table({"rack": [1]}), {}, TypeError, "strings"),
+        (pa.table({"tiles": ["a"]}), {}, fp.InputError, "tiles"),
+        (pa.table([["a"], ["b"]], ["rack", "rack"]), {}, fp.InputError, "more than one"),
+        (pa.table({"rack": ["a"], "score": [1]}), {"result": "best"}, fp.InputError, "already"),
+        (pa.table(GIVEN), {"top": 3}, TypeError, "top"),
+        (pa.table(GIVEN), {"pattern": "[a"}, fp.InputError, "pattern"),
+        (pa.table(GIVEN), {"result": "best", "by": "frequency"}, fp.InputError, "frequencies"),
+        (pa.table(GIVEN), {"result": "all"}, fp.InputError, "plays"),
+    ],
+)
+def test_mistakes_are_refused_before_anything_is_read(index, table, options, error, message):
+    with pytest.raises(error, match=message):
+        index.stream(table, **options)
+
+
+@pytest.mark.usefixtures("each_size")
+def test_max_matches_bounds_the_whole_stream(index):
+    assert index.stream(pa.table(GIVEN), max_matches=3).read_all().num_rows == 4
+    with pytest.raises(fp.InputError, match="max_matches"):
+        index.stream(pa.table(GIVEN), max_matches=2).read_all()
+
+
+def test_an_empty_table_keeps_its_columns(index):
+    empty = pa.table(GIVEN)[:0]
+    assert index.stream(empty, result="plays").read_all().column_names == list(ANSWERS["plays"])
+
+
+@pytest.mark.parametrize("result", ["words", "plays"])
+def test_batches_are_bounded_and_made_on_demand(english, result):
+    batch = pa.record_batch({"note": ["x" * 1_000] * 2_000, "rack": plain_racks.draw(2_000, 2)})
+    reader = pa.RecordBatchReader.from_batches(batch.schema, itertools.repeat(batch))
+    assert 0 < english.stream(reader, result=result).read_next_batch().nbytes < 50e6
+
+
+def test_words_as_rows(index, monkeypatch):
+    monkeypatch.setattr("fastpuzzle.words.arrow_words._WORDS_IN_A_CHUNK", 2)
+    matches = index.search(GIVEN["rack"])
+    expected = {"position": [0, 0, 3], "id": [0, 1, 0], "word": ["at", "tea", "at"]}
+    assert matches.to_table().to_pydict() == expected
+    assert matches.to_table()["word"].type == pa.string()
+    assert index.stream(pa.table(GIVEN)).read_all().to_pydict() == ANSWERS["words"]
+
+
+def test_matches_are_a_column_or_a_table_as_the_reader_needs(index):
+    matches, words = index.search(GIVEN["rack"]), ANSWERS["words"]["words"]
+    assert pa.array(matches).to_pylist() == pl.Series(matches).to_list() == words
+    assert pa.record_batch(matches).to_pydict() == pa.table(matches).to_pydict() == {"words": words}
+
+
+def test_long_words_and_the_last_ones_are_copied_whole():
+    words = sorted(["a", "é" * 8, "b" * 17, "я" * 64, "я"])
+    assert fp.RackIndex(words).search(["?" * 64]).to_table()["word"].to_pylist() == words
