@@ -80,9 +80,10 @@ def _with_results(
     from fastpuzzle.racks.pandas_words import WordListArray
 
     pandas, pa = require("pandas", "dask"), require("pyarrow", "dask")
-    racks = pa.array(part[column])
-    if racks.null_count == len(racks):  # pandas keeps a column of only NaN as floats.
-        racks = pa.nulls(len(racks))
+    try:
+        racks = pa.array(part[column])
+    except UnicodeEncodeError:  # As bytes, such text is a bad rack like any other.
+        racks = pa.array(part[column].str.encode("utf-8", "surrogatepass"))
     answers = index.stream(pa.table({"rack": racks}), result=result, **options).read_all()
     if result == "count":
         return part.assign(count=answers["count"].to_numpy().copy())

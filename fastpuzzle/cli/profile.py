@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> None:
     from fastpuzzle.racks.files import benchmarks
 
     pytest = require("pytest", "profile")
-    require("pytest_benchmark", "profile")
+    too_slow = require("pytest_benchmark.session", "profile").PerformanceRegression
     if options.pytest_options and not options.pytest_options[0].startswith("-"):
         raise InputError("Name a file of racks with -i, and put pytest's options after --.")
     workload = load_workload(options)
@@ -65,7 +65,9 @@ def run(options: argparse.Namespace) -> None:
     print(f"{origin} {counted(len(workload.racks), 'rack')}, for a list of {words}.{cut}")
 
     class Plugin:
-        give_workload = staticmethod(pytest.fixture(name="workload")(lambda: workload))
+        @pytest.fixture(name="workload")  # type: ignore[untyped-decorator]
+        def give_workload(self) -> Workload:
+            return workload
 
         def pytest_terminal_summary(self, terminalreporter: Any, config: Any) -> None:
             terminalreporter.section("best time for one rack", sep="-")
@@ -79,7 +81,10 @@ def run(options: argparse.Namespace) -> None:
         settings = ["-q", "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
         settings += ["-p", "no:cacheprovider", "--import-mode=importlib", "--tb=line"]
         settings += ["--benchmark-columns=min,median,max,rounds", "--disable-warnings"]
-        status = pytest.main([str(tests), *settings, *options.pytest_options], [Plugin()])
+        try:
+            status = pytest.main([str(tests), *settings, *options.pytest_options], [Plugin()])
+        except too_slow:
+            raise PuzzleError("A call is slower than --benchmark-compare-fail allows.") from None
     if status == _INTERRUPTED:
         raise KeyboardInterrupt
     if status:

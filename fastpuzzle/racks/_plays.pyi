@@ -74,5 +74,5 @@ class PlayMaker(Generic[_Play]):
     ) -> tuple[_Texts, _Texts, _Texts]: ...
 
 @final
-class TextColumn:
+class TextBuffer:
     def __init__(self, texts: int) -> None: ...

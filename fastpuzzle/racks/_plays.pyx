@@ -183,10 +183,10 @@ cdef class PlayMaker:
         self, list racks not None, const int64_t[::1] offsets not None,
         const int32_t[::1] ids not None, const int32_t[::1] starts, RowMasks row,
     ):
-        """The words, the spellings and the leaves of many racks' plays, each as (offsets, UTF-8)."""
-        cdef TextColumn words = TextColumn(ids.shape[0])
-        cdef TextColumn spellings = TextColumn(ids.shape[0])
-        cdef TextColumn leaves = TextColumn(ids.shape[0])
+        """The words, spellings and leaves of many racks' plays, each as (offsets, UTF-8)."""
+        cdef TextBuffer words = TextBuffer(ids.shape[0])
+        cdef TextBuffer spellings = TextBuffer(ids.shape[0])
+        cdef TextBuffer leaves = TextBuffer(ids.shape[0])
         cdef HeldTiles held
         cdef Laying laying
         cdef Watch watch = Watch()
@@ -338,7 +338,7 @@ cdef class PlayMaker:
 
 
 @cython.final
-cdef class TextColumn:
+cdef class TextBuffer:
     """A known number of texts, end to end. Write each at `room`, and then `add` its size."""
 
     cdef int64_t[::1] offsets

@@ -116,7 +116,7 @@ def answer_in_parts(
 
 
 def cut_by_size(sizes: NDArray[np.int64], most: int) -> Iterator[slice]:
-    """One or more runs of racks. The sizes of a run's racks after its first add up to `most`."""
+    """One or more runs of racks. After its first, a run's racks have at most that size in all."""
     totals = np.cumsum(sizes)
     start = 0
     while start < len(sizes) and totals[-1] - totals[start] > most:

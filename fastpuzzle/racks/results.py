@@ -91,7 +91,7 @@ class Matches(Stored):
         """Add up some value of each rack's words.
 
         Args:
-            values: A number for each word of the lexicon, by id. A masked value is 0.
+            values: A number for each word of the lexicon, by id. Fill any nulls first.
 
         Returns:
             An array with a sum for each rack: int64, or float64 for values that are floats.

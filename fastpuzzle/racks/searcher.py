@@ -193,7 +193,7 @@ def _scoring(has_values: bool, by: str, bingo_bonus: int) -> Scoring:
         raise InputError(
             "Scores need tile values, and the word list has letters beyond a to z. "
             "Pass tile_set= (--tile-set) or ignore_accents=True (--ignore-accents), "
-            'or order the words by="length".'
+            'or order the words by="length" (--by length).'
         )
     return Scoring(bonus if has_values else 0, by_length, by == "frequency")
 

@@ -1,12 +1,15 @@
 """Turns a stream of Arrow batches with racks into one with their answers too."""
 
+import json
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.racks.answers import Answers, answer_in_parts, checked_question
-from fastpuzzle.racks.engine.batch_search import check_total
 from fastpuzzle.racks.results import score_column
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
 from fastpuzzle.runtime import options
@@ -21,7 +24,7 @@ pa = require("pyarrow", "arrow")
 
 _RACKS_AT_ONCE = 1 << 17
 _WORDS_AT_ONCE = 1 << 20
-_REPEATED_BYTES_AT_ONCE = 1 << 25  # of the input's columns, in the rows of plays
+_REPEATED_BYTES_AT_ONCE = 1 << 26  # of the input's columns, in the rows of plays
 _WORD_AND_SCORE = [pa.field("word", pa.string()), pa.field("score", pa.int32())]
 _ADDED_FIELDS = {
     "words": [pa.field("words", pa.large_list(pa.string()))],
@@ -41,30 +44,51 @@ def stream_answers(
     bad = BadRacks(given.get("errors", "raise"))
     source = _as_reader(table)
     position = _rack_column(source.schema, options.instance("column", column, str))
-    schema = _output_schema(source.schema, result)
+    carried = _repeatable(source.schema) if result == "plays" else source.schema
+    schema = _output_schema(carried, result)
 
     def batches() -> Iterator[Any]:
         listed = 0
         with bad:
             for rows, first, later in _bounded(source):
-                racks = as_batch(rows.column(position))._replace(
-                    place=partial(_place, first), first=first, later=later
-                )
-                at_once = _WORDS_AT_ONCE
+                racks = as_batch(_racks_in(rows.column(position)))
+                racks = racks._replace(place=partial(_place, first), first=first, later=later)
                 if result == "plays":
-                    rows = rows.cast(pa.schema(list(schema)[: rows.num_columns]))
-                    at_once = min(at_once, _REPEATED_BYTES_AT_ONCE * len(rows) // (rows.nbytes + 1))
-                for at, answers in answer_in_parts(searcher, question, racks, bad, at_once):
+                    rows = _with_schema(rows, carried, source.schema, first)
+                for at, answers in answer_in_parts(searcher, question, racks, bad, _WORDS_AT_ONCE):
                     listing = answers.plays or answers.words
                     listed += 0 if listing is None else len(listing.ids)
-                    check_total(listed, limit)
-                    carried = rows[at]
-                    if answers.plays is not None:
-                        carried = carried.take(arrow_numbers(run_numbers(answers.plays.offsets)))
-                    columns = carried.columns + answer_columns(searcher, answers)
-                    yield from pa.Table.from_arrays(columns, schema=schema).to_batches()
+                    if listed > limit:
+                        raise InputError(f"The racks make more than max_matches={limit:,} words.")
+                    added = answer_columns(searcher, answers)
+                    for own, among_added in _beside(rows[at], answers):
+                        columns = own.columns + [column[among_added] for column in added]
+                        yield from pa.Table.from_arrays(columns, schema=schema).to_batches()
 
     return pa.RecordBatchReader.from_batches(schema, batches())
+
+
+def _beside(rows: Any, answers: Answers) -> Iterator[tuple[Any, slice]]:
+    """The input's rows that go beside some of the answers, and which those are."""
+    if answers.plays is None:
+        yield rows, slice(None)
+        return
+    owners = run_numbers(answers.plays.offsets)
+    pending = [slice(0, len(owners))] if len(owners) else []
+    while pending:
+        at = pending.pop()
+        if at.stop - at.start > 1 and _repeated_bytes(rows, owners[at]) > _REPEATED_BYTES_AT_ONCE:
+            middle = (at.start + at.stop) // 2
+            pending += [slice(middle, at.stop), slice(at.start, middle)]
+        else:
+            yield rows.take(arrow_numbers(owners[at])), at
+
+
+def _repeated_bytes(rows: Any, owners: NDArray[np.int64]) -> int:
+    """At most how large the rows at these rising positions are. They share any dictionary."""
+    columns = rows[owners[0] : owners[-1] + 1].columns
+    size = sum(getattr(column, "indices", column).nbytes for column in columns)
+    return int(size * np.bincount(owners - owners[0]).max())
 
 
 def answer_columns(searcher: Searcher, answers: Answers) -> list[Any]:
@@ -94,7 +118,8 @@ def _as_reader(table: Any) -> Any:
     if not hasattr(type(table), "__arrow_c_stream__"):
         raise TypeError(
             "table must be a data frame, a DuckDB relation, or an Arrow table or reader, not "
-            f"{type(table).__name__}"
+            f"{type(table).__name__}. Call collect() on a lazy frame, and scanner().to_reader() on "
+            "a dataset."
         )
     try:
         return pa.RecordBatchReader.from_stream(table)
@@ -108,19 +133,51 @@ def _rack_column(schema: Any, name: str) -> int:
         how_many = "more than one" if positions else "no"
         raise InputError(
             f"The table has {how_many} column {quoted(name)}. It has "
-            f"{quoted(', '.join(schema.names))}. Name the racks' with column=."
+            f"{quoted(', '.join(schema.names))}. Pass the name of the racks' column as column=."
         )
-    string_column(pa.nulls(0, schema.types[positions[0]]))  # This raises unless it has strings.
+    if not pa.types.is_floating(schema.types[positions[0]]):
+        string_column(pa.nulls(0, schema.types[positions[0]]))  # It raises unless they are strings.
     return positions[0]
 
 
-def _output_schema(schema: Any, result: str) -> Any:
+def _racks_in(column: Any) -> Any:
+    """pandas keeps a column without any rack as floats."""
+    return pa.nulls(len(column)) if column.null_count == len(column) else column
+
+
+def _output_schema(carried: Any, result: str) -> Any:
     added = _ADDED_FIELDS[result]
     for field in added:
-        if field.name in schema.names:
+        if field.name in carried.names:
             raise InputError(f"The table already has a column {field.name!r}. Rename or drop it.")
-    carried = map(_without_views, schema) if result == "plays" else schema
-    return pa.schema([*carried, *added], schema.metadata)
+    return pa.schema([*carried, *added], carried.metadata)
+
+
+def _repeatable(schema: Any) -> Any:
+    """The schema for rows that get repeated. A pandas range cannot be the index of those."""
+    fields, metadata = list(map(_without_views, schema)), dict(schema.metadata or {})
+    if index := _range_index(schema):
+        metadata[b"pandas"] = json.dumps(schema.pandas_metadata | {"index_columns": []}).encode()
+        if index["name"] is not None and str(index["name"]) not in schema.names:
+            fields.append(pa.field(str(index["name"]), pa.int64()))
+    return pa.schema(fields, metadata)
+
+
+def _range_index(schema: Any) -> dict[str, Any] | None:
+    """A pandas index such as 10, 11, 12 stands only in the metadata."""
+    columns = (schema.pandas_metadata or {}).get("index_columns", [])
+    return next((index for index in columns if isinstance(index, dict)), None)
+
+
+def _with_schema(rows: Any, repeatable: Any, given: Any, first: int) -> Any:
+    """The rows from position `first` on, with the types and any index that `_repeatable` names."""
+    index = _range_index(given)
+    if index and len(repeatable) > len(given):
+        labels = index["start"] + index["step"] * np.arange(
+            first, first + len(rows), dtype=np.int64
+        )
+        rows = rows.append_column(repeatable.names[-1], arrow_numbers(labels))
+    return rows.cast(repeatable)
 
 
 def _without_views(field: Any) -> Any:
@@ -132,6 +189,8 @@ def _without_views(field: Any) -> Any:
         kind = pa.large_binary()
     elif pa.types.is_struct(kind):
         kind = pa.struct(map(_without_views, kind))
+    elif pa.types.is_map(kind):
+        kind = pa.map_(_without_views(kind.key_field), _without_views(kind.item_field))
     elif pa.types.is_fixed_size_list(kind):
         kind = pa.list_(_without_views(kind.value_field), kind.list_size)
     elif pa.types.is_list(kind):

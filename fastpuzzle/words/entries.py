@@ -37,7 +37,7 @@ def as_chunks(words: Iterable[str]) -> Iterator[str]:
 
 def words_and_nulls(words: Any) -> Iterator[str | None]:
     """A caller's words, each in its place, with None for a null."""
-    if isinstance(words, str | bytes):
+    if isinstance(words, str | bytes) or getattr(words, "ndim", 1) == 0:
         raise TypeError("words must be many words. Put one in a list, or call index().")
     _refuse_a_table(words)
     converters = [name for name in ("to_pylist", "to_list", "tolist") if hasattr(type(words), name)]

@@ -63,7 +63,7 @@ def test_a_leave_cannot_run_as_a_formula(racks):
     "lines, message",
     [
         (['{"rack": "at"}', '{"rack": "at"}, {"rack": "at"}'], "line 2"),
-        (['{"rack": "at", "a": [{}', "{}]}"], "line 1"),
+        (['{"rack": "at", "a": [{}', "{}]}", '{"rack": "at"},{"rack": "at"}'], "line 1"),
         (['{"rack": "at"}', '{"rack": 5}'], "line 2: a rack must be"),
         (['{"rack": "at"}', '{"rack": "5"}'], "line 2: '5'"),
         (['{"rack": "at"}', '{"a": ' + "[" * 60 + "]" * 60 + "}"], "line 2: the JSON is nested"),
@@ -86,7 +86,7 @@ def test_profile_reads_racks_as_the_racks_command_does(tmp_path):
     (tmp_path / "conftest.py").write_text("raise SystemExit")
     done = profile(tmp_path, "-d", "words.txt", "-i", "racks.txt")
     assert done.returncode == 0 and "Read 2 racks" in done.stdout and "7 passed" in done.stdout
-    assert done.stdout.count("racks a second") == 7
+    assert done.stdout.count("racks a second") == 7 and done.stderr == ""
     assert profile(tmp_path, "-d", "words.txt", "--", "--no-such-option").returncode == 2
 
 

@@ -147,3 +147,27 @@ def test_matches_are_a_column_or_a_table_as_the_reader_needs(index):
 def test_long_words_and_the_last_ones_are_copied_whole():
     words = sorted(["a", "é" * 8, "b" * 17, "я" * 64, "я"])
     assert fp.RackIndex(words).search(["?" * 64]).to_table()["word"].to_pylist() == words
+
+
+@pytest.mark.usefixtures("each_size")
+def test_plays_keep_a_pandas_range_with_its_rows(index):
+    frame = pd.DataFrame(
+        {"rack": ["at", "vvv", "vvv", "tea"]}, pd.RangeIndex(10, 18, 2, name="game")
+    )
+    assert index.stream(frame, result="plays").read_pandas()["game"].tolist() == [10, 16, 16]
+    unnamed = frame.rename_axis(None)[2:]
+    assert index.stream(unnamed, result="plays").read_pandas().index.tolist() == [0, 1]
+
+
+def test_one_wide_row_is_repeated_a_part_at_a_time(english):
+    table = pa.table({"rack": ["retain??"] + ["vv"] * 999, "note": ["x" * 20_000] + [""] * 999})
+    sizes = [(len(batch), batch.nbytes) for batch in english.stream(table, result="plays")]
+    assert sum(rows for rows, _ in sizes) == len(english.words("retain??"))
+    assert max(size for _, size in sizes) < 70e6
+
+
+def test_a_column_without_racks_may_be_floats(index):
+    frame = pd.DataFrame({"rack": [float("nan")]})
+    assert index.stream(frame, result="count").read_all()["count"].to_pylist() == [0]
+    with pytest.raises(TypeError, match="strings"):
+        index.stream(pd.DataFrame({"rack": [1.5]})).read_all()

@@ -258,5 +258,5 @@ def check_total(words: int, max_matches: int) -> None:
     if words > max_matches:
         raise InputError(
             f"The racks make more than max_matches={max_matches:,} words. "
-            "Use count() if their number is enough, or stream() to take them a part at a time."
+            "Ask for fewer with top= or a filter, count() them, or stream() them a part at a time."
         )

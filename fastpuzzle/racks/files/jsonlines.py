@@ -21,11 +21,12 @@ from fastpuzzle.racks.files.records import (
 )
 from fastpuzzle.text import decoding
 from fastpuzzle.text.table_reader import take_sample
-from fastpuzzle.text.values import MAX_NESTING, parse_json
+from fastpuzzle.text.values import parse_json
 
 MAX_KEYS = 1_000
 _LONGEST_IN_A_FLOAT = 2**53
 _ARRAY_START = re.compile(r'\s*\[\s*(?:["{\]]|null\b)')  # but not the rack [ch]oo
+_LIST_IN_A_LIST = re.compile(r"\[[^\[\n]*+\[")  # or only two in one line
 
 
 class _Objects(NamedTuple):
@@ -109,24 +110,20 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
 
 
 def _all_at_once(text: str) -> list[dict[str, Any]]:
-    """The objects, if each line is just one, with few brackets. If not, an empty list.
+    """The objects, if each line is just one, and is not deeply nested. If not, an empty list.
 
     Reading the lines as one array is several times as fast as reading each.
     """
     text = text.removesuffix("\n")
-    breaks = text.count("\n")
-    if text[:1] != "{" or text.count("}\n{") != breaks:
+    lines = text.count("\n") + 1
+    is_one_a_line = text.count("{") == lines and f"}}\n{text}".count("}\n{") == lines
+    if not is_one_a_line or _LIST_IN_A_LIST.search(text):
         return []
-    inner_brackets = text.count("{") + text.count("[") - (breaks + 1)
-    if inner_brackets >= MAX_NESTING:
-        for line in text.split("\n"):
-            if line.count("{") + line.count("[") > MAX_NESTING:
-                return []
     try:
         items: list[Any] = load_json("[" + text.replace("\n", ",\n") + "]")
     except (ValueError, RecursionError):
         return []
-    return items if len(items) == breaks + 1 and set(map(type, items)) == {dict} else []
+    return items if len(items) == lines and set(map(type, items)) == {dict} else []
 
 
 def _line_of(source: str, numbers: Sequence[int], position: int) -> str:
