@@ -11,6 +11,7 @@ from .boards.games.board import Board as Board
 from .boards.games.game import Game as Game
 from .boards.games.leaves import Leaves as Leaves
 from .boards.games.many_games import Games as Games
+from .boards.games.position import Position as Position
 from .boards.games.turn import Turn as Turn
 from .boards.model.move import Move as Move
 from .boards.model.rules import Rules as Rules

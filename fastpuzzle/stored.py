@@ -27,6 +27,11 @@ class Stored:
     def _from_inputs(cls, *inputs: Any) -> Any:
         return cls(*inputs)
 
+    @classmethod
+    def _migrated(cls, version: int, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The inputs for `_from_inputs`, where an earlier version's meant something else."""
+        return inputs
+
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
         return restore, (*self._stored_as, *self._inputs())
 
@@ -60,4 +65,4 @@ def restore(name: str, version: int, *inputs: Any) -> Any:
             f"This {name} was saved in format {version}, and this fastpuzzle reads up to format "
             f"{newest}. Upgrade fastpuzzle."
         )
-    return kind._from_inputs(*inputs)
+    return kind._from_inputs(*kind._migrated(version, inputs))

@@ -4,7 +4,10 @@ import random
 
 import fastpuzzle as fp
 from fastpuzzle.boards.engine import routes
+from fastpuzzle.boards.games.board import board_of
 from fastpuzzle.boards.model.leave_values import zero_values
+from fastpuzzle.boards.model.move_text import pack_move
+from fastpuzzle.boards.model.rules import changed
 
 SOLVER = fp.BoardSolver(fp.Lexicon.english("common"))
 
@@ -43,5 +46,27 @@ def random_game(seed):
     return fp.Board(rows, rules=rules), words, fp.Leaves(rules.tile_set, size, values), racks
 
 
+def with_any_ending(board, seed):
+    """The board under rules with other limits on exchanges and passes."""
+    rng = random.Random(seed)
+    rules = changed(
+        board.rules,
+        exchange_minimum=rng.choice([1, 2, board.rules.rack_size, 9]),
+        scoreless_limit=rng.choice([1, 2, 3, 6, 6]),
+        pass_limit=rng.choice([None, None, 1, 2, 3]),
+        going_out=rng.choice(["double", "transfer"]),
+    )
+    return fp.Board(board.rows, rules=rules)
+
+
 def force_route(patch, sheet):
     patch.setattr(routes, "sheet_pays", lambda *_: sheet)
+
+
+def with_words(*moves, rules="standard"):
+    """A board with words that need not be joined."""
+    board = fp.Board(rules=rules)
+    cells = board._cells
+    for move in moves:
+        cells = pack_move(move, board.rules, cells).laid_on(board.rules._coded, cells)
+    return board_of(board.rules, cells)

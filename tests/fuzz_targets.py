@@ -153,6 +153,8 @@ def board(data):
     for found in BOARDS.moves(parsed, "a?", top=3):
         assert BOARDS.check(parsed, str(found), rack="a?").score == found.score
     parsed.to_svg()
+    position = fp.Position.parse(_text(data), rules=parsed.rules)
+    assert fp.Position.parse(position.to_cgp(), rules=parsed.rules) == position
 
 
 def move(data):
@@ -171,6 +173,7 @@ def rules_file(data):
 def gcg(data):
     game = fp.Game.parse(_text(data), rules=SMALL_RULES)
     assert fp.Game.parse(str(game), rules=SMALL_RULES).board == game.board
+    assert game.resume(seed=1).position().board == game.board
     BOARDS.review(game)
 
 

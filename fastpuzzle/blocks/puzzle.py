@@ -19,7 +19,7 @@ from fastpuzzle.blocks.grid import (
     row_number,
 )
 from fastpuzzle.blocks.text import MAX_TEXT, boxed, find_grid, find_json, find_question, question
-from fastpuzzle.errors import InputError, counted, placed
+from fastpuzzle.errors import InputError, NoSolutionError, counted, placed
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_SIDE
 from fastpuzzle.runtime._watch import timed
@@ -295,6 +295,15 @@ class BlockSolution(Value, svg.Titled):
 def _coded(rows: Rows, block: int, place: RowName) -> CodedGrid:
     symbols, codes = encode(rows, place)
     return CodedGrid(symbols, codes, _fitting_block(block, len(codes)))
+
+
+def turns_asked_for(puzzle: BlockPuzzle) -> int | None:
+    """How many blocks the puzzle's own text asks to turn, if it says."""
+    return puzzle._coded.asked
+
+
+def no_solution(puzzle: BlockPuzzle, rotated: int | None) -> NoSolutionError:
+    return puzzle._coded.no_solution(rotated)
 
 
 def with_question(puzzle: BlockPuzzle) -> str:

@@ -24,9 +24,10 @@ from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
 from fastpuzzle.boards.games.match import game_numbers, play_many
+from fastpuzzle.boards.games.position import MAX_SCORE, Position
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
-from fastpuzzle.errors import InputError, counted, placed
+from fastpuzzle.errors import InputError, counted, placed, quoted
 from fastpuzzle.runtime import options, threads
 from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.runtime.progress import Meter, Progress
@@ -43,17 +44,19 @@ class BoardSolver(Stored):
     """Finds the moves of racks on boards. It builds its tables on first use.
 
     Args:
-        lexicon: The words; by default the bundled English list.
+        lexicon: The words; by default the bundled English list. A solver that is given none refuses
+            a game or a position that names its own.
         leaves: The values that equity uses; by default the bundled ones, for English tiles.
 
     >>> BoardSolver(Lexicon(["windy", "yes"])).moves(Board().after("8D WINDY"), "es")
     [<Move H8 (Y)ES, 6>]
     """
 
-    __slots__ = ("__weakref__", "_analysts", "_latest", "_leaves", "_lexicon", "_words")
-    _stored_as = "BoardSolver", 1
+    __slots__ = ("__weakref__", "_analysts", "_given", "_latest", "_leaves", "_lexicon", "_words")
+    _stored_as = "BoardSolver", 2
 
     def __init__(self, lexicon: Lexicon | None = None, *, leaves: Leaves | None = None) -> None:
+        self._given = lexicon
         self._lexicon = lexicon_or_english(lexicon)
         self._leaves = None if leaves is None else options.instance("leaves", leaves, Leaves)
         self._words: RecentCache[TiledWords] = RecentCache(_CACHED_RULES)
@@ -61,12 +64,12 @@ class BoardSolver(Stored):
         self._latest: tuple[Rules, Analyst] | None = None
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._lexicon, self._leaves
+        return self._given, self._leaves
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         lexicon, leaves = inputs
-        key = lexicon._inputs(), leaves
+        key = None if lexicon is None else lexicon._inputs(), leaves
         solver: Self = _unpickled.get(key, lambda: cls(lexicon, leaves=leaves))
         return solver
 
@@ -105,7 +108,7 @@ class BoardSolver(Stored):
             top: The most moves to give. A few are much quicker than all.
             by: "score", or "equity", which adds the value of the tiles that are kept.
             through: A square that the main word must cover, such as "H8".
-            exchanges: Whether to add each exchange, if the bag holds a full rack.
+            exchanges: Whether to add each exchange, if the bag has enough tiles.
 
         Returns:
             A list of Moves, the best first. Ties go across before down, then by row and column.
@@ -166,7 +169,7 @@ class BoardSolver(Stored):
             board: One position for all the racks, or one for each, with the same rules.
             racks: Any iterable of str, or a NumPy, Arrow, polars or pandas column.
             by: "score" or "equity".
-            exchanges: Whether an exchange may be the best, if the bag holds a full rack.
+            exchanges: Whether an exchange may be the best, if the bag has enough tiles.
             workers: How many threads to use; -1 means all cores.
             errors: "ignore" gives a bad rack no move, with one warning for them all.
 
@@ -202,7 +205,7 @@ class BoardSolver(Stored):
             racks: Any iterable of str, or a NumPy, Arrow, polars or pandas column.
             top: The most moves to give for a rack.
             by: "score" or "equity".
-            exchanges: Whether to add each exchange, if the bag holds a full rack.
+            exchanges: Whether to add each exchange, if the bag has enough tiles.
             max_moves: The most moves in all. Each takes 16 bytes.
             workers: How many threads to use; -1 means all cores.
             errors: "ignore" gives a bad rack no moves, with one warning for them all.
@@ -370,7 +373,8 @@ class BoardSolver(Stored):
             progress=progress
         )
         analyst = self._analyst(options.instance("board", board, Board).rules)
-        return analyst.simulate(board, rack, moves, lead, keep, effort)
+        lead = options.whole_number("lead", lead, -MAX_SCORE, MAX_SCORE)
+        return analyst.simulate(Position(board, rack, scores=(lead, 0), keep=keep), moves, effort)
 
     def review(
         self,
@@ -396,16 +400,31 @@ class BoardSolver(Stored):
             A Verdict for each move, exchange and pass whose whole rack is recorded.
 
         Raises:
-            InputError: A game to simulate has more than two players.
+            InputError: The game names a word list, and the solver was given none; over a third of
+                its moves do not score as recorded; or it has too many players to simulate.
         """
         effort = checked_effort(iterations=iterations, seed=seed, workers=workers)
         analyst = self._analyst(options.instance("game", game, Game).board.rules)
+        check_list_is_given(game._record.word_list(), self._given)
         return review(
             analyst, game, effort if options.flag("simulate", simulate) else None, progress
         )
 
     def __repr__(self) -> str:
         return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"
+
+
+def check_list_is_given(name: str | None, given: Lexicon | None) -> None:
+    """The bundled list must not stand in unasked for one that a file names."""
+    if name is not None and given is None:
+        raise InputError(
+            f"This is played with the word list {quoted(name)}, which is not bundled. Give the "
+            "solver that list (-d FILE), or Lexicon.english() (--vocabulary full) in its place."
+        )
+
+
+def has_leaves(solver: BoardSolver, rules: Rules) -> bool:
+    return solver._finder(rules).has_leaves
 
 
 def _capped(name: str, limit: int) -> int:

@@ -73,8 +73,10 @@ def generate(options: argparse.Namespace) -> None:
 
 
 def solve(options: argparse.Namespace) -> None:
+    from fastpuzzle.blocks.puzzle import no_solution, turns_asked_for
+
     puzzle = fastpuzzle.BlockPuzzle.from_file(options.file, block=options.block)
-    asked = puzzle._coded.asked  # noqa: SLF001
+    asked = turns_asked_for(puzzle)
     if options.rotated is None and asked is not None:
         options.rotated = asked
         if options.count or options.all:
@@ -92,7 +94,7 @@ def solve(options: argparse.Namespace) -> None:
         found = [puzzle.solve(**search)]
         complete = True
     if not found:
-        raise puzzle._coded.no_solution(options.rotated)  # noqa: SLF001
+        raise no_solution(puzzle, options.rotated)
     save_svg(options.svg, found[0])
     if options.format == "text":
         for number, solution in enumerate(found, 1):
@@ -106,6 +108,8 @@ def solve(options: argparse.Namespace) -> None:
 
 
 def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
+    from fastpuzzle.blocks.puzzle import no_solution
+
     if options.svg is not None:
         raise InputError("--count has no answer for --svg to draw.")
     limit = checked_limit(options.limit)
@@ -119,7 +123,7 @@ def _count(puzzle: fastpuzzle.BlockPuzzle, options: argparse.Namespace) -> None:
     if count == limit:
         say("Stopped counting at the limit.")
     if not count:
-        raise puzzle._coded.no_solution(options.rotated)  # noqa: SLF001
+        raise no_solution(puzzle, options.rotated)
 
 
 def _as_text(solution: fastpuzzle.BlockSolution) -> str:

@@ -55,7 +55,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from fastpuzzle.cipher.codeword.engine.keys import count_unknown, no_key
+    from fastpuzzle.cipher.codeword.engine.keys import no_key
 
     if (options.file is None) == (options.word is None):
         raise InputError("Give either the puzzle's file, or one word with --word.")
@@ -84,7 +84,7 @@ def run(options: argparse.Namespace) -> None:
     if first is None:
         most_unknown = options.max_unknown
     else:
-        most_unknown = count_unknown(puzzle._encoded, first.unknown) - 1  # noqa: SLF001
+        most_unknown = len({puzzle.words[position] for position in first.unknown}) - 1
     codeword_help.doubt_hints(solver, puzzle, most_unknown, trusts_hints)
     if first is None:
         raise no_key(options.max_unknown)

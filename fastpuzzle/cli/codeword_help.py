@@ -14,7 +14,9 @@ _VERDICTS = {True: "is right", False: "is wrong", None: "is possible, but so are
 
 
 def _capitals(solver: fastpuzzle.CodewordSolver, text: str) -> str:
-    return upper(text, solver._finder.turkic)  # noqa: SLF001
+    from fastpuzzle.cipher.codeword.solver import is_turkic
+
+    return upper(text, is_turkic(solver))
 
 
 def print_fits(
@@ -85,9 +87,9 @@ def doubt_hints(
 
     If it would lack none, that is an error, unless the user `trusts_hints` more than the list.
     """
-    from fastpuzzle.cipher.codeword.engine.advice import doubtful_hints
+    from fastpuzzle.cipher.codeword.solver import hints_in_doubt
 
-    doubtful = doubtful_hints(solver._finder, puzzle._encoded, most_unknown)  # noqa: SLF001
+    doubtful = hints_in_doubt(solver, puzzle, most_unknown)
     if not doubtful:
         return
     hints = " or ".join(f"{n}={_capitals(solver, puzzle.hints[n])}" for n in doubtful)

@@ -116,12 +116,13 @@ def _reads_well_only_apart(
 
 def _model(options: argparse.Namespace) -> Model:
     from fastpuzzle.cipher.cryptogram.engine.model import english_model
+    from fastpuzzle.cipher.cryptogram.solver import model_of
 
     lexicon = load_lexicon(options)
     is_default = not (options.dictionary or options.vocabulary or options.commonest)
     if is_default and lexicon is not None:
         return english_model(without=fastpuzzle.Lexicon.english() - lexicon)
-    return fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents)._model()  # noqa: SLF001
+    return model_of(fastpuzzle.CryptogramSolver(lexicon, ignore_accents=options.ignore_accents))
 
 
 def _warn_of_merged_signs(text: str) -> None:

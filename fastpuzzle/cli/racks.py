@@ -11,8 +11,8 @@ from fastpuzzle.cli.common.flags import (
     ParserOrGroup,
     add_command,
     add_workers_argument,
-    load_tile_set,
     note_unused,
+    tile_set_or_name,
 )
 from fastpuzzle.cli.common.output import shows_progress
 from fastpuzzle.cli.common.word_list import add_word_list_arguments, load_lexicon
@@ -114,7 +114,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, default_tiles: str) -> N
 def load_index(options: argparse.Namespace) -> fastpuzzle.RackIndex:
     return fastpuzzle.RackIndex(
         load_lexicon(options),
-        tile_set=load_tile_set(options.tile_set),
+        tile_set=tile_set_or_name(options.tile_set),
         blank_chars=getattr(options, "blank_chars", "?"),
         ignore_accents=options.ignore_accents,
         max_memory=getattr(options, "max_memory", None),

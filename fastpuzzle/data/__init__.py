@@ -1,8 +1,8 @@
 """Bundled data. The scripts in tools/ rebuild the word lists, the model and the leaves.
 
 `tile-sets/` has the tiles of the published games, as listed by wolges and Xanado, in the form of a
-user's tile file. Their folds are not from a rule book. `rules/` has the boards, in the form of a
-user's rules file.
+user's tile file. Wordfeud's in other languages are as wordfeud-api-perl lists them. The folds are
+not from a rule book. `rules/` has the boards, in the form of a user's rules file.
 """
 
 from pathlib import Path

@@ -87,6 +87,10 @@ def document(picture: Picture, title: str | None = None) -> str:
     )
 
 
+def document_of(thing: Drawn) -> str:
+    return document(thing._draw())
+
+
 def moved(x: float, y: float, shapes: Iterable[str]) -> str:
     return "\n".join([f'<g transform="translate({x:g} {y:g})">', *shapes, "</g>"])
 

@@ -1,6 +1,7 @@
 """TileSet: a game's tiles, their counts and values, and the racks that its bag gives."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
@@ -43,7 +44,7 @@ class TileSet(Value):
     """
 
     __slots__ = ("_blanks", "_fold", "_tiles")
-    _stored_as = "TileSet", 1
+    _stored_as = "TileSet", 2
 
     def __init__(
         self,
@@ -65,7 +66,7 @@ class TileSet(Value):
         Args:
             name: english, super, wordfeud, words-with-friends, catalan, dutch, french, german,
                 greek, hebrew, italian, norwegian, polish, portuguese, russian, spanish, swedish
-                or turkish.
+                or turkish. Wordfeud's in other languages are named like wordfeud-dutch.
 
         Returns:
             The TileSet of that game.
@@ -103,6 +104,15 @@ class TileSet(Value):
     def _from_inputs(cls, *inputs: Any) -> Self:
         tiles, blanks, fold = inputs
         return cls(dict(tiles), blanks=blanks, fold=dict(fold))
+
+    @classmethod
+    def _migrated(cls, version: int, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Format 1's French set, which could not spell cañon, becomes the bundled one."""
+        if version == 1 and ("œ", "oe") in inputs[2]:
+            french = cls.named("french")
+            if cls._from_inputs(*inputs[:2], [*inputs[2], ("ñ", "n")]) == french:
+                return french._inputs()
+        return inputs
 
     @property
     def counts(self) -> dict[str, int]:
@@ -244,22 +254,24 @@ def kinds_in(tile_set: TileSet, name: str, text: str) -> list[int]:
     return [len(notation.tiles) if code == BLANK else code for code in codes]
 
 
-def left_in_bag(
-    tile_set: TileSet, keep: str = "", seen: str = "", on_board: Sequence[int] = ()
-) -> tuple[list[int], list[int]]:
+def left_in_bag(tile_set: TileSet, keep: str = "", seen: str = "") -> tuple[list[int], list[int]]:
     """How many of each kind of tile are left, and the kinds that are kept."""
-    counts = [*tile_set.counts.values(), tile_set.blanks]
     kept = kinds_in(tile_set, "keep", keep)
-    out = [*kept, *kinds_in(tile_set, "seen", seen), *on_board]
-    for kind in out:
-        counts[kind] -= 1
-        if counts[kind] < 0:
-            holders = "The board, keep and seen" if on_board else "keep and seen"
+    out = [*kept, *kinds_in(tile_set, "seen", seen)]
+    return counts_without(tile_set, out, "keep and seen"), kept
+
+
+def counts_without(tile_set: TileSet, out: Sequence[int], holders: str) -> list[int]:
+    """How many of each kind the set has beyond some tiles. Too many of one are an error."""
+    counts = [*tile_set.counts.values(), tile_set.blanks]
+    for kind, taken in Counter(out).items():
+        if taken > counts[kind]:
             raise InputError(
-                f"{holders} have {out.count(kind)} of the tile "
-                f"{spellings_of(tile_set)[kind]!r}, which is more than the bag holds."
+                f"{holders} have {taken} of the tile {spellings_of(tile_set)[kind]!r}, "
+                f"but the set has {counts[kind]}."
             )
-    return counts, kept
+        counts[kind] -= taken
+    return counts
 
 
 def distinct_racks(counts: list[int], size: int) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:

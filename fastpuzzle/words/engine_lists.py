@@ -33,20 +33,42 @@ _NAME_STARTS = {
     "spanish": "FISE|FILE20",
     "polish": "OSPS",
     "norwegian": "NSF",
+    "slovene": "SLV",
 }
+_YEAR = re.compile(r"[-_ ]?(?:19|20)?([0-9]{2})\b")  # the 23 of NWL23 and of NWL2023
 
 
-def tiles_of_list(name: str) -> str | None:
-    """The bundled tile set that goes with a list such as "FRA20", but not "frank"."""
-    for tile_set, starts in _NAME_STARTS.items():
+def language_of_list(name: str) -> str | None:
+    """That of a list such as "FRA20", but not "frank". It is also the name of its tile set."""
+    for language, starts in _NAME_STARTS.items():
         if re.match(rf"(?i)(?:{starts})(?![^\W\d_])", name):
-            return tile_set
+            return language
     return None
 
 
 def tiles_of_file(path: FilePath) -> str | None:
     """The bundled tile set that goes with a file such as "lists/FRA20.kwg"."""
-    return tiles_of_list(os.path.basename(os.fsdecode(path)))
+    language = language_of_list(_stem(path))
+    return language if language in TILE_ORDERS else None
+
+
+def name_of_list(path: FilePath) -> str | None:
+    """The name by which other programs know the list in a file, if they do."""
+    stem = _stem(path)
+    return stem if language_of_list(stem) and re.fullmatch(r"[\w-]+", stem) else None
+
+
+def is_file_of(name: str, path: FilePath) -> bool:
+    """Whether a file is named after a list, with its year in two digits or in four."""
+
+    def plain(text: str) -> str:
+        return _YEAR.sub(r"\1", text.lower().replace("_", "-"))
+
+    return plain(name) in plain(_stem(path))
+
+
+def _stem(path: FilePath) -> str:
+    return os.path.basename(os.fsdecode(path)).partition(".")[0]
 
 
 def order_of(tiles: Iterable[str]) -> tuple[str, ...] | None:

@@ -18,7 +18,7 @@ from fastpuzzle.text import decoding
 from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
 from fastpuzzle.words.bundled_subsets import as_bitset, from_bitset
-from fastpuzzle.words.engine_lists import tiles_of_file
+from fastpuzzle.words.engine_lists import name_of_list, tiles_of_file
 from fastpuzzle.words.entries import as_chunks, joined_phrases, pack, words_and_nulls
 from fastpuzzle.words.files.reader import read_entries, without_marks
 from fastpuzzle.words.frequencies import (
@@ -54,14 +54,14 @@ class Lexicon(Stored, Sequence[str]):
     ['act', 'cat']
     """
 
-    __slots__ = ("_english_shares", "_packed", "_shares", "_tile_set", "_turkic")
+    __slots__ = ("_english_shares", "_name", "_packed", "_shares", "_tile_set", "_turkic")
     _stored_as = "Lexicon", 5
 
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str | bytes | os.PathLike):
             raise TypeError("Lexicon takes many words. To read a file, use Lexicon.from_file.")
         if isinstance(words, Lexicon):
-            self._set(words._packed, words._turkic, words._shares, words.tile_set)
+            self._set(words._packed, words._turkic, words._shares, words.tile_set, words._name)
         else:
             packed, turkic = pack(as_chunks(words), "")
             self._set(packed, turkic, None, None)
@@ -72,8 +72,13 @@ class Lexicon(Stored, Sequence[str]):
         turkic: bool,
         shares: bytes | str | None,
         tile_set: "fastpuzzle.TileSet | None",
+        name: str | None = None,
     ) -> None:
-        """`shares` is the frequencies' bytes, or _ENGLISH for the model's, which load late."""
+        """`shares` is the frequencies' bytes, or _ENGLISH for the model's, which load late.
+
+        `name` is that of a list that other programs know, such as NWL2023.
+        """
+        self._name = name
         self._packed = packed
         self._turkic = turkic
         self._shares = shares
@@ -143,7 +148,7 @@ class Lexicon(Stored, Sequence[str]):
             tiles = _tiles_of_kwg(path, tile_set)
             chunks = read_kwg(path, tiles.counts if tiles else None)
         packed, turkic = pack(cleaned(chunks), decoding.name_of(path))
-        words = cls._of(packed, turkic, None, tiles)
+        words = cls._of(packed, turkic, None, tiles, name_of_list(path))
         if counter:
             words = with_counts(words, cleaned(counter.entries), counter.counts)
         return words if options.flag("offensive", offensive) else words - offensive_words()
@@ -177,23 +182,24 @@ class Lexicon(Stored, Sequence[str]):
         turkic: bool = False,
         shares: bytes | str | None = None,
         tile_set: "fastpuzzle.TileSet | None" = None,
+        name: str | None = None,
     ) -> Self:
         lexicon = cls.__new__(cls)
-        lexicon._set(packed, turkic, shares, tile_set)
+        lexicon._set(packed, turkic, shares, tile_set, name)
         return lexicon
 
     def _inputs(self) -> tuple[Any, ...]:
         bitset = as_bitset(self._packed) if self._shares == _ENGLISH else None
         if bitset is not None:
             return _ENGLISH, bitset
-        return self._packed.text, self._turkic, self._shares, self._tile_set
+        return self._packed.text, self._turkic, self._shares, self._tile_set, self._name
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
         if isinstance(inputs[0], str):
             return cls._of(from_bitset(inputs[1]), False, _ENGLISH)
         packed, seems_turkic = _unpickled.get(inputs[0], lambda: pack([inputs[0].decode()], ""))
-        # Format 1 has only the text, format 2 no frequencies, and formats 3 and 4 no tile set.
+        # Format 1 has only the text, format 2 no frequencies, and formats 3 and 4 no tiles or name.
         return cls._of(packed, *(inputs[1:] or [seems_turkic]))
 
     @property
@@ -225,7 +231,7 @@ class Lexicon(Stored, Sequence[str]):
         """
         if isinstance(source, Lexicon):
             shares = _shares_from(source, self._packed)
-            return self._of(self._packed, self._turkic, shares, self._tile_set)
+            return self._of(self._packed, self._turkic, shares, self._tile_set, self._name)
         pairs = options.mapping("source", source).items()
         entries = [options.instance("A word", word, str) for word, _ in pairs]
         counts = [checked_count(word, count) for word, count in pairs]
@@ -384,7 +390,8 @@ def with_counts(lexicon: _AnyLexicon, entries: Iterable[str], counts: list[float
     ids = np.fromiter((lexicon._find(entry) for entry in entries), np.int64, len(counts))
     # An entry that is no word has the id -1, so it goes to the first bin, which is dropped.
     totals = np.bincount(ids + 1, counts, len(lexicon) + 1)[1:].astype(np.float64)
-    return lexicon._of(lexicon._packed, lexicon._turkic, as_shares(totals), lexicon.tile_set)
+    shares = as_shares(totals)
+    return lexicon._of(lexicon._packed, lexicon._turkic, shares, lexicon.tile_set, lexicon._name)
 
 
 def required_frequencies(lexicon: Lexicon) -> NDArray[np.float64]:

@@ -113,10 +113,9 @@ def test_a_turn_that_the_set_cannot_supply_is_judged_by_equity():
 def test_a_rack_that_is_recorded_in_part_is_no_endgame(command):
     number, turn = [(n, t) for n, t in enumerate(GAME.turns, 1) if t.move and t.move.leave][-1]
     text = str(GAME).replace(f" {turn.rack.upper()} ", f" {turn.move.tiles.upper()} ")
-    with pytest.warns(fp.PuzzleWarning, match=f"Turn {number} .* only in part"):
-        SOLVER.review(fp.Game.parse(text), simulate=True, iterations=1)
+    assert len(SOLVER.review(fp.Game.parse(text))) == len(SOLVER.review(GAME)) - 1
     status, _, err = command("board", "analyze", "-", "--turn", number, stdin=text)
-    assert status == 2 and f"only {turn.move.tiles!r} of that player's {len(turn.rack)}" in err
+    assert status == 2 and f"{turn.move.tiles!r} for that player's rack" in err
 
 
 def test_an_endgame_that_is_not_proved_gets_a_warning(monkeypatch):
@@ -183,7 +182,7 @@ def test_what_analyze_prints(command, tmp_path):
         "Rack    aejnosv\nLead    +16\nUnseen  aaaaaaa bb cc " in out and "Bag     77 tiles" in out
     )
     outlooks = SOLVER.simulate(BOARD, "aejnosv", moves=4, lead=16, iterations=20, seed=1)
-    for line, outlook in zip(out.splitlines()[-6:-2], outlooks, strict=True):
+    for line, outlook in zip(out.splitlines()[-7:-3], outlooks, strict=True):
         is_close = outlook.error > 0 and outlooks[0].equity - outlook.equity <= 2 * outlook.error
         assert line.startswith("*") == is_close and str(outlook.move) in line
         assert re.search(rf"{outlook.win_chance:.1%} +{outlook.equity:.1f}", line)

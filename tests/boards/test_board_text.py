@@ -3,6 +3,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from board_samples import with_words
 
 import fastpuzzle as fp
 
@@ -70,7 +71,7 @@ def test_small_letters_are_blanks_only_beside_capitals():
     ],
 )
 def test_other_tiles(tiles, move, row):
-    board = fp.Board(rules=fp.Rules.named("standard", tile_set=tiles)).after(move)
+    board = with_words(move, rules=fp.Rules.named("standard", tile_set=tiles))
     assert board.rows[7].rstrip(".") == row
     assert fp.Board.parse(str(board)) == fp.Board.parse(board.to_cgp()) == board
 
@@ -92,15 +93,17 @@ def test_bundled_rules_are_named_in_text(name):
     ids=range(3),
 )
 def test_rules_are_found_wherever_they_are_named(text):
-    with pytest.warns(fp.PuzzleWarning, match="not Wordfeud's"):
-        rules = fp.Board.parse(text).rules
+    rules = fp.Board.parse(text).rules
     assert rules.premiums == fp.Rules.named("wordfeud").premiums
-    assert rules.tile_set == fp.TileSet.named("french")
+    assert rules.tile_set == fp.TileSet.named("wordfeud-french")
 
 
-def test_what_a_command_does_not_use_is_named(command):
+def test_what_a_command_does_not_use_is_named(command, tmp_path):
     cgp = f"{CGP} AB/ 0/0 0 ld french;"
-    assert "--tile-set" in command("board", "moves", "-", "--rules", "standard", stdin=cgp).err
+    assert "french" in command("board", "moves", "-", "--rules", "standard", stdin=cgp).out
+    (tmp_path / "own.toml").write_text(f"premiums = {['.' * 15] * 15}")
+    done = command("board", "moves", "-", "--rules", tmp_path / "own.toml", stdin=cgp)
+    assert done.status == 2 and "--tile-set" in done.err
     assert "--seen" in command("board", "replies", "-", stdin=cgp).err
     assert "more blanks" in command("board", "check", "empty", "8D Windy").err
 

@@ -64,8 +64,8 @@ def test_self_play_keeps_to_the_rules(seed):
             assert scoreless.endswith("0" * 6)
             assert all(end.score == -face_value(end.rack, rules) for end in ends)
         again = fp.Game.parse(str(game), rules=rules)
-        assert again.board == game.board and again.turns[0].player == 0
-        assert [*again.scores][:: 1 - 2 * number] == games.scores[number].tolist()
+        assert again.board == game.board and again.turns[0].player == number
+        assert [*again.scores] == games.scores[number].tolist()
 
 
 def test_a_game_depends_only_on_the_seed_and_its_number():
@@ -191,7 +191,7 @@ def test_the_players_keep_their_numbers():
 def test_a_list_implies_its_tiles(command):
     game = fp.Game.parse("#lexicon FRA20\n>ann: AEIIKSW 8G KIWI +44 44")
     assert game.board.rules == fp.Rules.named("standard", tile_set="french")
-    assert "names the list 'FRA20'" in command("board", "review", "-", stdin=str(game)).err
+    assert "names the word list 'FRA20'" in command("board", "review", "-", stdin=str(game)).err
 
 
 def test_what_a_file_says_is_written_again():
@@ -295,7 +295,7 @@ def test_a_review():
     verdicts = SOLVER.review(game)
     assert [verdict.turn for verdict in verdicts] == [game.turns[at] for at in (0, 1, 3, 4, 6)]
     assert [verdict.unknown for verdict in verdicts] == [(), ("eratz",), (), (), ()]
-    played = 24 + leaves["in"], 24 + leaves["ei?"], leaves["in"], 0, 8 + leaves["aeirtz"]
+    played = 24 + leaves["in"], 0, leaves["in"], 0, 8 + leaves["aeirtz"]
     for verdict, equity in zip(verdicts, played, strict=True):
         turn = verdict.turn
         [best] = SOLVER.moves(turn.board, turn.rack, by="equity", exchanges=True, top=1)

@@ -3,6 +3,7 @@
 import pickle
 
 import pytest
+from board_samples import with_words
 
 import fastpuzzle as fp
 from fastpuzzle import stored
@@ -28,7 +29,7 @@ def test_every_source_gives_the_same_packed_move():
 def test_a_move_is_fitted_to_another_board_and_other_tiles():
     move = SOLVER.check(WINDY, "H8 YE")
     assert str(SOLVER.check(fp.Board().after("8G Ay"), move)) == "H8 (y)E"
-    assert fp.Board().after("8H Y").after("10H S").after(move).rows[8][7] == "E"
+    assert with_words("8H Y", "10H S").after(move).rows[8][7] == "E"
     spanish = fp.Board(rules=fp.Rules.named("standard", tile_set="spanish")).after("8H Y")
     assert spanish.after(move).tiles == "ye"
     with pytest.raises(fp.InputError, match=r"'H8 \(Y\)E' needs a tile on H8"):

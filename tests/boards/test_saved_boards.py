@@ -4,10 +4,12 @@ import json
 
 import numpy as np
 import pytest
+from board_samples import with_words
 
 import fastpuzzle as fp
+from fastpuzzle.boards.model.rules import changed
 
-BOARD = fp.Board().after("8A PLAYINGS").after("A8 (P)ReSS").after("O1 QUIZ")
+BOARD = with_words("8A PLAYINGS", "A8 (P)ReSS", "O1 QUIZ")
 CELLS = [[tile.strip(".") for tile in row] for row in BOARD.rows]
 EMPTY = "/".join(["15"] * 15)
 
@@ -135,9 +137,7 @@ TABLES = {
 @pytest.mark.parametrize("form", TABLES)
 @pytest.mark.parametrize("moves", [[], ["11G WINDY"], ["A1 AT"], ["A1 AT", "16R AT"], ["11Q AT"]])
 def test_a_large_board_is_not_cropped(form, moves):
-    board = fp.Board(rules="super")
-    for move in moves:
-        board = board.after(move)
+    board = with_words(*moves, rules="super")
     text = TABLES[form](cells_of(board))
     assert fp.Board.parse(text) == board
     with pytest.raises(fp.InputError, match="21 by 21"):
@@ -212,7 +212,7 @@ def test_short_rows_are_no_other_board(text):
 
 
 @pytest.mark.parametrize("columns", [None, list("ABCDEFGHIJKLMNO")])
-@pytest.mark.parametrize("board", [BOARD, OPENING, fp.Board().after("C3 AT")], ids=range(3))
+@pytest.mark.parametrize("board", [BOARD, OPENING, with_words("C3 AT")], ids=range(3))
 def test_a_printed_data_frame_is_read_unless_it_leaves_out_columns(board, columns):
     frame = pytest.importorskip("pandas").DataFrame(cells_of(board), columns=columns)
     dotted = frame.replace("", ".")
@@ -250,7 +250,7 @@ def test_a_doubtful_board_is_refused(text, message):
 
 
 def test_rows_that_look_like_something_else():
-    board = fp.Board().after("1A OXYPHENBUTAZONE").after("A1 (O)X")
+    board = with_words("1A OXYPHENBUTAZONE", "A1 (O)X")
     assert fp.Board.parse("\n".join(board.rows)) == board
     rules = fp.Rules(["....."] * 5)
     for rows in ["ABCDE", *["....."] * 4], ["ABCDE"] * 5, ["XXXXX"] * 5:
@@ -281,8 +281,7 @@ def test_capitals_are_the_blanks_if_only_they_can_be():
 )
 def test_options_name_the_rules_and_are_written_again(options, board, tiles, bonus):
     found = fp.Board.parse(f"{EMPTY} AB/ 0/0 0 {options}")
-    premiums = fp.Rules.named(board).premiums
-    assert found.rules == fp.Rules(premiums, tile_set=tiles, bingo_bonus=bonus)
+    assert found.rules == changed(fp.Rules.named(board), tile_set=tiles, bingo_bonus=bonus)
     assert fp.Board.parse(found.to_cgp()) == fp.Board.parse(str(found)) == found
 
 
@@ -298,7 +297,7 @@ def test_the_command_names_another_list_and_explains_exchanges(command, tmp_path
     for name, is_named in ("CSW21", False), ("NWL2023", True):
         cgp = f"{EMPTY} AB/ 0/0 0 lex {name};"
         done = command("board", "moves", "-", "-d", tmp_path / "csw21.txt", stdin=cgp)
-        assert (f"names the list '{name}'" in done.err) == is_named
-    assert "bundled one is in use" in command("board", "moves", "-", stdin=cgp).err
+        assert (f"names the word list '{name}'" in done.err) == is_named
+    assert "--vocabulary full" in command("board", "moves", "-", stdin=cgp).err
     assert "-- -QV" in command("board", "check", "empty", "-QV").err
     assert "-QV       0" in command("board", "check", "empty", "--", "-QV").out

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from fastpuzzle.boards.engine._anagrams cimport MAX_PARTS, Anagrams
-from fastpuzzle.boards.engine._position cimport Position
+from fastpuzzle.boards.engine._checked_board cimport CheckedBoard
 from fastpuzzle.boards.engine._scorer cimport MoveScorer
 from fastpuzzle.boards.model._rules cimport MAX_BOARD_SIDE
 
@@ -64,10 +64,10 @@ cdef class Side:
     cdef uint16_t numbers[MAX_PARTS]  # by part: its position in `rack.parts`
     cdef CachedSlot cache[CACHED_SLOTS]
 
-    cdef int list_outs(self, Position position, Hand* hand) except -1 nogil
-    cdef int list_moves(self, Position position, Hand* hand) except -1 nogil
+    cdef int list_outs(self, CheckedBoard position, Hand* hand) except -1 nogil
+    cdef int list_moves(self, CheckedBoard position, Hand* hand) except -1 nogil
     cdef int find(
-        self, Position position, int held, Hint hint, const ListedMove** found
+        self, CheckedBoard position, int held, Hint hint, const ListedMove** found
     ) except -1 nogil
 
     cdef inline int less(self, int held, int part) noexcept nogil:
@@ -84,4 +84,4 @@ cdef class Side:
         return self.rack.parts[self.numbers[part]].letters
 
 
-cdef void note_changes(Position before, Position after, Hand* one, Hand* other) noexcept nogil
+cdef void note_changes(CheckedBoard before, CheckedBoard after, Hand* one, Hand* other) noexcept nogil

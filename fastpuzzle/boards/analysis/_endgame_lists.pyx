@@ -15,7 +15,7 @@ from fastpuzzle.boards.engine._anagrams cimport Anagram, Probe
 from fastpuzzle.boards.engine._keys cimport (
     ALL_MOVES, NO_MOVE, Ranking, down_in, length_in, line_in, start_in,
 )
-from fastpuzzle.boards.engine._position cimport Line, Slot, span
+from fastpuzzle.boards.engine._checked_board cimport Line, Slot, span
 from fastpuzzle.boards.engine._word_table cimport WordTable, may_have, tiles_in
 from fastpuzzle.boards.model._leave_table cimport RackLeaves
 from fastpuzzle.boards.model._rules cimport AS_BLANK, CodedRules
@@ -67,7 +67,7 @@ cdef class Side:
         for number in range(self.rack.part_count):
             self.numbers[self.rack.parts[number].tiles] = number
 
-    cdef int list_outs(self, Position position, Hand* hand) except -1 nogil:
+    cdef int list_outs(self, CheckedBoard position, Hand* hand) except -1 nogil:
         if hand.is_listed:
             return 0
         cdef const ListedMove* move = hand.moves.start
@@ -84,7 +84,7 @@ cdef class Side:
         hand.outs.stop = self.stack.top
         return 0
 
-    cdef int list_moves(self, Position position, Hand* hand) except -1 nogil:
+    cdef int list_moves(self, CheckedBoard position, Hand* hand) except -1 nogil:
         """Bring the hand's moves up to date, with its outs first. Those must have been listed."""
         if hand.is_listed:
             return 0
@@ -111,7 +111,7 @@ cdef class Side:
         return 0
 
     cdef int find(
-        self, Position position, int held, Hint hint, const ListedMove** found
+        self, CheckedBoard position, int held, Hint hint, const ListedMove** found
     ) except -1 nogil:
         """Look for a hint in its slot alone. Returns whether it is a legal move here."""
         if hint.key == NO_MOVE or hint.tiles & ~held:
@@ -143,7 +143,7 @@ cdef inline ListedMove* reserve(Side side, Py_ssize_t count) except NULL nogil:
     return side.stack.top
 
 
-cdef void note_changes(Position before, Position after, Hand* one, Hand* other) noexcept nogil:
+cdef void note_changes(CheckedBoard before, CheckedBoard after, Hand* one, Hand* other) noexcept nogil:
     """`after.changed_lines` must name each line in which the two boards differ."""
     cdef int down, line
     cdef uint32_t lines, squares
@@ -178,7 +178,7 @@ cdef inline uint32_t changed_squares(const Line* before, const Line* after) noex
 
 
 cdef int add_new(
-    Side side, Position position, const Changes* changes, Wanted wanted
+    Side side, CheckedBoard position, const Changes* changes, Wanted wanted
 ) except -1 nogil:
     cdef uint64_t lines = changes.lines if wanted.most_tiles else 0
     cdef int line_id
@@ -190,7 +190,7 @@ cdef int add_new(
 
 
 cdef inline int add_line(
-    Side side, Position position, int line_id, uint32_t changed, Wanted wanted
+    Side side, CheckedBoard position, int line_id, uint32_t changed, Wanted wanted
 ) except -1 nogil:
     """Push the moves of each slot that covers a changed square."""
     cdef int down = line_id % 2
@@ -233,7 +233,7 @@ cdef inline uint32_t closed_squares(const Line* along, uint64_t letters) noexcep
 
 
 cdef inline int add_slot(
-    Side side, Position position, int line_id, int start, int end, int size, int held
+    Side side, CheckedBoard position, int line_id, int start, int end, int size, int held
 ) except -1 nogil:
     cdef int down = line_id % 2
     cdef int line = line_id // 2

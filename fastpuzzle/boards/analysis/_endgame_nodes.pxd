@@ -6,7 +6,7 @@ from fastpuzzle.boards.analysis._endgame_lists cimport (
 )
 from fastpuzzle.boards.analysis._transpositions cimport Value
 from fastpuzzle.boards.engine._keys cimport NO_MOVE
-from fastpuzzle.boards.engine._position cimport Position
+from fastpuzzle.boards.engine._checked_board cimport CheckedBoard
 from fastpuzzle.boards.model._move cimport MoveData
 from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR
 
@@ -21,7 +21,7 @@ cdef struct Outs:
     uint32_t spoilers[MOST_OUTS][LINE_IDS]  # the squares on which a tile could change that out
 
 
-cdef void choose_outs(Outs* outs, Position position, MoveList moves) noexcept nogil
+cdef void choose_outs(Outs* outs, CheckedBoard position, MoveList moves) noexcept nogil
 
 
 cdef inline int64_t surviving_score(const Outs* outs, const ListedMove* move) noexcept nogil:
@@ -48,7 +48,7 @@ cdef class Node:
     cdef uint64_t board_hash, hashed
     cdef MoveData last_move
     cdef Hand own, others
-    cdef Position position
+    cdef CheckedBoard position
     cdef Outs outs  # the other's
     cdef Choice* choices
     cdef Py_ssize_t choice_count

@@ -24,14 +24,14 @@ from libc.string cimport memset
 from fastpuzzle.boards.analysis._endgame_lists cimport ListedMove, note_changes
 from fastpuzzle.boards.engine._anagrams cimport MAX_PARTS
 from fastpuzzle.boards.engine._keys cimport NO_MOVE, expand
-from fastpuzzle.boards.engine._position cimport span
+from fastpuzzle.boards.engine._checked_board cimport span
 from fastpuzzle.boards.model._move cimport PLAYED_THROUGH, set_to_pass, square_of
 from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR
 from fastpuzzle.runtime._bits cimport count_bits, highest_bit, lowest_bit
 from fastpuzzle.runtime._random cimport mix_bits
 
 
-cdef void choose_outs(Outs* outs, Position position, MoveList moves) noexcept nogil:
+cdef void choose_outs(Outs* outs, CheckedBoard position, MoveList moves) noexcept nogil:
     cdef const ListedMove* best[MOST_OUTS]
     cdef const ListedMove* move = moves.start
     cdef int i
@@ -64,7 +64,7 @@ cdef inline int insert(const ListedMove** best, int count, const ListedMove* mov
 
 
 cdef void mark_spoilers(
-    uint32_t* spoilers, Position position, const ListedMove* out
+    uint32_t* spoilers, CheckedBoard position, const ListedMove* out
 ) noexcept nogil:
     cdef int down = out.line_id % 2
     cdef int line = out.line_id // 2
@@ -98,7 +98,7 @@ cdef class Node:
     def __init__(self, Side mover not None, Side other not None):
         self.mover = mover
         self.other = other
-        self.position = Position(mover.rack.words, mover.rack.rules)
+        self.position = CheckedBoard(mover.rack.words, mover.rack.rules)
 
     cdef int name_child(self, const ListedMove* move) except -1 nogil:
         """Give the next node its racks and its hash. The move must not end the game."""

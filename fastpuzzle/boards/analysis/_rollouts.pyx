@@ -15,7 +15,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from fastpuzzle.boards.engine._gaps cimport renew_gap_lines
 from fastpuzzle.boards.engine._keys cimport NO_MOVE, Found, down_in, line_in
-from fastpuzzle.boards.engine._position cimport Lines, Position, all_lines, has_line
+from fastpuzzle.boards.engine._checked_board cimport Lines, CheckedBoard, all_lines, has_line
 from fastpuzzle.boards.engine._slots cimport SlotSearch
 from fastpuzzle.boards.games._bot cimport choose_move, move_for, numbered_stream
 from fastpuzzle.boards.games._state cimport GameState
@@ -53,7 +53,7 @@ cdef class CandidateMove:
     cdef MoveData move
     cdef int64_t score
     cdef double leave_value
-    cdef Position position
+    cdef CheckedBoard position
     cdef Lines changed_lines
 
 
@@ -103,7 +103,7 @@ cdef class Simulation:
         return candidate
 
 
-cdef void freeze(Position position) noexcept:
+cdef void freeze(CheckedBoard position) noexcept:
     """Leave nothing for a search to renew in it, or in each of its copies."""
     if position.runs is not None:
         renew_gap_lines(position)

@@ -1,10 +1,12 @@
 """Draws the first player's chance of winning after each turn of a game."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
-from fastpuzzle.boards.analysis.analyst import Analyst
 from fastpuzzle.boards.analysis.verdict import Verdict
+from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.game import Game
+from fastpuzzle.boards.games.position import MAX_SCORE
 from fastpuzzle.boards.games.turn import CHOSEN_KINDS
 from fastpuzzle.text import svg
 
@@ -14,10 +16,13 @@ _WIDTH = 560
 _HEIGHT = 240
 _MOST_LABELS = 15
 
+WinChance = Callable[[Board, int], float]
+"""A solver's `win_chance`."""
 
-def draw_win_chances(analyst: Analyst, game: Game, verdicts: list[Verdict]) -> svg.Picture:
+
+def draw_win_chances(win_chance: WinChance, game: Game, verdicts: list[Verdict]) -> svg.Picture:
     """The game must have one or two players."""
-    chances = chances_after_turns(analyst, game, verdicts)
+    chances = chances_after_turns(win_chance, game, verdicts)
     title = f"The chance that {game.players[0]} wins"
     step = _WIDTH / max(len(chances) - 1, 1)
     shapes = [svg.text(_LEFT + _WIDTH / 2, 20, svg.fitting_size(title, _WIDTH, 16), title)]
@@ -38,14 +43,14 @@ def _height_of(share: float) -> float:
     return _TOP + _HEIGHT * (1 - share)
 
 
-def chances_after_turns(analyst: Analyst, game: Game, verdicts: list[Verdict]) -> list[float]:
+def chances_after_turns(win_chance: WinChance, game: Game, verdicts: list[Verdict]) -> list[float]:
     """The first is from before any turn. Where no simulation gives one, the lead does."""
     simulated = {id(verdict.turn): verdict.win_chance for verdict in verdicts}
     turns = game.turns
     boards = [*(turn.board for turn in turns), game.board]
-    final_lead = game._record.lead_before(len(turns), 0)
+    final_lead = _lead(game, len(turns), 0)
     mover = turns[0].player if turns else 0
-    chances = [_for_first(analyst.win_chance(boards[0], 0), mover)]
+    chances = [_for_first(win_chance(boards[0], 0), mover)]
     for count, turn in enumerate(turns, 1):
         if turn.kind in CHOSEN_KINDS:
             mover = 1 - turn.player
@@ -56,10 +61,15 @@ def chances_after_turns(analyst: Analyst, game: Game, verdicts: list[Verdict]) -
         elif chance is not None:
             chances.append(_for_first(chance, turn.player))
         else:
-            lead = game._record.lead_before(count, mover)
-            chances.append(_for_first(analyst.win_chance(boards[count], lead), mover))
+            lead = _lead(game, count, mover)
+            chances.append(_for_first(win_chance(boards[count], lead), mover))
     return chances
 
 
 def _for_first(chance: float, player: int) -> float:
     return 1 - chance if player else chance
+
+
+def _lead(game: Game, count: int, player: int) -> int:
+    scores = [*game._record.scores(count), 0]  # A game of one player has nobody else's.
+    return min(max(scores[player] - scores[1 - player], -MAX_SCORE), MAX_SCORE)

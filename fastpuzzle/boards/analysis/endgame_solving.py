@@ -13,6 +13,7 @@ from fastpuzzle.boards.analysis._endgame_lists import StackFull
 from fastpuzzle.boards.analysis._endgame_search import FULL_DEPTH, EndgameSearch, OutOfNodes
 from fastpuzzle.boards.engine._keys import NO_MOVE
 from fastpuzzle.boards.engine.routes import SearchPool
+from fastpuzzle.boards.games.position import Position
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.runtime.progress import Meter
@@ -43,6 +44,20 @@ class Start(NamedTuple):
     rack: bytes
     other: bytes
     follows_pass: bool = False
+    """Whether a pass ends the game."""
+
+    @classmethod
+    def of(cls, position: Position) -> "Start":
+        """The bag must be empty."""
+        other = bytes(sorted(position._unknown + position._kept))
+        return cls(position.board._cells, position._tiles, other, pass_ends_game(position))
+
+
+def pass_ends_game(position: Position) -> bool:
+    rules = position.board.rules._coded
+    return (
+        position.scoreless + 1 >= rules.scoreless_limit or position.passes + 1 >= rules.pass_limit
+    )
 
 
 def solve(pool: SearchPool, start: Start, watch: Watch, meter: Meter | None) -> Solved:

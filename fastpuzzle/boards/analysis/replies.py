@@ -16,7 +16,7 @@ from fastpuzzle.runtime import options, threads
 from fastpuzzle.stored import Value
 from fastpuzzle.text import svg
 from fastpuzzle.text.histogram import Bar, draw_histogram
-from fastpuzzle.tiles.tile_set import distinct_racks, left_in_bag
+from fastpuzzle.tiles.tile_set import counts_without, distinct_racks, kinds_in
 
 _NO_SCORE = -1  # of a rack without a move
 _MOST_BARS = 14
@@ -146,7 +146,10 @@ def _possible_racks(
 ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
     """Each rack that the next player may hold, and its number of draws."""
     size = board.rules.rack_size
-    counts, kept = left_in_bag(board.rules.tile_set, keep, seen, kinds_on(board))
+    tile_set = board.rules.tile_set
+    kept = kinds_in(tile_set, "keep", keep)
+    out = [*kinds_on(board), *kept, *kinds_in(tile_set, "seen", seen)]
+    counts = counts_without(tile_set, out, "The board, keep and seen")
     if len(kept) > size:
         raise InputError(f"keep has {counted(len(kept), 'tile')}, but a rack only {size}.")
     racks, ways = distinct_racks(counts, min(size - len(kept), sum(counts)))

@@ -4,17 +4,20 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fastpuzzle.boards.analysis.analyst import MAX_LEAD, Analyst
+from fastpuzzle.boards.analysis.analyst import Analyst, is_endgame
 from fastpuzzle.boards.analysis.endgame import solved_endgame
 from fastpuzzle.boards.analysis.endgame_solving import Start
-from fastpuzzle.boards.analysis.simulation import Effort, Situation, simulate
+from fastpuzzle.boards.analysis.simulation import Effort, simulate
 from fastpuzzle.boards.analysis.verdict import Review, Verdict
 from fastpuzzle.boards.engine._results import FinderContext
 from fastpuzzle.boards.engine.checking import unknown_words
 from fastpuzzle.boards.engine.finder import MoveFinder
 from fastpuzzle.boards.games.game import Game
+from fastpuzzle.boards.games.history import History
+from fastpuzzle.boards.games.position import Position, PositionFields, position_after
+from fastpuzzle.boards.games.record import GameRecord
 from fastpuzzle.boards.games.turn import Turn
-from fastpuzzle.boards.model._move import EXCHANGE, PackedMove
+from fastpuzzle.boards.model._move import EXCHANGE, PASS, PackedMove
 from fastpuzzle.boards.model._rules import GOING_OUT_FACTOR
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move
@@ -26,64 +29,65 @@ _CANDIDATES = 10
 _SECONDS_FOR_AN_ENDGAME = 10.0
 
 
-class Choice(NamedTuple):
+class Decision(NamedTuple):
     """A turn in which a player chose, and whose rack and tiles are wholly known."""
 
-    position: int
+    number: int
+    """Counted from 1."""
     turn: Turn
-    rack: bytes
+    known: PositionFields
     played: Move
-    """A pass too."""
+    """A pass too, which is also what a withdrawn move became."""
     unknown: tuple[str, ...]
 
+    @property
+    def move(self) -> Move | None:
+        return None if self.played._packed.kind == PASS else self.played
 
-def _choices_in(finder: MoveFinder, game: Game) -> Iterator[Choice]:
-    for position, turn in enumerate(game.turns):
-        rack = _whole_rack(finder, turn)
-        if rack is None:
+
+def _decisions_in(finder: MoveFinder, game: GameRecord) -> Iterator[Decision]:
+    history = History(game)
+    withdrawn = game.withdrawn()
+    for count, turn in enumerate(game.turns):
+        if turn.move is None and turn.kind != "pass":
+            continue
+        known = position_after(game, history.go_to(count))
+        if not known.rack:
             continue
         cells = turn.board._cells
         packed = PackedMove() if turn.move is None else pack_move(turn.move, finder.rules, cells)
-        score = 0 if turn.move is None else turn.move.score
-        played = Move(packed, score, FinderContext(finder, cells, rack))
-        yield Choice(position, turn, rack, played, unknown_words(finder, packed, cells))
-
-
-def _whole_rack(finder: MoveFinder, turn: Turn) -> bytes | None:
-    if turn.rack is None or (turn.move is None and turn.kind != "pass"):
-        return None
-    rack = finder.read_tiles(turn.rack)
-    rules = finder.rules._coded
-    if len(rack) > rules.rack_size:
-        return None
-    if len(rack) < rules.rack_size and rules.in_bag(turn.board._cells) > 0:
-        return None
-    return rack
+        unknown = unknown_words(finder, packed, cells)
+        if count in withdrawn:
+            packed = PackedMove()
+        context = FinderContext(finder, cells, finder.read_rack(known.rack))
+        played = Move(packed, packed.score(finder.rules._coded, cells), context)
+        yield Decision(count + 1, turn, known, played, unknown)
 
 
 def review(analyst: Analyst, game: Game, effort: Effort | None, progress: Progress) -> Review:
     """Judge by simulation if `effort` is given, or else by equity."""
     if effort and len(game.players) > 2:
         raise InputError(f"Simulation is for two players, but this game has {len(game.players)}.")
-    choices = list(_choices_in(analyst.finder, game))
+    game._record.check_scores()
+    decisions = list(_decisions_in(analyst.finder, game._record))
     verdicts = []
-    with Meter(progress, "turns", len(choices)) as meter:
-        for choice in choices:
+    with Meter(progress, "turns", len(decisions)) as meter:
+        for decision in decisions:
             if effort:
-                verdicts.append(_by_looking_ahead(analyst, choice, game, effort))
+                verdicts.append(_by_looking_ahead(analyst, decision, effort))
             else:
-                verdicts.append(_by_equity(analyst.finder, choice))
+                verdicts.append(_by_equity(analyst.finder, decision))
             meter.advance(1)
     return Review(game, verdicts)
 
 
-def _by_equity(finder: MoveFinder, choice: Choice) -> Verdict:
-    cells = choice.turn.board._cells
-    found = finder.moves(cells, choice.rack, finder.leave_table_if_any(), 1, exchanges=True)
+def _by_equity(finder: MoveFinder, decision: Decision) -> Verdict:
+    cells, rack = decision.turn.board._cells, finder.read_rack(decision.known.rack)
+    found = finder.moves(cells, rack, finder.leave_table_if_any(), 1, exchanges=True)
     if not found:
-        return Verdict(choice.turn, None, 0.0, choice.unknown, None, None)
-    loss = max(_value(found[0]) - _value(choice.played), 0.0)
-    return Verdict(choice.turn, found[0], loss, choice.unknown, None, None)
+        return Verdict(decision.turn, None, 0.0, decision.unknown, None, None)
+    loss = max(_value(found[0]) - _value(decision.played), 0.0)
+    return Verdict(decision.turn, found[0], loss, decision.unknown, None, None)
 
 
 def _value(move: Move) -> float:
@@ -91,68 +95,64 @@ def _value(move: Move) -> float:
     return float(move.score) if equity is None else equity
 
 
-def _by_looking_ahead(analyst: Analyst, choice: Choice, game: Game, effort: Effort) -> Verdict:
-    lead = game._record.lead_before(choice.position, choice.turn.player)
-    lead = min(max(lead, -MAX_LEAD), MAX_LEAD)
+def _by_looking_ahead(analyst: Analyst, decision: Decision, effort: Effort) -> Verdict:
     try:
-        unseen = _unseen(analyst, choice, game)
+        position = _possible_position(decision)
     except InputError as error:
-        warn(f"Turn {choice.position + 1} is judged by equity alone. {error}")
-        return _by_equity(analyst.finder, choice)
-    if len(unseen) <= analyst.finder.rules.rack_size:
-        return _by_endgame(analyst.finder, choice, unseen, lead)
-    return _by_simulation(analyst, choice, unseen, lead, effort)
+        warn(f"Turn {decision.number} is judged by equity alone. {error}")
+        return _by_equity(analyst.finder, decision)
+    if is_endgame(position):
+        return _by_endgame(analyst.finder, decision, position)
+    return _by_simulation(analyst, decision, position, effort)
 
 
-def _unseen(analyst: Analyst, choice: Choice, game: Game) -> bytes:
+def _possible_position(decision: Decision) -> Position:
     """Raises an InputError for a turn that no real game could have had."""
-    size = analyst.finder.rules.rack_size
-    unseen = analyst.unseen(choice.turn.board, choice.rack)
-    if not unseen:
+    position = decision.known.checked()
+    if not position.unseen:
         raise InputError("The other player has no tiles.")
-    if len(choice.rack) < game._record.tiles_held(choice.position, choice.turn.player):
-        raise InputError("Its rack is recorded only in part.")
-    if choice.played._packed.kind == EXCHANGE and len(unseen) < 2 * size:
+    packed = decision.played._packed
+    needed = max(position.board.rules.exchange_minimum, packed.tile_count)
+    if packed.kind == EXCHANGE and position.bag < needed:
         raise InputError("The bag has too few tiles for its exchange.")
-    return unseen
+    return position
 
 
 def _by_simulation(
-    analyst: Analyst, choice: Choice, unseen: bytes, lead: int, effort: Effort
+    analyst: Analyst, decision: Decision, position: Position, effort: Effort
 ) -> Verdict:
-    board = choice.turn.board
-    played = None if choice.turn.move is None else choice.played
+    played = decision.move
     # Among equals, the move that was played comes first.
-    moves = list(dict.fromkeys([played, *analyst.first_moves(board, choice.rack, _CANDIDATES)]))
-    situation = Situation(board._cells, choice.rack, b"", unseen, lead)
-    outlooks = simulate(analyst.finder, analyst.win_chances(), situation, moves, effort)
+    others = analyst.first_moves(position.board, position._tiles, _CANDIDATES)
+    moves = list(dict.fromkeys([played, *others]))
+    outlooks = simulate(analyst.finder, analyst.win_chances(), position, moves, effort)
     own = next(outlook for outlook in outlooks if outlook.move == played)
     best = outlooks[0]
-    if best is own and choice.unknown:
+    if best is own and played and decision.unknown:
         best = outlooks[1]
     loss = max(best.equity - own.equity, 0.0)
     win_loss = max(best.win_chance - own.win_chance, 0.0)
-    return Verdict(choice.turn, best.move, loss, choice.unknown, own.win_chance, win_loss)
+    return Verdict(decision.turn, best.move, loss, decision.unknown, own.win_chance, win_loss)
 
 
-def _by_endgame(finder: MoveFinder, choice: Choice, other: bytes, lead: int) -> Verdict:
+def _by_endgame(finder: MoveFinder, decision: Decision, position: Position) -> Verdict:
     deadline = time.monotonic() + _SECONDS_FOR_AN_ENDGAME
-    start = Start(choice.turn.board._cells, choice.rack, other)
+    start = Start.of(position)
     endgame = solved_endgame(finder, start, Watch(_SECONDS_FOR_AN_ENDGAME / 2))
     best = endgame.moves[0]
     spread = endgame.spread
     is_proved = True
-    if best != choice.turn.move:
+    if best != decision.move:
         watch = Watch(deadline - time.monotonic())
-        spread, is_proved = _spread_after(finder, start, choice.played, watch)
+        spread, is_proved = _spread_after(finder, start, decision.played, watch)
     if not (is_proved and endgame.proved):
-        warn(f"Turn {choice.position + 1} is only estimated: its endgame was not proved in time.")
-    if spread >= endgame.spread and not choice.unknown:
-        best = None if choice.turn.move is None else choice.played
+        warn(f"Turn {decision.number} is only estimated: its endgame was not proved in time.")
+    if spread >= endgame.spread and not (decision.move and decision.unknown):
+        best = decision.move
     loss = float(max(endgame.spread - spread, 0))
-    win_chance = _result(lead + spread)
-    win_loss = max(_result(lead + endgame.spread) - win_chance, 0.0)
-    return Verdict(choice.turn, best, loss, choice.unknown, win_chance, win_loss)
+    win_chance = _result(position.lead + spread)
+    win_loss = max(_result(position.lead + endgame.spread) - win_chance, 0.0)
+    return Verdict(decision.turn, best, loss, decision.unknown, win_chance, win_loss)
 
 
 def _spread_after(finder: MoveFinder, start: Start, move: Move, watch: Watch) -> tuple[int, bool]:

@@ -10,6 +10,7 @@ from fastpuzzle.boards.analysis.outlook import Outlook, Outlooks
 from fastpuzzle.boards.engine.finder import MoveFinder
 from fastpuzzle.boards.engine.routes import SearchPool
 from fastpuzzle.boards.games._state import GameState
+from fastpuzzle.boards.games.position import Position
 from fastpuzzle.boards.games.self_play import random_seed
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model.move import Move
@@ -51,21 +52,10 @@ def checked_effort(
     )
 
 
-class Situation(NamedTuple):
-    """What the player to move knows."""
-
-    cells: bytes
-    rack: bytes
-    kept: bytes
-    """Those of the other's tiles that are known."""
-    unknown: bytes
-    lead: int
-
-
 def simulate(
     finder: MoveFinder,
     chances: WinChances,
-    situation: Situation,
+    position: Position,
     moves: Sequence[Move | None],
     effort: Effort,
 ) -> Outlooks:
@@ -73,14 +63,15 @@ def simulate(
     pool = finder.pool
     pool.expect(len(moves) * effort.iterations * effort.plies)
     start = GameState(pool.rules, pool.table())
-    racks = situation.rack, situation.kept
-    start.load(situation.cells, racks, situation.unknown, (0, 0), 0, 0, 0)
+    racks = position._tiles, position._kept
+    runs = max(position.scoreless, position.passes), position.passes
+    start.load(position.board._cells, racks, position._unknown, (0, 0), 0, *runs, 0)
     packed = [(move._packed, move.score) if move else (PackedMove(), 0) for move in moves]
     leaves = finder.leave_table_if_any()
     seed = random_seed(effort.rng)
     with pool.borrowed() as search:
         simulation = Simulation(
-            start, search, leaves, chances, packed, situation.lead, effort.plies, seed
+            start, search, leaves, chances, packed, position.lead, effort.plies, seed
         )
     return _outlooks(moves, _run(pool, simulation, len(moves), effort))
 

@@ -97,19 +97,21 @@ def _is_large(verdict: Verdict) -> bool:
 
 def verdict_columns(game: Game, verdicts: list[Verdict]) -> Columns:
     numbers = {id(turn): number for number, turn in enumerate(game.turns, 1)}
+    withdrawn = game._record.withdrawn()
     columns: dict[str, list[str]] = defaultdict(list)
     for verdict in verdicts:
         turn = verdict.turn
         number = numbers[id(turn)]
         played = str(turn.move or "pass")
-        if any(later.kind == "withdrawn" for later in game.turns[number : number + 1]):
+        move = None if number - 1 in withdrawn else turn.move
+        if number - 1 in withdrawn:
             played += " (withdrawn)"
-        is_best = verdict.best == turn.move
+        is_best = verdict.best == move
         columns[">Turn"].append(str(number))
         columns["Player"].append(game.players[turn.player])
         columns["Rack"].append(turn.rack or "")
         columns["Played"].append(played)
-        columns[">Score"].append(str(turn.move.score if turn.move else 0))
+        columns[">Score"].append(str(move.score if move else 0))
         columns["Best"].append("the same" if is_best else str(verdict.best or "pass"))
         columns[">Its score"].append("" if is_best or not verdict.best else str(verdict.best.score))
         columns[">Loss"].append(f"{verdict.loss:.1f}")

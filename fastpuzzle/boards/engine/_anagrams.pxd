@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
-from fastpuzzle.boards.engine._position cimport Line
+from fastpuzzle.boards.engine._checked_board cimport Line
 from fastpuzzle.boards.engine._word_table cimport Group, Word, WordTable
 from fastpuzzle.boards.model._leave_table cimport RackLeaves
 from fastpuzzle.boards.model._rules cimport MAX_RACK_SIZE, CodedRules

@@ -11,7 +11,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
-from fastpuzzle.boards.engine._position cimport span
+from fastpuzzle.boards.engine._checked_board cimport span
 from fastpuzzle.boards.engine._word_table cimport (
     bucket_of, completions_at, completions_of, may_have, place_of, tiles_in, word_at,
 )

@@ -38,7 +38,7 @@ cdef struct Slot:
 
 
 @cython.final
-cdef class Position:
+cdef class CheckedBoard:
     cdef WordTable words
     cdef RunTable runs  # or None
     cdef CodedRules rules
@@ -58,7 +58,7 @@ cdef class Position:
     cdef void load_for_rack(
         self, const uint8_t* cells, const uint8_t* rack, int width
     ) noexcept nogil
-    cdef void copy_from(self, Position other) noexcept nogil
+    cdef void copy_from(self, CheckedBoard other) noexcept nogil
     cdef void lay(self, const MoveData* move) noexcept nogil
     cdef uint32_t anchors(self, int down, int line) noexcept nogil
     cdef void fill_slot(self, Slot* slot, int down, int line, int start, int end) noexcept nogil

@@ -18,7 +18,7 @@ from fastpuzzle.runtime._bits cimport lowest_bit
 
 
 @cython.final
-cdef class Position:
+cdef class CheckedBoard:
     """Without `words` it has no cross-checks, and cannot be searched."""
 
     def __init__(self, WordTable words, CodedRules rules not None):
@@ -60,7 +60,7 @@ cdef class Position:
         self.checked_letters &= letters
         put_all(self, cells)
 
-    cdef void copy_from(self, Position other) noexcept nogil:
+    cdef void copy_from(self, CheckedBoard other) noexcept nogil:
         """The other must have the same words, runs and rules."""
         cdef int down
         self.tiles = other.tiles
@@ -161,7 +161,7 @@ cdef inline uint32_t beside(uint32_t filled) noexcept nogil:
     return ((filled << 1) | (filled >> 1)) & ~filled
 
 
-cdef inline void put(Position position, int row, int column, uint8_t cell) noexcept nogil:
+cdef inline void put(CheckedBoard position, int row, int column, uint8_t cell) noexcept nogil:
     cdef Line* across = &position.lines[0][row]
     cdef Line* down = &position.lines[1][column]
     position.tiles += 1
@@ -177,7 +177,7 @@ cdef inline void put(Position position, int row, int column, uint8_t cell) noexc
     down.crossed &= ~(1U << row)
 
 
-cdef void put_all(Position position, const uint8_t* cells) noexcept nogil:
+cdef void put_all(CheckedBoard position, const uint8_t* cells) noexcept nogil:
     """Fill an empty position, and work out every cross-check."""
     cdef int row, column, down, line
     cdef int width = position.rules.width
@@ -199,7 +199,7 @@ cdef void put_all(Position position, const uint8_t* cells) noexcept nogil:
                 squares &= squares - 1
 
 
-cdef void check_ends(Position position, int down, int line, int at) noexcept nogil:
+cdef void check_ends(CheckedBoard position, int down, int line, int at) noexcept nogil:
     """Renew the cross-checks before and after the run of tiles through a square."""
     cdef uint32_t filled = position.lines[down][line].filled
     cdef int before = at
@@ -212,7 +212,7 @@ cdef void check_ends(Position position, int down, int line, int at) noexcept nog
         cross_check(position, down, line, after)
 
 
-cdef void cross_check(Position position, int down, int line, int at) noexcept nogil:
+cdef void cross_check(CheckedBoard position, int down, int line, int at) noexcept nogil:
     """Tell the line that crosses this one at an empty square what may go there."""
     cdef const Line* along = &position.lines[down][line]
     cdef Line* across = &position.lines[1 - down][at]
@@ -235,7 +235,7 @@ cdef void cross_check(Position position, int down, int line, int at) noexcept no
 
 
 cdef inline uint64_t letters_for_gap(
-    Position position, uint8_t* tiles, int length, int gap
+    CheckedBoard position, uint8_t* tiles, int length, int gap
 ) noexcept nogil:
     cdef const Run* run
     # The word table is quicker for two or three letters.

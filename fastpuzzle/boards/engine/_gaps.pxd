@@ -7,7 +7,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from fastpuzzle.boards.engine._position cimport Line, Position, span
+from fastpuzzle.boards.engine._checked_board cimport Line, CheckedBoard, span
 from fastpuzzle.boards.engine._word_table cimport MOST_BESIDE, Run
 from fastpuzzle.boards.model._rules cimport AS_BLANK
 from fastpuzzle.runtime._bits cimport lowest_bit
@@ -24,7 +24,7 @@ cdef struct KnownRun:
     uint64_t shapes
 
 
-cdef inline void renew_gap_lines(Position position) noexcept nogil:
+cdef inline void renew_gap_lines(CheckedBoard position) noexcept nogil:
     cdef int down, line
     cdef uint32_t changed, anchors, bit
     for down in range(2):
@@ -44,7 +44,7 @@ cdef inline void renew_gap_lines(Position position) noexcept nogil:
 
 
 cdef inline int64_t describe_line(
-    Position position, int down, int line, uint32_t anchors
+    CheckedBoard position, int down, int line, uint32_t anchors
 ) noexcept nogil:
     """Returns a ceiling on the scores in its bounds, from all its premiums together."""
     cdef const Line* along = &position.lines[down][line]
@@ -126,7 +126,7 @@ cdef inline int gap_at(uint32_t filled, int square) noexcept nogil:
 
 
 cdef inline bint describe_run(
-    Position position, const Line* along, int start, int line_length, GapLine* gaps, KnownRun* known
+    CheckedBoard position, const Line* along, int start, int line_length, GapLine* gaps, KnownRun* known
 ) noexcept nogil:
     """Describe the run of tiles from a square on. Returns whether the table knows it."""
     cdef int end = start + lowest_bit(~(along.filled >> start))

@@ -8,14 +8,14 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fastpuzzle.boards.engine._keys cimport WORD_AT
-from fastpuzzle.boards.engine._position cimport Slot, span
+from fastpuzzle.boards.engine._checked_board cimport Slot, span
 from fastpuzzle.boards.engine._word_table cimport Group, WordTable, lanes_of, word_at
 from fastpuzzle.runtime._bits cimport lowest_bit
 
 import numpy as np
 
 
-cdef object list_placements(Position position, int fewest_tiles, Py_ssize_t most, Watch watch):
+cdef object list_placements(CheckedBoard position, int fewest_tiles, Py_ssize_t most, Watch watch):
     """The keys of the moves without blanks, in order, or None if there are more than `most`."""
     cdef PlacementList found = PlacementList(position, watch)
     cdef int down, row, column
@@ -37,13 +37,13 @@ cdef object list_placements(Position position, int fewest_tiles, Py_ssize_t most
 @cython.final
 @cython.internal
 cdef class PlacementList:
-    cdef Position position
+    cdef CheckedBoard position
     cdef Watch watch
     cdef uint64_t[::1] keys
     cdef Py_ssize_t count
     cdef uint64_t[::1] fitting, passing, low_half  # a bit for each word of one length
 
-    def __init__(self, Position position not None, Watch watch not None):
+    def __init__(self, CheckedBoard position not None, Watch watch not None):
         position.words.prepare_planes()
         self.position = position
         self.watch = watch

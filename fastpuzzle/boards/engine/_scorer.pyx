@@ -55,11 +55,11 @@ cdef class MoveScorer:
         )
         return self.ranking.add(Found(<double>score + anagram.part.leave, score, key))
 
-    cdef int offer_exchanges(self) except -1 nogil:
+    cdef int offer_exchanges(self, int most_tiles) except -1 nogil:
         cdef const Part* part
         cdef int i
         for i in range(1, self.rack.part_count):
             part = &self.rack.parts[i]
-            if part.leave >= self.ranking.floor:
+            if part.leave >= self.ranking.floor and part.size <= most_tiles:
                 self.ranking.add(Found(part.leave, 0, exchange_key(part.tiles)))
         return 0

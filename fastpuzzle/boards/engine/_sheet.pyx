@@ -16,7 +16,7 @@ from fastpuzzle.boards.engine._keys cimport (
     BLANKS_AT, BLANK_COUNT_AT, LENGTH_AT, NO_MOVE, Found, exchange_key, goes_before, word_in,
 )
 from fastpuzzle.boards.engine._placements cimport list_placements
-from fastpuzzle.boards.engine._position cimport Position, Slot
+from fastpuzzle.boards.engine._checked_board cimport CheckedBoard, Slot
 from fastpuzzle.boards.engine._word_table cimport WordTable
 from fastpuzzle.boards.model._leave_table cimport LeaveTable
 from fastpuzzle.boards.model._rules cimport MAX_RACK_SIZE, CodedRules, Multisets, sort_rack
@@ -62,7 +62,7 @@ cdef struct Laid:
 cdef class Sheet:
     """For racks with up to `blanks` blanks. Once made, threads may share it."""
 
-    cdef Position position
+    cdef CheckedBoard position
     cdef Multisets multisets
     cdef int blanks, move_bits
     cdef bint is_spread
@@ -81,7 +81,7 @@ cdef class Sheet:
         cdef int size
         rules.check_board(cells)
         self.multisets = rules.multisets
-        self.position = Position(words, rules)
+        self.position = CheckedBoard(words, rules)
         self.position.load(cells)
         self.blanks = min(max(blanks, 0), rules.rack_size)
         self.is_spread = by_score
@@ -202,7 +202,7 @@ cdef class Sheet:
         cdef Watch watch = Watch()
         cdef Py_ssize_t count
         cdef Py_ssize_t i = 0
-        if self.position.in_bag() < self.position.rules.rack_size:
+        if not self.position.rules.most_exchanged(self.position.in_bag()):
             exchanges = False
         with nogil:
             while i < racks.shape[0]:
@@ -244,6 +244,7 @@ cdef class Sheet:
         cdef const int32_t* sheet = &self.entries[0]
         cdef int32_t top
         cdef int i, part, parts
+        cdef int most_exchanged = self.position.rules.most_exchanged(self.position.in_bag())
         cdef Found move
         cdef const float* leaves = self.position.leaves_of(table, racks, width).by_rank
         sizes[0] = 0
@@ -269,7 +270,8 @@ cdef class Sheet:
                     keep_better(&out[i], move)
             if exchanges:
                 for part in range(1, parts):
-                    keep_better(&out[i], Found(kept[part], 0, exchange_key(part)))
+                    if sizes[part] <= most_exchanged:
+                        keep_better(&out[i], Found(kept[part], 0, exchange_key(part)))
 
     cdef inline void rank_parts(
         self, RankedParts* parts, const uint8_t* rack, int width, const uint8_t* sizes,
@@ -363,7 +365,7 @@ cdef void spread(
 
 
 cdef uint64_t blanks_of(
-    Position position, uint64_t key, const uint8_t* rack, uint32_t part
+    CheckedBoard position, uint64_t key, const uint8_t* rack, uint32_t part
 ) noexcept nogil:
     """The blanks of a key: a letter's own tiles go where they score most, and else last."""
     cdef const uint8_t* word = position.words.tiles_of(word_in(key))

@@ -3,7 +3,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 
 from fastpuzzle.boards.engine._anagrams cimport SIZES, Anagram, AnagramList, Anagrams
 from fastpuzzle.boards.engine._keys cimport Found, Ranking
-from fastpuzzle.boards.engine._position cimport Lines, Position
+from fastpuzzle.boards.engine._checked_board cimport Lines, CheckedBoard
 from fastpuzzle.boards.engine._scorer cimport MoveScorer
 from fastpuzzle.boards.engine._vectors cimport VectorSearch
 from fastpuzzle.boards.engine._word_table cimport WordTable
@@ -38,7 +38,7 @@ cdef struct Query:
 cdef class SlotSearch:
     cdef WordTable words
     cdef CodedRules rules
-    cdef Position position  # for the boards that Python gives
+    cdef CheckedBoard position  # for the boards that Python gives
     cdef Anagrams rack
     cdef Watch watch
     cdef Query query
@@ -53,18 +53,18 @@ cdef class SlotSearch:
     cdef int64_t top_leaves[SIZES]  # rounded up
 
     cdef int find_best(
-        self, Position position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
+        self, CheckedBoard position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
     ) except -1 nogil
     cdef int run(
-        self, Position position, const uint8_t* rack, int width, LeaveTable leaves
+        self, CheckedBoard position, const uint8_t* rack, int width, LeaveTable leaves
     ) except -1 nogil
     cdef void take_rack(
-        self, Position position, const uint8_t* rack, int width, LeaveTable leaves
+        self, CheckedBoard position, const uint8_t* rack, int width, LeaveTable leaves
     ) noexcept nogil
-    cdef int run_again(self, Position position, Lines lines, Found known) except -1 nogil
-    cdef int try_queued_slots(self, Position position, Lines lines) except -1 nogil
-    cdef void queue_line(self, Position position, int down, int line) noexcept nogil
-    cdef int try_slot(self, Position position, const QueuedSlot* queued) except -1 nogil
+    cdef int run_again(self, CheckedBoard position, Lines lines, Found known) except -1 nogil
+    cdef int try_queued_slots(self, CheckedBoard position, Lines lines) except -1 nogil
+    cdef void queue_line(self, CheckedBoard position, int down, int line) noexcept nogil
+    cdef int try_slot(self, CheckedBoard position, const QueuedSlot* queued) except -1 nogil
     cdef int try_words(self, const AnagramList* anagrams) except -1 nogil
 
 

@@ -15,7 +15,7 @@ from libc.string cimport memcmp, memset
 
 from fastpuzzle.boards.engine._anagrams cimport Threshold
 from fastpuzzle.boards.engine._keys cimport NO_MOVE, Found, expand
-from fastpuzzle.boards.engine._position cimport Line, Slot, all_lines, has_line
+from fastpuzzle.boards.engine._checked_board cimport Line, Slot, all_lines, has_line
 from fastpuzzle.boards.engine._word_table cimport RunTable, tiles_in
 from fastpuzzle.boards.model._leave_table cimport LeaveTable
 from fastpuzzle.boards.model._move cimport MoveData, packed
@@ -40,7 +40,7 @@ cdef class SlotSearch:
     def __init__(self, WordTable words not None, CodedRules rules not None):
         self.words = words
         self.rules = rules
-        self.position = Position(words, rules)
+        self.position = CheckedBoard(words, rules)
         self.watch = Watch()
         self.rack = Anagrams(words, rules, self.watch)
         self.ranking = Ranking(self.watch)
@@ -98,7 +98,7 @@ cdef class SlotSearch:
         return moves, scores
 
     cdef int find_best(
-        self, Position position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
+        self, CheckedBoard position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
     ) except -1 nogil:
         """The first move of a rack that is padded to the full size, or NO_MOVE."""
         self.query = Query(1, 1, ANYWHERE, ANYWHERE, exchanges)
@@ -107,20 +107,20 @@ cdef class SlotSearch:
         return 0
 
     cdef int run(
-        self, Position position, const uint8_t* rack, int width, LeaveTable leaves
+        self, CheckedBoard position, const uint8_t* rack, int width, LeaveTable leaves
     ) except -1 nogil:
         """Answer the query in `ranking`. A rack with a blank needs the words' `prepare_blanks`."""
         self.take_rack(position, rack, width, leaves)
         return self.run_again(position, all_lines(), Found(0, 0, NO_MOVE))
 
     cdef void take_rack(
-        self, Position position, const uint8_t* rack, int width, LeaveTable leaves
+        self, CheckedBoard position, const uint8_t* rack, int width, LeaveTable leaves
     ) noexcept nogil:
         self.rack.set_rack(rack, width, position.leaves_of(leaves, rack, width))
         if goes_by_vectors(self):
             self.vectors.take_rack()
 
-    cdef int run_again(self, Position position, Lines lines, Found known) except -1 nogil:
+    cdef int run_again(self, CheckedBoard position, Lines lines, Found known) except -1 nogil:
         """As `run`, for the last rack and query. The leaves must be worth the same here.
 
         Only some lines are searched. `known` stands for all the others, and may be NO_MOVE.
@@ -132,11 +132,11 @@ cdef class SlotSearch:
             self.ranking.add(known)
         if not (goes_by_vectors(self) and self.vectors.run(position, lines)):
             self.try_queued_slots(position, lines)
-        if self.query.exchanges and is_anywhere and position.in_bag() >= self.rules.rack_size:
-            self.scorer.offer_exchanges()
+        if self.query.exchanges and is_anywhere:
+            self.scorer.offer_exchanges(self.rules.most_exchanged(position.in_bag()))
         return self.ranking.finish()
 
-    cdef int try_queued_slots(self, Position position, Lines lines) except -1 nogil:
+    cdef int try_queued_slots(self, CheckedBoard position, Lines lines) except -1 nogil:
         cdef int down, line, queue, at
         self.rack.clear_cache()
         note_best_parts(self)
@@ -156,7 +156,7 @@ cdef class SlotSearch:
                 at = self.queued[at].next
         return 0
 
-    cdef void queue_line(self, Position position, int down, int line) noexcept nogil:
+    cdef void queue_line(self, CheckedBoard position, int down, int line) noexcept nogil:
         cdef uint32_t anchors = position.anchors(down, line)
         if not anchors:
             return
@@ -195,7 +195,7 @@ cdef class SlotSearch:
                 added += 1
         self.queued_count = added
 
-    cdef int try_slot(self, Position position, const QueuedSlot* queued) except -1 nogil:
+    cdef int try_slot(self, CheckedBoard position, const QueuedSlot* queued) except -1 nogil:
         cdef int down = queued.line_id % 2
         cdef int line = queued.line_id // 2
         cdef int size = queued.empties
@@ -286,7 +286,7 @@ cdef void note_best_parts(SlotSearch search) noexcept nogil:
 
 
 cdef inline int find_gaps(
-    SlotSearch search, Position position, int down, int line, Gap* gaps
+    SlotSearch search, CheckedBoard position, int down, int line, Gap* gaps
 ) noexcept nogil:
     """Describe a line's empty squares, and count them. One more stands for the line's end."""
     cdef const Line* along = &position.lines[down][line]

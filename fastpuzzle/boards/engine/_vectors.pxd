@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 
 from fastpuzzle.boards.engine._anagrams cimport Anagrams
-from fastpuzzle.boards.engine._position cimport Lines, Position
+from fastpuzzle.boards.engine._checked_board cimport Lines, CheckedBoard
 from fastpuzzle.boards.engine._scorer cimport MoveScorer
 from fastpuzzle.boards.engine._word_table cimport WordTable
 from fastpuzzle.boards.model._rules cimport CodedRules
@@ -22,4 +22,4 @@ cdef class VectorSearch:
     cdef SlotBounds bounds
 
     cdef void take_rack(self) noexcept nogil
-    cdef bint run(self, Position position, Lines lines) except -1 nogil
+    cdef bint run(self, CheckedBoard position, Lines lines) except -1 nogil

@@ -18,7 +18,7 @@ from libc.string cimport memset
 
 from fastpuzzle.boards.engine._anagrams cimport Anagram, Part, Probe
 from fastpuzzle.boards.engine._gaps cimport renew_gap_lines
-from fastpuzzle.boards.engine._position cimport Line, span
+from fastpuzzle.boards.engine._checked_board cimport Line, span
 from fastpuzzle.boards.engine._word_table cimport (
     RUN_LETTERS, Group, Word, completions_at, completions_of, may_have, presence_at,
 )
@@ -89,7 +89,7 @@ cdef class VectorSearch:
                 self.tables.totals[size - 1],
             )
 
-    cdef bint run(self, Position position, Lines lines) except -1 nogil:
+    cdef bint run(self, CheckedBoard position, Lines lines) except -1 nogil:
         """Offer the moves to the ranking. Returns False, with none, if it cannot bound them."""
         if position.runs is None:
             return False
@@ -180,7 +180,7 @@ cdef inline uint64_t two_completions(
     return letters
 
 
-cdef int try_crowded_slots(VectorSearch search, Position position, int size) except -1 nogil:
+cdef int try_crowded_slots(VectorSearch search, CheckedBoard position, int size) except -1 nogil:
     """Nearly all of them are dead, so sorting them would cost more than it saves."""
     cdef double least = search.scorer.ranking.floor + BOUND_OFFSET
     cdef uint16_t firsts[VECTOR_LINES]
@@ -206,7 +206,7 @@ cdef int try_crowded_slots(VectorSearch search, Position position, int size) exc
     return 0
 
 
-cdef int try_slot(VectorSearch search, Position position, GapSlot slot) except -1 nogil:
+cdef int try_slot(VectorSearch search, CheckedBoard position, GapSlot slot) except -1 nogil:
     cdef const GapLine* gaps = &position.gap_lines[slot.line]
     cdef Place place
     place.down = slot.line // GAP_LANES

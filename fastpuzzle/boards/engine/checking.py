@@ -6,20 +6,13 @@ from fastpuzzle.boards.model._move import PLACEMENT, PackedMove
 from fastpuzzle.boards.model.legality import legal_move
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import move_name
-from fastpuzzle.errors import IllegalMove, quoted, warn
+from fastpuzzle.errors import IllegalMove, quoted
 
 
 def checked_move(finder: MoveFinder, cells: bytes, move: Move | str, rack: bytes | None) -> Move:
     rules = finder.rules
     packed = legal_move(move, rules, cells, rack, rules._coded.in_bag(cells))
     _check_words(finder, packed, move, cells)
-    if rack is None and isinstance(move, str) and packed.kind == PLACEMENT:
-        blank = rules._notation.blank
-        if packed.kinds(blank).count(blank) > rules.tile_set.blanks:
-            warn(
-                f"{move_name(move)} lays more blanks than the game has. "
-                "Write other tiles in capitals."
-            )
     return Move(packed, packed.score(rules._coded, cells), FinderContext(finder, cells, rack))
 
 

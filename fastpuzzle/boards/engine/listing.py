@@ -1,5 +1,6 @@
 """Lists the moves of many racks on threads, into flat arrays that stay within a limit."""
 
+import random
 import threading
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -16,6 +17,11 @@ from fastpuzzle.runtime.arrays import extend
 
 _RACKS_IN_A_TASK = 256
 _TASKS_FOR_A_THREAD = 16  # in one round, after which their moves are moved to the result
+_RACKS_FOR_A_SAMPLE = 25
+_SMALLEST_SAMPLE = 20
+_LARGEST_SAMPLE = 300
+_CAPPED_COUNTS = 15
+_FAR_PAST = 2
 
 
 class Listed(NamedTuple):
@@ -75,6 +81,8 @@ def list_all(
     starts = range(0, len(racks), step)
     result = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(1, np.int64)
     try:
+        if not 0 < top * len(racks) <= max_moves:
+            _check_a_sample(pool, boards, racks, goal, top, max_moves)
         with threads.in_order(answer, starts, workers) as tasks:
             _move_into(result, tasks)
     except TooManyMoves:
@@ -84,6 +92,28 @@ def list_all(
         ) from None
     keys, scores, counts = result
     return Listed(scores, keys, np.cumsum(counts))
+
+
+def _check_a_sample(
+    pool: SearchPool, boards: bytes, racks: NDArray[np.uint8], goal: Goal, top: int, max_moves: int
+) -> None:
+    """Raise TooManyMoves if a random sample shows that the racks have far more.
+
+    A few racks with blanks can have most of the moves, so the sample's highest counts are capped.
+    """
+    size = min(len(racks) // _RACKS_FOR_A_SAMPLE, _LARGEST_SAMPLE)
+    if size < _SMALLEST_SAMPLE:
+        return
+    counts: list[int] = []
+    with pool.borrowed() as search:
+        for at in random.Random(0).sample(range(len(racks)), size):
+            batch = batch_of(pool.rules, boards, racks, slice(at, at + 1))
+            room = max(max_moves - sum(counts), 0)
+            keys, _, _ = list_moves(search, batch, goal.leaves, top, goal.exchanges, room)
+            counts.append(len(keys))
+    cap = sorted(counts)[-_CAPPED_COUNTS]
+    if np.minimum(counts, cap).mean() * len(racks) > _FAR_PAST * max_moves:
+        raise TooManyMoves
 
 
 def _move_into(

@@ -10,20 +10,24 @@ from typing import Any, NamedTuple
 from fastpuzzle.boards.formats import board_json, cgp
 from fastpuzzle.boards.formats.grid_doubts import check_fillers
 from fastpuzzle.boards.formats.grids import Grid, find_grid
-from fastpuzzle.boards.formats.rule_names import RuleNames, own_names
+from fastpuzzle.boards.formats.printouts import printed_mover
+from fastpuzzle.boards.formats.rule_names import GivenRules, RuleNames, own_names
 from fastpuzzle.boards.formats.squares import Row, check_shape, read_squares
 from fastpuzzle.boards.model._rules import AS_BLANK, EMPTY, MAX_BOARD_SIDE
 from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError, placed, warn
 from fastpuzzle.text import decoding
 from fastpuzzle.text.table_reader import split_grid_row
-from fastpuzzle.tiles.tile_set import TileSet
 
 MAX_TEXT = 1 << 16
 _SUPER_SIDE = 21
 _NAMED_RULES = re.compile(r"(?i)#\s*+rules:\s*+([\w-]+)")
 _NAMED_TILES = re.compile(r"(?i)\btile[\s_-]set:\s*+([\w-]+)")
-_NAMED_BONUS = re.compile(r"(?i), bonus:\s*+([0-9]+)")
+_NUMBER_LABELS = {
+    "bingo_bonus": "bonus",
+    "exchange_minimum": "exchange minimum",
+    "scoreless_limit": "scoreless limit",
+}
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 _REMARK_OR_FENCE = re.compile(r"(?m)^(?:#|//|```).*")
 _GCG_LINE = re.compile(r"(?m)^(?:#player1\s|>[^:\n]{1,200}:.*\s[-+][0-9]+\s+-?[0-9])")
@@ -32,19 +36,15 @@ _GCG_LINE = re.compile(r"(?m)^(?:#player1\s|>[^:\n]{1,200}:.*\s[-+][0-9]+\s+-?[0
 class ParsedBoard(NamedTuple):
     rules: Rules
     cells: bytes
-    rack: str = ""
-    """The mover's, from CGP, as is the lead."""
-    lead: int = 0
+    mover: cgp.Mover
+    word_list: str | None
 
 
 def is_gcg(text: str) -> bool:
     return bool(_GCG_LINE.search(text))
 
 
-def read_board(
-    text: str, source: str, rules: Rules | None, tile_set: TileSet | None = None
-) -> ParsedBoard:
-    """Without `rules`, they are those that the text names, with any other `tile_set`."""
+def read_board(text: str, source: str, given: GivenRules) -> ParsedBoard:
     text = _plain(text)
     if is_gcg(text):
         raise InputError(
@@ -57,15 +57,14 @@ def read_board(
 
     def rules_for(side: int) -> Rules:
         with placed(source):
-            names.check_variant()
-            return rules or names.rules("super" if side == _SUPER_SIDE else "standard", tile_set)
+            return names.rules(given, "super" if side == _SUPER_SIDE else "standard")
 
     if line is not None:
         found = rules_for(len(line.rows))
         rows = cgp.cgp_rows(line, found._notation, source)
         grid = _exact_grid(rows, found, source, cgp.ADVICE, has_marks=False)
-        return ParsedBoard(found, grid.cells, line.rack, line.lead)
-    sides = [0] if rules or names.board else [0, _SUPER_SIDE]
+        return ParsedBoard(found, grid.cells, line.mover, names.word_list)
+    sides = [0] if given.rules or names.board else [0, _SUPER_SIDE]
     choices = [rules_for(side) for side in sides]
     if board_json.is_json(bare):
         sizes = [(choice._coded.height, choice._coded.width) for choice in choices]
@@ -78,7 +77,8 @@ def read_board(
     texts = [square for row in grid.rows for square in row.squares]
     if not is_ours:
         check_fillers(texts, grid.cells, grid.rules, source)
-    return ParsedBoard(grid.rules, _settle_case(grid, texts, source, is_ours))
+    cells = _settle_case(grid, texts, source, is_ours)
+    return ParsedBoard(grid.rules, cells, printed_mover(text), None)
 
 
 def read_rows(rows: Iterable[str], rules: Rules) -> bytes:
@@ -91,9 +91,12 @@ def rule_names(text: str, source: str) -> RuleNames:
     """What a board's text says of its rules, in CGP's options or else in remarks."""
     text = _plain(text)
     remarks = " ".join(line for line in text.split("\n") if line.lstrip(' "').startswith("#"))
-    found = [pattern.search(remarks) for pattern in (_NAMED_RULES, _NAMED_TILES, _NAMED_BONUS)]
-    board, tiles, bonus = (match[1] if match else None for match in found)
-    names = RuleNames(board, tiles, bonus if board else None)
+    found = [pattern.search(remarks) for pattern in (_NAMED_RULES, _NAMED_TILES)]
+    names = RuleNames(*(match[1] if match else None for match in found))
+    for key, label in _NUMBER_LABELS.items():
+        number = re.search(rf"(?i), {label}:\s*+([0-9]+)", remarks)
+        if number and names.board:
+            names = names._replace(**{key: number[1]})
     line = _cgp_in(text, source)
     if line is None:
         return names
@@ -194,8 +197,8 @@ def as_grid(rules: Rules, cells: bytes) -> str:
     table = [list(string.ascii_uppercase[: len(rows[0])]), *rows]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     names = own_names(rules)
-    bonus = "" if names.bonus is None else f", bonus: {names.bonus}"
-    lines = [f"# rules: {names.board}, tile set: {names.tiles}{bonus}"]
+    numbers = "".join(f", {_NUMBER_LABELS[key]}: {n}" for key, n in names.numbers.items())
+    lines = [f"# rules: {names.board}, tile set: {names.tiles}{numbers}"]
     for number, row in enumerate(table):
         squares = " ".join(map(str.ljust, row, widths)).rstrip()
         lines.append(f"{number or '':>2} {squares}")

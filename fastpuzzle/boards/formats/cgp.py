@@ -4,11 +4,10 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from fastpuzzle.boards.formats.rule_names import RuleNames, in_foreign_words, own_names
+from fastpuzzle.boards.formats.rule_names import RuleNames, in_foreign_words
 from fastpuzzle.boards.formats.squares import Row
 from fastpuzzle.boards.model._rules import MAX_BOARD_SIDE
 from fastpuzzle.boards.model.cell_notation import CellNotation
-from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError, at_line, quoted
 from fastpuzzle.text.decoding import numbered_lines
 
@@ -18,17 +17,23 @@ _QUOTES = str.maketrans("`\"'", "   ")
 # Unlike a link or a path, the board has no dots.
 _BOARD = re.compile(rf"(?<![^\s:=])(?:[^\s/:=.]++/){{{_SLASHES_OF_A_BOARD}}}")
 _COMMAND = re.compile(r"(?i)\bcgp:?\s++")  # "macondo> load cgp "
-_SCORES = re.compile(r"(-?[0-9]{1,15})/(-?[0-9]{1,15});?")
-_OPTION = re.compile(r"(?<![^\s;])-?(bdn|ld|bb|lex|var)\s++([^\s;]+)")
+_SCORES = re.compile(r"(-?[0-9]{1,15})/(-?[0-9]{1,15})(?: ([0-9]{1,9}))?(?![^ ;])")
+_OPTIONS = "bdn", "ld", "lex", "var", "bb", "etl", "mcnz"  # in the order of RuleNames
+_OPTION = re.compile(rf"(?<![^\s;])-?({'|'.join(_OPTIONS)})\s++([^\s;]+)")
+
+
+class Mover(NamedTuple):
+    """What a board's text says of the player to move, whose score comes first."""
+
+    rack: str = ""
+    scores: tuple[int, int] = (0, 0)
+    scoreless: int = 0
 
 
 class Cgp(NamedTuple):
     rows: list[str]
-    rack: str
-    """The mover's."""
     names: RuleNames
-    lead: int
-    """The mover's score less the other's."""
+    mover: Mover
 
 
 def find_cgp(text: str, source: str) -> Cgp | None:
@@ -52,14 +57,16 @@ def find_cgp(text: str, source: str) -> Cgp | None:
     flags = command[command.index(" -") :] if " -" in command else ""
     options = dict(_OPTION.findall(" ".join([flags, *fields])))
     has_racks = bool(fields) and fields[0] not in options and not fields[0].startswith("-")
-    rack = fields[0].partition("/")[0] if has_racks else ""
-    names = RuleNames(*map(options.get, ["bdn", "ld", "bb", "lex", "var"]))
-    return Cgp(board.split("/"), rack, names, _lead_in(fields[1:2] if has_racks else []))
+    names = RuleNames(*map(options.get, _OPTIONS))
+    return Cgp(board.split("/"), names, _mover_in(fields) if has_racks else Mover())
 
 
-def _lead_in(fields: list[str]) -> int:
-    scores = _SCORES.fullmatch("".join(fields))
-    return int(scores[1]) - int(scores[2]) if scores else 0
+def _mover_in(fields: list[str]) -> Mover:
+    rack = fields[0].partition("/")[0]
+    scores = _SCORES.match(" ".join(fields[1:3]))
+    if scores is None:
+        return Mover(rack)
+    return Mover(rack, (int(scores[1]), int(scores[2])), int(scores[3] or 0))
 
 
 def _start_of_board(line: str) -> int:
@@ -85,12 +92,13 @@ def cgp_rows(cgp: Cgp, notation: CellNotation, source: str) -> list[Row]:
     return rows
 
 
-def as_cgp(rules: Rules, rows: list[list[str]]) -> str:
+def as_cgp(rows: list[list[str]], mover: Mover, names: RuleNames) -> str:
     """`rows` has each square's text, with a dot for an empty one."""
-    names = own_names(rules)
     board, tiles = in_foreign_words(names.board, names.tiles)
-    bonus = "" if names.bonus is None else f" bb {names.bonus};"
-    return f"{'/'.join(map(_with_counted_gaps, rows))} / 0/0 0{bonus} bdn {board}; ld {tiles};"
+    named = dict(zip(_OPTIONS, names._replace(board=board, tiles=tiles), strict=True))
+    options = "".join(f" {key} {named[key]};" for key in sorted(named) if named[key])
+    rack, (own, other), scoreless = mover
+    return f"{'/'.join(map(_with_counted_gaps, rows))} {rack}/ {own}/{other} {scoreless}{options}"
 
 
 def _with_counted_gaps(row: list[str]) -> str:

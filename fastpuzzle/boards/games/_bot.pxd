@@ -21,11 +21,11 @@ cdef inline int choose_move(
 cdef inline void move_for(
     SlotSearch search, GameState state, Found* best, MoveData* move
 ) noexcept nogil:
-    """Act on what a search has found. For want of a move, a player exchanges everything."""
+    """Act on what a search has found. For want of a move, a player exchanges all that they may."""
     cdef const uint8_t* rack = state.now.racks[state.now.player]
     cdef int size = state.rules.rack_size
-    if best.key == NO_MOVE and state.can_exchange():
-        best.key = exchange_key((1ULL << size) - 1)
+    if best.key == NO_MOVE and state.most_exchanged():
+        best.key = exchange_key((1ULL << state.most_exchanged()) - 1)
     if best.key == NO_MOVE:
         set_to_pass(move)
     else:

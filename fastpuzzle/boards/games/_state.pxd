@@ -1,13 +1,10 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
-from fastpuzzle.boards.engine._position cimport Position
+from fastpuzzle.boards.engine._checked_board cimport CheckedBoard
 from fastpuzzle.boards.model._move cimport MoveData
 from fastpuzzle.boards.model._rules cimport MAX_RACK_SIZE, CodedRules
 
-
-cdef enum:
-    SCORELESS_TURNS = 6  # in a row end a game
 
 # What one player gains or loses at the end, for the tiles that somebody still holds
 cdef struct Settlement:
@@ -19,7 +16,7 @@ cdef struct Standing:
     uint8_t racks[2][MAX_RACK_SIZE]  # in order, and padded
     int64_t scores[2]
     int player  # who is to move
-    int scoreless  # turns in a row
+    int scoreless, passes  # turns in a row
     Py_ssize_t bag_start, in_bag  # the bag's stretch of `GameState.bag`
     bint is_shuffled  # If so, each player draws from their own end of it, and not at random.
     uint64_t rng
@@ -31,7 +28,7 @@ cdef struct Standing:
 @cython.final
 cdef class GameState:
     cdef CodedRules rules
-    cdef Position position
+    cdef CheckedBoard position
     cdef Standing now
     cdef uint8_t[::1] bag
 
@@ -43,5 +40,5 @@ cdef class GameState:
     cdef void play(self, const MoveData* move, int64_t score) noexcept nogil
     cdef void finish_turn(self, const MoveData* move, int64_t score) noexcept nogil
 
-    cdef inline bint can_exchange(self) noexcept nogil:
-        return self.now.in_bag >= self.rules.rack_size
+    cdef inline int most_exchanged(self) noexcept nogil:
+        return self.rules.most_exchanged(self.now.in_bag)

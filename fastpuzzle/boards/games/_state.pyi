@@ -1,9 +1,20 @@
 from collections.abc import Sequence
-from typing import final
+from typing import NamedTuple, final
 
 from fastpuzzle.boards.engine._word_table import WordTable
 from fastpuzzle.boards.model._move import PackedMove
 from fastpuzzle.boards.model._rules import CodedRules
+
+class SavedState(NamedTuple):
+    cells: bytes
+    racks: tuple[bytes, bytes]
+    bag: bytes
+    scores: tuple[int, int]
+    player: int
+    scoreless: int
+    passes: int
+    rng: int
+    is_over: bool
 
 @final
 class GameState:
@@ -17,15 +28,12 @@ class GameState:
         scores: Sequence[int],
         player: int,
         scoreless: int,
+        passes: int,
         rng: int,
         is_over: bool = ...,
     ) -> None: ...
-    def saved(
-        self,
-    ) -> tuple[bytes, tuple[bytes, bytes], bytes, tuple[int, int], int, int, int, bool]: ...
+    def saved(self) -> SavedState: ...
     def rack_of(self, player: int) -> bytes: ...
-    @property
-    def is_over(self) -> bool: ...
     def settlements(self) -> list[tuple[int, int, int]]: ...
     def copy(self) -> GameState: ...
     def take_turn(self, move: PackedMove, score: int) -> None: ...

@@ -1,7 +1,7 @@
 """The state of a game between two players, and the rules of play.
 
-It has the board with its cross-checks, both racks, the bag, the scores and the run of scoreless
-turns. A turn costs the cross-checks around its move. A move is undone by copying an earlier state,
+It has the board with its cross-checks, both racks, the bag, the scores and the runs of scoreless
+turns and passes. A turn costs the cross-checks around its move. A move is undone by copying an earlier state,
 which takes about 25 KB on the standard board.
 """
 
@@ -9,11 +9,15 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from fastpuzzle.boards.engine._word_table cimport WordTable
-from fastpuzzle.boards.model._move cimport EXCHANGE, PLACEMENT, PackedMove, take_tiles
+from fastpuzzle.boards.model._move cimport EXCHANGE, PASS, PLACEMENT, PackedMove, take_tiles
 from fastpuzzle.boards.model._rules cimport GOING_OUT_FACTOR, NO_TILE, sort_rack
 from fastpuzzle.runtime._random cimport random_below
 
+from collections import namedtuple
+
 import numpy as np
+
+SavedState = namedtuple("SavedState", "cells racks bag scores player scoreless passes rng is_over")
 
 
 @cython.final
@@ -22,7 +26,7 @@ cdef class GameState:
 
     def __init__(self, CodedRules rules not None, WordTable words=None):
         self.rules = rules
-        self.position = Position(words, rules)
+        self.position = CheckedBoard(words, rules)
         # One more place keeps the array from being empty.
         self.bag = np.zeros(rules.total_tiles + 1, np.uint8)
         memset(self.now.racks, NO_TILE, sizeof(self.now.racks))
@@ -33,13 +37,13 @@ cdef class GameState:
 
     def load(
         self, bytes cells not None, racks, bytes bag not None, scores, int player, int scoreless,
-        uint64_t rng, bint is_over=False,
+        int passes, uint64_t rng, bint is_over=False,
     ):
         """Take up a game at any position. The arguments are those that `saved` gives."""
         self.rules.check_board(cells)
         if len(bag) > self.rules.total_tiles or max(bag, default=0) > self.rules.blank:
             raise ValueError("not a bag of these rules")
-        if len(racks) != 2 or player not in (0, 1) or not 0 <= scoreless <= SCORELESS_TURNS:
+        if len(racks) != 2 or player not in (0, 1) or not 0 <= passes <= scoreless < 2**30:
             raise ValueError("not a game of two players")
         memset(&self.now, 0, sizeof(Standing))
         memset(self.now.racks, NO_TILE, sizeof(self.now.racks))
@@ -53,25 +57,26 @@ cdef class GameState:
         self.now.in_bag = len(bag)
         self.now.player = player
         self.now.scoreless = scoreless
+        self.now.passes = passes
         self.now.rng = rng
         self.now.is_over = is_over
 
     def saved(self):
-        """The cells, racks, bag, scores, player, scoreless turns, random state and `is_over`."""
-        cells = <bytes>self.position.cells[:self.rules.height * self.rules.width]
-        racks = self.rack_of(0), self.rack_of(1)
-        bag = bytes(self.bag.base[self.now.bag_start:self.now.bag_start + self.now.in_bag])
-        scores = tuple(self.now.scores)
-        turn = self.now.player, self.now.scoreless, self.now.rng, self.now.is_over
-        return cells, racks, bag, scores, *turn
+        return SavedState(
+            <bytes>self.position.cells[:self.rules.height * self.rules.width],
+            (self.rack_of(0), self.rack_of(1)),
+            (<char*>&self.bag[self.now.bag_start])[:self.now.in_bag],
+            (self.now.scores[0], self.now.scores[1]),
+            self.now.player,
+            self.now.scoreless,
+            self.now.passes,
+            self.now.rng,
+            self.now.is_over,
+        )
 
     def rack_of(self, int player):
         cdef const uint8_t* rack = self.now.racks[player % 2 != 0]
         return rack[:MAX_RACK_SIZE].rstrip(bytes([NO_TILE]))
-
-    @property
-    def is_over(self):
-        return self.now.is_over
 
     def settlements(self):
         """Who gains or loses at the end, whose tiles are counted, and the points."""
@@ -88,9 +93,10 @@ cdef class GameState:
 
     def take_turn(self, PackedMove move not None, int64_t score):
         """`play`, for a move that has not been checked."""
-        move.check_fit(self.rules, self.saved()[0])
+        move.check_fit(self.rules, self.saved().cells)
         is_held = move.leave(self.rack_of(self.now.player), self.rules.blank) is not None
-        if self.now.is_over or not is_held or (move.kind == EXCHANGE and not self.can_exchange()):
+        is_too_many = move.kind == EXCHANGE and move.tile_count > self.most_exchanged()
+        if self.now.is_over or not is_held or is_too_many:
             raise ValueError("not a legal move")
         self.play(&move.data, score)
 
@@ -154,11 +160,19 @@ cdef class GameState:
                 put_in_bag(self, player, self.rules.kind_of(move.cells[i]))
         self.now.scores[player] += score
         self.now.scoreless = 0 if score else self.now.scoreless + 1
+        self.now.passes = self.now.passes + 1 if move.kind == PASS else 0
         self.now.player = 1 - player
         if self.now.racks[player][0] == NO_TILE:
             self.now.is_over = True
-            settle(self, player, 1 - player, GOING_OUT_FACTOR)
-        elif self.now.scoreless >= SCORELESS_TURNS:
+            if self.rules.transfers:
+                settle(self, player, 1 - player, 1)
+                settle(self, 1 - player, 1 - player, -1)
+            else:
+                settle(self, player, 1 - player, GOING_OUT_FACTOR)
+        elif (
+            self.now.scoreless >= self.rules.scoreless_limit
+            or self.now.passes >= self.rules.pass_limit
+        ):
             self.now.is_over = True
             settle(self, 1 - player, 1 - player, -1)
             settle(self, player, player, -1)

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from fastpuzzle.boards.formats import board_text
-from fastpuzzle.boards.formats.cgp import as_cgp
+from fastpuzzle.boards.formats.cgp import Mover, as_cgp
+from fastpuzzle.boards.formats.rule_names import given_rules, own_names
 from fastpuzzle.boards.games.drawing import draw_board
 from fastpuzzle.boards.model._move import PLACEMENT
 from fastpuzzle.boards.model._rules import EMPTY
+from fastpuzzle.boards.model.legality import check_blanks, check_place
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import pack_move
 from fastpuzzle.boards.model.rules import Rules, as_rules, names_of
@@ -18,7 +20,7 @@ from fastpuzzle.text import decoding, svg
 
 
 class Board(Value, svg.Drawn):
-    """A position. Its words need not be listed or joined.
+    """The tiles on the squares. Its words need not be listed or joined.
 
     Args:
         rows: A str for each row, or None for an empty board. A dot is an empty square, a capital a
@@ -53,7 +55,7 @@ class Board(Value, svg.Drawn):
             text: A grid as people type or print it, a spreadsheet's CSV, JSON rows, or CGP. A typed
                 grid without any capital has no blanks.
             rules: By default those that the text names, or else the standard ones; "super" for 21
-                squares a side.
+                squares a side. A name, unlike Rules, keeps the language of the text's tiles.
 
         Returns:
             The Board.
@@ -62,7 +64,8 @@ class Board(Value, svg.Drawn):
             InputError: The text is no such board, or names rules that are not bundled.
         """
         text = decoding.clean(text, board_text.MAX_TEXT)
-        return board_of(*board_text.read_board(text, "", _given(rules))[:2])
+        parsed = board_text.read_board(text, "", given_rules(rules))
+        return board_of(parsed.rules, parsed.cells)
 
     @classmethod
     def from_file(cls, path: decoding.FilePath, *, rules: Rules | str | None = None) -> "Board":
@@ -80,7 +83,8 @@ class Board(Value, svg.Drawn):
             OSError: It cannot be opened.
         """
         text = decoding.read_text(path, board_text.MAX_TEXT)
-        return board_of(*board_text.read_board(text, decoding.name_of(path), _given(rules))[:2])
+        parsed = board_text.read_board(text, decoding.name_of(path), given_rules(rules))
+        return board_of(parsed.rules, parsed.cells)
 
     def _inputs(self) -> tuple[Any, ...]:
         return self.rows, self._rules
@@ -141,19 +145,23 @@ class Board(Value, svg.Drawn):
             A new Board.
 
         Raises:
-            IllegalMove: It is not understood, runs off the board, or clashes with a tile.
+            IllegalMove: It is not understood, runs off the board, clashes with a tile, is not
+                joined, misses the start, or has more blanks than the set.
         """
         rules = self._rules
         packed = pack_move(move, rules, self._cells)
+        if packed.kind == PLACEMENT:
+            check_place(packed, move, rules, self._cells)
+            check_blanks(packed, move, rules)
         return board_of(rules, packed.laid_on(rules._coded, self._cells))
 
     def to_cgp(self) -> str:
-        """Write the position as other programs exchange it.
+        """Write the board as other programs exchange it.
 
         Returns:
             A line of CGP with empty racks, which names the rules and the tiles.
         """
-        return as_cgp(self._rules, self._squares())
+        return as_cgp(self._squares(), Mover(), own_names(self._rules))
 
     def to_svg(self, *, title: str | None = None, move: Move | str | None = None) -> str:
         """Draw it, in colours that also print in grey.
@@ -197,7 +205,3 @@ def board_of(rules: Rules, cells: bytes) -> Board:
 
 def kinds_on(board: Board) -> list[int]:
     return [board.rules._notation.kind(cell) for cell in board._cells if cell != EMPTY]
-
-
-def _given(rules: Rules | str | None) -> Rules | None:
-    return None if rules is None else as_rules(rules)

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+from fastpuzzle.boards.formats.rule_names import given_rules
 from fastpuzzle.boards.games import gcg, live
 from fastpuzzle.boards.games.board import Board
-from fastpuzzle.boards.games.record import GameRecord, Hidden, as_gcg, turn_columns
+from fastpuzzle.boards.games.position import Position, PositionFields, position_in
+from fastpuzzle.boards.games.record import GameRecord, as_gcg, turn_columns
 from fastpuzzle.boards.games.self_play import random_seed
-from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
+from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules
 from fastpuzzle.errors import IllegalMove, InputError, counted, quoted
@@ -27,19 +29,30 @@ class Game(Value):
         self._record = record
 
     def _inputs(self) -> tuple[Any, ...]:
-        *recorded, hidden = self._record
-        return *recorded, None if hidden is None else tuple(hidden)
+        *recorded, _ = self._record
+        return *recorded, self._hidden()
+
+    def _hidden(self) -> tuple[bytes, int, int, int] | None:
+        """A live game's bag, player to move, scoreless turns and random state."""
+        if self._record.state is None:
+            return None
+        now = self._record.state.saved()
+        return now.bag, now.player, now.scoreless, now.rng
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        record = GameRecord(*inputs)
-        return cls(record._replace(hidden=record.hidden and Hidden(*record.hidden)))
+        record = GameRecord(*inputs[:5])
+        if len(inputs) < 6 or inputs[5] is None:
+            return cls(record)
+        bag, _, _, rng = inputs[5]  # The other two follow from the turns.
+        racks = [record.board.rules._notation.read_rack(rack or "") for rack in record.racks]
+        return cls(live.with_bag(record, racks, bag, rng))
 
     def _identity(self) -> tuple[Any, ...]:
         record = self._record
         to_come = None
-        if record.hidden is not None and not record.is_over():
-            to_come = record.racks, record.hidden
+        if record.state is not None and not record.is_over():
+            to_come = record.racks, self._hidden()
         return record.players, record.turns, record.board, to_come
 
     @classmethod
@@ -61,7 +74,7 @@ class Game(Value):
             The Game.
 
         Raises:
-            InputError: There are not two players, GCG could not hold a name, or the set has no
+            InputError: There are not two different names that GCG can hold, or the set has no
                 tiles for the second player.
 
         >>> game = Game.start(seed=1)
@@ -70,11 +83,11 @@ class Game(Value):
         """
         return Game(live.new_game(as_rules(rules), players, random_seed(options.seeded(seed))))
 
-    def after(self, move: Move | str) -> "Game":
+    def after(self, move: Move | str | None) -> "Game":
         """Let the player to move take a turn, and draw. Any word goes; `solver.check` tests them.
 
         Args:
-            move: A Move, or text: "8D WINDY", "-QV" to exchange, or "-" to pass.
+            move: A Move, or text: "8D WINDY", "-QV" to exchange, or "-" to pass. None passes too.
 
         Returns:
             A new Game, with the turns that settle the racks if this one ends it.
@@ -85,12 +98,49 @@ class Game(Value):
         """
         if self._record.is_over():
             raise IllegalMove("The game is over.", "over")
-        if self._record.hidden is None:
-            raise InputError(
-                "This game is a record, whose bag is unknown, so it cannot go on. "
-                "Begin one with Game.start, and pickle it to save it."
-            )
-        return Game(live.after_turn(self._record, self._record.hidden, move))
+        if self._record.state is None:
+            raise InputError("This game is a record, whose bag is unknown. Deal one with resume().")
+        return Game(live.after_turn(self._record, self._record.state, move))
+
+    def resume(self, *, seed: int | None = None) -> "Game":
+        """Make a recorded game live, so that `after` can go on with it.
+
+        Args:
+            seed: The same seed gives the same racks and draws.
+
+        Returns:
+            A Game in which the tiles that the record does not place are dealt at random. A game
+            that is live already stays as it is.
+
+        Raises:
+            InputError: The game is over, has more than two players, or has tiles that the set
+                lacks.
+
+        >>> Game.parse(">ann: DINNVWY 8D WINDY +32 32").resume(seed=1).bag
+        81
+        """
+        rng = options.seeded(seed)
+        return self if self._record.state is not None else Game(live.resumed(self._record, rng))
+
+    def position(self, turn: int | None = None) -> Position:
+        """Give what a player knew when they were to move.
+
+        Args:
+            turn: A position in `turns`, for the moment before that turn; by default now.
+
+        Returns:
+            The Position. Its rack is empty unless the whole of it is recorded.
+
+        Raises:
+            InputError: The game is over, nobody moves in that turn, or the set lacks its tiles.
+
+        >>> Game.start(seed=1).after("8D GLAZE").position()
+        <Position: rack 'acjlnor', lead -34, 81 tiles in the bag>
+        """
+        if turn is not None:
+            turn = options.whole_number("turn", turn, -len(self.turns), len(self.turns))
+            turn += len(self.turns) if turn < 0 else 0
+        return position_in(self._record, turn).checked()
 
     @classmethod
     def parse(cls, text: str, *, rules: Rules | str | None = None) -> "Game":
@@ -98,7 +148,8 @@ class Game(Value):
 
         Args:
             text: GCG. Its words need not be in any list.
-            rules: By default those that the text names, or else the standard ones.
+            rules: By default those that the text names, or else the standard ones. A name, unlike
+                Rules, keeps the language of the text's tiles.
 
         Returns:
             The Game.
@@ -109,8 +160,7 @@ class Game(Value):
         >>> Game.parse(">ann: DINNVWY 8D WINDY +32 32").turns[0].move.leave
         'nv'
         """
-        given = None if rules is None else as_rules(rules)
-        return Game(gcg.read_game(decoding.clean(text, gcg.MAX_TEXT), "", given))
+        return Game(gcg.read_game(decoding.clean(text, gcg.MAX_TEXT), "", given_rules(rules)))
 
     @classmethod
     def from_file(cls, path: decoding.FilePath, *, rules: Rules | str | None = None) -> "Game":
@@ -127,7 +177,7 @@ class Game(Value):
             InputError: A line is malformed, or its move does not fit the board.
             OSError: The file cannot be opened.
         """
-        given = None if rules is None else as_rules(rules)
+        given = given_rules(rules)
         return Game(gcg.read_game(gcg.read_file(path), decoding.name_of(path), given))
 
     @property
@@ -148,13 +198,7 @@ class Game(Value):
     @property
     def player(self) -> int | None:
         """Who is to move, as a position in `players`, or None once the game is over."""
-        record = self._record
-        if record.is_over():
-            return None
-        for turn in reversed(record.turns):
-            if turn.kind in CHOSEN_KINDS:
-                return (turn.player + 1) % len(record.players)
-        return 0
+        return None if self._record.is_over() else self._record.player_to_move()
 
     @property
     def racks(self) -> tuple[str | None, ...]:
@@ -164,8 +208,8 @@ class Game(Value):
     @property
     def bag(self) -> int | None:
         """How many tiles are in the bag, or None in a record."""
-        hidden = self._record.hidden
-        return None if hidden is None else len(hidden.bag)
+        state = self._record.state
+        return None if state is None else len(state.saved().bag)
 
     @property
     def board(self) -> Board:
@@ -181,3 +225,9 @@ class Game(Value):
     def __repr__(self) -> str:
         results = map("{} {}".format, map(quoted, self.players), self.scores)
         return f"<Game of {counted(len(self._record.turns), 'turn')}: {', '.join(results)}>"
+
+
+def fields_before(game: Game, count: int | None) -> PositionFields:
+    """The position after so many turns of a game that is to be analysed, unchecked."""
+    game._record.check_scores()
+    return position_in(game._record, count)

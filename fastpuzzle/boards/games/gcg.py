@@ -1,10 +1,12 @@
 """Reads GCG, the text in which programs record a game."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
+from fastpuzzle import data
 from fastpuzzle.boards.formats.board_text import is_gcg
-from fastpuzzle.boards.formats.rule_names import RuleNames
+from fastpuzzle.boards.formats.rule_names import GivenRules, RuleNames
 from fastpuzzle.boards.games.board import Board, board_of
 from fastpuzzle.boards.games.record import GameRecord, Player, Remark
 from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
@@ -23,6 +25,9 @@ MAX_EVENTS = 2_000
 MAX_PLAYERS = 9
 _PLAYER = re.compile(r"(?i)#player([1-9])\s++(\S++)\s*+(.*)")
 _RACK = re.compile(r"(?i)#rack([1-9])(?:\s++(.*))?")
+_MOVERS_RACK = re.compile(r"(?i)#incomplete\s++(\S+)")
+_UNKNOWN_RACK = "UNKNOWN"
+_OWN_HEADER = re.compile(r"#character-encoding UTF-8\n#board-layout \S+\n#tile-distribution (\S+)")
 _NOTE = re.compile("(?i)#(?:note|description|comment)")
 _REWRITTEN = re.compile(r"(?i)#(?:character-encoding|board-layout|tile-distribution|player[1-9])\b")
 _EVENT = re.compile(r">\s*+([^:]{1,200}):(.*)")
@@ -66,14 +71,13 @@ def read_file(path: FilePath) -> str:
     return text_of(content, source, _pragma(latin, "character-encoding") or "latin-1")
 
 
-def read_game(
-    text: str, source: str, rules: Rules | None, tile_set: TileSet | None = None
-) -> GameRecord:
-    """Without `rules`, they are those that the text names, with any other `tile_set`."""
-    names = rule_names(text)
+def read_game(text: str, source: str, given: GivenRules) -> GameRecord:
+    # In a game that we wrote, the tiles are just those that it was scored with, on any board.
+    header = _OWN_HEADER.match(text)
+    if header and given == GivenRules() and header[1] in data.names("tile-sets"):
+        given = GivenRules(tile_set=TileSet.named(header[1]))
     with placed(source):
-        names.check_variant()
-        rules = rules or names.rules(tile_set=tile_set)
+        rules = rule_names(text).rules(given)
     lines = [(number, line.strip()) for number, line in numbered_lines(text) if line.strip()]
     reader = _Reader(rules, _named_players(lines, source))
     is_in_note = False
@@ -139,6 +143,7 @@ class _Reader:
         self._turns: list[Turn] = []
         self._remarks: list[Remark] = []
         self._racks: dict[int, tuple[str, str]] = {}  # the text and the place of each #rack
+        self._movers_rack: tuple[str, str] | None = None  # the same for #incomplete
         self._totals: dict[int, int] = {}
         self._last_mover = -1
         self._last_to_lay = -1
@@ -147,14 +152,18 @@ class _Reader:
         # A lone #player2 may have no opponent yet.
         positions = range(max(self.players) + 1)
         players = [self.players.get(at, (f"player{at + 1}", "")) for at in positions]
-        racks = tuple(map(self._last_rack, positions))
-        return GameRecord(
-            tuple(players), tuple(self._turns), self._board, tuple(self._remarks), racks
-        )
+        game = GameRecord(tuple(players), tuple(self._turns), self._board, tuple(self._remarks))
+        if self._movers_rack is not None and not game.is_over():
+            game = game.with_opponent()
+            self._racks.setdefault(game.player_to_move(), self._movers_rack)
+        racks = tuple(map(self._last_rack, range(len(game.players))))
+        return _in_order_of_names(game._replace(racks=racks))
 
     def add_pragma(self, line: str, place: str) -> None:
         if rack := _RACK.fullmatch(line):
             self._racks[int(rack[1]) - 1] = rack[2] or "", place
+        elif rack := _MOVERS_RACK.fullmatch(line):
+            self._movers_rack = rack[1], place
         elif not _REWRITTEN.match(line):
             self.add_remark(line)
 
@@ -165,7 +174,7 @@ class _Reader:
         if len(self._turns) == MAX_EVENTS:
             raise InputError(f"the game is past the limit of {MAX_EVENTS:,} events.")
         action, score = event.action, event.score
-        rack = self._read_rack(event.rack)
+        rack = None if event.rack == _UNKNOWN_RACK else self._read_rack(event.rack)
         kind = _kind_of(action)
         board = self._board
         move = None
@@ -187,11 +196,14 @@ class _Reader:
         total = self._totals.get(player, 0) + score if event.total is None else event.total
         self._totals[player] = total
         self._racks.clear()  # They held only until this event.
+        self._movers_rack = None
         held = self._notation.rack_text(rack) if rack else None
         self._turns.append(Turn(player, kind, held, move, score, board, action, total))
 
     def _last_rack(self, player: int) -> str | None:
         text, place = self._racks.get(player, ("", ""))
+        if text == _UNKNOWN_RACK:
+            return None
         try:
             return self._notation.rack_text(self._notation.read_rack(text)) or None
         except InputError as error:
@@ -251,6 +263,14 @@ class _Reader:
         return max(
             called, key=lambda at: (self._totals.get(at, 0) == total_before, at == self._last_mover)
         )
+
+
+def _in_order_of_names(game: GameRecord) -> GameRecord:
+    """Whoever moves first is written as #player1, even the one who is called player2."""
+    if [nickname for nickname, _ in game.players] != ["player2", "player1"] or not game.turns:
+        return game
+    turns = tuple(replace(turn, player=1 - turn.player) for turn in game.turns)
+    return game._replace(players=game.players[::-1], turns=turns, racks=game.racks[::-1])
 
 
 def _is_a_turn(line: str, reader: _Reader) -> bool:

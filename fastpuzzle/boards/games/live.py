@@ -1,10 +1,13 @@
 """Games that go on: deals the racks, and adds turns to a record by the rules of play."""
 
-from collections.abc import Sequence, Set, Sized
+from collections import Counter
+from collections.abc import Callable, Sequence, Set, Sized
 
 from fastpuzzle.boards.games._state import GameState
-from fastpuzzle.boards.games.board import Board, board_of
-from fastpuzzle.boards.games.record import GameRecord, Hidden, Player
+from fastpuzzle.boards.games.board import Board, board_of, kinds_on
+from fastpuzzle.boards.games.history import History
+from fastpuzzle.boards.games.record import GameRecord, Player, in_gcg
+from fastpuzzle.boards.games.self_play import random_seed
 from fastpuzzle.boards.games.turn import KIND_NAMES, Turn
 from fastpuzzle.boards.model._move import PASS, PackedMove
 from fastpuzzle.boards.model._move_fields import MoveContext
@@ -12,8 +15,9 @@ from fastpuzzle.boards.model.legality import is_pass, legal_move
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.move_text import with_dots
 from fastpuzzle.boards.model.rules import Rules
-from fastpuzzle.errors import InputError, quoted
+from fastpuzzle.errors import InputError, counted, quoted
 from fastpuzzle.runtime import options
+from fastpuzzle.tiles.tile_set import counts_without
 
 _LONGEST_NAME = 100
 
@@ -27,9 +31,12 @@ def new_game(rules: Rules, names: Sequence[str], rng: int) -> GameRecord:
         raise InputError(
             "The set's tiles all fit on one rack, so the second player would get none."
         )
+    players = tuple(map(_player, names))
+    if len({in_gcg(nickname) for nickname, _ in players}) == 1:
+        raise InputError("The two players need different names, or GCG could not tell them apart.")
     state = GameState(rules._coded)
     state.start(rng)
-    return _record_of(state, rules, tuple(map(_player, names)), ())
+    return _with_state(GameRecord(players, (), Board(rules=rules)), state)
 
 
 def _player(name: str) -> Player:
@@ -43,34 +50,46 @@ def _player(name: str) -> Player:
     return name, name.strip()
 
 
-def after_turn(game: GameRecord, hidden: Hidden, move: Move | str) -> GameRecord:
-    """The game must not be over."""
+def after_turn(game: GameRecord, state: GameState, move: Move | str | None) -> GameRecord:
+    """`state` is the game's, which must not be over."""
     rules = game.board.rules
-    notation = rules._notation
-    cells = game.board._cells
-    racks = [notation.read_rack(rack or "") for rack in game.racks]
-    rack = racks[hidden.player]
+    before = state.saved()
+    player, rack = before.player, before.racks[before.player]
     packed = PackedMove()
-    if not is_pass(move):
-        packed = legal_move(move, rules, cells, rack, len(hidden.bag))
-    score = packed.score(rules._coded, cells)
-    totals = list(game.scores())
-    state = GameState(rules._coded)
-    state.load(cells, racks, hidden.bag, totals, hidden.player, hidden.scoreless, hidden.rng)
+    if move is not None and not is_pass(move):
+        packed = legal_move(move, rules, before.cells, rack, len(before.bag))
+    score = packed.score(rules._coded, before.cells)
+    state = state.copy()
     state.take_turn(packed, score)
-    totals[hidden.player] += score
+    totals = list(before.scores)
+    totals[player] += score
     turn = Turn(
-        hidden.player,
+        player,
         KIND_NAMES[packed.kind],
-        notation.rack_text(rack) or None,
-        None if packed.kind == PASS else Move(packed, score, MoveContext(rules, cells, rack)),
+        game.racks[player] or None,
+        None
+        if packed.kind == PASS
+        else Move(packed, score, MoveContext(rules, before.cells, rack)),
         score,
         game.board,
-        with_dots(packed, notation),
-        totals[hidden.player],
+        with_dots(packed, rules._notation),
+        totals[player],
     )
-    record = _record_of(state, rules, game.players, (*game.turns, turn))
-    return record._replace(turns=(*record.turns, *_endings(state, record.board, totals)))
+    return _with_state(game, state, turn, totals)
+
+
+def _with_state(
+    game: GameRecord, state: GameState, turn: Turn | None = None, totals: Sequence[int] = ()
+) -> GameRecord:
+    """The record with a new state, and the turn that led to it, after which the `totals` stood."""
+    rules = game.board.rules
+    now = state.saved()
+    board = board_of(rules, now.cells)
+    turns = game.turns
+    if turn is not None:
+        turns = (*turns, turn, *_endings(state, board, list(totals)))
+    racks = tuple(map(rules._notation.writer.rack, now.racks))
+    return GameRecord(game.players, turns, board, game.remarks, racks, state)
 
 
 def _endings(state: GameState, board: Board, totals: list[int]) -> list[Turn]:
@@ -85,10 +104,45 @@ def _endings(state: GameState, board: Board, totals: list[int]) -> list[Turn]:
     return turns
 
 
-def _record_of(
-    state: GameState, rules: Rules, players: tuple[Player, ...], turns: tuple[Turn, ...]
-) -> GameRecord:
-    cells, racks, bag, _, player, scoreless, rng, _ = state.saved()
-    texts = tuple(map(rules._notation.rack_text, racks))
-    hidden = Hidden(bag, player, scoreless, rng)
-    return GameRecord(players, turns, board_of(rules, cells), (), texts, hidden)
+def with_bag(game: GameRecord, racks: Sequence[bytes], bag: bytes, rng: int) -> GameRecord:
+    """The record of two players as a live game."""
+    history = History(game).go_to(len(game.turns))
+    state = GameState(game.board.rules._coded)
+    runs = history.scoreless, history.passes
+    player = game.player_to_move()
+    state.load(game.board._cells, racks, bag, game.scores(), player, *runs, rng, game.is_over())
+    return _with_state(game, state)
+
+
+def resumed(game: GameRecord, rng: Callable[[], float]) -> GameRecord:
+    """The record as a live game, in which the tiles that it does not place are dealt at random."""
+    game = game.with_opponent()
+    if len(game.players) != 2:
+        raise InputError(f"A live game has two players, but this one has {len(game.players)}.")
+    rules = game.board.rules
+    history = History(game).go_to(len(game.turns))
+    is_stalled = history.scoreless >= rules.scoreless_limit
+    is_stalled = is_stalled or history.passes >= rules._coded.pass_limit
+    if game.is_over() or is_stalled or min(history.held) <= 0:
+        raise InputError("The game is over, so it cannot go on.")
+    racks = []
+    for player, held in enumerate(history.held):
+        recorded = rules._notation.read_rack(dict(enumerate(game.racks)).get(player) or "")
+        known = Counter(recorded)
+        if len(recorded) < held:
+            known |= Counter(history.known_tiles(player))
+        racks.append(bytearray(known.elements()))
+        if known.total() > held:
+            name = quoted(game.players[player][0])
+            raise InputError(f"{name} has {counted(held, 'tile')}, but more are recorded.")
+    out = [*kinds_on(game.board), *racks[0], *racks[1]]
+    counts = counts_without(rules.tile_set, out, "The board and the racks")
+    bag = bytearray(b"".join(bytes([kind]) * count for kind, count in enumerate(counts)))
+    for rack, held in zip(racks, history.held, strict=True):
+        while bag and len(rack) < held:
+            rack.append(bag.pop(int(rng() * len(bag))))
+    if not all(racks):
+        raise InputError("The set has no tiles left for a player, so the game cannot go on.")
+    remarks = tuple(remark for remark in game.remarks if remark[1].lower() != "#incomplete")
+    game = game._replace(remarks=remarks)
+    return with_bag(game, list(map(bytes, racks)), bytes(bag), random_seed(rng))

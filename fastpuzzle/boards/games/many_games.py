@@ -83,7 +83,9 @@ class Games(Stored):
             turns.append(turn)
             if move is not None:
                 board = board.after(move)
-        return Game(GameRecord(_PLAYERS, tuple(turns), board))
+        name = self._finder.lexicon._name
+        remarks = ((0, f"#lexicon {name}"),) if name else ()
+        return Game(GameRecord(_PLAYERS, tuple(turns), board, remarks))
 
     def to_arrow(self) -> Any:
         """Hand the turns to Arrow.

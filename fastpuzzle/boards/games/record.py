@@ -1,31 +1,23 @@
 """All that is recorded of one game, and its GCG."""
 
+import re
 from collections import defaultdict
-from itertools import zip_longest
 from typing import NamedTuple
 
 from fastpuzzle.boards.formats.rule_names import in_foreign_words
+from fastpuzzle.boards.games._state import GameState
 from fastpuzzle.boards.games.board import Board
-from fastpuzzle.boards.games.turn import Turn
+from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
 from fastpuzzle.boards.model.cell_notation import CellNotation
 from fastpuzzle.boards.model.rules import names_of
+from fastpuzzle.errors import InputError, counted
 from fastpuzzle.text.printed_tables import Columns
 
 Player = tuple[str, str]
 """A nickname and a full name."""
 Remark = tuple[int, str]
 """How many turns come before a line such as "#title Final", and that line."""
-
-
-class Hidden(NamedTuple):
-    """What a live game knows beyond its turns and racks."""
-
-    bag: bytes
-    player: int
-    """Who is to move."""
-    scoreless: int
-    """Turns in a row."""
-    rng: int
+_LEXICON = re.compile(r"(?i)#lexicon\s++([^\s;]+)")
 
 
 class GameRecord(NamedTuple):
@@ -35,31 +27,58 @@ class GameRecord(NamedTuple):
     remarks: tuple[Remark, ...] = ()
     racks: tuple[str | None, ...] = ()
     """Each player's after the last turn, as far as they are known."""
-    hidden: Hidden | None = None
+    state: GameState | None = None
+    """That of a live game, with its bag. It is never changed, only copied."""
 
-    def scores(self) -> tuple[int, ...]:
-        totals = {turn.player: turn._total for turn in self.turns}
+    def scores(self, count: int | None = None) -> tuple[int, ...]:
+        """The recorded totals after so many turns, or after all."""
+        totals = {turn.player: turn._total for turn in self.turns[:count]}
         return tuple(totals.get(player, 0) for player in range(len(self.players)))
 
-    def lead_before(self, count: int, player: int) -> int:
-        """A player's recorded score less the best of the others', after so many turns."""
-        scores = list(self._replace(turns=self.turns[:count]).scores())
-        own = scores.pop(player)
-        return own - max(scores, default=0)
-
-    def tiles_held(self, count: int, player: int) -> int:
-        """How many tiles a player has after so many turns, whatever racks are recorded."""
-        rules = self.board.rules
-        held = [rules.rack_size] * len(self.players)
-        for turn, later in zip_longest(self.turns[:count], self.turns[1:count]):
-            is_withdrawn = later is not None and later.kind == "withdrawn"
-            if turn.kind == "move" and turn.move is not None and not is_withdrawn:
-                laid = turn.move._packed.tile_count
-                held[turn.player] -= max(laid - rules._coded.in_bag(turn.board._cells), 0)
-        return held[player]
-
     def is_over(self) -> bool:
-        return any(turn.kind == "end" for turn in self.turns)
+        return "end" in [turn.kind for turn in self.turns]
+
+    def player_to_move(self) -> int:
+        for turn in reversed(self.turns):
+            if turn.kind in CHOSEN_KINDS:
+                return (turn.player + 1) % len(self.players)
+        return 0
+
+    def with_opponent(self) -> "GameRecord":
+        """A record of only the first move may lack the second player."""
+        if len(self.players) > 1 or sum(turn.kind in CHOSEN_KINDS for turn in self.turns) > 1:
+            return self
+        name = "player1" if self.players[0][0] == "player2" else "player2"
+        return self._replace(players=(*self.players, (name, name)))
+
+    def word_list(self) -> str | None:
+        for _, line in self.remarks:
+            if named := _LEXICON.match(line):
+                return named[1]
+        return None
+
+    def withdrawn(self) -> set[int]:
+        """The positions of the moves that were taken back."""
+        positions = set()
+        last_move = -1
+        for position, turn in enumerate(self.turns):
+            if turn.kind == "move":
+                last_move = position
+            elif turn.kind == "withdrawn":
+                positions.add(last_move)
+        return positions
+
+    def check_scores(self) -> None:
+        """Raise if the moves were plainly scored with other tiles, or on another board."""
+        withdrawn = self.withdrawn()
+        moves = [t for at, t in enumerate(self.turns) if t.kind == "move" and at not in withdrawn]
+        wrong = sum(turn.move is not None and turn.move.score != turn.score for turn in moves)
+        if 3 * wrong > len(moves):
+            raise InputError(
+                f"Of {counted(len(moves), 'move')}, {wrong:,} did not score as recorded, so the "
+                "game may have other tiles or another board. Name them with rules= and its "
+                "tile_set= (--rules, --tile-set)."
+            )
 
 
 def turn_columns(game: GameRecord) -> Columns:
@@ -73,11 +92,15 @@ def turn_columns(game: GameRecord) -> Columns:
     }
 
 
+def in_gcg(nickname: str) -> str:
+    return "_".join(nickname.split())
+
+
 def as_gcg(game: GameRecord) -> str:
     notation = game.board.rules._notation
     board, tiles = in_foreign_words(*names_of(game.board.rules))
     lines = ["#character-encoding UTF-8", f"#board-layout {board}", f"#tile-distribution {tiles}"]
-    nicknames = ["_".join(nickname.split()) for nickname, _ in game.players]
+    nicknames = [in_gcg(nickname) for nickname, _ in game.players]
     # Other programs take it that #player1 moves first.
     first = game.turns[0].player if game.turns else 0
     order = [*range(first, len(game.players)), *range(first)]
@@ -91,10 +114,10 @@ def as_gcg(game: GameRecord) -> str:
     for number, turn in enumerate(game.turns, 1):
         lines.append(f">{nicknames[turn.player]}: {_event_text(turn, notation)}")
         lines += remarks[number]
-    # The racks of a live game that has ended stand in its last turns.
-    racks = () if game.hidden and game.is_over() else game.racks
     for number, player in enumerate(order, 1):
-        if racks and (rack := racks[player]):
+        # A live game shows only the mover's rack. If it has ended, its last turns have them.
+        is_shown = game.state is None or (player == game.player_to_move() and not game.is_over())
+        if is_shown and game.racks and (rack := game.racks[player]):
             lines.append(f"#rack{number} {notation.in_capitals(notation.read_rack(rack))}")
     return "\n".join(lines) + "\n"
 

@@ -50,7 +50,8 @@ cdef class Multisets:
 
 
 cpdef enum:
-    GOING_OUT_FACTOR = 2  # times the face value of the other rack
+    # Going out adds this many times the other rack's value to the spread, however it is counted.
+    GOING_OUT_FACTOR = 2
 
 # How many tiles of each kind the set has beyond those on a board. A board need not keep to the
 # set, so a count may be negative.
@@ -63,6 +64,8 @@ cdef class CodedRules:
     cdef readonly int height, width, rack_size
     cdef readonly int blank  # its kind, which is also the number of letters
     cdef readonly Multisets multisets
+    cdef readonly int exchange_minimum, scoreless_limit, pass_limit
+    cdef readonly bint transfers  # whether the loser's tiles move their value to the winner
     cdef int start_row, start_column
     cdef bint is_symmetric
     cdef int64_t bonus, total_tiles, highest_value
@@ -82,6 +85,10 @@ cdef class CodedRules:
 
     cdef inline int kind_of(self, uint8_t cell) noexcept nogil:
         return self.blank if cell & AS_BLANK else cell % AS_BLANK
+
+    cdef inline int most_exchanged(self, int64_t in_bag) noexcept nogil:
+        """A player draws before putting tiles back, so the bag must have as many."""
+        return min(in_bag, <int64_t>self.rack_size) if in_bag >= self.exchange_minimum else 0
 
     cdef inline int64_t left_in_bag(self, int64_t on_board) noexcept nogil:
         """The bag is taken to hold all that is neither on the board nor on two full racks."""

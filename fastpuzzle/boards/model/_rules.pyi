@@ -34,7 +34,19 @@ class CodedRules:
         bonus: int,
         rack_size: int,
         start: tuple[int, int],
+        exchange_minimum: int,
+        scoreless_limit: int,
+        pass_limit: int,
+        transfers: bool,
     ) -> None: ...
+    @property
+    def exchange_minimum(self) -> int: ...
+    @property
+    def scoreless_limit(self) -> int: ...
+    @property
+    def pass_limit(self) -> int: ...
+    @property
+    def transfers(self) -> bool: ...
     @property
     def height(self) -> int: ...
     @property

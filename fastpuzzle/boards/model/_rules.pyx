@@ -110,7 +110,7 @@ cdef class CodedRules:
 
     def __init__(
         self, letter_factors, word_factors, list values, list counts, int64_t bonus, int rack_size,
-        tuple start,
+        tuple start, int exchange_minimum, int scoreless_limit, int pass_limit, bint transfers,
     ):
         factors = np.array([letter_factors, word_factors], np.int64)
         self.height, self.width = factors[0].shape
@@ -124,6 +124,7 @@ cdef class CodedRules:
             and len(counts) - 1 == len(values) <= MAX_LETTERS
             and min(counts) >= 0
             and 0 <= bonus <= MAX_BINGO_BONUS
+            and min(exchange_minimum, scoreless_limit, pass_limit) > 0
         ):
             raise ValueError("the rules are past a limit")
         self.blank = len(values)
@@ -133,6 +134,10 @@ cdef class CodedRules:
         self.bonus = bonus
         self.highest_value = max(values)
         self.rack_size = rack_size
+        self.exchange_minimum = exchange_minimum
+        self.scoreless_limit = scoreless_limit
+        self.pass_limit = pass_limit
+        self.transfers = transfers
         self.is_symmetric = start[0] == start[1] and np.array_equal(factors, factors.swapaxes(1, 2))
         self.values = values + [0] * (EMPTY - len(values))
         lines = np.ones((2, 2, MAX_BOARD_SIDE, MAX_BOARD_SIDE), np.uint8)

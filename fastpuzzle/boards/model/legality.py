@@ -11,10 +11,10 @@ from fastpuzzle.boards.model.rules import Rules, square_name
 from fastpuzzle.errors import IllegalMove, counted, quoted
 
 
-def is_pass(move: Move | str) -> bool:
+def is_pass(move: Move | str | None) -> bool:
     if isinstance(move, Move):
         return move._packed.kind == PASS
-    return isinstance(move, str) and move.strip().lower() in ("-", "pass")
+    return move is None or (isinstance(move, str) and move.strip().lower() in ("-", "pass"))
 
 
 def legal_move(
@@ -23,48 +23,69 @@ def legal_move(
     """The placement or the exchange, or else an IllegalMove that says what to change."""
     packed = pack_move(move, rules, cells, rack)
     if packed.kind == PLACEMENT:
-        _check_place(packed, move, rules, cells)
-    elif in_bag < rules.rack_size:
+        _check_size(packed, move, rules)
+        check_place(packed, move, rules, cells)
+        if len(packed.cells) == 1:
+            raise IllegalMove(
+                f"{move_name(move)} makes no word, as a word has two tiles or more.", "place"
+            )
+    elif in_bag < (needed := max(rules.exchange_minimum, packed.tile_count)):
         raise IllegalMove(
-            f"An exchange needs {rules.rack_size} tiles in the bag, and it has {in_bag}.", "bag"
+            f"That exchange needs {counted(needed, 'tile')} in the bag, and it has {in_bag}.", "bag"
         )
-    if rack is not None:
-        _check_rack(packed, rack, rules._notation)
+    if rack is None:
+        check_blanks(packed, move, rules)
+    elif packed.leave(rack, rules._notation.blank) is None:
+        raise _lacking(packed, rack, rules._notation)
     return packed
 
 
-def _check_place(packed: PackedMove, move: Move | str, rules: Rules, cells: bytes) -> None:
+def check_place(packed: PackedMove, move: Move | str, rules: Rules, cells: bytes) -> None:
+    """A placement must be joined to the board's tiles, or else cover the start."""
+    if len(packed.cells) > packed.tile_count or packed.cross_words(rules._coded, cells):
+        return
     name = move_name(move)
-    if packed.tile_count > rules.rack_size:
-        tiles = counted(packed.tile_count, "tile")
-        raise IllegalMove(f"{name} lays {tiles}, but a rack holds {rules.rack_size}.", "rack")
-    if cells.count(EMPTY) == len(cells):
-        if rules.start not in [square_name(row, column) for row, column, _ in packed.laid()]:
-            raise IllegalMove(f"{name} is the first move, so it must cover {rules.start}.", "place")
-        if packed.tile_count == 1:
-            raise IllegalMove(f"{name} makes no word, as a word has two tiles or more.", "place")
-    elif len(packed.cells) == packed.tile_count and not packed.cross_words(rules._coded, cells):
+    if cells.count(EMPTY) < len(cells):
         raise IllegalMove(
             f"{name} is not joined to the board. It must touch a tile that is there.", "place"
         )
+    if rules.start not in [square_name(row, column) for row, column, _ in packed.laid()]:
+        raise IllegalMove(f"{name} is the first move, so it must cover {rules.start}.", "place")
 
 
-def _check_rack(move: PackedMove, rack: bytes, notation: CellNotation) -> None:
+def check_blanks(packed: PackedMove, move: Move | str, rules: Rules) -> None:
+    """Small letters may have been typed as plain tiles. A Move's blanks came from a rack."""
+    blank = rules._notation.blank
+    if isinstance(move, str) and packed.kinds(blank).count(blank) > rules.tile_set.blanks:
+        raise IllegalMove(
+            f"{move_name(move)} has more blanks than the game. A small letter among capitals is a "
+            "blank, so write the other tiles in capitals.",
+            "rack",
+        )
+
+
+def _check_size(packed: PackedMove, move: Move | str, rules: Rules) -> None:
+    if packed.tile_count > rules.rack_size:
+        tiles = counted(packed.tile_count, "tile")
+        raise IllegalMove(
+            f"{move_name(move)} lays {tiles}, but a rack holds {rules.rack_size}.", "rack"
+        )
+
+
+def _lacking(move: PackedMove, rack: bytes, notation: CellNotation) -> IllegalMove:
     held = Counter(rack)
     taken = Counter(move.kinds(notation.blank))
     lacking = sorted((taken - held).elements())
-    if not lacking:
-        return
     message = (
         f"The rack {quoted(notation.rack_text(rack))} lacks {quoted(notation.rack_text(lacking))}."
     )
     if move.kind != PLACEMENT:
-        raise IllegalMove(message, "rack")
+        return IllegalMove(message, "rack")
     if notation.blank in lacking:
         message += " A small letter among capitals, or beside a dot, is a blank."
-        raise IllegalMove(message, "rack")
+        return IllegalMove(message, "rack")
     if held[notation.blank] > taken[notation.blank]:
         message += " Write a blank in lower case."
     if long_tiles := [kind for kind in lacking if len(notation.tiles[kind]) > 1]:
         message += f" A rack has that tile as {notation.rack_text(long_tiles[:1])}."
-    raise IllegalMove(message, "rack")
+    return IllegalMove(message, "rack")

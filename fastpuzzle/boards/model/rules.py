@@ -1,15 +1,15 @@
-"""Rules: a game's premium squares, tiles, bonus and rack size."""
+"""Rules: a game's premium squares, tiles, bonus, rack size and ending."""
 
 import re
 import string
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from fastpuzzle import data
 from fastpuzzle.boards.model._rules import MAX_BOARD_SIDE, MAX_RACK_SIZE, CodedRules
 from fastpuzzle.boards.model.cell_notation import cell_notation
-from fastpuzzle.errors import InputError, counted, placed, quoted, warn
+from fastpuzzle.errors import InputError, counted, placed, quoted
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime._limits import MAX_BINGO_BONUS
 from fastpuzzle.stored import Value
@@ -21,8 +21,25 @@ from fastpuzzle.tiles.tile_set import TileSet, as_tile_set
 LETTER_FACTORS = {"d": 2, "t": 3, "q": 4}
 WORD_FACTORS = {"D": 2, "T": 3, "Q": 4}
 CUSTOM = "custom"
-_KEYS = "premiums", "tile_set", "bingo_bonus", "rack_size", "start"
+MAX_SCORELESS = 100
+_MAX_EXCHANGE_MINIMUM = 1_000_000
+_WORDFEUD = "wordfeud"
 _SQUARE = re.compile(r"([A-Za-z])([0-9]{1,3})|([0-9]{1,3})([A-Za-z])")  # "H8" or "8H"
+
+
+class _Settings(NamedTuple):
+    premiums: tuple[str, ...]
+    tile_set: TileSet
+    bingo_bonus: int
+    rack_size: int
+    start: str
+    exchange_minimum: int
+    scoreless_limit: int
+    pass_limit: int | None
+    going_out: str
+
+
+_KEYS = _Settings._fields
 
 
 class Rules(Value):
@@ -35,6 +52,11 @@ class Rules(Value):
         bingo_bonus: The points for laying a full rack.
         rack_size: The tiles in a full rack, from 2 to 9.
         start: The square that the first move covers, such as "H8"; by default the centre.
+        exchange_minimum: The fewest tiles in the bag for an exchange; by default a full rack.
+        scoreless_limit: How many turns in a row without a score end the game.
+        pass_limit: How many passes in a row end it, if fewer do.
+        going_out: With "double", the player who goes out gains twice the other's tiles. With
+            "transfer", that player gains them once, and the other loses them.
 
     Raises:
         InputError: An argument has no meaning, or is past a limit.
@@ -43,8 +65,8 @@ class Rules(Value):
     'B2'
     """
 
-    __slots__ = ("_bingo_bonus", "_coded", "_notation", "_premiums", "_start", "_tile_set")
-    _stored_as = "Rules", 1
+    __slots__ = ("_coded", "_notation", "_settings")
+    _stored_as = "Rules", 2
 
     def __init__(
         self,
@@ -54,23 +76,44 @@ class Rules(Value):
         bingo_bonus: int = 50,
         rack_size: int = 7,
         start: str | None = None,
+        exchange_minimum: int | None = None,
+        scoreless_limit: int = 6,
+        pass_limit: int | None = None,
+        going_out: str = "double",
     ) -> None:
         rows = _checked_premiums(premiums)
         tile_set = as_tile_set(tile_set)
-        self._bingo_bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
+        bingo_bonus = options.whole_number("bingo_bonus", bingo_bonus, 0, MAX_BINGO_BONUS)
+        rack_size = options.whole_number("rack_size", rack_size, 2, MAX_RACK_SIZE)
         start_square = _start_square(start, len(rows), len(rows[0]))
-        self._premiums = rows
-        self._tile_set = tile_set
-        self._start = square_name(*start_square)
+        if exchange_minimum is None:
+            exchange_minimum = rack_size
+        if pass_limit is not None:
+            pass_limit = options.whole_number("pass_limit", pass_limit, 1, MAX_SCORELESS)
+        self._settings = settings = _Settings(
+            rows,
+            tile_set,
+            bingo_bonus,
+            rack_size,
+            square_name(*start_square),
+            options.whole_number("exchange_minimum", exchange_minimum, 1, _MAX_EXCHANGE_MINIMUM),
+            options.whole_number("scoreless_limit", scoreless_limit, 1, MAX_SCORELESS),
+            pass_limit,
+            options.one_of("going_out", going_out, ("double", "transfer")),
+        )
         self._notation = cell_notation(tile_set)
         self._coded = CodedRules(
             [[LETTER_FACTORS.get(premium, 1) for premium in row] for row in rows],
             [[WORD_FACTORS.get(premium, 1) for premium in row] for row in rows],
             list(tile_set.values.values()),
             [*tile_set.counts.values(), tile_set.blanks],
-            self._bingo_bonus,
-            options.whole_number("rack_size", rack_size, 2, MAX_RACK_SIZE),
+            bingo_bonus,
+            rack_size,
             start_square,
+            settings.exchange_minimum,
+            settings.scoreless_limit,
+            min(pass_limit or MAX_SCORELESS, settings.scoreless_limit),
+            going_out == "transfer",
         )
 
     @classmethod
@@ -80,6 +123,7 @@ class Rules(Value):
         Args:
             name: standard, super, words-with-friends or wordfeud.
             tile_set: Other tiles than the game's own: a TileSet, or the name of a bundled one.
+                For wordfeud, a language such as "dutch" names that game's own tiles for it.
 
         Returns:
             The Rules of that game.
@@ -90,13 +134,9 @@ class Rules(Value):
         if not isinstance(tile_set, str | None):
             options.instance("tile_set", tile_set, TileSet)
         name = options.instance("name", name, str).lower()
-        rules = bundled_rules(name, tile_set)
-        if name == "wordfeud" and names_of(rules)[1] not in (name, CUSTOM):
-            warn(
-                f"The {names_of(rules)[1]} tiles have another game's values, not Wordfeud's. "
-                "For those, pass a tile file of your own."
-            )
-        return rules
+        if name == _WORDFEUD and isinstance(tile_set, str):
+            tile_set = _wordfeud_tiles(tile_set.lower())
+        return bundled_rules(name, tile_set)
 
     @classmethod
     def from_file(cls, path: decoding.FilePath) -> Self:
@@ -131,36 +171,66 @@ class Rules(Value):
                 raise InputError(f"{error}.") from None
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self._premiums, self._tile_set, self._bingo_bonus, self.rack_size, self._start
+        return tuple(self._settings)
 
     @classmethod
     def _from_inputs(cls, *inputs: Any) -> Self:
-        return cls(**dict(zip(_KEYS, inputs, strict=True)))
+        return cls(**dict(zip(_KEYS, inputs, strict=False)))
+
+    @classmethod
+    def _migrated(cls, version: int, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Format 1 has no ending, so a bundled game gets its own, whatever its tiles and bonus."""
+        if version == 1:
+            for name in data.names("rules"):
+                bundled = changed(bundled_rules(name, inputs[1]), bingo_bonus=inputs[2])._inputs()
+                if bundled[: len(inputs)] == inputs:
+                    return bundled
+        return inputs
 
     @property
     def premiums(self) -> tuple[str, ...]:
         """The rows of premium squares."""
-        return self._premiums
+        return self._settings.premiums
 
     @property
     def tile_set(self) -> TileSet:
         """The tiles, with their counts and values."""
-        return self._tile_set
+        return self._settings.tile_set
 
     @property
     def bingo_bonus(self) -> int:
         """The points for laying a full rack."""
-        return self._bingo_bonus
+        return self._settings.bingo_bonus
 
     @property
     def rack_size(self) -> int:
         """The tiles in a full rack."""
-        return self._coded.rack_size
+        return self._settings.rack_size
 
     @property
     def start(self) -> str:
         """The square that the first move covers."""
-        return self._start
+        return self._settings.start
+
+    @property
+    def exchange_minimum(self) -> int:
+        """The fewest tiles in the bag for an exchange."""
+        return self._settings.exchange_minimum
+
+    @property
+    def scoreless_limit(self) -> int:
+        """How many turns in a row without a score end the game."""
+        return self._settings.scoreless_limit
+
+    @property
+    def pass_limit(self) -> int | None:
+        """How many passes in a row end it, or None if only `scoreless_limit` does."""
+        return self._settings.pass_limit
+
+    @property
+    def going_out(self) -> str:
+        """How the last rack counts: "double" or "transfer"."""
+        return self._settings.going_out
 
     def __repr__(self) -> str:
         board, tiles = names_of(self)
@@ -172,8 +242,20 @@ def as_rules(rules: Rules | str) -> Rules:
 
 
 def changed(rules: Rules, **changes: Any) -> Rules:
-    kept = {key: getattr(rules, key) for key in _KEYS}
-    return Rules(**kept | changes)
+    return Rules(**rules._settings._asdict() | changes)
+
+
+def _wordfeud_tiles(name: str) -> str:
+    """The name of Wordfeud's own set for a language."""
+    own = [other for other in data.names("tile-sets") if other.startswith(_WORDFEUD)]
+    for candidate in name, f"{_WORDFEUD}-{name}".removesuffix("-english"):
+        if candidate in own:
+            return candidate
+    languages = sorted(other.partition("-")[2] or "english" for other in own)
+    raise InputError(
+        f"Wordfeud's tiles are bundled for {', '.join(languages)}, but not for {quoted(name)}. "
+        "Pass a tile file of your own."
+    )
 
 
 @lru_cache(16)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from fastpuzzle.cipher.codeword.engine.advice import check_guesses, fitting_words
+from fastpuzzle.cipher.codeword.engine.advice import check_guesses, doubtful_hints, fitting_words
 from fastpuzzle.cipher.codeword.engine.encoded import EncodedPuzzle, Key
 from fastpuzzle.cipher.codeword.engine.explaining import Explainer
 from fastpuzzle.cipher.codeword.engine.explanation import Explanation
@@ -244,6 +244,15 @@ class CodewordSolver(Stored):
 
     def __repr__(self) -> str:
         return f"<CodewordSolver of {counted(len(self._finder.lexicon), 'word')}>"
+
+
+def hints_in_doubt(solver: CodewordSolver, puzzle: Codeword, most_unknown: int) -> dict[int, int]:
+    return doubtful_hints(solver._finder, puzzle._encoded, most_unknown)
+
+
+def is_turkic(solver: CodewordSolver) -> bool:
+    """Whether İ is the capital of i in the solver's words."""
+    return solver._finder.turkic
 
 
 def _checked(puzzle: Codeword, max_unknown: int) -> EncodedPuzzle:

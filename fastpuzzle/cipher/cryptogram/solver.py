@@ -7,7 +7,7 @@ from typing import Any, Self
 from fastpuzzle.cipher.cryptogram.analysis import Analysis, ReadingRequest, analyse
 from fastpuzzle.cipher.cryptogram.decryption import Decryption
 from fastpuzzle.cipher.cryptogram.engine.forms import Symbols
-from fastpuzzle.cipher.cryptogram.engine.model import english_model, model_from
+from fastpuzzle.cipher.cryptogram.engine.model import Model, english_model, model_from
 from fastpuzzle.cipher.hints import hint_pairs
 from fastpuzzle.errors import counted, placed, warn
 from fastpuzzle.runtime import options, threads
@@ -165,3 +165,7 @@ class CryptogramSolver(Stored):
         if self._lexicon is None:
             return "<CryptogramSolver of the English model>"
         return f"<CryptogramSolver of {counted(len(self._lexicon), 'word')}>"
+
+
+def model_of(solver: CryptogramSolver) -> Model:
+    return solver._model()

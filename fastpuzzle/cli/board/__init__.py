@@ -19,7 +19,7 @@ from fastpuzzle.cli.common.output import (
 from fastpuzzle.errors import IllegalMove, InputError, NoSolutionError, counted, quoted
 
 if TYPE_CHECKING:
-    from fastpuzzle import Board, Move
+    from fastpuzzle import Board, Move, Replies
 
 _EXAMPLES = """examples:
   fastpuzzle board moves empty 'retain?'
@@ -47,7 +47,7 @@ def add_to(commands: Commands) -> None:
     parser = add_command(actions, "moves", moves, "list a rack's best moves", _EXAMPLES)
     add_position_arguments(parser)
     add = parser.add_argument
-    add("rack", nargs="?", metavar="RACK", help="with ? for a blank (default: a CGP line's)")
+    add("rack", nargs="?", metavar="RACK", help="with ? for a blank (default: the file's)")
     add("--top", type=int, default=10, metavar="N", help="how many moves (default: 10)")
     add("--by", choices=["score", "equity"], default="score", help="default: score")
     add("--through", metavar="SQUARE", help="only moves whose main word covers it, such as H8")
@@ -66,7 +66,7 @@ def add_to(commands: Commands) -> None:
         metavar="MOVE",
         help="such as '8D WINDY'; put an exchange last, as -- -QV",
     )
-    add("--rack", metavar="RACK", help="the tiles that it must come from (default: a CGP line's)")
+    add("--rack", metavar="RACK", help="the tiles that it must come from (default: the file's)")
     flags.add_game_arguments(parser, leaves=True)
     _explain_exchanges(parser)
 
@@ -95,9 +95,13 @@ def _explain_exchanges(parser: argparse.ArgumentParser) -> None:
     parser.error = error  # type: ignore[method-assign]
 
 
+def _board_and_rack(options: argparse.Namespace) -> tuple[Board, str | None]:
+    position = load_position(options)
+    return position.board, (position.rack or None) if options.rack is None else options.rack
+
+
 def moves(options: argparse.Namespace) -> None:
-    board, own_rack, _ = load_position(options)
-    rack = own_rack if options.rack is None else options.rack
+    board, rack = _board_and_rack(options)
     if rack is None:
         raise InputError("Give a rack after the board, such as 'retain?'.")
     found = flags.load_solver(options, board.rules).moves(
@@ -115,13 +119,14 @@ def moves(options: argparse.Namespace) -> None:
         print_json({"moves": [move.to_dict() for move in found]})
     else:
         _print_moves(board, found)
+        print()
+    flags.name_word_list(options)
     if options.top and not found:
         raise NoSolutionError(f"The rack {quoted(rack)} has no such move.")
 
 
 def check(options: argparse.Namespace) -> None:
-    board, own_rack, _ = load_position(options)
-    rack = own_rack if options.rack is None else options.rack
+    board, rack = _board_and_rack(options)
     solver = flags.load_solver(options, board.rules)
     try:
         move = solver.check(board, " ".join(options.move), rack=rack)
@@ -136,10 +141,7 @@ def check(options: argparse.Namespace) -> None:
 
 
 def replies(options: argparse.Namespace) -> None:
-    from fastpuzzle.boards.analysis.replies import bars_of
-    from fastpuzzle.text.histogram import histogram_lines
-
-    board, rack, _ = load_position(options)
+    board, rack, *_ = load_position(options)
     if rack and not (options.seen or options.keep):
         say(f"The rack {quoted(rack)} is not used. Pass yours as --seen, or theirs as --keep.")
     odds = flags.load_solver(options, board.rules).replies(
@@ -148,12 +150,21 @@ def replies(options: argparse.Namespace) -> None:
     save_svg(options.svg, odds)
     if options.format == "json":
         print_json(odds.to_dict())
-        return
+    else:
+        _print_odds(odds)
+    flags.name_word_list(options)
+
+
+def _print_odds(odds: Replies) -> None:
+    from fastpuzzle.boards.analysis.replies import bars_of
+    from fastpuzzle.text.histogram import histogram_lines
+
     print(
         f"{counted(odds.racks, 'distinct rack')}, from {counted(odds.draws, 'draw')}\n",
         f"Mean top score      {odds.mean_score:,.2f}",
         f"Chance of a bingo   {odds.bingo_chance:.3%}\n",
         *histogram_lines(bars_of(odds), "Score"),
+        "",
         sep="\n",
     )
 

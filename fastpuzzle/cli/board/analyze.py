@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import re
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from fastpuzzle.cli.board import flags
-from fastpuzzle.cli.board.position import GivenPosition, add_position_arguments, load_position
+from fastpuzzle.cli.board.position import add_position_arguments, load_position
 from fastpuzzle.cli.common.flags import Commands, add_command, add_seed_argument, note_unused
 from fastpuzzle.cli.common.output import (
     print_json,
@@ -18,7 +20,7 @@ from fastpuzzle.cli.common.output import (
 from fastpuzzle.errors import InputError, counted
 
 if TYPE_CHECKING:
-    from fastpuzzle import BoardSolver, Move
+    from fastpuzzle import BoardSolver, Move, Position
 
 _EXAMPLES = """examples:
   fastpuzzle board analyze position.txt aejnosv --lead 16
@@ -46,22 +48,30 @@ def add_to(actions: Commands) -> None:
 
 
 def analyze(options: argparse.Namespace) -> None:
-    board, rack, lead = load_position(options, takes_a_game=True)
-    rack = rack if options.rack is None else options.rack
-    if rack is None:
-        raise InputError("The file has no rack for the player to move. Give one after it.")
-    position = GivenPosition(board, rack, lead if options.lead is None else options.lead)
-    solver = flags.load_solver(options, board.rules)
-    analyst = solver._analyst(board.rules)  # noqa: SLF001
-    if analyst.is_endgame(board, analyst.finder.read_rack(rack)):
-        _solve(options, solver, position, rack)
+    from fastpuzzle.boards.analysis.analyst import is_endgame
+
+    position = _given_position(options)
+    solver = flags.load_solver(options, position.board.rules)
+    if is_endgame(position):
+        _solve(options, solver, position, position.rack)
     else:
-        _simulate(options, solver, position, rack)
+        _simulate(options, solver, position, position.rack)
+    flags.name_word_list(options)
 
 
-def _solve(
-    options: argparse.Namespace, solver: BoardSolver, position: GivenPosition, rack: str
-) -> None:
+def _given_position(options: argparse.Namespace) -> Position:
+    """The file's position, with what the flags change."""
+    fields = load_position(options, takes_a_game=True)
+    if options.rack is not None:
+        fields = fields._replace(rack=options.rack)
+    elif not fields.rack:
+        raise InputError("The file has no rack for the player to move. Give one after it.")
+    if options.lead is not None:
+        fields = fields._replace(scores=(options.lead, 0))
+    return fields._replace(keep=options.keep or fields.keep).checked()
+
+
+def _solve(options: argparse.Namespace, solver: BoardSolver, position: Position, rack: str) -> None:
     from fastpuzzle.boards.analysis.endgame import endgame_columns, endgame_note
 
     note_unused(options, ["keep", "top", "iterations", "plies", "seed"], "in an endgame")
@@ -81,10 +91,11 @@ def _solve(
 
 
 def _simulate(
-    options: argparse.Namespace, solver: BoardSolver, position: GivenPosition, rack: str
+    options: argparse.Namespace, solver: BoardSolver, position: Position, rack: str
 ) -> None:
     from fastpuzzle.boards.analysis.analyst import MAX_CANDIDATES
     from fastpuzzle.boards.analysis.outlook import outlook_columns, outlook_note
+    from fastpuzzle.boards.solver import has_leaves
     from fastpuzzle.runtime.options import whole_number
 
     top = whole_number("--top", options.top, 1, MAX_CANDIDATES)
@@ -95,7 +106,7 @@ def _simulate(
         lead=position.lead,
         plies=options.plies,
         iterations=options.iterations,
-        keep=options.keep,
+        keep=position.keep,
         seed=options.seed,
         workers=options.workers,
         timeout=options.timeout,
@@ -110,32 +121,30 @@ def _simulate(
     print(f"\n{outlook_note(outlooks)}")
     if outlooks[0].iterations < options.iterations:
         print(f"The --timeout of {options.timeout:g} s stopped it.")
-    if not solver._analyst(position.board.rules).finder.has_leaves:  # noqa: SLF001
+    if not has_leaves(solver, position.board.rules):
         print("There are no leaves for these tiles, so both players go by score. See --leaves.")
 
 
-def _draw(options: argparse.Namespace, position: GivenPosition, move: Move | None) -> None:
+def _draw(options: argparse.Namespace, position: Position, move: Move | None) -> None:
     if options.svg is not None:
         title = "Pass" if move is None else f"{move}, {counted(move.score, 'point')}"
         save_document(options.svg, position.board.to_svg(title=title, move=move))
 
 
-def _print_position(position: GivenPosition, rack: str, move: Move | None) -> None:
+def _print_position(position: Position, rack: str, move: Move | None) -> None:
     from textwrap import fill
 
     from fastpuzzle.boards.games.screen import in_colour
 
-    rules = position.board.rules
-    notation = rules._notation  # noqa: SLF001
-    tiles = notation.read_rack(rack)
-    counts = rules._coded.unseen(position.board._cells, tiles)  # noqa: SLF001
-    groups = " ".join(notation.rack_text([kind]) * n for kind, n in enumerate(counts) if n)
-    in_bag = max(sum(counts) - rules.rack_size, 0)
+    tiles = re.findall(r"\[[^\]]+\]|.", position.unseen)
+    groups = " ".join("".join(alike) for _, alike in groupby(tiles))
     print(in_colour(position.board, move) if shows_colour() else position.board)
-    print(f"\nRack    {notation.rack_text(tiles)}")
+    print(f"\nRack    {position.rack}")
     print(f"Lead    {position.lead:+}")
     print(fill(groups, 80, initial_indent="Unseen  ", subsequent_indent=" " * 8))
-    print(f"Bag     {counted(in_bag, 'tile')}\n")
+    if position.keep:
+        print(f"Theirs  {position.keep}")
+    print(f"Bag     {counted(position.bag, 'tile')}\n")
 
 
 def _result_in_words(lead: int) -> str:

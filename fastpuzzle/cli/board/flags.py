@@ -11,7 +11,7 @@ from fastpuzzle.cli.common.flags import (
     add_format_argument,
     add_workers_argument,
     is_a_path,
-    load_tile_set,
+    tile_set_or_name,
 )
 from fastpuzzle.cli.common.output import say
 from fastpuzzle.cli.common.word_list import (
@@ -19,10 +19,11 @@ from fastpuzzle.cli.common.word_list import (
     load_lexicon,
     tiles_of_word_lists,
 )
-from fastpuzzle.errors import InputError, quoted, warn
+from fastpuzzle.errors import InputError, placed, quoted
+from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
-    from fastpuzzle.boards.formats.rule_names import RuleNames
+    from fastpuzzle.boards.formats.rule_names import GivenRules, RuleNames
 
 _RULES_HELP = "standard, super, words-with-friends, wordfeud or a TOML file"
 _LEAVES_HELP = "leave values in CSV or KLV, or english to use the bundled ones under other rules"
@@ -43,47 +44,73 @@ def add_game_arguments(
     add_word_list_arguments(parser)
 
 
-def given_rules(
-    options: argparse.Namespace, names: RuleNames | None = None
-) -> tuple[fastpuzzle.Rules | None, fastpuzzle.TileSet | None]:
-    """The rules, if they are given, and any tiles to go with a file that has these `names`."""
+def given_rules(options: argparse.Namespace, names: RuleNames) -> GivenRules:
+    """What the flags say of the rules of a file that has these `names`."""
+    from fastpuzzle.boards.formats.rule_names import GivenRules
     from fastpuzzle.boards.model.rules import changed
 
-    tile_set = load_tile_set(options.tile_set)
-    has_own_tiles = is_a_path(options.rules or "") or (names and names.tile_set())
-    if tile_set is None and not has_own_tiles:
-        implied = tiles_of_word_lists(options)
-        # An English list suits every board's own tiles.
-        tile_set = None if implied == "english" else load_tile_set(implied)
-    if options.rules is None:
-        return None, tile_set
-    if not is_a_path(options.rules):
-        return fastpuzzle.Rules.named(options.rules, tile_set=tile_set), tile_set
+    tile_set = tile_set_or_name(options.tile_set)
+    if not is_a_path(options.rules or ""):
+        if tile_set is None and names.tiles is None and names.language() is None:
+            implied = tiles_of_word_lists(options)
+            # An English list suits every board's own tiles.
+            tile_set = None if implied == "english" else implied
+        return GivenRules(options.rules, tile_set)
     rules = fastpuzzle.Rules.from_file(options.rules)
-    return changed(rules, tile_set=tile_set or rules.tile_set), tile_set
+    if tile_set is not None:
+        return GivenRules(changed(rules, tile_set=tile_set))
+    _check_language(names, rules)
+    return GivenRules(rules)
 
 
-def note_other_names(
-    options: argparse.Namespace, names: RuleNames, rules: fastpuzzle.Rules
-) -> None:
-    """Say so if a file names other tiles or another word list than those in use."""
-    from fastpuzzle.boards.model.rules import names_of
+def _check_language(names: RuleNames, rules: fastpuzzle.Rules) -> None:
+    """A rules file with other bundled tiles may have just left its `tile_set` out."""
+    from fastpuzzle.boards.formats.rule_names import own_names
+    from fastpuzzle.boards.model.rules import CUSTOM
 
-    tiles = names.tile_set()
-    if tiles is not None and options.tile_set is None and tiles != names_of(rules)[1]:
-        warn(f"The file's tiles are {quoted(tiles)}, but --rules brings others. See --tile-set.")
-    if names.word_list is None:
-        return
-    named = f"The file names the list {quoted(names.word_list)}"
-    if options.dictionary is None:
-        say(f"{named}, but the bundled one is in use. See -d.")
-    elif names.word_list.lower() not in " ".join(map(os.path.basename, options.dictionary)).lower():
-        say(f"{named}, but {quoted(', '.join(options.dictionary))} is in use.")
+    language, own = names.language(), own_names(rules)
+    if language not in (None, CUSTOM, own.language()) and own.tiles != CUSTOM:
+        raise InputError(
+            f"The file's tiles are {quoted(language or '')}, but those of --rules are "
+            f"{own.tiles}. Choose with --tile-set."
+        )
 
 
 def rules_or_standard(options: argparse.Namespace) -> fastpuzzle.Rules:
-    rules, tile_set = given_rules(options)
-    return rules or fastpuzzle.Rules.named("standard", tile_set=tile_set)
+    from fastpuzzle.boards.formats.rule_names import RuleNames
+
+    return RuleNames().rules(given_rules(options, RuleNames()))
+
+
+def check_word_list(options: argparse.Namespace, name: str | None) -> None:
+    """Refuse to let the bundled list stand in unasked for a file's, and mention any other."""
+    from fastpuzzle.words.engine_lists import is_file_of
+
+    if name is None or options.vocabulary is not None:
+        return
+    named = f"The file names the word list {quoted(name)}"
+    if options.dictionary is None:
+        raise InputError(
+            f"{named}, which is not bundled. Pass it with -d, or pass --vocabulary full to use the "
+            "bundled list in its place."
+        )
+    if not any(is_file_of(name, path) for path in options.dictionary):
+        say(f"{named}, but {quoted(', '.join(options.dictionary))} is in use.")
+
+
+def name_word_list(options: argparse.Namespace) -> None:
+    """End a result with the list that it is for. JSON has standard output to itself."""
+    from fastpuzzle.text.decoding import name_of
+
+    words = f"the bundled {options.vocabulary or 'full'} one"
+    if options.dictionary is not None:
+        words = ", ".join(map(name_of, options.dictionary))
+    if options.exclude or options.no_offensive or options.commonest is not None:
+        words += ", less some words"
+    if options.format == "json":
+        say(f"Word list: {words}.")
+    else:
+        print(printable(f"Word list: {words}."))
 
 
 def load_solver(options: argparse.Namespace, rules: fastpuzzle.Rules) -> fastpuzzle.BoardSolver:
@@ -114,6 +141,7 @@ def load_game(options: argparse.Namespace, text: str, path: str) -> fastpuzzle.G
     from fastpuzzle.text.decoding import name_of
 
     names = gcg.rule_names(text)
-    game = fastpuzzle.Game(gcg.read_game(text, name_of(path), *given_rules(options, names)))
-    note_other_names(options, names, game.board.rules)
+    game = fastpuzzle.Game(gcg.read_game(text, name_of(path), given_rules(options, names)))
+    with placed(name_of(path)):
+        check_word_list(options, names.word_list)
     return game

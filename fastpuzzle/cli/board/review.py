@@ -14,7 +14,6 @@ from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
     from fastpuzzle import BoardSolver, Game, Rules, Verdict
-    from fastpuzzle.boards.analysis.analyst import Analyst
 
 _EXAMPLES = """examples:
   fastpuzzle board review game.gcg -d words.txt
@@ -25,8 +24,14 @@ _EXAMPLES = """examples:
 class Reviewed(NamedTuple):
     name: str
     game: Game
-    analyst: Analyst
+    solver: BoardSolver
     verdicts: list[Verdict]
+
+    @property
+    def has_leaves(self) -> bool:
+        from fastpuzzle.boards.solver import has_leaves
+
+        return has_leaves(self.solver, self.game.board.rules)
 
 
 def add_to(actions: Commands) -> None:
@@ -51,7 +56,12 @@ def review(options: argparse.Namespace) -> None:
         _draw(options.svg, reviews[0])
     if options.format == "json":
         print_json(_as_json(reviews, options.simulate))
-        return
+    else:
+        _print_all(reviews, options)
+    flags.name_word_list(options)
+
+
+def _print_all(reviews: list[Reviewed], options: argparse.Namespace) -> None:
     for one in reviews:
         if len(reviews) > 1:
             print(f"{printable(one.name)}\n")
@@ -89,8 +99,7 @@ def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
                     progress=meter.for_next_part() if len(games) > 1 else shows_progress(),
                     **(effort if options.simulate else {}),
                 )
-            analyst = solver._analyst(game.board.rules)  # noqa: SLF001
-            reviews.append(Reviewed(name_of(path), game, analyst, verdicts))
+            reviews.append(Reviewed(name_of(path), game, solver, verdicts))
     return reviews
 
 
@@ -98,7 +107,7 @@ def _draw(path: str, one: Reviewed) -> None:
     from fastpuzzle.boards.analysis.chart import draw_win_chances
     from fastpuzzle.text.svg import document
 
-    save_document(path, document(draw_win_chances(one.analyst, one.game, one.verdicts)))
+    save_document(path, document(draw_win_chances(one.solver.win_chance, one.game, one.verdicts)))
 
 
 def _print_review(one: Reviewed, simulated: bool) -> None:
@@ -136,7 +145,7 @@ def _print_method(reviews: list[Reviewed], options: argparse.Namespace) -> None:
         of_wins = f", or of {LARGE_WIN_LOSS:.0%} in wins" if options.simulate else ""
         print(f"A ! marks a loss of at least {LARGE_LOSS} points{of_wins}.")
     measure = "equity"
-    if not all(one.analyst.finder.has_leaves for one in reviews):
+    if not all(one.has_leaves for one in reviews):
         measure = "score (there are no leaves for these tiles)"
     if options.simulate:
         deals = counted(options.iterations, "deal")
@@ -176,7 +185,7 @@ def _grand_totals(reviews: list[Reviewed], simulated: bool) -> list[dict[str, An
 def _as_json(reviews: list[Reviewed], simulated: bool) -> dict[str, Any]:
     games = [
         {
-            "by": "equity" if one.analyst.finder.has_leaves else "score",
+            "by": "equity" if one.has_leaves else "score",
             "players": _player_totals(one, simulated),
             "turns": [verdict.to_dict() for verdict in one.verdicts],
         }

@@ -122,12 +122,9 @@ def is_a_path(name: str) -> bool:
     return "." in name or os.sep in name
 
 
-def load_tile_set(name: str | None) -> fastpuzzle.TileSet | None:
-    if name is None:
-        return None
-    if is_a_path(name):
-        return fastpuzzle.TileSet.from_file(name)
-    return fastpuzzle.TileSet.named(name)
+def tile_set_or_name(flag: str | None) -> fastpuzzle.TileSet | str | None:
+    """A name stays one, since what it means may depend on the rules."""
+    return fastpuzzle.TileSet.from_file(flag) if flag and is_a_path(flag) else flag
 
 
 def each_hint(flags: Iterable[str]) -> list[str]:

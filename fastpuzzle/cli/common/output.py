@@ -41,7 +41,7 @@ def print_table(columns: Columns, stressed: Container[int] = ()) -> None:
 
 def save_svg(path: str | None, thing: svg.Drawn) -> None:
     if path is not None:
-        save_document(path, svg.document(thing._draw()))  # noqa: SLF001
+        save_document(path, svg.document_of(thing))
 
 
 def save_document(path: str, text: str) -> None:

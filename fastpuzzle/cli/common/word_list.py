@@ -9,7 +9,7 @@ from operator import or_
 
 import fastpuzzle
 from fastpuzzle.cli.common.file_checks import theme_files
-from fastpuzzle.cli.common.flags import WORD_LIST_GROUP, load_tile_set, note_unused
+from fastpuzzle.cli.common.flags import WORD_LIST_GROUP, note_unused, tile_set_or_name
 from fastpuzzle.errors import InputError
 
 WORD_LIST_FLAGS = (
@@ -121,9 +121,9 @@ def tiles_of_word_lists(options: argparse.Namespace) -> str | None:
     return names[0] if names else None
 
 
-def chosen_tile_set(options: argparse.Namespace) -> fastpuzzle.TileSet | None:
+def chosen_tile_set(options: argparse.Namespace) -> fastpuzzle.TileSet | str | None:
     """The tiles of --tile-set, if the command has that flag, or else those of a KWG file."""
-    return load_tile_set(getattr(options, "tile_set", None) or tiles_of_word_lists(options))
+    return tile_set_or_name(getattr(options, "tile_set", None) or tiles_of_word_lists(options))
 
 
 def _column(flag: str | None) -> str | int | None:
