@@ -1,9 +1,9 @@
 # The public names. __init__.py reads these imports, which must be relative.
 from .blocks.puzzle import BlockPuzzle as BlockPuzzle
 from .blocks.puzzle import BlockSolution as BlockSolution
+from .boards.analysis.analysis import Analysis as Analysis
 from .boards.analysis.endgame import Endgame as Endgame
 from .boards.analysis.outlook import Outlook as Outlook
-from .boards.analysis.replies import Replies as Replies
 from .boards.analysis.verdict import Verdict as Verdict
 from .boards.engine.results import BestMoves as BestMoves
 from .boards.engine.results import MoveLists as MoveLists
@@ -12,6 +12,7 @@ from .boards.games.game import Game as Game
 from .boards.games.leaves import Leaves as Leaves
 from .boards.games.many_games import Games as Games
 from .boards.games.position import Position as Position
+from .boards.games.replies import Replies as Replies
 from .boards.games.turn import Turn as Turn
 from .boards.model.move import Move as Move
 from .boards.model.rules import Rules as Rules

@@ -10,7 +10,7 @@ from fastpuzzle.dask import map_racks, self_play
 # Users do not make results themselves, so these classes' arguments are no promise.
 RESULTS = {
     *("BestMoves", "Game", "Games", "Leaves", "Move", "MoveLists", "Replies", "Turn", "Verdict"),
-    *("Endgame", "Outlook", "PlayLists"),
+    *("Endgame", "Outlook", "PlayLists", "Analysis"),
     "BestPlays",
     "BlockSolution",
     "Census",

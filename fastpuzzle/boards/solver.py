@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle.boards.analysis.analyst import Analyst
+from fastpuzzle.boards.analysis import analyst
+from fastpuzzle.boards.analysis.analysis import Analysis
 from fastpuzzle.boards.analysis.endgame import Endgame
 from fastpuzzle.boards.analysis.outlook import Outlook
-from fastpuzzle.boards.analysis.replies import Replies, count_replies
 from fastpuzzle.boards.analysis.review import review
-from fastpuzzle.boards.analysis.simulation import checked_effort
+from fastpuzzle.boards.analysis.tools import Asked, Tools, checked_effort
 from fastpuzzle.boards.analysis.verdict import Verdict
 from fastpuzzle.boards.engine import routes
 from fastpuzzle.boards.engine.checking import checked_move
@@ -25,6 +25,7 @@ from fastpuzzle.boards.games.leaves import Leaves
 from fastpuzzle.boards.games.many_games import Games
 from fastpuzzle.boards.games.match import game_numbers, play_many
 from fastpuzzle.boards.games.position import MAX_SCORE, Position
+from fastpuzzle.boards.games.replies import Replies, count_replies
 from fastpuzzle.boards.model.move import Move
 from fastpuzzle.boards.model.rules import Rules, as_rules, read_square
 from fastpuzzle.errors import InputError, counted, placed, quoted
@@ -52,7 +53,7 @@ class BoardSolver(Stored):
     [<Move H8 (Y)ES, 6>]
     """
 
-    __slots__ = ("__weakref__", "_analysts", "_given", "_latest", "_leaves", "_lexicon", "_words")
+    __slots__ = ("__weakref__", "_given", "_latest", "_leaves", "_lexicon", "_tool_cache", "_words")
     _stored_as = "BoardSolver", 2
 
     def __init__(self, lexicon: Lexicon | None = None, *, leaves: Leaves | None = None) -> None:
@@ -60,8 +61,8 @@ class BoardSolver(Stored):
         self._lexicon = lexicon_or_english(lexicon)
         self._leaves = None if leaves is None else options.instance("leaves", leaves, Leaves)
         self._words: RecentCache[TiledWords] = RecentCache(_CACHED_RULES)
-        self._analysts: RecentCache[Analyst] = RecentCache(_CACHED_RULES)
-        self._latest: tuple[Rules, Analyst] | None = None
+        self._tool_cache: RecentCache[Tools] = RecentCache(_CACHED_RULES)
+        self._latest: tuple[Rules, Tools] | None = None
 
     def _inputs(self) -> tuple[Any, ...]:
         return self._given, self._leaves
@@ -74,9 +75,9 @@ class BoardSolver(Stored):
         return solver
 
     def _finder(self, rules: Rules) -> MoveFinder:
-        return self._analyst(rules).finder
+        return self._tools(rules).finder
 
-    def _analyst(self, rules: Rules) -> Analyst:
+    def _tools(self, rules: Rules) -> Tools:
         # Comparing two Rules takes as long as finding a move.
         latest = self._latest
         if latest is None or latest[0] is not rules:
@@ -85,7 +86,7 @@ class BoardSolver(Stored):
             leaves = self._leaves
             latest = (
                 rules,
-                self._analysts.get(rules, lambda: Analyst(MoveFinder(words, rules, leaves))),
+                self._tool_cache.get(rules, lambda: Tools(MoveFinder(words, rules, leaves))),
             )
             self._latest = latest
         return latest[1]
@@ -289,6 +290,49 @@ class BoardSolver(Stored):
         played = play_many(finder, numbers, players, seed, workers, progress)
         return Games(finder, *played, numbers.start)
 
+    def analyze(
+        self,
+        position: Position,
+        *,
+        top: int = 10,
+        include: Iterable[Move | str | None] = (),
+        iterations: int = 1000,
+        plies: int = 2,
+        timeout: float | None = 10,
+        seed: int | None = None,
+        workers: int = 1,
+        progress: Progress = None,
+    ) -> Analysis:
+        """Find the moves that win most: by simulation or, with two tiles or fewer, by proof.
+
+        Args:
+            position: A Position.
+            top: How many of the best moves to report.
+            include: Moves or texts to report as well. "-" or None is a pass.
+            iterations: The most deals to simulate.
+            plies: The turns to simulate after each move.
+            timeout: The most seconds to take, or None. There is always a legal move.
+            seed: Without a timeout, the same seed gives the same result, whatever the workers.
+            workers: How many threads to use; -1 means all cores.
+            progress: True shows a bar. A callable gets `(done, total)`, in deals or positions.
+
+        Returns:
+            An Analysis.
+
+        Raises:
+            IllegalMove: A move to include cannot be made.
+            InputError: The rack is empty, or the position names a word list and the solver was
+                given none.
+        """
+        effort = checked_effort(plies, iterations, seed, workers, timeout, progress)
+        tools = self._tools(options.instance("position", position, Position).board.rules)
+        check_list_is_given(position.word_list, self._given)
+        asked = Asked(
+            options.whole_number("top", top, 1, analyst.MAX_CANDIDATES),
+            analyst.checked_moves(tools, position, "include", include, 0),
+        )
+        return analyst.analyze(tools, position, asked, effort)
+
     def endgame(
         self,
         board: Board,
@@ -314,9 +358,9 @@ class BoardSolver(Stored):
             InputError: A rack is malformed or empty, or the bag still has tiles.
         """
         watch = options.watch_for(timeout)
-        analyst = self._analyst(options.instance("board", board, Board).rules)
+        tools = self._tools(options.instance("board", board, Board).rules)
         with Meter(progress, "positions") as meter:
-            return analyst.endgame(board, rack, other, watch, meter)
+            return analyst.endgame(tools, board, rack, other, watch, meter)
 
     def win_chance(self, board: Board, lead: int) -> float:
         """Estimate the chance that the player to move wins, whatever the racks.
@@ -328,8 +372,8 @@ class BoardSolver(Stored):
         Returns:
             A number from 0 to 1. A draw counts a half.
         """
-        analyst = self._analyst(options.instance("board", board, Board).rules)
-        return analyst.win_chance(board, lead)
+        tools = self._tools(options.instance("board", board, Board).rules)
+        return analyst.win_chance(tools, board, lead)
 
     def simulate(
         self,
@@ -353,7 +397,8 @@ class BoardSolver(Stored):
             rack: The tiles of the player to move.
             moves: How many of the best by equity to try, or a list of Moves and texts.
             lead: That player's score less the other's.
-            plies: The turns to play after each move. Near the end, the game is played out.
+            plies: The turns to play after each move. Near the end, they go on until the bag is
+                empty.
             iterations: How many deals.
             keep: Tiles that the other player is known to have.
             seed: The same seed gives a move the same figures, whatever the workers or the moves.
@@ -363,18 +408,17 @@ class BoardSolver(Stored):
             progress: True shows a bar. A callable gets `(done, total)`, in deals.
 
         Returns:
-            An Outlook for each move, by falling win chance and then equity.
+            An Outlook for each move, best first by `win_chance + 0.0005 * equity`.
 
         Raises:
             IllegalMove: One of `moves` cannot be made.
             InputError: The set lacks tiles of the rack or of `keep`, or the bag is empty.
         """
-        effort = checked_effort(plies, iterations, seed, workers, timeout)._replace(
-            progress=progress
-        )
-        analyst = self._analyst(options.instance("board", board, Board).rules)
+        effort = checked_effort(plies, iterations, seed, workers, timeout, progress)
+        tools = self._tools(options.instance("board", board, Board).rules)
         lead = options.whole_number("lead", lead, -MAX_SCORE, MAX_SCORE)
-        return analyst.simulate(Position(board, rack, scores=(lead, 0), keep=keep), moves, effort)
+        position = Position(board, rack, scores=(lead, 0), keep=keep)
+        return analyst.simulated(tools, position, moves, effort)
 
     def review(
         self,
@@ -390,10 +434,10 @@ class BoardSolver(Stored):
 
         Args:
             game: A Game.
-            simulate: Whether to simulate each turn and to solve the endgame, which is far slower.
-            iterations: How many deals to simulate for a turn.
+            simulate: Whether to `analyze` each turn, which is far slower.
+            iterations: The most deals to simulate for a turn.
             seed: The same seed gives the same simulations.
-            workers: How many threads to simulate on; -1 means all cores.
+            workers: How many threads to analyse on; -1 means all cores.
             progress: True shows a bar. A callable gets `(done, total)`, in turns.
 
         Returns:
@@ -404,11 +448,9 @@ class BoardSolver(Stored):
                 its moves do not score as recorded; or it has too many players to simulate.
         """
         effort = checked_effort(iterations=iterations, seed=seed, workers=workers)
-        analyst = self._analyst(options.instance("game", game, Game).board.rules)
+        tools = self._tools(options.instance("game", game, Game).board.rules)
         check_list_is_given(game._record.word_list(), self._given)
-        return review(
-            analyst, game, effort if options.flag("simulate", simulate) else None, progress
-        )
+        return review(tools, game, effort if options.flag("simulate", simulate) else None, progress)
 
     def __repr__(self) -> str:
         return f"<BoardSolver of {counted(len(self._lexicon), 'word')}>"

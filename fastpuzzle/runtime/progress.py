@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from typing import Any, Self, TypeAlias
 
+from fastpuzzle.errors import SearchTimeout
+
 Progress: TypeAlias = bool | Callable[[int, int | None], object] | None
 """What `progress=` takes: True for a bar, or a callback for `(done, total)`."""
 
@@ -27,7 +29,10 @@ class Meter:
     def advance(self, count: int) -> None:
         self.done += count
         if callable(self._progress):
-            self._progress(self.done, self.total)
+            try:
+                self._progress(self.done, self.total)
+            except SearchTimeout as error:
+                raise _CallbackTimeout(error) from None
         elif self._bar is not None:
             self._bar.total = self.total
             self._bar.update(count)
@@ -51,6 +56,12 @@ class Meter:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: object, __: object) -> None:
         if self._bar is not None:
             self._bar.close()
+        if isinstance(error, _CallbackTimeout):
+            raise error.args[0] from None
+
+
+class _CallbackTimeout(Exception):
+    """Carries a callback's SearchTimeout past the searches that end quietly at their own."""

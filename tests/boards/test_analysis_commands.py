@@ -10,12 +10,17 @@ from plain_boards import face_value, negamax
 
 import fastpuzzle as fp
 from fastpuzzle.boards.analysis import endgame_solving
-from fastpuzzle.boards.analysis.verdict import large_losses
+from fastpuzzle.boards.analysis.verdict import large_losses, verdict_columns
 
 COMMON = "--vocabulary", "common"
 BOARD = fp.Board().after("8D WINDY").after("7C GALE")
 OPENING = ">ann: DINNVWY 8D WINDY +32 32\n>bob: ADEEGIL 7C GALE +16 16\n#rack1 AEJNOSV\n"
 GAME = SOLVER.self_play(1, players=("score", "score"), seed=3)[0]
+
+
+def analysis_of_the_opening(lead=16, keep="", **options):
+    position = fp.Position(BOARD, "aejnosv", scores=(lead, 0), keep=keep)
+    return SOLVER.analyze(position, iterations=20, seed=1, **options)
 
 
 def lead_before(turn):
@@ -30,12 +35,13 @@ def verdicts():
 
 def test_the_first_turn_is_judged_by_its_simulation(verdicts):
     turn = GAME.turns[0]
-    moves = [turn.move, *SOLVER.moves(turn.board, turn.rack, by="equity", exchanges=True, top=10)]
-    outlooks = SOLVER.simulate(turn.board, turn.rack, moves=moves, iterations=20, seed=1)
+    options = {"include": [turn.move], "iterations": 20, "seed": 1}
+    outlooks = SOLVER.analyze(GAME.position(0), **options).outlooks
     [own] = [outlook for outlook in outlooks if outlook.move == turn.move]
     assert (verdicts[0].best, verdicts[0].win_chance) == (outlooks[0].move, own.win_chance)
     assert verdicts[0].win_loss == outlooks[0].win_chance - own.win_chance > 0
     assert verdicts[0].loss == outlooks[0].equity - own.equity > 0
+    assert (verdicts[0].win_error, verdicts[0].proved) == (own.win_error, False)
 
 
 def test_each_turn_is_simulated_at_its_lead(verdicts):
@@ -58,6 +64,7 @@ def test_the_last_turns_are_judged_by_the_endgame(verdicts):
             spread = turn.score - SOLVER.endgame(turn.board.after(turn.move), other).spread
         assert verdict.loss == SOLVER.endgame(turn.board, turn.rack).spread - spread
         assert verdict.win_chance == (lead_before(turn) + spread > 0)
+        assert (verdict.proved, verdict.win_error) == (True, 0)
         losses.append(verdict.loss)
     assert max(losses) > 0
 
@@ -93,6 +100,24 @@ def test_a_loss_is_large_in_points_or_in_wins():
     assert large_losses(verdicts) == [1, 3]
 
 
+def test_a_loss_within_twice_its_error_is_not_marked():
+    figures = (0, 0.1, 0.05, 0), (0, 0.1, 0.049, 0), (20, 0, 0, 10), (20, 0, 0, 9.9)
+    verdicts = [
+        fp.Verdict(GAME.turns[0], None, loss, (), 0.5, wins, win_error, False, error)
+        for loss, wins, win_error, error in figures
+    ]
+    assert large_losses(verdicts) == [1, 3]
+
+
+def test_a_pass_that_ends_the_game_gets_no_reply():
+    """AAA would gain 3 and twice 3."""
+    tiles = fp.TileSet({"a": (6, 1)}, blanks=0)
+    rules = fp.Rules(["....."] * 5, tile_set=tiles, rack_size=3, bingo_bonus=0, pass_limit=2)
+    game = fp.Game.parse(">ann: AAA - +0 0\n>bob: AAA - +0 0", rules=rules)
+    verdicts = fp.BoardSolver(fp.Lexicon(["aaa"])).review(game, simulate=True)
+    assert [verdict.loss for verdict in verdicts] == [18, 9]
+
+
 def test_a_pass_in_the_endgame_lets_the_other_end_it():
     turn = GAME.turns[-2]
     lines = str(GAME).splitlines()[:-2]
@@ -118,10 +143,11 @@ def test_a_rack_that_is_recorded_in_part_is_no_endgame(command):
     assert status == 2 and f"{turn.move.tiles!r} for that player's rack" in err
 
 
-def test_an_endgame_that_is_not_proved_gets_a_warning(monkeypatch):
+def test_an_endgame_that_is_not_proved_says_so_in_the_table(monkeypatch):
     monkeypatch.setattr(endgame_solving, "MOST_MOVES", 0)
-    with pytest.warns(fp.PuzzleWarning, match="only estimated"):
-        SOLVER.review(GAME, simulate=True, iterations=1)
+    verdicts = SOLVER.review(GAME, simulate=True, iterations=1)
+    assert not verdicts[-1].proved
+    assert verdict_columns(GAME, verdicts)["Basis"][-1].startswith("estimated")
 
 
 def test_a_phony_is_never_the_best():
@@ -136,13 +162,11 @@ def analyzed(command, text, *flags):
 
 
 def test_a_position_in_any_form_gives_the_librarys_figures(command):
-    outlooks = SOLVER.simulate(BOARD, "aejnosv", lead=16, iterations=20, seed=1)
     printed = analyzed(command, OPENING)
-    for row, outlook in zip(printed["outlooks"], outlooks, strict=True):
-        assert row["move"]["spelling"] == outlook.move.spelling
-        assert all(value == getattr(outlook, key) for key, value in row.items() if key != "move")
+    assert printed == analysis_of_the_opening().to_dict()
     assert printed == analyzed(command, f"{BOARD.to_cgp().split()[0]} AEJNOSV/ 32/16 0")
-    assert printed == analyzed(command, OPENING + ">ann: AEJNOSV - +0 32", "--turn", 3)
+    with_a_pass = analyzed(command, OPENING + ">ann: AEJNOSV - +0 32", "--turn", 3)
+    assert with_a_pass == analysis_of_the_opening(include=[None]).to_dict()
     assert printed != analyzed(command, OPENING, "--lead", -16)
     flags = "--after", "8D WINDY", "--after", "7C GALE", "--iterations", 20, "--seed", 1
     _, out, _ = command("board", "analyze", "empty", "aejnosv", *COMMON, *flags, "--format", "json")
@@ -153,15 +177,13 @@ def test_a_position_in_any_form_gives_the_librarys_figures(command):
     "flags, options",
     [
         (["--lead", 0], {"lead": 0}),
-        (["--keep", "qu"], {"lead": 16, "keep": "qu"}),
-        (["--plies", 1], {"lead": 16, "plies": 1}),
+        (["--keep", "qu"], {"keep": "qu"}),
+        (["--plies", 1], {"plies": 1}),
+        (["--top", 2, "--include=-JV"], {"top": 2, "include": ["-JV"]}),
     ],
 )
 def test_each_flag_of_analyze_reaches_the_simulation(command, flags, options):
-    outlooks = SOLVER.simulate(BOARD, "aejnosv", iterations=20, seed=1, **options)
-    rows = analyzed(command, OPENING, *flags)["outlooks"]
-    figures = [(outlook.win_chance, outlook.equity) for outlook in outlooks]
-    assert [(row["win_chance"], row["equity"]) for row in rows] == figures
+    assert analyzed(command, OPENING, *flags) == analysis_of_the_opening(**options).to_dict()
 
 
 def test_a_pass_after_the_position_gives_the_other_players_lead(command):
@@ -181,11 +203,12 @@ def test_what_analyze_prints(command, tmp_path):
     assert (
         "Rack    aejnosv\nLead    +16\nUnseen  aaaaaaa bb cc " in out and "Bag     77 tiles" in out
     )
-    outlooks = SOLVER.simulate(BOARD, "aejnosv", moves=4, lead=16, iterations=20, seed=1)
-    for line, outlook in zip(out.splitlines()[-7:-3], outlooks, strict=True):
-        is_close = outlook.error > 0 and outlooks[0].equity - outlook.equity <= 2 * outlook.error
-        assert line.startswith("*") == is_close and str(outlook.move) in line
-        assert re.search(rf"{outlook.win_chance:.1%} +{outlook.equity:.1f}", line)
+    outlooks = analysis_of_the_opening(top=4).outlooks
+    rows = out.partition(" Reply\n")[2].splitlines()[:4]
+    for line, outlook in zip(rows, outlooks, strict=True):
+        error = f"±{outlook.win_error:.1%}" if outlook.win_error else ""
+        assert str(outlook.move) in line
+        assert re.search(rf"{outlook.win_chance:.1%} +{error} +{outlook.equity:.1f}", line)
     assert str(outlooks[0].move) in (tmp_path / "best.svg").read_text()
 
 
@@ -202,6 +225,21 @@ def test_analyze_solves_an_endgame(command):
     assert f"lead by {endgame.spread:+}," in out and "This is proved." in out
     assert f"{'wins' if final > 0 else 'loses'} by {abs(final)} points" in out
     assert "--plies has no effect in an endgame" in err
+
+
+def test_analyze_knows_that_a_pass_ends_the_game(command):
+    position = GAME.position(len(GAME.turns) - 3)
+    text = position.to_cgp().rpartition(" ")[0].rpartition(" ")[0] + " 60/0 5"
+    passing = analyzed(command, text, "--include", "pass")["outlooks"]
+    [row] = [row for row in passing if row["move"] is None]
+    left = face_value(position.unseen, position.board) - face_value(position.rack, position.board)
+    assert row["equity"] == left
+
+
+def test_analyze_marks_the_move_that_was_played(command):
+    flags = "--turn", 2, "--iterations", 5, "--top", 1
+    out = command("board", "analyze", "-", *flags, stdin=OPENING).out
+    assert re.search(r"7C GALE .* played\n", out) and out.count(" played\n") == 1
 
 
 @pytest.mark.parametrize(
@@ -266,6 +304,9 @@ def test_the_chart_has_the_first_players_chances(command, verdicts, tmp_path):
     expected = [abs(verdict.turn.player - verdict.win_chance) for verdict in verdicts]
     assert shares[1:-1] == pytest.approx(expected, abs=1e-4)
     assert shares[-1] == (GAME.scores[0] > GAME.scores[1])
+    labels = "\n".join(ElementTree.parse(tmp_path / "c.svg").getroot().itertext())
+    marked = [verdicts[at] for at in large_losses(verdicts)]
+    assert marked and all(str(verdict.turn.move) in labels for verdict in marked)
 
 
 def test_a_notebook_shows_names_as_text():

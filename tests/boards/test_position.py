@@ -234,8 +234,9 @@ def test_a_game_keeps_the_tiles_that_it_was_scored_with():
     rules = fp.Rules.named("wordfeud", tile_set=fp.TileSet.named("dutch"))
     game = SOLVER.self_play(1, rules=rules, players=("score", "score"), seed=1)[0]
     assert fp.Game.parse(str(game)) == game
-    with pytest.raises(fp.InputError, match="custom"):
-        fp.Board.parse(str(game.board))
+    assert fp.Game.parse(f"#title Final\n{game}", rules="wordfeud") == game
+    assert fp.Board.parse(str(game.board)) == game.board
+    assert fp.Position.parse(game.position(2).to_cgp()) == game.position(2)
 
 
 def test_a_withdrawn_move_is_judged_as_a_pass():
@@ -263,3 +264,47 @@ def test_a_few_rich_racks_in_a_sample_refuse_nothing():
     racks = (["retain?"] + ["q"] * 49) * 20
     total = sum(len(SOLVER.moves(BOARD, rack)) for rack in racks[:50]) * 20
     assert len(SOLVER.search(BOARD, racks, max_moves=total).ids) == total
+
+
+@pytest.mark.parametrize(
+    "fields, scores, scoreless",
+    [("+32/16 5", (32, 16), 5), ("32/16/40 2", (32, 40), 2), ("32/-16 gid 7;", (32, -16), 0)],
+)
+def test_the_scores_of_cgp(fields, scores, scoreless):
+    position = fp.Position.parse(f"{ROWS} AEJNOSV/ {fields}")
+    assert (position.scores, position.scoreless) == (scores, scoreless)
+
+
+@pytest.mark.parametrize("fields", ["32/x 3", "32.5/16 2", "32 16 0", "32/16 -1", "32/16 2.5"])
+def test_malformed_scores_are_not_taken_for_none(fields):
+    with pytest.raises(fp.InputError, match="scores"):
+        fp.Position.parse(f"{ROWS} AEJNOSV/ {fields}")
+
+
+@pytest.mark.parametrize("scores", [{0: 5, 1: 7}, {5, 7}, "57", 5])
+def test_scores_must_have_an_order(scores):
+    with pytest.raises(TypeError, match="two numbers"):
+        fp.Position(BOARD, "a", scores=scores)
+
+
+def test_typed_blanks_count_with_those_on_the_board():
+    with pytest.raises(fp.IllegalMove, match="more blanks"):
+        fp.Board().after("8D WinDY").after("H8 YeS")
+
+
+def test_a_record_that_the_rules_have_ended_has_no_last_position():
+    game = fp.Game.parse(">a: A - +0 0\n>b: B - +0 0\n" * 3)
+    with pytest.raises(fp.InputError, match="over"):
+        game.position()
+    assert game.position(-1).scoreless == 5
+
+
+def test_a_rack_that_was_passed_with_is_still_known():
+    game = fp.Game.parse(">a: AEJNOSV - +0 0\n>b: DINNVWY 8D WINDY +32 32\n#rack2 unknown")
+    assert (game.position().rack, game.racks[1]) == ("aejnosv", None)
+
+
+def test_a_verdict_says_that_its_move_was_withdrawn():
+    stood, withdrawn = pickle.loads(pickle.dumps(SOLVER.review(fp.Game.parse(PHONY))))
+    assert (stood.to_dict()["withdrawn"], withdrawn.to_dict()["withdrawn"]) == (False, True)
+    assert "(withdrawn)" in repr(withdrawn)

@@ -15,6 +15,7 @@ import fastpuzzle as fp
 from fastpuzzle.boards.analysis import simulation
 from fastpuzzle.boards.analysis.outlook import outlook_columns
 from fastpuzzle.boards.engine import routes
+from fastpuzzle.runtime._watch import Watch
 
 BOARD = fp.Board().after("8D WINDY").after("7C GALE")
 MASK = 2**64 - 1
@@ -33,6 +34,15 @@ class SplitMix:
     def swap_in(self, bag, at, bound):
         other = self.below(bound)
         bag[at], bag[other] = bag[other], bag[at]
+
+
+def first_estimate(solver, board, rack, other, pass_ends_game):
+    """The endgame search's guess at the mover's gain, and the score of the move that it is for."""
+    tools = solver._tools(board.rules)
+    racks = map(tools.finder.read_tiles, (rack, other))
+    with tools.endgames.borrowed(Watch(), 250_000) as search:
+        search.pose(board._cells, *racks, pass_ends_game)
+        return search.estimate()
 
 
 def plain_rollout(solver, board, rack, move, number, *, seed, keep, plies, lead):
@@ -55,15 +65,20 @@ def plain_rollout(solver, board, rack, move, number, *, seed, keep, plies, lead)
     plays_out = len(bag) <= 14
     has_leaves = solver._finder(rules).has_leaves
     scores, leaves, turns = [0, 0], [0, 0], []
-    while plays_out or len(turns) <= plies:
+    while plays_out or len(turns) <= plies or not bag:
         player = len(turns) % 2
+        if not bag:
+            is_last = turns[-5:] == [0] * 5
+            gain, score = first_estimate(solver, board, racks[player], racks[1 - player], is_last)
+            spread = scores[0] - scores[1] + (-gain if player else gain)
+            return (1 + np.sign(lead + spread)) / 2, spread, [*turns, score][1]
         if turns:
             by = "equity" if has_leaves else "score"
             found = solver.moves(board, racks[player], by=by, exchanges=has_leaves, top=1)
             move = found[0] if found else None
             if move is None and len(bag) >= rules.rack_size:
                 move = solver.check(board, "-" + racks[player], rack=racks[player])
-        leaves[player] = -2 * face_value(player) if has_leaves and not bag else 0
+        leaves[player] = 0
         turns.append(move.score if move else 0)
         scores[player] += turns[-1]
         if move is not None:
@@ -90,8 +105,8 @@ def plain_rollout(solver, board, rack, move, number, *, seed, keep, plies, lead)
 
 def check_against_plain_rollouts(solver, board, rack, moves, iterations, **options):
     outlooks = solver.simulate(board, rack, moves=moves, iterations=iterations, **options)
-    keys = [(outlook.win_chance, outlook.equity) for outlook in outlooks]
-    assert keys == sorted(keys, reverse=True)
+    worths = [outlook.win_chance + 0.0005 * outlook.equity for outlook in outlooks]
+    assert worths == sorted(worths, reverse=True)
     first = None
     for outlook in outlooks:
         rollouts = [
@@ -100,10 +115,11 @@ def check_against_plain_rollouts(solver, board, rack, moves, iterations, **optio
         ]
         figures = outlook.win_chance, outlook.equity, outlook.reply_score
         assert figures == pytest.approx(np.mean(rollouts, axis=0), abs=1e-4)
-        equities = np.array(rollouts)[:, 1]
-        first = equities if first is None else first
-        error = statistics.stdev(equities - first) / math.sqrt(iterations)
-        assert (outlook.error, outlook.iterations) == (pytest.approx(error, abs=1e-3), iterations)
+        outcomes = np.array(rollouts)[:, :2]
+        first = outcomes if first is None else first
+        errors = np.std(outcomes - first, axis=0, ddof=1) / math.sqrt(iterations)
+        assert (outlook.win_error, outlook.error) == pytest.approx(errors, abs=1e-3)
+        assert outlook.iterations == iterations
 
 
 @pytest.mark.parametrize("by_vectors", [False, True])
@@ -164,13 +180,41 @@ def test_outlooks_pickle_as_a_list_and_show_as_a_table():
     again = pickle.loads(pickle.dumps(outlooks))
     assert type(again) is list and again == outlooks and len(again) == 2
     page = outlooks._repr_html_()
-    assert page.index(">E3 JAVE(LI)N<") < page.index(">pass<") and "9 deals" in page
+    assert page.index(">E3 JAVE(LI)N<") < page.index(">pass<") and "9 simulated deals" in page
 
 
-def test_a_star_marks_an_equity_within_twice_its_error_of_the_first():
-    figures = (30, 0), (31, 0.1), (27, 2), (26, 2), (25.5, 2)
-    outlooks = [fp.Outlook(None, 0.5, equity, error, 0, 9) for equity, error in figures]
-    assert outlook_columns(outlooks)[""] == ["", "*", "*", "*", ""]
+def test_a_star_marks_a_win_chance_within_twice_its_error_of_the_first():
+    figures = (0.5, 0, 9), (0.51, 0.001, 9), (0.47, 0.02, 9), (0.45, 0.02, 9), (0.49, 0.02, 4)
+    outlooks = [fp.Outlook(None, wins, 0, 1, 0, deals, error) for wins, error, deals in figures]
+    assert outlook_columns(outlooks)[""] == ["", "*", "*", "", ""]
+
+
+def test_analysis_drops_hopeless_moves_with_the_figures_that_they_had():
+    position = fp.Position(BOARD, "aejnost", scores=(32, 16))
+    analysis = SOLVER.analyze(position, top=15, include=["-"], iterations=200, seed=1, timeout=None)
+    assert (analysis.method, analysis.proved) == ("simulation", False)
+    deals = {outlook.move: outlook.iterations for outlook in analysis.outlooks}
+    assert min(deals.values()) == 32 < deals[None] == deals[analysis.best]
+    for outlook in analysis.outlooks:
+        options = {"moves": [outlook.move or "-"], "iterations": outlook.iterations}
+        [alone] = SOLVER.simulate(BOARD, "aejnost", lead=16, seed=1, **options)
+        assert (outlook.win_chance, outlook.equity) == (alone.win_chance, alone.equity)
+    options = {"top": 15, "include": ["-"], "iterations": 200, "seed": 1, "timeout": None}
+    assert analysis == SOLVER.analyze(position, workers=3, **options)
+    assert analysis == pickle.loads(pickle.dumps(analysis))
+
+
+@pytest.mark.parametrize("lead", [-600, 600])
+def test_a_decided_game_keeps_its_spread(lead):
+    position = fp.Position(BOARD, "aejnosv", scores=(lead, 0))
+    outlooks = SOLVER.analyze(position, iterations=32, seed=1).outlooks
+    assert outlooks[0].equity == max(outlook.equity for outlook in outlooks)
+
+
+def test_without_time_the_best_move_is_that_of_equity():
+    [first] = SOLVER.moves(BOARD, "aejnosv", by="equity", top=1)
+    for seed in range(8):
+        assert SOLVER.analyze(fp.Position(BOARD, "aejnosv"), timeout=0, seed=seed).best == first
 
 
 @pytest.mark.parametrize(

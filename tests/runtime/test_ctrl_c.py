@@ -35,7 +35,13 @@ def endless_jobs(english):
     blocks = fp.BlockPuzzle(turned(table, turns))
     smaller = fp.BlockPuzzle(turned(np.add.outer(range(80), range(80)) % 80, turns[:40, :40]))
     boards, board = fp.BoardSolver(english.lexicon), fp.Board().after("8D WINDY")
+    games = boards.self_play(20, seed=1)
+    late = [game.position(at) for game in games for at in range(len(game.turns) - 2)]
+    two_in_bag = next(position for position in late if position.bag == 2)
     return {
+        "pre-endgame": lambda workers: boards.analyze(
+            two_in_bag, top=1_000, iterations=1, timeout=None, workers=workers
+        ),
         "best moves": lambda workers: boards.best(
             [board] * 50_000, ["???????"] * 50_000, workers=workers
         ),

@@ -1,1 +1,1 @@
-"""Replies, simulation, win chances, the endgame and reviews."""
+"""Simulation, win chances, the pre-endgame, the endgame and reviews."""

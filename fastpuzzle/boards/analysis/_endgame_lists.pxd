@@ -64,6 +64,7 @@ cdef class Side:
     cdef uint16_t numbers[MAX_PARTS]  # by part: its position in `rack.parts`
     cdef CachedSlot cache[CACHED_SLOTS]
 
+    cdef void take_rack(self, const uint8_t* rack, int width) noexcept nogil
     cdef int list_outs(self, CheckedBoard position, Hand* hand) except -1 nogil
     cdef int list_moves(self, CheckedBoard position, Hand* hand) except -1 nogil
     cdef int find(

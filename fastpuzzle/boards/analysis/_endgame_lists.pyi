@@ -16,7 +16,6 @@ class Side:
         self,
         words: WordTable,
         rules: CodedRules,
-        rack: bytes,
         moves_first: bool,
         stack: MoveStack,
         watch: Watch,

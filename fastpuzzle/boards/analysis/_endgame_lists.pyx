@@ -9,7 +9,7 @@ plies lie on one stack.
 """
 
 cimport cython
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from fastpuzzle.boards.engine._anagrams cimport Anagram, Probe
 from fastpuzzle.boards.engine._keys cimport (
@@ -18,7 +18,7 @@ from fastpuzzle.boards.engine._keys cimport (
 from fastpuzzle.boards.engine._checked_board cimport Line, Slot, span
 from fastpuzzle.boards.engine._word_table cimport WordTable, may_have, tiles_in
 from fastpuzzle.boards.model._leave_table cimport RackLeaves
-from fastpuzzle.boards.model._rules cimport AS_BLANK, CodedRules
+from fastpuzzle.boards.model._rules cimport AS_BLANK, MAX_RACK_SIZE, CodedRules, sort_rack
 from fastpuzzle.runtime._bits cimport count_bits, highest_bit, lowest_bit
 from fastpuzzle.runtime._watch cimport Watch
 
@@ -53,17 +53,25 @@ cdef class Side:
     """One player's tiles. A rack with a blank needs the words' `prepare_blanks`."""
 
     def __init__(
-        self, WordTable words not None, CodedRules rules not None, bytes rack not None,
-        bint moves_first, MoveStack stack not None, Watch watch not None,
+        self, WordTable words not None, CodedRules rules not None, bint moves_first,
+        MoveStack stack not None, Watch watch not None,
     ):
-        rules.check_rack(rack)
         self.rack = Anagrams(words, rules, watch)
-        self.rack.set_rack(rack, len(rack), RackLeaves(NULL, 0))
         self.scorer = MoveScorer(self.rack, Ranking(watch))
         self.stack = stack
         self.moves_first = moves_first
-        self.whole_rack = (1 << len(rack)) - 1
-        cdef int number
+
+    cdef void take_rack(self, const uint8_t* rack, int width) noexcept nogil:
+        """The rack must have a tile. If it is the last one again, its anagrams stay cached."""
+        cdef uint8_t tiles[MAX_RACK_SIZE]
+        cdef int number, size = sort_rack(rack, width, tiles)
+        if size == self.rack.size and memcmp(tiles, self.rack.tiles, size) == 0:
+            return
+        self.rack.set_rack(tiles, size, RackLeaves(NULL, 0))
+        self.rack.clear_cache()
+        memset(self.cache, 0, sizeof(self.cache))
+        memset(self.numbers, 0, sizeof(self.numbers))
+        self.whole_rack = (1 << size) - 1
         for number in range(self.rack.part_count):
             self.numbers[self.rack.parts[number].tiles] = number
 

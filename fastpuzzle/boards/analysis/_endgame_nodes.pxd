@@ -44,7 +44,7 @@ cdef struct Choice:
 cdef class Node:
     cdef Node child
     cdef Side mover, other
-    cdef bint follows_pass
+    cdef bint pass_ends_game
     cdef uint64_t board_hash, hashed
     cdef MoveData last_move
     cdef Hand own, others
@@ -53,6 +53,7 @@ cdef class Node:
     cdef Choice* choices
     cdef Py_ssize_t choice_count
     cdef Hint best
+    cdef int64_t best_score
     cdef Hint killers[2]  # the last moves that caused a cut-off at this ply
 
     cdef int name_child(self, const ListedMove* move) except -1 nogil
@@ -61,7 +62,7 @@ cdef class Node:
     cdef Choice next_choice(self) noexcept nogil
 
 
-cdef Node first_node(Side mover, Side other, bytes cells, bytes tiles, bint follows_pass)
+cdef void start_at(Node node, bint pass_ends_game) noexcept nogil
 
 
 cdef void estimate_leaves(
@@ -121,6 +122,7 @@ cdef inline void note_move(
     if found.estimate > value.estimate:
         value.estimate = found.estimate
         node.best = Hint(move.key, move.tiles)
+        node.best_score = move.score
     value.lowest = max(value.lowest, found.lowest)
     value.highest = max(value.highest, found.highest)
 

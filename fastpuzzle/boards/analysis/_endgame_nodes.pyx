@@ -122,7 +122,7 @@ cdef class Node:
         self.child.board_hash = hashed
         self.child.own.held = self.others.held
         self.child.others.held = self.mover.less(self.own.held, move.tiles)
-        self.child.follows_pass = move.key == NO_MOVE
+        self.child.pass_ends_game = move.key == NO_MOVE or self.position.rules.pass_limit == 1
         set_hash(self.child)
         return 0
 
@@ -137,7 +137,7 @@ cdef class Node:
             self.other.letters_of(self.child.own.held)
             | self.mover.letters_of(self.child.others.held)
         )
-        if not self.child.follows_pass:
+        if self.child.last_move.length:
             self.child.position.lay(&self.child.last_move)
         note_changes(self.position, self.child.position, &self.child.own, &self.child.others)
 
@@ -153,21 +153,20 @@ cdef class Node:
         return best
 
 
-cdef Node first_node(Side mover, Side other, bytes cells, bytes tiles, bint follows_pass):
-    """`tiles` has both racks. Its lists are empty, and every square counts as changed."""
-    cdef Node node = Node(mover, other)
+cdef void start_at(Node node, bint pass_ends_game) noexcept nogil:
+    """Make a node the first. Its lists are empty, and every square counts as changed."""
     cdef int down, line
-    node.position.load_for_rack(cells, tiles, len(tiles))
-    node.own.held = mover.whole_rack
-    node.others.held = other.whole_rack
-    node.follows_pass = follows_pass
-    set_hash(node)
+    memset(&node.own, 0, sizeof(Hand))
+    node.own.moves = MoveList(node.mover.stack.start, node.mover.stack.start)
     for down in range(2):
         for line in range(node.position.line_count(down)):
             node.own.changes.lines |= 1ULL << (2 * line + down)
             node.own.changes.squares[2 * line + down] = ~0U
-    node.others.changes = node.own.changes
-    return node
+    node.others = node.own
+    node.own.held = node.mover.whole_rack
+    node.others.held = node.other.whole_rack
+    node.pass_ends_game = pass_ends_game or node.position.rules.pass_limit == 1
+    set_hash(node)
 
 
 cdef inline void inherit(Hand* hand, const Hand* earlier) noexcept nogil:
@@ -178,7 +177,7 @@ cdef inline void inherit(Hand* hand, const Hand* earlier) noexcept nogil:
 
 cdef inline void set_hash(Node node) noexcept nogil:
     cdef uint64_t state = (node.own.held << 16) | node.others.held
-    state = (state << 2) | (node.mover.moves_first << 1) | node.follows_pass
+    state = (state << 2) | (node.mover.moves_first << 1) | node.pass_ends_game
     node.hashed = (node.board_hash ^ mix_bits(~state)) | 1
 
 
@@ -292,9 +291,9 @@ PASS_MOVE = ListedMove(NO_MOVE, 0, 0, 0, 0)
 
 
 cdef void try_endings(Node node, Value* value) noexcept nogil:
-    """The moves that end the game: the outs, and a second pass."""
+    """The moves that end the game: the outs, and perhaps a pass."""
     cdef int64_t gain = after_two_passes(node)
-    if node.follows_pass:
+    if node.pass_ends_game:
         note_move(node, value, Value(gain, gain, gain), &PASS_MOVE)
     cdef int64_t bonus = going_out_gain(node)
     cdef const ListedMove* move = node.own.outs.start
@@ -311,7 +310,7 @@ cdef void gather_choices(Node node, const Tried* tried, int64_t floor, Value* va
         if not is_among(tried, move.key):
             add_choice(node, move, floor, value)
         move += 1
-    if not node.follows_pass:
+    if not node.pass_ends_game:
         add_choice(node, &PASS_MOVE, floor, value)
 
 

@@ -12,11 +12,10 @@ from libc.string cimport memset
 from fastpuzzle.boards.analysis._endgame_lists cimport Hand, Hint, ListedMove, MoveStack, Side
 from fastpuzzle.boards.analysis._endgame_nodes cimport (
     HINTS, INFINITE, PASS_MOVE, Choice, Node, Tried, after_two_passes, ceiling_of, choose_outs,
-    estimate_choices, estimate_leaves, first_node, gather_choices, going_out_gain, is_among,
-    note_ceiling, note_move, settle_for_estimates, try_endings,
+    estimate_choices, estimate_leaves, gather_choices, going_out_gain, is_among, note_ceiling,
+    note_move, settle_for_estimates, start_at, try_endings,
 )
 from fastpuzzle.boards.analysis._transpositions cimport NO_HINT, Entry, Transpositions, Value
-from fastpuzzle.boards.engine._anagrams cimport MAX_PARTS
 from fastpuzzle.boards.engine._keys cimport NO_MOVE
 from fastpuzzle.boards.engine._word_table cimport WordTable
 from fastpuzzle.boards.model._rules cimport MAX_RACK_SIZE, CodedRules
@@ -32,10 +31,6 @@ cdef enum:
 cpdef enum:
     FULL_DEPTH = 2 * MAX_RACK_SIZE  # A pass does not count as a ply of depth.
 
-# Only a value strictly between the two matters.
-cdef struct Window:
-    int64_t alpha, beta
-
 
 class OutOfNodes(Exception):
     pass
@@ -43,48 +38,112 @@ class OutOfNodes(Exception):
 
 @cython.final
 cdef class EndgameSearch:
-    """It stands on one position, the root, which `advance` moves down a line of play."""
+    """Room to search one endgame after another, on one thread.
 
-    cdef Watch watch
-    cdef MoveStack stack
-    cdef Transpositions table
-    cdef object choice_memory
-    cdef Node first, root
-    # The top of the stack above the lists of the root, and above those of the first position
-    cdef ListedMove* bottom
-    cdef ListedMove* first_bottom
-    cdef readonly int64_t nodes
-    cdef int64_t last_node
-    cdef public object on_progress  # a progress callback, which counts nodes, or None
-    cdef int64_t prospects[MAX_PARTS]
+    `pose` sets the first position. The search stands on the root, which `advance` moves down a line
+    of play from there.
+    """
 
-    def __init__(
-        self, WordTable words not None, CodedRules rules not None, bytes cells not None,
-        bytes rack not None, bytes other not None, bint follows_pass, Py_ssize_t most_moves,
-        Py_ssize_t most_buckets,
-    ):
-        rules.check_board(cells)
-        if not (rack and other) or most_moves < 0:
-            raise ValueError("not an endgame")
-        if rules.blank in rack + other:
-            words.prepare_blanks()
-        watch = Watch()
-        self.watch = watch
-        self.last_node = INFINITE
+    def __init__(self, WordTable words not None, CodedRules rules not None, size_t most_moves):
+        self.watch = Watch()
         self.stack = MoveStack(most_moves)
-        self.table = Transpositions(most_buckets, watch)
-        self.first = first_node(
-            Side(words, rules, rack, True, self.stack, watch),
-            Side(words, rules, other, False, self.stack, watch),
-            cells, rack + other, follows_pass,
+        self.table = Transpositions(self.watch)
+        self.first = Node(
+            Side(words, rules, True, self.stack, self.watch),
+            Side(words, rules, False, self.stack, self.watch),
         )
         # Each move on the stack may be a choice, and so may a pass at each ply.
         cdef Py_ssize_t most_choices = most_moves + 2 * FULL_DEPTH + 2
         cdef uint8_t[::1] memory = np.empty(most_choices * sizeof(Choice), np.uint8)
         self.choice_memory = memory
         self.first.choices = <Choice*>&memory[0]
+
+    def pose(
+        self, bytes cells not None, bytes rack not None, bytes other not None, bint pass_ends_game,
+        Py_ssize_t most_buckets=1,
+    ):
+        """Start on an endgame. No result depends on those that were searched before."""
+        cdef CheckedBoard board = self.first.position
+        board.rules.check_board(cells)
+        board.rules.check_rack(rack)
+        board.rules.check_rack(other)
+        if not (rack and other):
+            raise ValueError("not an endgame")
+        cdef bytes both = rack + other
+        if board.rules.blank in both:
+            board.words.prepare_blanks()
+        self.forget(most_buckets)
+        cdef const uint8_t* squares = cells
+        cdef const uint8_t* tiles = both
+        cdef int own = len(rack), count = len(both)
+        with nogil:
+            board.load_for_rack(squares, tiles, count)
+            self.first.mover.take_rack(tiles, own)
+            self.first.other.take_rack(tiles + own, count - own)
+            start_at(self.first, pass_ends_game)
+        self.is_posed = True
         self.first_bottom = self.stack.start
         self.rewind()
+
+    def forget(self, Py_ssize_t most_buckets=1):
+        """Drop all that has been learnt, and its memory."""
+        cdef Node node = self.first
+        while node is not None:
+            memset(node.killers, 0, sizeof(node.killers))
+            node = node.child
+        self.table.clear(most_buckets)
+        self.last_node = INFINITE
+        self.is_posed = False
+
+    def estimate(self):
+        """What the first position's mover gains, without searching, and their move's score."""
+        cdef Estimate estimate
+        self.check_posed()
+        self.rewind()
+        with nogil:
+            self.estimate_first(&estimate)
+        return estimate.gain, estimate.score
+
+    cdef int estimate_of(
+        self, CheckedBoard board, const uint8_t* rack, const uint8_t* other, bint pass_ends_game,
+        Estimate* estimate,
+    ) except -1 nogil:
+        """`pose` and `estimate` for a kernel. The racks are padded, and the blanks prepared."""
+        self.is_posed = False
+        self.first.position.copy_from(board)
+        self.first.mover.take_rack(rack, board.rules.rack_size)
+        self.first.other.take_rack(other, board.rules.rack_size)
+        self.first.pass_ends_game = pass_ends_game
+        return self.estimate_first(estimate)
+
+    cdef int estimate_first(self, Estimate* estimate) except -1 nogil:
+        cdef Value value = Value(-INFINITE, -INFINITE, -INFINITE)
+        unlist_first(self)
+        self.try_moves(self.first, 0, Window(-INFINITE, INFINITE), Hint(NO_HINT, 0), &value)
+        unlist_first(self)
+        estimate[0] = Estimate(value.estimate, self.first.best_score)
+        return 0
+
+    def reaches(self, int64_t goal):
+        """Prove whether the first position's mover gains `goal` or more. Returns their bounds.
+
+        Unlike `search`, it lists no more moves than it needs.
+        """
+        cdef Value value
+        self.check_posed()
+        self.rewind()
+        try:
+            with nogil:
+                self.stack.top = self.first_bottom
+                self.visit(self.first, FULL_DEPTH, Window(goal - 1, goal), &value)
+        finally:
+            unlist_first(self)
+        return bounds_of(value)
+
+    cdef int check_posed(self) except -1:
+        if not self.is_posed:
+            raise ValueError("no endgame has been posed")
+        return 0
 
     def rewind(self):
         """Go back to the first position."""
@@ -107,12 +166,11 @@ cdef class EndgameSearch:
         self.list_root()
         with nogil:
             self.visit(self.root, min(max(depth, 0), FULL_DEPTH), limits, &value)
-        lowest = value.lowest if value.lowest > -INFINITE // 2 else -np.inf
-        highest = value.highest if value.highest < INFINITE // 2 else np.inf
-        return value.estimate, lowest, highest, self.root.best.key
+        return value.estimate, *bounds_of(value), self.root.best.key
 
     def likeliest_key(self):
         """The root's move in the transposition table, or else the one that looks best."""
+        self.check_posed()
         cdef Entry known = self.recall(self.root)
         cdef Value value = Value(-INFINITE, -INFINITE, -INFINITE)
         if known.best_key != NO_HINT:
@@ -123,10 +181,12 @@ cdef class EndgameSearch:
 
     def passing_out(self):
         """How many passes end the game from the first position, and what its mover then gains."""
-        return 1 if self.first.follows_pass else 2, after_two_passes(self.first)
+        self.check_posed()
+        return 1 if self.first.pass_ends_game else 2, after_two_passes(self.first)
 
     cdef int list_root(self) except -1:
         """Every search needs the root's lists, so they stay at the bottom of the stack."""
+        self.check_posed()
         self.list_at_bottom(self.root.mover, &self.root.own)
         self.list_at_bottom(self.root.other, &self.root.others)
         return 0
@@ -154,7 +214,7 @@ cdef class EndgameSearch:
             raise ValueError("not a move of this position")
         if move.tiles == node.own.held:
             return move.score, going_out_gain(node)
-        if key == NO_MOVE and node.follows_pass:
+        if key == NO_MOVE and node.pass_ends_game:
             return 0, after_two_passes(node)
         node.choice_count = 0
         node.name_child(move)
@@ -299,6 +359,18 @@ cdef class EndgameSearch:
         value.highest = min(score - reply.lowest, choice.ceiling)
         value.estimate = min(score - reply.estimate, choice.ceiling)
         return 0
+
+
+cdef inline void unlist_first(EndgameSearch search) noexcept nogil:
+    """Empty the stack, and so the first position's lists. The root must be that position."""
+    search.stack.top = search.bottom = search.first_bottom = search.stack.start
+    start_at(search.first, search.first.pass_ends_game)
+
+
+cdef tuple bounds_of(Value value):
+    lowest = value.lowest if value.lowest > -INFINITE // 2 else -np.inf
+    highest = value.highest if value.highest < INFINITE // 2 else np.inf
+    return lowest, highest
 
 
 cdef inline bint answers(const Entry* known, int depth, Window window, Value* value) noexcept nogil:

@@ -29,6 +29,7 @@ cdef class Transpositions:
     cdef Py_ssize_t bucket_count, most_buckets, used
     cdef Watch watch
 
+    cdef int clear(self, Py_ssize_t most_buckets) except -1
     cdef int store(self, const Entry* entry) except -1 nogil
 
     cdef inline const Entry* find(self, uint64_t hashed) noexcept nogil:

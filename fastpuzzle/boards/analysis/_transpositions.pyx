@@ -5,6 +5,7 @@ and clearing a large table would take longer than solving them, so it grows as i
 """
 
 cimport cython
+from libc.string cimport memset
 
 import numpy as np
 
@@ -15,10 +16,18 @@ cdef enum:
 
 @cython.final
 cdef class Transpositions:
-    def __init__(self, Py_ssize_t most_buckets, Watch watch not None):
-        self.most_buckets = max(most_buckets, 1)
+    def __init__(self, Watch watch not None):
         self.watch = watch
-        allocate(self, min(self.most_buckets, <Py_ssize_t>FIRST_BUCKETS))
+        self.clear(1)
+
+    cdef int clear(self, Py_ssize_t most_buckets) except -1:
+        self.most_buckets = max(most_buckets, 1)
+        cdef Py_ssize_t count = min(self.most_buckets, <Py_ssize_t>FIRST_BUCKETS)
+        if count != self.bucket_count:
+            return allocate(self, count)
+        memset(self.entries, 0, 2 * count * sizeof(Entry))
+        self.used = 0
+        return 0
 
     cdef int store(self, const Entry* entry) except -1 nogil:
         if self.used > self.bucket_count and self.bucket_count < self.most_buckets:

@@ -1,9 +1,9 @@
-"""Draws the first player's chance of winning after each turn of a game."""
+"""Draws the first player's chance of winning after each turn and the large losses."""
 
 from collections.abc import Callable
 from itertools import pairwise
 
-from fastpuzzle.boards.analysis.verdict import Verdict
+from fastpuzzle.boards.analysis.verdict import Verdict, large_losses
 from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.position import MAX_SCORE
@@ -15,6 +15,7 @@ _TOP = 44
 _WIDTH = 560
 _HEIGHT = 240
 _MOST_LABELS = 15
+_MARK = "#c0392b"
 
 WinChance = Callable[[Board, int], float]
 """A solver's `win_chance`."""
@@ -36,7 +37,33 @@ def draw_win_chances(win_chance: WinChance, game: Game, verdicts: list[Verdict])
     points = [(_LEFT + number * step, _height_of(share)) for number, share in enumerate(chances)]
     shapes += [svg.line(*start, *end, 2) for start, end in pairwise(points)]
     shapes += [f'<circle cx="{x:g}" cy="{y:g}" r="3.5" fill="{svg.ACCENT}"/>' for x, y in points]
-    return svg.Picture(title, _LEFT + _WIDTH + 24, _TOP + _HEIGHT + 54, shapes)
+    numbers = {id(turn): number for number, turn in enumerate(game.turns, 1)}
+    bottom = _TOP + _HEIGHT + 54
+    for at in large_losses(verdicts):
+        turn = verdicts[at].turn
+        number = numbers[id(turn)]
+        x, y = points[number]
+        shapes.append(_marker(x, y))
+        shapes.append(svg.text(x, y - 16, 11, str(number)))
+        line = _described(game.players[turn.player], number, verdicts[at])
+        bottom += 18
+        shapes.append(_marker(_LEFT, bottom - 12))
+        size = svg.fitting_size(line, _WIDTH - 14, 12)
+        shapes.append(svg.text(_LEFT + 14, bottom - 12, size, line, anchor="start"))
+    return svg.Picture(title, _LEFT + _WIDTH + 24, bottom, shapes)
+
+
+def _marker(x: float, y: float) -> str:
+    """A diamond, which differs from the other points in grey too."""
+    return f'<path d="M{x:g} {y - 7:g}l7 7l-7 7l-7 -7z" fill="{_MARK}"/>'
+
+
+def _described(player: str, number: int, verdict: Verdict) -> str:
+    loss = f"{verdict.loss:.0f} points"
+    if verdict.win_loss is not None:
+        loss += f" and {verdict.win_loss:.0%} in wins"
+    played, best = verdict.turn.move or "pass", verdict.best or "a pass"
+    return f"Turn {number}, {player}: {played} lost {loss} against {best}"
 
 
 def _height_of(share: float) -> float:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from fastpuzzle.boards.analysis.endgame_solving import Start, solve
+from fastpuzzle.boards.analysis.endgame_solving import EndgamePool, Start, solve
 from fastpuzzle.boards.engine._keys import NO_MOVE
 from fastpuzzle.boards.engine.finder import MoveFinder
 from fastpuzzle.boards.model.move import Move
@@ -61,9 +61,9 @@ class Endgame(Value):
 
 
 def solved_endgame(
-    finder: MoveFinder, start: Start, watch: Watch, meter: Meter | None = None
+    finder: MoveFinder, pool: EndgamePool, start: Start, watch: Watch, meter: Meter | None = None
 ) -> Endgame:
-    line, lowest, highest = solve(finder.pool, start, watch, meter)
+    line, lowest, highest = solve(pool, start, watch, meter)
     rules = finder.rules._coded
     cells = start.cells
     racks = [start.rack, start.other]

@@ -6,7 +6,9 @@ which get a third of the nodes, and give the line if the time runs out.
 """
 
 import math
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from fastpuzzle.boards.analysis._endgame_lists import StackFull
@@ -23,6 +25,8 @@ MOST_MOVES = 2_000_000
 MOST_BUCKETS = 1 << 20
 FIRST_NODES = 10_000
 _SECONDS_FOR_A_LAST_LINE = 0.04
+_MOST_IDLE = 16
+_NODES_IN_A_LIFE = 5_000_000  # After so many, a search may have touched much of its memory.
 
 
 class LineOfPlay(NamedTuple):
@@ -43,8 +47,7 @@ class Start(NamedTuple):
     cells: bytes
     rack: bytes
     other: bytes
-    follows_pass: bool = False
-    """Whether a pass ends the game."""
+    pass_ends_game: bool = False
 
     @classmethod
     def of(cls, position: Position) -> "Start":
@@ -55,23 +58,45 @@ class Start(NamedTuple):
 
 def pass_ends_game(position: Position) -> bool:
     rules = position.board.rules._coded
-    return (
-        position.scoreless + 1 >= rules.scoreless_limit or position.passes + 1 >= rules.pass_limit
-    )
+    scoreless = max(position.scoreless, position.passes)
+    return scoreless + 1 >= rules.scoreless_limit or position.passes + 1 >= rules.pass_limit
 
 
-def solve(pool: SearchPool, start: Start, watch: Watch, meter: Meter | None) -> Solved:
-    search = EndgameSearch(pool.table(), pool.rules, *start, MOST_MOVES, MOST_BUCKETS)
-    search.on_progress = meter.advance if meter else None
-    search.set_watch(watch)
-    solving = _Solving(search)
-    with suppress(SearchTimeout, StackFull):
-        solving.run()
-    if not solving.has_a_fitting_line():
-        search.set_watch(Watch(_SECONDS_FOR_A_LAST_LINE))
+class EndgamePool:
+    """The idle searches of one list and rules, as making one takes longer than a small endgame."""
+
+    def __init__(self, moves: SearchPool) -> None:
+        self._moves = moves
+        self._idle: defaultdict[int, list[EndgameSearch]] = defaultdict(list)
+
+    @contextmanager
+    def borrowed(self, watch: Watch, most_moves: int) -> Iterator[EndgameSearch]:
+        """A search that can list so many moves. One that ends in an error is dropped."""
+        idle = self._idle[most_moves]
+        try:
+            search = idle.pop()
+        except IndexError:
+            search = EndgameSearch(self._moves.table(), self._moves.rules, most_moves)
+        search.set_watch(watch)
+        yield search
+        if len(idle) < _MOST_IDLE and search.nodes < _NODES_IN_A_LIFE:
+            search.on_progress = None
+            search.forget()
+            idle.append(search)
+
+
+def solve(pool: EndgamePool, start: Start, watch: Watch, meter: Meter | None) -> Solved:
+    with pool.borrowed(watch, MOST_MOVES) as search:
+        search.pose(*start, MOST_BUCKETS)
+        search.on_progress = meter.advance if meter else None
+        solving = _Solving(search)
         with suppress(SearchTimeout, StackFull):
-            solving.line = solving.likeliest_line()
-    line = solving.line or solving.line_of_passes()
+            solving.run()
+        if not solving.has_a_fitting_line():
+            search.set_watch(Watch(_SECONDS_FOR_A_LAST_LINE))
+            with suppress(SearchTimeout, StackFull):
+                solving.line = solving.likeliest_line()
+        line = solving.line or solving.line_of_passes()
     # A line with a poor move may fall outside what is proved. Wider bounds are still true.
     return Solved(line, min(solving.lowest, line.spread), max(solving.highest, line.spread))
 

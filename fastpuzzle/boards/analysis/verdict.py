@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
+from fastpuzzle.boards.analysis.outlook import CLOSE, finite_or_none, plus_minus
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.turn import Turn
 from fastpuzzle.boards.model.move import Move
@@ -20,31 +21,33 @@ class Verdict(Value):
     """One turn, set against the best move.
 
     Attributes:
-        turn: The turn that is judged.
+        turn: The turn that is judged. A withdrawn move is judged as the pass that it became.
         best: The best move or exchange, or None if that is a pass.
         loss: The best's equity less the turn's, and at least 0. Without leaves, it is in score.
         unknown: The words that the turn made, and that the list lacks.
         win_chance: The player's after the turn, or None without simulation.
         win_loss: The best's win chance less the turn's, or None without simulation.
+        win_error: The standard error of `win_loss`, or None without simulation.
+        proved: Whether `win_loss` is exact. With the bag empty, so then is `loss`.
     """
 
-    __slots__ = ("best", "loss", "turn", "unknown", "win_chance", "win_loss")
-    _stored_as = "Verdict", 2
+    _stored_as = "Verdict", 3
 
     turn: Turn
     best: Move | None
     loss: float
     unknown: tuple[str, ...]
-    win_chance: float | None
-    win_loss: float | None
+    win_chance: float | None = None
+    win_loss: float | None = None
+    win_error: float | None = None
+    proved: bool = False
+    _error: float = 0.0  # of `loss`
+    _is_withdrawn: bool = False
 
     def _inputs(self) -> tuple[Any, ...]:
-        return self.turn, self.best, self.loss, self.unknown, self.win_chance, self.win_loss
-
-    @classmethod
-    def _from_inputs(cls, *inputs: Any) -> Self:
-        turn, best, loss, unknown, *chances = inputs
-        return cls(turn, best, loss, unknown, *(chances or (None, None)))
+        wins = self.win_chance, self.win_loss, self.win_error
+        hidden = self._error, self._is_withdrawn
+        return self.turn, self.best, self.loss, self.unknown, *wins, self.proved, *hidden
 
     def to_dict(self) -> dict[str, Any]:
         """Give the turn and its figures as plain values, as the command prints them in JSON.
@@ -58,15 +61,18 @@ class Verdict(Value):
             "kind": turn.kind,
             "rack": turn.rack,
             "move": None if turn.move is None else turn.move.to_dict(),
+            "withdrawn": self._is_withdrawn,
             "best": None if self.best is None else self.best.to_dict(),
             "loss": self.loss,
             "unknown": list(self.unknown),
             "win_chance": self.win_chance,
             "win_loss": self.win_loss,
+            "win_error": finite_or_none(self.win_error),
+            "proved": self.proved,
         }
 
     def __repr__(self) -> str:
-        played = self.turn.move or "a pass"
+        played = _played(self) if self.turn.move else "a pass"
         return f"<Verdict on {played}: best {self.best or 'a pass'}, loss {self.loss:.1f}>"
 
 
@@ -92,34 +98,58 @@ def large_losses(verdicts: list[Verdict]) -> list[int]:
 
 
 def _is_large(verdict: Verdict) -> bool:
-    return verdict.loss >= LARGE_LOSS or (verdict.win_loss or 0) >= LARGE_WIN_LOSS
+    """A loss within twice its error may be chance."""
+    win_loss = verdict.win_loss or 0
+    in_points = verdict.loss >= LARGE_LOSS and verdict.loss > CLOSE * verdict._error
+    return in_points or (win_loss >= LARGE_WIN_LOSS and win_loss > CLOSE * (verdict.win_error or 0))
 
 
 def verdict_columns(game: Game, verdicts: list[Verdict]) -> Columns:
     numbers = {id(turn): number for number, turn in enumerate(game.turns, 1)}
-    withdrawn = game._record.withdrawn()
     columns: dict[str, list[str]] = defaultdict(list)
     for verdict in verdicts:
         turn = verdict.turn
         number = numbers[id(turn)]
-        played = str(turn.move or "pass")
-        move = None if number - 1 in withdrawn else turn.move
-        if number - 1 in withdrawn:
-            played += " (withdrawn)"
+        move = None if verdict._is_withdrawn else turn.move
         is_best = verdict.best == move
         columns[">Turn"].append(str(number))
         columns["Player"].append(game.players[turn.player])
+        columns[">Bag"].append(str(turn.board.rules._coded.in_bag(turn.board._cells)))
         columns["Rack"].append(turn.rack or "")
-        columns["Played"].append(played)
+        columns["Played"].append(_played(verdict))
         columns[">Score"].append(str(move.score if move else 0))
+        columns[">Totals"].append(_totals_after(game, number))
         columns["Best"].append("the same" if is_best else str(verdict.best or "pass"))
         columns[">Its score"].append("" if is_best or not verdict.best else str(verdict.best.score))
         columns[">Loss"].append(f"{verdict.loss:.1f}")
         columns[">Wins"].append(_share(verdict.win_chance))
         columns[">Wins lost"].append(_share(verdict.win_loss))
+        columns["Basis"].append(_basis(verdict))
         columns[""].append("!" if _is_large(verdict) else "")
         columns["Not in the list"].append(" ".join(verdict.unknown))
     return columns
+
+
+def _played(verdict: Verdict) -> str:
+    played = str(verdict.turn.move or "pass")
+    return f"{played} (withdrawn)" if verdict._is_withdrawn else played
+
+
+def _totals_after(game: Game, number: int) -> str:
+    """The scores once a turn has stood, or has been withdrawn."""
+    while number < len(game.turns) and game.turns[number].kind in ("withdrawn", "challenge"):
+        number += 1
+    return " to ".join(map(str, game._record.scores(number)))
+
+
+def _basis(verdict: Verdict) -> str:
+    if verdict.win_error is None:
+        return ""
+    if verdict.proved:
+        return "proved"
+    return (
+        f"estimated, {plus_minus(verdict.win_error, '.1%')}" if verdict.win_error else "estimated"
+    )
 
 
 def _share(chance: float | None) -> str:

@@ -8,7 +8,7 @@ from fastpuzzle.boards.formats.rule_names import RuleNames, in_foreign_words
 from fastpuzzle.boards.formats.squares import Row
 from fastpuzzle.boards.model._rules import MAX_BOARD_SIDE
 from fastpuzzle.boards.model.cell_notation import CellNotation
-from fastpuzzle.errors import InputError, at_line, quoted
+from fastpuzzle.errors import InputError, at_line, placed, quoted
 from fastpuzzle.text.decoding import numbered_lines
 
 ADVICE = "In CGP, its numbers and its tiles must add up to that."
@@ -17,7 +17,9 @@ _QUOTES = str.maketrans("`\"'", "   ")
 # Unlike a link or a path, the board has no dots.
 _BOARD = re.compile(rf"(?<![^\s:=])(?:[^\s/:=.]++/){{{_SLASHES_OF_A_BOARD}}}")
 _COMMAND = re.compile(r"(?i)\bcgp:?\s++")  # "macondo> load cgp "
-_SCORES = re.compile(r"(-?[0-9]{1,15})/(-?[0-9]{1,15})(?: ([0-9]{1,9}))?(?![^ ;])")
+_SCORES = re.compile(r"[-+]?[0-9]{1,15}(?:/[-+]?[0-9]{1,15})+")
+_SCORELESS = re.compile("[0-9]{1,9}")
+_LIKE_A_NUMBER = re.compile("[-+]?[0-9]")
 _OPTIONS = "bdn", "ld", "lex", "var", "bb", "etl", "mcnz"  # in the order of RuleNames
 _OPTION = re.compile(rf"(?<![^\s;])-?({'|'.join(_OPTIONS)})\s++([^\s;]+)")
 
@@ -58,15 +60,24 @@ def find_cgp(text: str, source: str) -> Cgp | None:
     options = dict(_OPTION.findall(" ".join([flags, *fields])))
     has_racks = bool(fields) and fields[0] not in options and not fields[0].startswith("-")
     names = RuleNames(*map(options.get, _OPTIONS))
-    return Cgp(board.split("/"), names, _mover_in(fields) if has_racks else Mover())
+    with placed(source):
+        return Cgp(board.split("/"), names, _mover_in(fields) if has_racks else Mover())
 
 
 def _mover_in(fields: list[str]) -> Mover:
-    rack = fields[0].partition("/")[0]
-    scores = _SCORES.match(" ".join(fields[1:3]))
-    if scores is None:
+    """The scores and the scoreless turns may be left out, and options follow."""
+    racks, scores, scoreless = (field.rstrip(";") for field in [*fields, "", ""][:3])
+    rack = racks.partition("/")[0]
+    if not _LIKE_A_NUMBER.match(scores):
         return Mover(rack)
-    return Mover(rack, (int(scores[1]), int(scores[2])), int(scores[3] or 0))
+    if not _SCORES.fullmatch(scores):
+        raise InputError(f"the scores, {quoted(scores)}, must be whole numbers, as in 32/16.")
+    if not _LIKE_A_NUMBER.match(scoreless):
+        scoreless = "0"
+    if not _SCORELESS.fullmatch(scoreless):
+        raise InputError(f"{quoted(scoreless)}, after the scores, must count the scoreless turns.")
+    own, *others = map(int, scores.split("/"))
+    return Mover(rack, (own, max(others)), int(scoreless))
 
 
 def _start_of_board(line: str) -> int:

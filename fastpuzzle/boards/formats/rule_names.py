@@ -19,6 +19,7 @@ _OWN_BOARDS = {
 }
 _OWN_TILES = {"english_super": "super"}
 _ENGLISH_SETS = "english", "super", "wordfeud", "words-with-friends"
+_PLAIN = "standard-"  # before a language, for its usual tiles where the game has others
 _NUMBERS = "bingo_bonus", "exchange_minimum", "scoreless_limit"
 
 
@@ -47,8 +48,15 @@ class RuleNames(NamedTuple):
 
     def language(self) -> str | None:
         """That of the tiles or else of the list, or None for English, which suits every board."""
-        name = self._own_tiles() or language_of_list(self.word_list or "")
-        return None if name in _ENGLISH_SETS else name and name.removeprefix("wordfeud-")
+        name = self._own_tiles() or language_of_list(self.word_list or "") or "english"
+        name = name.removeprefix("wordfeud-").removeprefix(_PLAIN)
+        return None if name in _ENGLISH_SETS else name
+
+    def as_scored(self) -> "RuleNames":
+        """Names in which the tiles are just those that are named, even if the game has its own."""
+        if _is_replaced((self.board or "").lower(), self._own_tiles() or ""):
+            return self._replace(tiles=f"{_PLAIN}{self.tiles}")
+        return self
 
     def _own_tiles(self) -> str | None:
         return self.tiles and _OWN_TILES.get(self.tiles.lower(), self.tiles.lower())
@@ -77,9 +85,9 @@ class RuleNames(NamedTuple):
     def _bundled_tiles(self, board: str, are_for_board: bool) -> TileSet | str | None:
         """For another board than the text's, only their language counts."""
         bundled = data.names("tile-sets")
-        name = self._own_tiles()
-        if are_for_board and name in bundled:
-            return name if _is_replaced(board, name) else TileSet.named(name)
+        name = self._own_tiles() or ""
+        if are_for_board and name.removeprefix(_PLAIN) in bundled:
+            return name if _is_replaced(board, name) else TileSet.named(name.removeprefix(_PLAIN))
         language = self.language()
         if language is None or language in bundled or _is_replaced(board, language):
             return language
@@ -102,9 +110,7 @@ def _is_replaced(board: str, tiles: str) -> bool:
 
 def own_names(rules: Rules) -> RuleNames:
     """The bundled board and tiles, or CUSTOM for either, and numbers that are not the board's."""
-    names = _nearest_names(rules)
-    is_misread = _is_replaced(names.board or "", names.tiles or "")
-    return names._replace(tiles=CUSTOM) if is_misread else names
+    return _nearest_names(rules).as_scored()
 
 
 def _nearest_names(rules: Rules) -> RuleNames:
@@ -127,7 +133,8 @@ def in_foreign_words(board: str | None, tiles: str | None) -> tuple[str | None, 
 
 def _not_bundled(what: str, name: str, flag: str) -> InputError:
     return InputError(
-        f"its {what}, {quoted(name)}, are not bundled. Pass them with rules= ({flag})."
+        f"its {what}, {quoted(name)}, are not bundled. Pass {flag}, or in Python give rules= a "
+        "Rules that has them."
     )
 
 

@@ -1,1 +1,1 @@
-"""Boards, games and their records, self-play, and leaves with their training."""
+"""Boards, positions and their replies, games and their records, self-play, and leaves."""

@@ -40,5 +40,11 @@ cdef class GameState:
     cdef void play(self, const MoveData* move, int64_t score) noexcept nogil
     cdef void finish_turn(self, const MoveData* move, int64_t score) noexcept nogil
 
+    cdef inline bint pass_ends_game(self) noexcept nogil:
+        return (
+            self.now.scoreless + 1 >= self.rules.scoreless_limit
+            or self.now.passes + 1 >= self.rules.pass_limit
+        )
+
     cdef inline int most_exchanged(self) noexcept nogil:
         return self.rules.most_exchanged(self.now.in_bag)

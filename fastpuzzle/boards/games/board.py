@@ -146,13 +146,13 @@ class Board(Value, svg.Drawn):
 
         Raises:
             IllegalMove: It is not understood, runs off the board, clashes with a tile, is not
-                joined, misses the start, or has more blanks than the set.
+                joined, misses the start, or has more blanks than the set has left.
         """
         rules = self._rules
         packed = pack_move(move, rules, self._cells)
         if packed.kind == PLACEMENT:
             check_place(packed, move, rules, self._cells)
-            check_blanks(packed, move, rules)
+            check_blanks(packed, move, rules, self._cells)
         return board_of(rules, packed.laid_on(rules._coded, self._cells))
 
     def to_cgp(self) -> str:

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from fastpuzzle import data
 from fastpuzzle.boards.formats.board_text import is_gcg
 from fastpuzzle.boards.formats.rule_names import GivenRules, RuleNames
 from fastpuzzle.boards.games.board import Board, board_of
@@ -18,7 +17,6 @@ from fastpuzzle.boards.model.rules import Rules
 from fastpuzzle.errors import InputError, at_line, placed, quoted, warn
 from fastpuzzle.text.decoding import FilePath, name_of, numbered_lines, text_of
 from fastpuzzle.text.unpacking import read_all_bytes
-from fastpuzzle.tiles.tile_set import TileSet
 
 MAX_TEXT = 1 << 20
 MAX_EVENTS = 2_000
@@ -27,7 +25,6 @@ _PLAYER = re.compile(r"(?i)#player([1-9])\s++(\S++)\s*+(.*)")
 _RACK = re.compile(r"(?i)#rack([1-9])(?:\s++(.*))?")
 _MOVERS_RACK = re.compile(r"(?i)#incomplete\s++(\S+)")
 _UNKNOWN_RACK = "UNKNOWN"
-_OWN_HEADER = re.compile(r"#character-encoding UTF-8\n#board-layout \S+\n#tile-distribution (\S+)")
 _NOTE = re.compile("(?i)#(?:note|description|comment)")
 _REWRITTEN = re.compile(r"(?i)#(?:character-encoding|board-layout|tile-distribution|player[1-9])\b")
 _EVENT = re.compile(r">\s*+([^:]{1,200}):(.*)")
@@ -72,12 +69,8 @@ def read_file(path: FilePath) -> str:
 
 
 def read_game(text: str, source: str, given: GivenRules) -> GameRecord:
-    # In a game that we wrote, the tiles are just those that it was scored with, on any board.
-    header = _OWN_HEADER.match(text)
-    if header and given == GivenRules() and header[1] in data.names("tile-sets"):
-        given = GivenRules(tile_set=TileSet.named(header[1]))
     with placed(source):
-        rules = rule_names(text).rules(given)
+        rules = rule_names(text).as_scored().rules(given)
     lines = [(number, line.strip()) for number, line in numbered_lines(text) if line.strip()]
     reader = _Reader(rules, _named_players(lines, source))
     is_in_note = False
@@ -174,7 +167,7 @@ class _Reader:
         if len(self._turns) == MAX_EVENTS:
             raise InputError(f"the game is past the limit of {MAX_EVENTS:,} events.")
         action, score = event.action, event.score
-        rack = None if event.rack == _UNKNOWN_RACK else self._read_rack(event.rack)
+        rack = None if event.rack.upper() == _UNKNOWN_RACK else self._read_rack(event.rack)
         kind = _kind_of(action)
         board = self._board
         move = None
@@ -202,7 +195,7 @@ class _Reader:
 
     def _last_rack(self, player: int) -> str | None:
         text, place = self._racks.get(player, ("", ""))
-        if text == _UNKNOWN_RACK:
+        if text.upper() == _UNKNOWN_RACK:
             return None
         try:
             return self._notation.rack_text(self._notation.read_rack(text)) or None
@@ -215,7 +208,7 @@ class _Reader:
             return self._notation.read_rack(text) or None
         except InputError as error:
             raise InputError(
-                f"{error} For other tiles, pass rules= with their tile_set= (--tile-set)."
+                f"{error} For other tiles, pass rules=Rules.named(..., tile_set=...) (--tile-set)."
             ) from None
 
     def _make_move(self, action: str, rack: bytes | None, place: str) -> tuple[Move, bytes | None]:

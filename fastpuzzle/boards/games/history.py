@@ -47,6 +47,12 @@ class History:
             self.shown[turn.player] -= Counter(laid)
         self.held[turn.player] -= max(len(laid) - self._rules._coded.in_bag(turn.board._cells), 0)
 
+    def has_ended(self) -> bool:
+        """Whether the rules end the game here, even if the record does not settle the racks."""
+        rules = self._rules._coded
+        is_stalled = self.scoreless >= rules.scoreless_limit or self.passes >= rules.pass_limit
+        return is_stalled or min(self.held) <= 0
+
     def known_tiles(self, player: int) -> bytes:
         """What the record, with hindsight, knows of a player's rack."""
         notation = self._rules._notation

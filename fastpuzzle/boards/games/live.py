@@ -121,9 +121,7 @@ def resumed(game: GameRecord, rng: Callable[[], float]) -> GameRecord:
         raise InputError(f"A live game has two players, but this one has {len(game.players)}.")
     rules = game.board.rules
     history = History(game).go_to(len(game.turns))
-    is_stalled = history.scoreless >= rules.scoreless_limit
-    is_stalled = is_stalled or history.passes >= rules._coded.pass_limit
-    if game.is_over() or is_stalled or min(history.held) <= 0:
+    if game.is_over() or history.has_ended():
         raise InputError("The game is over, so it cannot go on.")
     racks = []
     for player, held in enumerate(history.held):

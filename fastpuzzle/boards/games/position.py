@@ -1,6 +1,7 @@
 """Position: what the player to move knows."""
 
 import re
+from collections.abc import Mapping, Set, Sized
 from typing import Any, NamedTuple, Self
 
 from fastpuzzle.boards.formats import board_text
@@ -244,15 +245,17 @@ def fields_of(parsed: board_text.ParsedBoard) -> PositionFields:
 
 def position_in(game: GameRecord, count: int | None) -> PositionFields:
     """The position after so many turns, which a move must follow; or the one after all."""
-    if count is None or count == len(game.turns):
-        if game.is_over():
-            raise InputError("The game is over. Choose one of its turns (--turn).")
-        count = len(game.turns)
-    elif game.turns[count].kind not in CHOSEN_KINDS:
-        kind = game.turns[count].kind
-        raise InputError(f"That turn is of the kind {kind!r}, in which nobody moves.")
     game = game.with_opponent()
-    return position_after(game, History(game).go_to(count))
+    history = History(game).go_to(len(game.turns) if count is None else count)
+    if history.count == len(game.turns):
+        if game.is_over() or history.has_ended():
+            raise InputError("The game is over. Choose one of its turns (--turn).")
+    elif (kind := game.turns[history.count].kind) not in CHOSEN_KINDS:
+        raise InputError(
+            f"That turn is of the kind {kind!r}, in which nobody moves. Choose the move before it, "
+            "or the one after."
+        )
+    return position_after(game, history)
 
 
 def position_after(game: GameRecord, history: History) -> PositionFields:
@@ -263,6 +266,7 @@ def position_after(game: GameRecord, history: History) -> PositionFields:
     else:
         board, player = game.board, game.player_to_move()
         rack = game.racks[player] if player < len(game.racks) else None
+        rack = rack or board.rules._notation.rack_text(history.known_tiles(player))
     rules = board.rules
     is_whole = history.held[player] <= len(rules._notation.read_rack(rack or "")) <= rules.rack_size
     scores = list(game.scores(history.count))
@@ -290,7 +294,7 @@ def _read_rack(name: str, text: str, rules: Rules) -> bytes:
 
 
 def _checked_scores(scores: Any) -> tuple[int, int]:
-    if isinstance(scores, str) or not hasattr(scores, "__len__") or len(scores) != 2:
+    if isinstance(scores, str | Mapping | Set) or not isinstance(scores, Sized) or len(scores) != 2:
         raise TypeError("scores must be two numbers: that of the player to move, and the other's")
     own, other = (options.whole_number("A score", n, -MAX_SCORE, MAX_SCORE) for n in scores)
     return own, other

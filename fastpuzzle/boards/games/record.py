@@ -76,8 +76,8 @@ class GameRecord(NamedTuple):
         if 3 * wrong > len(moves):
             raise InputError(
                 f"Of {counted(len(moves), 'move')}, {wrong:,} did not score as recorded, so the "
-                "game may have other tiles or another board. Name them with rules= and its "
-                "tile_set= (--rules, --tile-set)."
+                "game may have other tiles or another board. Name them with "
+                "rules=Rules.named(..., tile_set=...) (--rules, --tile-set)."
             )
 
 

@@ -34,7 +34,7 @@ def legal_move(
             f"That exchange needs {counted(needed, 'tile')} in the bag, and it has {in_bag}.", "bag"
         )
     if rack is None:
-        check_blanks(packed, move, rules)
+        check_blanks(packed, move, rules, cells)
     elif packed.leave(rack, rules._notation.blank) is None:
         raise _lacking(packed, rack, rules._notation)
     return packed
@@ -53,13 +53,17 @@ def check_place(packed: PackedMove, move: Move | str, rules: Rules, cells: bytes
         raise IllegalMove(f"{name} is the first move, so it must cover {rules.start}.", "place")
 
 
-def check_blanks(packed: PackedMove, move: Move | str, rules: Rules) -> None:
+def check_blanks(packed: PackedMove, move: Move | str, rules: Rules, cells: bytes) -> None:
     """Small letters may have been typed as plain tiles. A Move's blanks came from a rack."""
     blank = rules._notation.blank
-    if isinstance(move, str) and packed.kinds(blank).count(blank) > rules.tile_set.blanks:
+    laid = packed.kinds(blank).count(blank) if isinstance(move, str) else 0
+    if not laid:
+        return
+    on_board = sum(rules._notation.kind(cell) == blank for cell in cells if cell != EMPTY)
+    if laid + on_board > rules.tile_set.blanks:
         raise IllegalMove(
-            f"{move_name(move)} has more blanks than the game. A small letter among capitals is a "
-            "blank, so write the other tiles in capitals.",
+            f"{move_name(move)} has more blanks than the game has left. A small letter among "
+            "capitals is a blank, so write the other tiles in capitals.",
             "rack",
         )
 

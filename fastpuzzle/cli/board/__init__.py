@@ -96,7 +96,7 @@ def _explain_exchanges(parser: argparse.ArgumentParser) -> None:
 
 
 def _board_and_rack(options: argparse.Namespace) -> tuple[Board, str | None]:
-    position = load_position(options)
+    position = load_position(options).position
     return position.board, (position.rack or None) if options.rack is None else options.rack
 
 
@@ -133,15 +133,18 @@ def check(options: argparse.Namespace) -> None:
     except IllegalMove as error:
         if options.format == "json":
             print_json({"error": str(error), "reason": error.reason, "words": error.words})
+        if error.words:
+            say(flags.word_list_note(options))
         raise
     if options.format == "json":
         print_json(move.to_dict())
     else:
         _print_moves(board, [move])
+    flags.name_word_list(options)
 
 
 def replies(options: argparse.Namespace) -> None:
-    board, rack, *_ = load_position(options)
+    board, rack, *_ = load_position(options).position
     if rack and not (options.seen or options.keep):
         say(f"The rack {quoted(rack)} is not used. Pass yours as --seen, or theirs as --keep.")
     odds = flags.load_solver(options, board.rules).replies(
@@ -156,7 +159,7 @@ def replies(options: argparse.Namespace) -> None:
 
 
 def _print_odds(odds: Replies) -> None:
-    from fastpuzzle.boards.analysis.replies import bars_of
+    from fastpuzzle.boards.games.replies import bars_of
     from fastpuzzle.text.histogram import histogram_lines
 
     print(

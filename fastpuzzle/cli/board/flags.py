@@ -19,7 +19,7 @@ from fastpuzzle.cli.common.word_list import (
     load_lexicon,
     tiles_of_word_lists,
 )
-from fastpuzzle.errors import InputError, placed, quoted
+from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.text.escaping import printable
 
 if TYPE_CHECKING:
@@ -82,13 +82,13 @@ def rules_or_standard(options: argparse.Namespace) -> fastpuzzle.Rules:
     return RuleNames().rules(given_rules(options, RuleNames()))
 
 
-def check_word_list(options: argparse.Namespace, name: str | None) -> None:
+def check_word_list(options: argparse.Namespace, name: str | None, source: str) -> None:
     """Refuse to let the bundled list stand in unasked for a file's, and mention any other."""
     from fastpuzzle.words.engine_lists import is_file_of
 
     if name is None or options.vocabulary is not None:
         return
-    named = f"The file names the word list {quoted(name)}"
+    named = f"{source} names the word list {quoted(name)}"
     if options.dictionary is None:
         raise InputError(
             f"{named}, which is not bundled. Pass it with -d, or pass --vocabulary full to use the "
@@ -100,6 +100,13 @@ def check_word_list(options: argparse.Namespace, name: str | None) -> None:
 
 def name_word_list(options: argparse.Namespace) -> None:
     """End a result with the list that it is for. JSON has standard output to itself."""
+    if options.format == "json":
+        say(word_list_note(options))
+    else:
+        print(printable(word_list_note(options)))
+
+
+def word_list_note(options: argparse.Namespace) -> str:
     from fastpuzzle.text.decoding import name_of
 
     words = f"the bundled {options.vocabulary or 'full'} one"
@@ -107,10 +114,7 @@ def name_word_list(options: argparse.Namespace) -> None:
         words = ", ".join(map(name_of, options.dictionary))
     if options.exclude or options.no_offensive or options.commonest is not None:
         words += ", less some words"
-    if options.format == "json":
-        say(f"Word list: {words}.")
-    else:
-        print(printable(f"Word list: {words}."))
+    return f"Word list: {words}."
 
 
 def load_solver(options: argparse.Namespace, rules: fastpuzzle.Rules) -> fastpuzzle.BoardSolver:
@@ -142,6 +146,5 @@ def load_game(options: argparse.Namespace, text: str, path: str) -> fastpuzzle.G
 
     names = gcg.rule_names(text)
     game = fastpuzzle.Game(gcg.read_game(text, name_of(path), given_rules(options, names)))
-    with placed(name_of(path)):
-        check_word_list(options, names.word_list)
+    check_word_list(options, names.word_list, name_of(path))
     return game

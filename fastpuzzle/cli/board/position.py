@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import fastpuzzle
 from fastpuzzle.cli.board import flags
@@ -11,7 +11,7 @@ from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import InputError, counted, placed, quoted
 
 if TYPE_CHECKING:
-    from fastpuzzle import Game
+    from fastpuzzle import Game, Move
     from fastpuzzle.boards.games.position import PositionFields
 
 FILE_HELP = "a grid, CSV, JSON or CGP; - is standard input, and the word empty a new board"
@@ -24,19 +24,27 @@ def add_position_arguments(parser: argparse.ArgumentParser, file_help: str = FIL
     )
 
 
-def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> PositionFields:
-    position = _read_file(options, takes_a_game)
+class Loaded(NamedTuple):
+    position: PositionFields
+    played: Move | str | None = None
+    """The move that a game has there, with "-" for a pass."""
+
+
+def load_position(options: argparse.Namespace, takes_a_game: bool = False) -> Loaded:
+    position, played = _read_file(options, takes_a_game)
     if takes_a_game and options.lead is None and position.board.tiles and not any(position.scores):
-        say("The file has no scores, so its lead is taken as 0. See --lead.")
-    if options.after and position.rack:
+        say("The file has no scores but 0, so its lead is taken as 0. See --lead.")
+    if not options.after:
+        return Loaded(position, played)
+    if position.rack:
         say(f"The file's rack, {quoted(position.rack)}, is from before --after, and is not used.")
-    for move in options.after or []:
+    for move in options.after:
         with placed("--after"):
             position = position.after(move)
-    return position
+    return Loaded(position)
 
 
-def _read_file(options: argparse.Namespace, takes_a_game: bool) -> PositionFields:
+def _read_file(options: argparse.Namespace, takes_a_game: bool) -> Loaded:
     from fastpuzzle.boards.formats.board_text import MAX_TEXT, is_gcg, read_board, rule_names
     from fastpuzzle.boards.games import gcg
     from fastpuzzle.boards.games.position import PositionFields, fields_of
@@ -50,14 +58,14 @@ def _read_file(options: argparse.Namespace, takes_a_game: bool) -> PositionField
     if takes_a_game and options.turn is not None:
         raise InputError("--turn needs a game in GCG, but this is a single position.")
     if options.file == "empty":
-        return PositionFields(fastpuzzle.Board(rules=flags.rules_or_standard(options)))
+        return Loaded(PositionFields(fastpuzzle.Board(rules=flags.rules_or_standard(options))))
     text, source = clean(text, MAX_TEXT), name_of(options.file)
     parsed = read_board(text, source, flags.given_rules(options, rule_names(text, source)))
-    flags.check_word_list(options, parsed.word_list)
-    return fields_of(parsed)
+    flags.check_word_list(options, parsed.word_list, source)
+    return Loaded(fields_of(parsed))
 
 
-def _position_in(game: Game, number: int | None) -> PositionFields:
+def _position_in(game: Game, number: int | None) -> Loaded:
     """The position before turn `number`, which counts from 1, or else the final one."""
     from fastpuzzle.boards.games.game import fields_before
 
@@ -70,4 +78,7 @@ def _position_in(game: Game, number: int | None) -> PositionFields:
         say(
             f"The file has {quoted(recorded)} for that player's rack, which is not the whole of it."
         )
-    return position
+    if number is None:
+        return Loaded(position)
+    turn = turns[number - 1]
+    return Loaded(position, "-" if turn.kind == "pass" else turn.move)

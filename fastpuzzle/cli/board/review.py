@@ -39,8 +39,8 @@ def add_to(actions: Commands) -> None:
     parser = add_command(actions, "review", review, summary, _EXAMPLES)
     add = parser.add_argument
     add("file", nargs="+", metavar="GAME", help="in GCG; - is standard input")
-    add("--simulate", action="store_true", help="simulate each turn, and solve the endgame")
-    add("--iterations", type=int, default=1000, metavar="N", help="deals (default: 1,000)")
+    add("--simulate", action="store_true", help="analyze each turn, which is far slower")
+    add("--iterations", type=int, default=1000, metavar="N", help="most deals (default: 1,000)")
     add_seed_argument(parser, "figures")
     add("--svg", metavar="OUT", help="draw one game's win chances to this file")
     flags.add_game_arguments(parser, leaves=True, workers=True)
@@ -74,7 +74,7 @@ def _print_all(reviews: list[Reviewed], options: argparse.Namespace) -> None:
 
 def _judge_all(options: argparse.Namespace) -> list[Reviewed]:
     """Every file is read first, so that a bad one costs no simulation."""
-    from fastpuzzle.boards.analysis.simulation import checked_effort
+    from fastpuzzle.boards.analysis.tools import checked_effort
     from fastpuzzle.boards.games import gcg
     from fastpuzzle.text.decoding import name_of
 
@@ -142,14 +142,16 @@ def _print_method(reviews: list[Reviewed], options: argparse.Namespace) -> None:
     from fastpuzzle.boards.analysis.verdict import LARGE_LOSS, LARGE_WIN_LOSS, large_losses
 
     if any(large_losses(one.verdicts) for one in reviews):
-        of_wins = f", or of {LARGE_WIN_LOSS:.0%} in wins" if options.simulate else ""
-        print(f"A ! marks a loss of at least {LARGE_LOSS} points{of_wins}.")
+        more = (
+            f" or {LARGE_WIN_LOSS:.0%} in wins, beyond twice its error" if options.simulate else ""
+        )
+        print(f"A ! marks a loss of at least {LARGE_LOSS} points{more}.")
     measure = "equity"
     if not all(one.has_leaves for one in reviews):
         measure = "score (there are no leaves for these tiles)"
     if options.simulate:
         deals = counted(options.iterations, "deal")
-        print(f"This is a simulation of {deals} by {measure}, and a search of the endgame.")
+        print(f"This simulates up to {deals} by {measure}, and searches the last turns.")
     else:
         print(f"This is static {measure}, with no simulation and no search of the endgame.")
 

@@ -1,0 +1,251 @@
+"""Proves which of many moves are the best, where each leads to an endgame for each draw.
+
+Most moves only have to be shown to be no better than the best, which one lost draw may do. So the
+best is proved first, and the others try first the draws that have been lost most often. The work
+goes in rounds, with five times the nodes for an endgame in each, so that a hard one holds up no
+others. Threads share a batch of moves, and only then is anything learnt from them. So no result
+depends on the number of threads.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from fastpuzzle.boards.analysis import endgame_solving
+from fastpuzzle.boards.analysis._endgame_lists import StackFull
+from fastpuzzle.boards.analysis._endgame_search import EndgameSearch, OutOfNodes
+from fastpuzzle.boards.analysis.endings import Candidate, Ending, LateGame
+from fastpuzzle.boards.analysis.tools import Effort, Tools
+from fastpuzzle.errors import SearchTimeout
+from fastpuzzle.runtime import threads
+from fastpuzzle.runtime._watch import Watch
+from fastpuzzle.runtime.progress import Meter
+
+FIRST_NODES = 300
+_GROWTH = 5
+_MOVES_AT_ONCE = 32
+_REPLIES_TO_ESTIMATE = 4
+# With 96 bytes for a bucket, the tables of all threads stay within 250 MB.
+_MOST_BUCKETS = 1 << 19
+_BUCKETS_IN_ALL = 5 << 19
+_MOST_THREADS = 32
+
+
+class _Task(NamedTuple):
+    candidate: Candidate
+    draws: Sequence[int]
+    bar: float = -math.inf
+    """It ends once the candidate is proved to be worth no more than this."""
+
+
+class Prover:
+    """A call that runs out of time raises SearchTimeout. What it has proved by then stands."""
+
+    def __init__(self, tools: Tools, game: LateGame, effort: Effort, meter: Meter) -> None:
+        self._tools = tools
+        self._game = game
+        self._effort = effort
+        self._meter = meter
+        self._losses = Counter[int]()
+        self._estimated: list[Candidate] = []
+        self._nodes = FIRST_NODES
+
+    def ranked(self) -> list[Candidate]:
+        """The candidates that may be the best and have their estimates, best first."""
+        rivals = [candidate for candidate in self._estimated if candidate.may_be_best]
+        return sorted(rivals, key=lambda candidate: candidate.figures, reverse=True)
+
+    def estimate(self, candidates: Sequence[Candidate], watch: Watch | None = None) -> None:
+        """Give each of their draws a first estimate."""
+        watch = watch or self._effort.watch
+
+        def estimate_draws(candidate: Candidate) -> None:
+            own = watch.for_this_thread()
+            with (
+                suppress(SearchTimeout),
+                self._tools.endgames.borrowed(own, endgame_solving.MOST_MOVES) as search,
+            ):
+                for draw in range(len(candidate.estimates), len(self._game.draws)):
+                    own.check()
+                    endings = self._game.endings(candidate, draw)[:_REPLIES_TO_ESTIMATE]
+                    candidate.estimates.append(min(_estimate(search, one) for one in endings))
+
+        new = [candidate for candidate in candidates if not candidate.is_estimated]
+        threads.run_all(estimate_draws, new, min(self._effort.workers, _MOST_THREADS))
+        self._estimated += [candidate for candidate in new if candidate.is_estimated]
+        watch.check()
+
+    def take_result(self, candidate: Candidate, margin: int, reply: int, is_proved: bool) -> None:
+        """Note the margin of a move in an endgame, which has been searched elsewhere."""
+        if not candidate.is_estimated:
+            self._estimated.append(candidate)
+        candidate.estimates = [(margin, reply)]
+        if is_proved:
+            candidate.note(0, margin, margin, 0)
+
+    def prove(self, candidates: Sequence[Candidate]) -> None:
+        """Settle the values of some candidates."""
+        self._nodes = FIRST_NODES
+        while any(map(_can_go_on, candidates)):
+            self._run(self._own_tasks(candidates))
+            self._nodes *= _GROWTH
+
+    def prove_top(self, top: int) -> None:
+        """Settle the values of the best few, and prove that no other is better."""
+        self._nodes = FIRST_NODES
+        while top:
+            while self._run_a_pass(top):
+                pass
+            leaders, bar = self._leaders(top)
+            if not any(map(_can_go_on, [*leaders, *self._challengers(bar, leaders)])):
+                return
+            self._nodes *= _GROWTH
+
+    def _leaders(self, top: int) -> tuple[list[Candidate], float]:
+        """The best by their estimates, and the value that another must beat to be among them."""
+        leaders = self.ranked()[:top]
+        return leaders, leaders[-1].figures[0] if len(leaders) == top else -math.inf
+
+    def _challengers(self, bar: float, leaders: list[Candidate]) -> Iterator[Candidate]:
+        for candidate in self._game.candidates:
+            if candidate.highest > bar and candidate not in leaders:
+                yield candidate
+
+    def _run_a_pass(self, top: int) -> bool:
+        """Go once through all that this round's nodes may settle. Returns whether there was any."""
+        has_worked = False
+        waiting = iter(self._game.candidates)
+        while True:
+            leaders, bar = self._leaders(top)
+            tasks = self._own_tasks(leaders) or self._next_challenges(waiting, leaders, bar)
+            if not tasks:
+                return has_worked
+            has_worked = True
+            self._run(tasks)
+            # Those that have withstood it may be among the best.
+            self.estimate([task.candidate for task in tasks if task.candidate.highest > bar])
+
+    def _own_tasks(self, candidates: Sequence[Candidate]) -> list[_Task]:
+        return [_Task(one, [draw]) for one in candidates for draw in self._open_draws(one)]
+
+    def _next_challenges(
+        self, waiting: Iterator[Candidate], leaders: list[Candidate], bar: float
+    ) -> list[_Task]:
+        tasks = []
+        for candidate in waiting:
+            if candidate.highest <= bar or candidate in leaders:
+                continue
+            draws = self._open_draws(candidate)
+            if draws or not candidate.is_estimated:
+                tasks.append(_Task(candidate, draws, bar))
+            if len(tasks) == _MOVES_AT_ONCE:
+                break
+        return tasks
+
+    def _open_draws(self, candidate: Candidate) -> list[int]:
+        """Those that this round has not tried, the likeliest to be lost first."""
+        draws = [draw for draw in candidate.open_draws() if candidate.nodes_at(draw) < self._nodes]
+        if candidate.is_estimated:
+            return sorted(draws, key=lambda draw: candidate.estimates[draw])
+        weights = self._game.weights
+        return sorted(draws, key=lambda draw: -(self._losses[draw] + 1) * weights[draw])
+
+    def _run(self, tasks: list[_Task]) -> None:
+        buckets = min(self._nodes, _MOST_BUCKETS)
+        workers = min(self._effort.workers, _MOST_THREADS, _BUCKETS_IN_ALL // buckets)
+        with threads.in_order(self._try_draws, tasks, workers, len(tasks)) as results:
+            for nodes, lost in results:
+                self._losses.update(lost)
+                self._meter.advance(nodes)
+        self._effort.watch.check()
+
+    def _try_draws(self, task: _Task) -> tuple[int, list[int]]:
+        """Returns the nodes that it has searched, and the draws that it has proved lost."""
+        candidate = task.candidate
+        watch = self._effort.watch.for_this_thread()
+        lost = []
+        nodes = 0
+        with (
+            suppress(SearchTimeout),
+            self._tools.endgames.borrowed(watch, endgame_solving.MOST_MOVES) as search,
+        ):
+            first_node = search.nodes
+            for draw in task.draws:
+                watch.check()
+                if candidate.highest <= task.bar:
+                    break
+                self._try_draw(search, task, draw)
+                if candidate.bounds_at(draw)[1] < 0:
+                    lost.append(draw)
+                nodes = search.nodes - first_node
+        return nodes, lost
+
+    def _try_draw(self, search: EndgameSearch, task: _Task, draw: int) -> None:
+        candidate = task.candidate
+        floor, ceiling = self._game.window(task.bar)
+        known_lowest, highest = candidate.bounds_at(draw)
+        guess = candidate.estimates[draw][0] if candidate.is_estimated else -math.inf
+        endings = self._game.endings(candidate, draw)
+        lowest = math.inf
+        nodes: float = self._nodes
+        # The margin is the least of the endings', so each needs proving only up to that so far.
+        for ending in endings:
+            bounds = [known_lowest, highest if len(endings) == 1 else math.inf]
+            try:
+                self._narrow(search, ending, bounds, guess, (floor, min(ceiling, highest)))
+            except OutOfNodes:
+                pass
+            except StackFull:
+                nodes = math.inf  # More nodes would not help.
+            lowest, highest = min(lowest, bounds[0]), min(highest, bounds[1])
+            if highest <= floor:
+                lowest = lowest if ending is endings[-1] else known_lowest
+                break
+        candidate.note(draw, lowest, highest, nodes)
+
+    def _narrow(
+        self,
+        search: EndgameSearch,
+        ending: Ending,
+        bounds: list[float],
+        guess: float,
+        window: tuple[float, float],
+    ) -> None:
+        """Tighten the bounds on an ending's margin, until they meet or lie outside a window."""
+        if ending.start is None:
+            bounds[:] = ending.margin, ending.margin
+            return
+        search.pose(*ending.start, min(self._nodes, _MOST_BUCKETS))
+        search.allow_nodes(self._nodes)
+        if guess == window[0] == -math.inf:
+            guess = _estimate(search, ending, is_posed=True)[0]
+        while max(bounds[0], window[0]) < min(bounds[1], window[1]):
+            goal = int(min(max(guess, max(bounds[0], window[0]) + 1), bounds[1], window[1]))
+            if ending.is_ours:
+                low, high = (ending.margin + gain for gain in search.reaches(goal - ending.margin))
+            else:
+                gains = search.reaches(ending.margin - goal + 1)
+                high, low = (ending.margin - gain for gain in gains)
+            bounds[:] = max(bounds[0], low), min(bounds[1], high)
+            guess = low if low >= goal else high
+
+
+def _can_go_on(candidate: Candidate) -> bool:
+    return any(candidate.nodes_at(draw) < math.inf for draw in candidate.open_draws())
+
+
+def _estimate(search: EndgameSearch, ending: Ending, is_posed: bool = False) -> tuple[int, int]:
+    """The final margin, and the score of the other player's reply."""
+    if ending.start is None:
+        return ending.margin, 0
+    if not is_posed:
+        search.pose(*ending.start)
+    try:
+        gain, score = search.estimate()
+    except StackFull:
+        return ending.margin, 0
+    if ending.is_ours:
+        return ending.margin + gain, ending.reply_score
+    return ending.margin - gain, score
