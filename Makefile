@@ -8,9 +8,10 @@ KERNELS := $(shell find fastpuzzle -name '*.pyx' -o -name '*.pxd' -o -name '*.h'
 # The tests that reach the kernels with the most varied input
 KERNEL_TESTS := test_fuzz.py words/test_lexicon.py words/test_kwg.py \
 	blocks/test_block_solver.py \
-	racks/test_kernels.py racks/test_questions.py racks/test_tile_sets.py racks/engine \
+	racks/test_kernels.py racks/test_questions.py racks/test_rank.py racks/test_tile_sets.py \
+	racks/engine \
 	cipher/test_codeword_solver.py cipher/test_codeword_setting.py cipher/test_cryptogram.py \
-	boards/test_endgame.py boards/test_game_state.py boards/test_leaves.py \
+	boards/test_endgame.py boards/test_game_state.py boards/test_late_game.py boards/test_leaves.py \
 	boards/test_live_games.py boards/test_move.py boards/test_move_search.py \
 	boards/test_move_tables.py boards/test_simulation.py boards/test_vector_search.py
 

@@ -155,6 +155,7 @@ def board(data):
     parsed.to_svg()
     position = fp.Position.parse(_text(data), rules=parsed.rules)
     assert fp.Position.parse(position.to_cgp(), rules=parsed.rules) == position
+    BOARDS.analyze(position, top=2, iterations=2, timeout=0.05, seed=0)._repr_html_()
 
 
 def move(data):

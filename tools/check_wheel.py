@@ -26,7 +26,7 @@ COMMANDS = [
     (["board", "moves", "empty", "retain?", "--by", "equity"], "", "Equity"),
     (["board", "check", "empty", "8D WINDY", "--rules", "wordfeud"], "", "WINDY"),
     (["board", "replies", "empty", "--keep", "retain"], "", "Chance of a bingo"),
-    (["board", "analyze", "empty", "retain?", "--iterations", "9"], "", "Means over 9 deals"),
+    (["board", "analyze", "empty", "retain?", "--iterations", "9"], "", "from 9 simulated deals"),
     (["board", "play", "--games", "2", "--seed", "1"], "", "Mean score"),
     (["board", "review", "-"], ">ann: DINNVWY 8D WINDY +32 32", "Total loss"),
     (["board", "train", "--rules", "small.toml", "-o", "-"], "", "?,"),

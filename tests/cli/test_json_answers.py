@@ -27,9 +27,9 @@ def test_moves_and_replies(command):
 
 
 def test_analysis(command):
-    outlooks = SOLVER.simulate(fp.Board(), "retains", iterations=1, seed=1)
+    analysis = SOLVER.analyze(fp.Position(fp.Board(), "retains"), iterations=1, seed=1)
     found = printed(command, "board", "analyze", "empty", "retains", "--iterations", 1, "--seed", 1)
-    assert found["outlooks"] == [outlook.to_dict() for outlook in outlooks]
+    assert found == analysis.to_dict()
     game = fp.Game.parse(str(SOLVER.self_play(1, seed=1)[0]))
     found = printed(command, "board", "review", "-", stdin=str(game))
     assert found["turns"] == [verdict.to_dict() for verdict in SOLVER.review(game)]

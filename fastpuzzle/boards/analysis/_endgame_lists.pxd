@@ -85,4 +85,6 @@ cdef class Side:
         return self.rack.parts[self.numbers[part]].letters
 
 
-cdef void note_changes(CheckedBoard before, CheckedBoard after, Hand* one, Hand* other) noexcept nogil
+cdef void note_changes(
+    CheckedBoard before, CheckedBoard after, Hand* one, Hand* other
+) noexcept nogil

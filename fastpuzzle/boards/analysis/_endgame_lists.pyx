@@ -151,7 +151,9 @@ cdef inline ListedMove* reserve(Side side, Py_ssize_t count) except NULL nogil:
     return side.stack.top
 
 
-cdef void note_changes(CheckedBoard before, CheckedBoard after, Hand* one, Hand* other) noexcept nogil:
+cdef void note_changes(
+    CheckedBoard before, CheckedBoard after, Hand* one, Hand* other
+) noexcept nogil:
     """`after.changed_lines` must name each line in which the two boards differ."""
     cdef int down, line
     cdef uint32_t lines, squares

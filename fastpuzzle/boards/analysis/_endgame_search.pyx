@@ -62,7 +62,7 @@ cdef class EndgameSearch:
         self, bytes cells not None, bytes rack not None, bytes other not None, bint pass_ends_game,
         Py_ssize_t most_buckets=1,
     ):
-        """Start on an endgame. No result depends on those that were searched before."""
+        """Start on an endgame. The killers of earlier ones stay, as they often refute it too."""
         cdef CheckedBoard board = self.first.position
         board.rules.check_board(cells)
         board.rules.check_rack(rack)
@@ -72,7 +72,8 @@ cdef class EndgameSearch:
         cdef bytes both = rack + other
         if board.rules.blank in both:
             board.words.prepare_blanks()
-        self.forget(most_buckets)
+        self.table.clear(most_buckets)
+        self.last_node = INFINITE
         cdef const uint8_t* squares = cells
         cdef const uint8_t* tiles = both
         cdef int own = len(rack), count = len(both)
@@ -85,13 +86,13 @@ cdef class EndgameSearch:
         self.first_bottom = self.stack.start
         self.rewind()
 
-    def forget(self, Py_ssize_t most_buckets=1):
-        """Drop all that has been learnt, and its memory."""
+    def forget(self):
+        """Drop all that has been learnt, and its memory, so that no later result depends on it."""
         cdef Node node = self.first
         while node is not None:
             memset(node.killers, 0, sizeof(node.killers))
             node = node.child
-        self.table.clear(most_buckets)
+        self.table.clear(1)
         self.last_node = INFINITE
         self.is_posed = False
 

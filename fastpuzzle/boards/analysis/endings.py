@@ -7,7 +7,7 @@ ties, where a draw counts as often as it can be made.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -22,7 +22,6 @@ from fastpuzzle.boards.model._move import PLACEMENT
 from fastpuzzle.boards.model._rules import GOING_OUT_FACTOR
 from fastpuzzle.boards.model.move import Move
 
-_UNKNOWN = -math.inf, math.inf, 0
 _NO_LIMIT = 2**60
 
 
@@ -37,10 +36,19 @@ class Ending(NamedTuple):
     reply_score: int = 0
 
 
+class Proof(NamedTuple):
+    """The bounds on a move's margin after one draw, and the most nodes that a search was given."""
+
+    lowest: float = -math.inf
+    highest: float = math.inf
+    nodes: float = 0
+
+
+_UNTRIED = Proof()
+
+
 class Candidate:
     """A move, with what is proved and estimated of its margin after each draw."""
-
-    __slots__ = ("_game", "_move", "_proved", "estimates", "key", "may_be_best", "score")
 
     def __init__(self, game: "LateGame", key: int, score: int, move: Move | None = None) -> None:
         """A pass has the key NO_MOVE. So has a `move` that no search has found."""
@@ -51,7 +59,8 @@ class Candidate:
         """For the first draws: the margin, and the score of the reply."""
         self._game = game
         self._move = move
-        self._proved: dict[int, tuple[float, float, float]] = {}  # bounds, and the nodes tried
+        self._proofs: dict[int, Proof] = {}
+        self._value_lost = 0.0  # in the draws that are proved not to be won
 
     @property
     def move(self) -> Move | None:
@@ -63,41 +72,39 @@ class Candidate:
     def is_estimated(self) -> bool:
         return len(self.estimates) == len(self._game.draws)
 
-    def bounds_at(self, draw: int) -> tuple[float, float]:
-        return self._proved.get(draw, _UNKNOWN)[:2]
+    def proof_at(self, draw: int) -> Proof:
+        return self._proofs.get(draw, _UNTRIED)
 
-    def nodes_at(self, draw: int) -> float:
-        return self._proved.get(draw, _UNKNOWN)[2]
-
-    def note(self, draw: int, lowest: float, highest: float, nodes: float) -> None:
-        self._proved[draw] = lowest, highest, nodes
+    def note(self, draw: int, proof: Proof) -> None:
+        game = self._game
+        if game.has_draws:
+            fall = game.value_of(self.proof_at(draw).highest) - game.value_of(proof.highest)
+            self._value_lost += game.weights[draw] * fall
+        self._proofs[draw] = proof
 
     def open_draws(self) -> list[int]:
-        value_of = self._game.value_of
-        bounds = map(self.bounds_at, range(len(self._game.draws)))
-        return [draw for draw, (low, high) in enumerate(bounds) if value_of(low) < value_of(high)]
+        game = self._game
+        proofs = enumerate(map(self.proof_at, range(len(game.draws))))
+        return [at for at, one in proofs if game.value_of(one.lowest) < game.value_of(one.highest)]
 
     @property
     def lowest(self) -> float:
         draws = range(len(self._game.draws))
-        return self._game.total([self.bounds_at(draw)[0] for draw in draws])
+        return self._game.total([self.proof_at(draw).lowest for draw in draws])
 
     @property
     def highest(self) -> float:
         game = self._game
-        if not game.has_draws:
-            return min(self.bounds_at(0)[1], game.highest if self.may_be_best else math.inf)
-        # Other threads may be adding draws.
-        proved = self._proved.copy().items()
-        lost = sum(game.weights[draw] * (2 - game.value_of(high)) for draw, (_, high, _) in proved)
-        return game.highest - lost
+        if game.has_draws:
+            return game.highest - self._value_lost
+        return min(self.proof_at(0).highest, game.highest if self.may_be_best else math.inf)
 
     @property
     def figures(self) -> tuple[float, float]:
         """Its likeliest value and its mean margin, within what is proved. It must be estimated."""
         margins = []
         for draw, (margin, _) in enumerate(self.estimates):
-            lowest, highest = self.bounds_at(draw)
+            lowest, highest, _ = self.proof_at(draw)
             margins.append(min(max(margin, lowest), highest))
         if not self._game.has_draws:
             margins = [min(margins[0], self.highest)]
@@ -125,7 +132,7 @@ class LateGame:
         self.highest = 2 * ways.total() if self.has_draws else math.inf
         """The most that any move is worth."""
         self._other_racks = [_without(unknown, draw) + position._kept for draw in self.draws]
-        self._endings_of_a_pass: dict[int, list[Ending]] = {}
+        self._replies_to_a_pass: dict[int, tuple[list[int], list[int]]] = {}
         keys, scores = self._listed(position._tiles, self.in_bag, by_equity=True)
         self.candidates = [Candidate(self, *pair) for pair in zip(keys, scores, strict=True)]
         if self.in_bag <= 1 and self.in_bag < rules.exchange_minimum:
@@ -179,31 +186,32 @@ class LateGame:
         """The margins of a draw beyond which all are alike, to a move that must beat a bar."""
         return (-1, 1) if self.has_draws else (bar, math.inf)
 
-    def endings(self, candidate: Candidate, draw: int) -> list[Ending]:
+    def endings(self, candidate: Candidate, draw: int) -> Iterable[Ending]:
         """The other player chooses among these, so the move's margin is the least of theirs."""
         position, other = self._position, self._other_racks[draw]
         move = candidate.move
         if move is None:
-            if draw not in self._endings_of_a_pass:
-                self._endings_of_a_pass[draw] = self._after_a_pass(draw)
-            return self._endings_of_a_pass[draw]
+            return self._after_a_pass(draw)
         margin = position.lead + move.score
         cells, rack = self._after(move, position._tiles, draw)
         if not rack:
             return [Ending(None, margin + GOING_OUT_FACTOR * self._face_value(other))]
         return [Ending(Start(cells, other, rack), margin)]
 
-    def _after_a_pass(self, draw: int) -> list[Ending]:
+    def _after_a_pass(self, draw: int) -> Iterator[Ending]:
+        """One of the first few replies usually wins, so the others' boards are seldom made."""
         lead, rack, other = self._position.lead, self._position._tiles, self._other_racks[draw]
-        endings = [Ending(None, lead + self._face_value(other) - self._face_value(rack))]
+        yield Ending(None, lead + self._face_value(other) - self._face_value(rack))
         if pass_ends_game(self._position):
-            return endings
+            return
         if not self.has_draws:
-            return [Ending(Start(self._cells, other, rack, pass_ends_game=True), lead)]
-        for key, score in zip(*self._listed(other, self.in_bag), strict=True):
+            yield Ending(Start(self._cells, other, rack, pass_ends_game=True), lead)
+            return
+        if draw not in self._replies_to_a_pass:
+            self._replies_to_a_pass[draw] = self._listed(other, self.in_bag)
+        for key, score in zip(*self._replies_to_a_pass[draw], strict=True):
             cells, left = self._after(self.move_of(key, score, other), other, draw)
-            endings.append(Ending(Start(cells, rack, left), lead - score, True, score))
-        return endings
+            yield Ending(Start(cells, rack, left), lead - score, True, score)
 
     def _after(self, move: Move, rack: bytes, draw: int) -> tuple[bytes, bytes]:
         """The board and the mover's rack."""

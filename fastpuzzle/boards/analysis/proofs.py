@@ -3,29 +3,32 @@
 Most moves only have to be shown to be no better than the best, which one lost draw may do. So the
 best is proved first, and the others try first the draws that have been lost most often. The work
 goes in rounds, with five times the nodes for an endgame in each, so that a hard one holds up no
-others. Threads share a batch of moves, and only then is anything learnt from them. So no result
-depends on the number of threads.
+others. The moves that try one draw share a search, which knows the other rack's words and its last
+refutations. Threads learn from each other only between waves of such tasks, so no result depends on
+their number.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from fastpuzzle.boards.analysis import endgame_solving
 from fastpuzzle.boards.analysis._endgame_lists import StackFull
 from fastpuzzle.boards.analysis._endgame_search import EndgameSearch, OutOfNodes
-from fastpuzzle.boards.analysis.endings import Candidate, Ending, LateGame
+from fastpuzzle.boards.analysis.endings import Candidate, Ending, LateGame, Proof
 from fastpuzzle.boards.analysis.tools import Effort, Tools
 from fastpuzzle.errors import SearchTimeout
 from fastpuzzle.runtime import threads
 from fastpuzzle.runtime._watch import Watch
 from fastpuzzle.runtime.progress import Meter
 
-FIRST_NODES = 300
+FIRST_NODES = 100
 _GROWTH = 5
-_MOVES_AT_ONCE = 32
+_MOVES_AT_ONCE = 64
+_NODES_IN_A_TASK = 3_200
 _REPLIES_TO_ESTIMATE = 4
 # With 96 bytes for a bucket, the tables of all threads stay within 250 MB.
 _MOST_BUCKETS = 1 << 19
@@ -34,10 +37,10 @@ _MOST_THREADS = 32
 
 
 class _Task(NamedTuple):
-    candidate: Candidate
-    draws: Sequence[int]
-    bar: float = -math.inf
-    """It ends once the candidate is proved to be worth no more than this."""
+    draw: int
+    candidates: list[Candidate]
+    bar: float
+    """The value that they must beat, to matter."""
 
 
 class Prover:
@@ -69,7 +72,7 @@ class Prover:
             ):
                 for draw in range(len(candidate.estimates), len(self._game.draws)):
                     own.check()
-                    endings = self._game.endings(candidate, draw)[:_REPLIES_TO_ESTIMATE]
+                    endings = islice(self._game.endings(candidate, draw), _REPLIES_TO_ESTIMATE)
                     candidate.estimates.append(min(_estimate(search, one) for one in endings))
 
         new = [candidate for candidate in candidates if not candidate.is_estimated]
@@ -83,7 +86,7 @@ class Prover:
             self._estimated.append(candidate)
         candidate.estimates = [(margin, reply)]
         if is_proved:
-            candidate.note(0, margin, margin, 0)
+            candidate.note(0, Proof(margin, margin))
 
     def prove(self, candidates: Sequence[Candidate]) -> None:
         """Settle the values of some candidates."""
@@ -119,34 +122,54 @@ class Prover:
         waiting = iter(self._game.candidates)
         while True:
             leaders, bar = self._leaders(top)
-            tasks = self._own_tasks(leaders) or self._next_challenges(waiting, leaders, bar)
-            if not tasks:
+            if tasks := self._own_tasks(leaders):
+                self._run(tasks)
+            elif challengers := self._next_challengers(waiting, leaders, bar):
+                self._challenge(challengers, bar)
+            else:
                 return has_worked
             has_worked = True
-            self._run(tasks)
-            # Those that have withstood it may be among the best.
-            self.estimate([task.candidate for task in tasks if task.candidate.highest > bar])
 
     def _own_tasks(self, candidates: Sequence[Candidate]) -> list[_Task]:
-        return [_Task(one, [draw]) for one in candidates for draw in self._open_draws(one)]
+        return [
+            _Task(draw, [one], -math.inf) for one in candidates for draw in self._open_draws(one)
+        ]
 
-    def _next_challenges(
+    def _next_challengers(
         self, waiting: Iterator[Candidate], leaders: list[Candidate], bar: float
-    ) -> list[_Task]:
-        tasks = []
+    ) -> dict[Candidate, list[int]]:
+        """Each has the draws that it is to try."""
+        challengers = {}
         for candidate in waiting:
             if candidate.highest <= bar or candidate in leaders:
                 continue
             draws = self._open_draws(candidate)
             if draws or not candidate.is_estimated:
-                tasks.append(_Task(candidate, draws, bar))
-            if len(tasks) == _MOVES_AT_ONCE:
+                challengers[candidate] = draws
+            if len(challengers) == _MOVES_AT_ONCE:
                 break
-        return tasks
+        return challengers
+
+    def _challenge(self, challengers: dict[Candidate, list[int]], bar: float) -> None:
+        """In each wave, those that may still beat the bar try one more draw."""
+        standing = list(challengers)
+        size = max(_NODES_IN_A_TASK // self._nodes, 1)
+        for wave in range(max(map(len, challengers.values()))):
+            by_draw = defaultdict(list)
+            for candidate in standing:
+                for draw in challengers[candidate][wave : wave + 1]:
+                    by_draw[draw].append(candidate)
+            self._run([
+                _Task(draw, alike[at : at + size], bar)
+                for draw, alike in by_draw.items()
+                for at in range(0, len(alike), size)
+            ])  # fmt: skip
+            standing = [candidate for candidate in standing if candidate.highest > bar]
+        self.estimate(standing)
 
     def _open_draws(self, candidate: Candidate) -> list[int]:
         """Those that this round has not tried, the likeliest to be lost first."""
-        draws = [draw for draw in candidate.open_draws() if candidate.nodes_at(draw) < self._nodes]
+        draws = [at for at in candidate.open_draws() if candidate.proof_at(at).nodes < self._nodes]
         if candidate.is_estimated:
             return sorted(draws, key=lambda draw: candidate.estimates[draw])
         weights = self._game.weights
@@ -155,44 +178,40 @@ class Prover:
     def _run(self, tasks: list[_Task]) -> None:
         buckets = min(self._nodes, _MOST_BUCKETS)
         workers = min(self._effort.workers, _MOST_THREADS, _BUCKETS_IN_ALL // buckets)
-        with threads.in_order(self._try_draws, tasks, workers, len(tasks)) as results:
-            for nodes, lost in results:
-                self._losses.update(lost)
+        with threads.in_order(self._try_all, tasks, workers, len(tasks)) as results:
+            for task, (proofs, nodes) in zip(tasks, results, strict=True):
+                for candidate, proof in zip(task.candidates, proofs, strict=False):
+                    candidate.note(task.draw, proof)
+                    self._losses[task.draw] += proof.highest < 0
                 self._meter.advance(nodes)
         self._effort.watch.check()
 
-    def _try_draws(self, task: _Task) -> tuple[int, list[int]]:
-        """Returns the nodes that it has searched, and the draws that it has proved lost."""
-        candidate = task.candidate
+    def _try_all(self, task: _Task) -> tuple[list[Proof], int]:
+        """A proof for each candidate until the time is up, and the nodes that were searched."""
         watch = self._effort.watch.for_this_thread()
-        lost = []
+        proofs = []
         nodes = 0
         with (
             suppress(SearchTimeout),
             self._tools.endgames.borrowed(watch, endgame_solving.MOST_MOVES) as search,
         ):
             first_node = search.nodes
-            for draw in task.draws:
+            for candidate in task.candidates:
                 watch.check()
-                if candidate.highest <= task.bar:
-                    break
-                self._try_draw(search, task, draw)
-                if candidate.bounds_at(draw)[1] < 0:
-                    lost.append(draw)
+                proofs.append(self._try(search, candidate, task.draw, task.bar))
                 nodes = search.nodes - first_node
-        return nodes, lost
+        return proofs, nodes
 
-    def _try_draw(self, search: EndgameSearch, task: _Task, draw: int) -> None:
-        candidate = task.candidate
-        floor, ceiling = self._game.window(task.bar)
-        known_lowest, highest = candidate.bounds_at(draw)
+    def _try(self, search: EndgameSearch, candidate: Candidate, draw: int, bar: float) -> Proof:
+        floor, ceiling = self._game.window(bar)
+        known_lowest, highest, _ = candidate.proof_at(draw)
         guess = candidate.estimates[draw][0] if candidate.is_estimated else -math.inf
-        endings = self._game.endings(candidate, draw)
+        has_one_ending = candidate.move is not None
         lowest = math.inf
         nodes: float = self._nodes
         # The margin is the least of the endings', so each needs proving only up to that so far.
-        for ending in endings:
-            bounds = [known_lowest, highest if len(endings) == 1 else math.inf]
+        for ending in self._game.endings(candidate, draw):
+            bounds = [known_lowest, highest if has_one_ending else math.inf]
             try:
                 self._narrow(search, ending, bounds, guess, (floor, min(ceiling, highest)))
             except OutOfNodes:
@@ -201,9 +220,9 @@ class Prover:
                 nodes = math.inf  # More nodes would not help.
             lowest, highest = min(lowest, bounds[0]), min(highest, bounds[1])
             if highest <= floor:
-                lowest = lowest if ending is endings[-1] else known_lowest
+                lowest = lowest if has_one_ending else known_lowest
                 break
-        candidate.note(draw, lowest, highest, nodes)
+        return Proof(lowest, highest, nodes)
 
     def _narrow(
         self,
@@ -233,7 +252,7 @@ class Prover:
 
 
 def _can_go_on(candidate: Candidate) -> bool:
-    return any(candidate.nodes_at(draw) < math.inf for draw in candidate.open_draws())
+    return any(candidate.proof_at(draw).nodes < math.inf for draw in candidate.open_draws())
 
 
 def _estimate(search: EndgameSearch, ending: Ending, is_posed: bool = False) -> tuple[int, int]:

@@ -126,7 +126,8 @@ cdef inline int gap_at(uint32_t filled, int square) noexcept nogil:
 
 
 cdef inline bint describe_run(
-    CheckedBoard position, const Line* along, int start, int line_length, GapLine* gaps, KnownRun* known
+    CheckedBoard position, const Line* along, int start, int line_length, GapLine* gaps,
+    KnownRun* known,
 ) noexcept nogil:
     """Describe the run of tiles from a square on. Returns whether the table knows it."""
     cdef int end = start + lowest_bit(~(along.filled >> start))

@@ -53,7 +53,8 @@ cdef class SlotSearch:
     cdef int64_t top_leaves[SIZES]  # rounded up
 
     cdef int find_best(
-        self, CheckedBoard position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
+        self, CheckedBoard position, const uint8_t* rack, LeaveTable leaves, bint exchanges,
+        Found* best,
     ) except -1 nogil
     cdef int run(
         self, CheckedBoard position, const uint8_t* rack, int width, LeaveTable leaves

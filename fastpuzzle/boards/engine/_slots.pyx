@@ -98,7 +98,8 @@ cdef class SlotSearch:
         return moves, scores
 
     cdef int find_best(
-        self, CheckedBoard position, const uint8_t* rack, LeaveTable leaves, bint exchanges, Found* best
+        self, CheckedBoard position, const uint8_t* rack, LeaveTable leaves, bint exchanges,
+        Found* best,
     ) except -1 nogil:
         """The first move of a rack that is padded to the full size, or NO_MOVE."""
         self.query = Query(1, 1, ANYWHERE, ANYWHERE, exchanges)

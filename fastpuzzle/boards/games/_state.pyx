@@ -1,8 +1,8 @@
 """The state of a game between two players, and the rules of play.
 
 It has the board with its cross-checks, both racks, the bag, the scores and the runs of scoreless
-turns and passes. A turn costs the cross-checks around its move. A move is undone by copying an earlier state,
-which takes about 25 KB on the standard board.
+turns and passes. A turn costs the cross-checks around its move. A move is undone by copying an
+earlier state, which takes about 25 KB on the standard board.
 """
 
 cimport cython

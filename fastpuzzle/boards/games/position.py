@@ -1,7 +1,7 @@
 """Position: what the player to move knows."""
 
 import re
-from collections.abc import Mapping, Set, Sized
+from collections.abc import Collection, Mapping, Set
 from typing import Any, NamedTuple, Self
 
 from fastpuzzle.boards.formats import board_text
@@ -294,7 +294,8 @@ def _read_rack(name: str, text: str, rules: Rules) -> bytes:
 
 
 def _checked_scores(scores: Any) -> tuple[int, int]:
-    if isinstance(scores, str | Mapping | Set) or not isinstance(scores, Sized) or len(scores) != 2:
+    has_order = isinstance(scores, Collection) and not isinstance(scores, str | Mapping | Set)
+    if not has_order or len(scores) != 2:
         raise TypeError("scores must be two numbers: that of the player to move, and the other's")
     own, other = (options.whole_number("A score", n, -MAX_SCORE, MAX_SCORE) for n in scores)
     return own, other
