@@ -1,6 +1,6 @@
 PYTHON ?= python3
 FUZZ_SECONDS ?= 100
-RACKS ?= 'retain?'
+ARGS ?= 'quiz?' jukebox
 BIN := .venv/bin
 PIP_WITH_GROUPS := pip>=25.1
 KERNELS := $(shell find fastpuzzle -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
@@ -25,7 +25,7 @@ SANITIZED = cd $(CHECKED) && PYTHONPATH="$$PWD" PYTHONMALLOC=malloc \
 .PHONY: run test lint bench sanitize fuzz arm windows oldest wheel release prepare clean
 
 run: .venv/built
-	@$(BIN)/fastpuzzle racks $(RACKS)
+	@$(BIN)/fastpuzzle racks $(ARGS)
 
 test: .venv/built .venv/group-test
 	$(BIN)/python -m pytest
@@ -72,8 +72,8 @@ oldest:
 wheel: .venv/built .venv/group-wheel
 	$(BIN)/python tools/check_wheel.py
 
-release: .venv/group-wheel
-	$(BIN)/python tools/check_wheel.py --release
+release: .venv/group-release
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python tools/check_wheel.py --release
 
 # With these made, test, sanitize and wheel can run side by side.
 prepare: .venv/group-test .venv/group-wheel $(CHECKED)/built

@@ -16,7 +16,7 @@ from importlib.util import find_spec
 
 import lazy_loader
 
-__version__ = "1.3.0"
+__version__ = "2.0.0"
 
 if find_spec("fastpuzzle._core") is None:
     raise ImportError(

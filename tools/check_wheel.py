@@ -1,6 +1,7 @@
 """Pack the wheel from the kernels that are built already, inspect it, and try it as a user would.
 
-With --release, compile the wheel afresh from the sdist, and also try the latest commit's git URL.
+With --release, compile the wheel afresh from the sdist, repair it on Linux, leave both in dist/,
+and also try the latest commit's git URL.
 """
 
 import os
@@ -85,6 +86,13 @@ def pack_built_kernels(folder: Path) -> None:
     build(folder, "--no-isolation", "--sdist", "--wheel", DIST_EXTRA_CONFIG=str(settings))
 
 
+def repair(wheel: Path) -> None:
+    """Replace it with one that has a manylinux tag, as an index takes no plain linux one."""
+    command = [sys.executable, "-m", "auditwheel", "repair", "--wheel-dir", wheel.parent, wheel]
+    subprocess.run(command, check=True)
+    wheel.unlink()
+
+
 def try_out(source: str, folder: Path) -> None:
     venv.create(folder, with_pip=True)
     scripts = folder / ("Scripts" if os.name == "nt" else "bin")
@@ -105,14 +113,20 @@ def main() -> None:
         is_release = "--release" in sys.argv
         if is_release:
             build(folder)
+            if sys.platform == "linux":
+                repair(*folder.glob("*.whl"))
         else:
             pack_built_kernels(folder)
-        inspect_sdist(*folder.glob("*.tar.gz"))
+        (sdist,) = folder.glob("*.tar.gz")
+        inspect_sdist(sdist)
         (wheel,) = folder.glob("*.whl")
         inspect(wheel)
         try_out(str(wheel), folder / "from-wheel")
         if is_release:
             try_out(f"git+{ROOT.as_uri()}", folder / "from-git")
+            (ROOT / "dist").mkdir(exist_ok=True)
+            for archive in sdist, wheel:
+                shutil.copy(archive, ROOT / "dist")
 
 
 if __name__ == "__main__":

@@ -32,5 +32,5 @@ find "$site/fastpuzzle" -name '*.so' -delete
 # The tests that start another Python are left out, as the emulator does not follow them.
 cd "$site"
 qemu-aarch64 -L "$root" "$root/usr/bin/python3.11" -m pytest -q -p no:cacheprovider \
-    -k 'not loads_no' "$project"/tests/{test_promises.py,racks/test_{kernels,questions}.py} \
+    -k 'not loads_no' "$project"/tests/{test_promises.py,racks/test_{kernels,questions,rank}.py} \
     "$project"/tests/{blocks/test_block_solver.py,boards,cipher} "$@"

@@ -279,7 +279,7 @@ class Play(PlayFields, Value):
 
     @property
     def leave(self) -> str | None:
-        """The tiles that stay on the rack, as rack text. None only in a pickle from release 1.0."""
+        """The tiles that stay on the rack, as rack text. None if its pickle lacks them."""
         return self._leave
 
     @property

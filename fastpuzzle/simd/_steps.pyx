@@ -8,6 +8,9 @@ from libc.string cimport memcpy, memset
 
 from fastpuzzle.runtime._bits cimport count_bits, lowest_bit, prefetch
 
+import os
+import sys
+
 from fastpuzzle.simd._board_steps import use_board_steps
 
 
@@ -247,8 +250,16 @@ def use_instruction_set(name):
     if name == "avx2":
         return use_avx2(&steps)
     if name == "avx512":
-        return use_avx512(&steps)
+        return keeps_mask_registers() and use_avx512(&steps)
     return False
+
+
+def keeps_mask_registers():
+    """Before macOS 12.2, which is Darwin 21.3, a signal can wipe the masks of AVX-512."""
+    if sys.platform != "darwin":
+        return True
+    major, minor = os.uname().release.split(".")[:2]
+    return (int(major), int(minor)) >= (21, 3)
 
 
 def use_fastest_instruction_set():
