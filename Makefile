@@ -1,6 +1,6 @@
 PYTHON ?= python3
 FUZZ_SECONDS ?= 100
-ARGS ?= 'quiz?' jukebox
+ARGS ?= jukebox 'fox?'
 BIN := .venv/bin
 PIP_WITH_GROUPS := pip>=25.1
 KERNELS := $(shell find fastpuzzle -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
