@@ -46,6 +46,9 @@ cdef class Watch:
         self.deadline = other.deadline
         self.credit = 0
 
+    def seconds_left(self):
+        return max(self.deadline - monotonic(), 0.0)
+
     def check(self):
         """Raise now if the work must stop."""
         self.poll()

@@ -83,8 +83,14 @@ def analysis_note(analysis: Analysis) -> str:
         return outlook_note(analysis.outlooks)
     if analysis.method == "endgame":
         return "The spread is the change in your lead, with best play after the move."
-    claim = "It is proved" if analysis.proved else "It is not proved"
-    return f"{claim} which of the moves that empty the bag wins most. Each spread is an estimate."
+    searched = [outlook for outlook in analysis.outlooks if not outlook.iterations]
+    if not searched:
+        return "These are estimates, as none of these moves empties the bag."
+    claim = "proved" if analysis.proved else "not proved"
+    note = f"The best move that empties the bag is {claim}. Each spread is an estimate."
+    if any(outlook.move is None for outlook in searched):
+        note += " Two passes in a row are taken to end the game."
+    return note
 
 
 def _is_proved(analysis: Analysis, outlook: Outlook) -> bool:
@@ -99,6 +105,8 @@ def _basis(analysis: Analysis, outlook: Outlook) -> str:
         return f"simulated, {counted(outlook.iterations, 'deal')}"
     if _is_proved(analysis, outlook):
         return "proved"
+    if outlook._is_a_guess:
+        return "not searched"
     if lowest == highest:
         return "the wins are proved"
     return "estimated" if highest - lowest == 1 else f"estimated, {lowest:.0%} to {highest:.0%}"

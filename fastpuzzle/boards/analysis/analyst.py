@@ -40,12 +40,10 @@ def analyze(tools: Tools, position: Position, asked: Asked, effort: Effort) -> A
 
 def method_for(position: Position) -> str:
     """A short rack beside a bag with tiles is taken as it is, and can only be simulated."""
-    size = position.board.rules.rack_size
-    in_bag = len(position._unknown + position._kept) - size
-    if in_bag <= 0:
+    if not position.bag:
         return "endgame"
-    is_late = in_bag <= _MOST_TILES_TO_PROVE and len(position._tiles) == size
-    return "pre-endgame" if is_late else "simulation"
+    is_full = len(position._tiles) == position.board.rules.rack_size
+    return "pre-endgame" if is_full and position.bag <= _MOST_TILES_TO_PROVE else "simulation"
 
 
 def win_chance(tools: Tools, board: Board, lead: float) -> float:

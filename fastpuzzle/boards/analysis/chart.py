@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from fastpuzzle.boards.analysis.verdict import Verdict, large_losses
+from fastpuzzle.boards.analysis.verdict import Verdict, large_losses, played_text
 from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.game import Game
 from fastpuzzle.boards.games.position import MAX_SCORE
@@ -59,11 +59,11 @@ def _marker(x: float, y: float) -> str:
 
 
 def _described(player: str, number: int, verdict: Verdict) -> str:
-    loss = f"{verdict.loss:.0f} points"
-    if verdict.win_loss is not None:
-        loss += f" and {verdict.win_loss:.0%} in wins"
-    played, best = verdict.turn.move or "pass", verdict.best or "a pass"
-    return f"Turn {number}, {player}: {played} lost {loss} against {best}"
+    loss = f"{verdict.loss:.1f} points"
+    if verdict.win_loss:
+        loss += f" and {verdict.win_loss:.1%} in wins"
+    best = verdict.best or "a pass"
+    return f"Turn {number}, {player}: {played_text(verdict)} lost {loss} against {best}"
 
 
 def _height_of(share: float) -> float:

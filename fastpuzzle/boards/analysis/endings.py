@@ -124,7 +124,7 @@ class LateGame:
         self._rules = rules = finder.rules._coded
         self._values = [*finder.rules.tile_set.values.values(), 0]
         unknown = position._unknown
-        self.in_bag = max(len(unknown + position._kept) - rules.rack_size, 0)
+        self.in_bag = position.bag
         self.has_draws = self.in_bag > 0
         ways = Counter(map(bytes, combinations(unknown, self.in_bag)))
         self.draws = list(ways)

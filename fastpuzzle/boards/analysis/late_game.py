@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from fastpuzzle.boards.analysis.analysis import Analysis
 from fastpuzzle.boards.analysis.endgame import solved_endgame
@@ -23,45 +24,61 @@ _SHARE_TO_SIMULATE = 0.25  # of the timeout
 _SECONDS_FOR_FIRST_ESTIMATES = 0.03
 
 
+class _Standing(NamedTuple):
+    """What puts the moves of a pre-endgame in order, the weightiest first."""
+
+    has_figures: bool
+    win_chance: float
+    is_proved: bool
+    equity: float
+
+
 def analyze_pre_endgame(tools: Tools, position: Position, asked: Asked, effort: Effort) -> Analysis:
     game = LateGame(tools.finder, position)
-    included = {move: game.candidate_for(move) for move in asked.include}
-    searched = list(filter(None, included.values()))
-    others = [*tools.first_moves(position, max(asked.top, CANDIDATES)), None, *included]
-    inexact = [move for move in dict.fromkeys(others) if game.candidate_for(move) is None]
-    first = list(dict.fromkeys([*game.candidates[: max(asked.top, CANDIDATES)], *searched]))
+    count = max(asked.top, CANDIDATES)
+    included = list(filter(None, map(game.candidate_for, asked.include)))
+    likeliest = list(dict.fromkeys([*game.candidates[:count], *included]))
+    moves = dict.fromkeys([*tools.first_moves(position, count), None, *asked.include])
+    to_simulate = [move for move in moves if game.candidate_for(move) is None]
     with Meter(effort.progress, "positions") as meter:
         prover = Prover(tools, game, effort, meter)
-        _estimate(prover, first)
-        outlooks = []
-        if inexact:
+        _estimate(prover, likeliest)
+        simulated = []
+        if to_simulate:
             best = prover.ranked()[:1]
             bar = game.win_chance(best[0].figures[0]) + _LEAD_OF_AN_ESTIMATE if best else 0
-            seconds = None if effort.timeout is None else _SHARE_TO_SIMULATE * effort.timeout
-            outlooks = race_against(tools, position, inexact, bar, effort.within(seconds))
+            simulated = race_against(tools, position, to_simulate, bar, _for_simulation(effort))
         with suppress(SearchTimeout):
             prover.prove_top(1)
-            prover.prove(searched)
+            prover.prove(included)
             prover.prove_top(asked.top)
-    reported = list(dict.fromkeys([*prover.ranked()[: asked.top], *_settled(prover)[:1], *first]))
-    places = {outlook: _place_of_simulated(outlook) for outlook in outlooks}
-    for candidate in reported:
+    standings = {outlook: _standing_of_simulated(outlook) for outlook in simulated}
+    for candidate in [*prover.ranked()[: asked.top], *_settled(prover)[:1], *likeliest]:
         outlook = _outlook(tools, position, game, candidate)
         is_exact = candidate.lowest == candidate.highest
-        places[outlook] = candidate.is_estimated, outlook.win_chance, is_exact, outlook.equity
-    in_order = sorted(places, key=places.__getitem__, reverse=True)
+        standings[outlook] = _Standing(
+            candidate.is_estimated, outlook.win_chance, is_exact, outlook.equity
+        )
+    in_order = sorted(standings, key=standings.__getitem__, reverse=True)
     highest = max((candidate.highest for candidate in game.candidates), default=None)
     is_proved = any(candidate.lowest == highest for candidate in _settled(prover))
     return Analysis("pre-endgame", _with_errors(_shown(in_order, asked)), is_proved, None)
 
 
+def _for_simulation(effort: Effort) -> Effort:
+    if effort.timeout is None:
+        return effort
+    return effort.within(min(_SHARE_TO_SIMULATE * effort.timeout, effort.watch.seconds_left()))
+
+
 def analyze_endgame(tools: Tools, position: Position, asked: Asked, effort: Effort) -> Analysis:
     game = LateGame(tools.finder, position)
-    searched = list(filter(None, map(game.candidate_for, asked.include)))
-    first = list(dict.fromkeys([*game.candidates[: asked.top if asked.top > 1 else 0], *searched]))
+    included = list(filter(None, map(game.candidate_for, asked.include)))
+    count = asked.top if asked.top > 1 else 0  # The endgame's own search finds the best.
+    likeliest = list(dict.fromkeys([*game.candidates[:count], *included]))
     with Meter(effort.progress, "positions") as meter:
         prover = Prover(tools, game, effort, meter)
-        _estimate(prover, first)
+        _estimate(prover, likeliest)
         start = Start.of(position)
         endgame = solved_endgame(tools.finder, tools.endgames, start, effort.watch, meter)
         best = game.candidate_for(endgame.moves[0])
@@ -71,9 +88,9 @@ def analyze_endgame(tools: Tools, position: Position, asked: Asked, effort: Effo
         replies = [move.score if move else 0 for move in endgame.moves[1:2]]
         prover.take_result(best, margin, sum(replies), endgame.proved)
         with suppress(SearchTimeout):
-            prover.prove(searched if endgame.proved else [])
+            prover.prove(included if endgame.proved else [])
             prover.prove_top(asked.top if endgame.proved else 0)
-    reported = dict.fromkeys([best, *prover.ranked()[: asked.top], *first])
+    reported = dict.fromkeys([best, *prover.ranked()[: asked.top], *likeliest])
     leader, *others = (_outlook(tools, position, game, candidate) for candidate in reported)
     others.sort(key=lambda outlook: (outlook.equity, -outlook.error), reverse=True)
     outlooks = _with_errors(_shown([leader, *others], asked))
@@ -94,9 +111,11 @@ def _settled(prover: Prover) -> list[Candidate]:
     return [candidate for candidate in prover.ranked() if candidate.lowest == candidate.highest]
 
 
-def _place_of_simulated(outlook: Outlook) -> tuple[bool, float, bool, float]:
-    lead_needed = max(_LEAD_OF_AN_ESTIMATE, min(2 * outlook.win_error, 1))
-    return outlook.win_error < math.inf, outlook.win_chance - lead_needed, False, outlook.equity
+def _standing_of_simulated(outlook: Outlook) -> _Standing:
+    """A move that wins all of n deals has no error, but may lose 3 in n (the rule of three)."""
+    doubt = max(_LEAD_OF_AN_ESTIMATE, min(2 * outlook.win_error, 1), 3 / outlook.iterations)
+    has_figures = outlook.win_error < math.inf
+    return _Standing(has_figures, outlook.win_chance - doubt, False, outlook.equity)
 
 
 def _outlook(tools: Tools, position: Position, game: LateGame, candidate: Candidate) -> Outlook:
@@ -123,6 +142,7 @@ def _outlook(tools: Tools, position: Position, game: LateGame, candidate: Candid
         0,
         (highest - lowest) / 2,
         (lowest, highest),
+        _is_a_guess=not candidate.is_estimated,
     )
 
 

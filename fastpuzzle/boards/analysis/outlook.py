@@ -40,10 +40,11 @@ class Outlook(Value):
     iterations: int
     win_error: float = math.inf  # Format 1 has none.
     win_bounds: tuple[float, float] = (0.0, 1.0)
+    _is_a_guess: bool = False  # from the scores alone, as there was no time for more
 
     def _inputs(self) -> tuple[Any, ...]:
         figures = self.win_chance, self.equity, self.error, self.reply_score, self.iterations
-        return self.move, *figures, self.win_error, self.win_bounds
+        return self.move, *figures, self.win_error, self.win_bounds, self._is_a_guess
 
     def to_dict(self) -> dict[str, Any]:
         """Give the figures as plain values, as the command prints them in JSON.
@@ -111,9 +112,9 @@ def outlook_note(outlooks: Sequence[Outlook]) -> str:
     first, *others = outlooks
     note = f"These are estimates, from {counted(first.iterations, 'simulated deal')}."
     if any(outlook.iterations != first.iterations for outlook in others):
-        note += " A move with fewer was dropped, and is placed by its gap to the first in those."
+        note += " A move with fewer deals was dropped, and is ranked by how far behind it was."
     if any(_is_close(outlook, first) for outlook in others):
-        note += " A * marks a win chance within twice its error of the first."
+        note += " A * marks a move that played them all, and is within two errors of the first."
     return note
 
 

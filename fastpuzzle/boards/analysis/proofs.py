@@ -206,12 +206,11 @@ class Prover:
         floor, ceiling = self._game.window(bar)
         known_lowest, highest, _ = candidate.proof_at(draw)
         guess = candidate.estimates[draw][0] if candidate.is_estimated else -math.inf
-        has_one_ending = candidate.move is not None
         lowest = math.inf
         nodes: float = self._nodes
         # The margin is the least of the endings', so each needs proving only up to that so far.
         for ending in self._game.endings(candidate, draw):
-            bounds = [known_lowest, highest if has_one_ending else math.inf]
+            bounds = [known_lowest, highest]
             try:
                 self._narrow(search, ending, bounds, guess, (floor, min(ceiling, highest)))
             except OutOfNodes:
@@ -220,7 +219,8 @@ class Prover:
                 nodes = math.inf  # More nodes would not help.
             lowest, highest = min(lowest, bounds[0]), min(highest, bounds[1])
             if highest <= floor:
-                lowest = lowest if has_one_ending else known_lowest
+                if candidate.move is None:  # A later reply to a pass may be worse still.
+                    lowest = known_lowest
                 break
         return Proof(lowest, highest, nodes)
 

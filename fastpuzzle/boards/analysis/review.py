@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fastpuzzle.boards.analysis.analyst import analyze, method_for
+from fastpuzzle.boards.analysis.endgame_solving import pass_ends_game
 from fastpuzzle.boards.analysis.tools import Asked, Effort, Tools
 from fastpuzzle.boards.analysis.verdict import Review, Verdict
 from fastpuzzle.boards.engine._results import FinderContext
@@ -110,6 +111,8 @@ def _by_analysis(tools: Tools, decision: Decision, effort: Effort) -> Verdict:
     is_exact = own.win_bounds[0] == own.win_bounds[1] and not best.iterations
     if analysis.method == "endgame":
         is_exact = own.error == 0
+    elif played is None and not pass_ends_game(position):
+        is_exact = False  # The search lets a pass in reply end the game, though it would go on.
     return Verdict(
         decision.turn,
         best.move,

@@ -59,8 +59,7 @@ class Race:
         pool = tools.finder.pool
         chances = tools.win_chances()
         size = pool.rules.rack_size
-        in_bag = len(position._unknown + position._kept) - size
-        self._may_empty_bag = in_bag <= max(BAG_TO_PLAY_OUT, size * (effort.plies + 1))
+        self._may_empty_bag = position.bag <= max(BAG_TO_PLAY_OUT, size * (effort.plies + 1))
         pool.expect(len(moves) * effort.iterations * effort.plies)
         start = GameState(pool.rules, pool.table())
         racks = position._tiles, position._kept

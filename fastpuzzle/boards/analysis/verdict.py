@@ -1,5 +1,6 @@
 """Verdict: how one turn of a game compares with the best that its rack had."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,7 +28,8 @@ class Verdict(Value):
         unknown: The words that the turn made, and that the list lacks.
         win_chance: The player's after the turn, or None without simulation.
         win_loss: The best's win chance less the turn's, or None without simulation.
-        win_error: The standard error of `win_loss`, or None without simulation.
+        win_error: The standard error of `win_loss`, or None without simulation. After a search,
+            it is half of the range that is not proved.
         proved: Whether `win_loss` is exact. With the bag empty, so then is `loss`.
     """
 
@@ -72,7 +74,7 @@ class Verdict(Value):
         }
 
     def __repr__(self) -> str:
-        played = _played(self) if self.turn.move else "a pass"
+        played = played_text(self) if self.turn.move else "a pass"
         return f"<Verdict on {played}: best {self.best or 'a pass'}, loss {self.loss:.1f}>"
 
 
@@ -116,7 +118,7 @@ def verdict_columns(game: Game, verdicts: list[Verdict]) -> Columns:
         columns["Player"].append(game.players[turn.player])
         columns[">Bag"].append(str(turn.board.rules._coded.in_bag(turn.board._cells)))
         columns["Rack"].append(turn.rack or "")
-        columns["Played"].append(_played(verdict))
+        columns["Played"].append(played_text(verdict))
         columns[">Score"].append(str(move.score if move else 0))
         columns[">Totals"].append(_totals_after(game, number))
         columns["Best"].append("the same" if is_best else str(verdict.best or "pass"))
@@ -130,7 +132,7 @@ def verdict_columns(game: Game, verdicts: list[Verdict]) -> Columns:
     return columns
 
 
-def _played(verdict: Verdict) -> str:
+def played_text(verdict: Verdict) -> str:
     played = str(verdict.turn.move or "pass")
     return f"{played} (withdrawn)" if verdict._is_withdrawn else played
 
@@ -147,9 +149,9 @@ def _basis(verdict: Verdict) -> str:
         return ""
     if verdict.proved:
         return "proved"
-    return (
-        f"estimated, {plus_minus(verdict.win_error, '.1%')}" if verdict.win_error else "estimated"
-    )
+    if not verdict.win_error or math.isinf(verdict._error):  # A search has no standard error.
+        return "estimated"
+    return f"estimated, {plus_minus(verdict.win_error, '.1%')}"
 
 
 def _share(chance: float | None) -> str:

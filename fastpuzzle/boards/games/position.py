@@ -192,8 +192,9 @@ class Position(Value, svg.Drawn):
 
     @property
     def bag(self) -> int:
-        """How many tiles are in the bag: those that are not on the board, less two full racks."""
-        return self.board.rules._coded.in_bag(self.board._cells)
+        """How many tiles are in the bag: the unseen ones less a rack, or two if ours is unknown."""
+        size = self.board.rules.rack_size
+        return max(len(self._unknown + self._kept) - (size if self._tiles else 2 * size), 0)
 
     @property
     def unseen(self) -> str:

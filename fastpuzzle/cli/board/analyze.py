@@ -137,7 +137,7 @@ def _print_analysis(
         print_table(endgame_columns(analysis.endgame))
         print(f"\n{endgame_note(analysis.endgame)}")
         print(_result_in_words(position.lead + analysis.endgame.spread))
-    if analysis.method != "simulation" and not analysis.proved:
+    if not (analysis.proved or all(outlook.iterations for outlook in analysis.outlooks)):
         print("A longer --timeout may prove it.")
     if analysis.method == "simulation" and not has_leaves(solver, position.board.rules):
         print("There are no leaves for these tiles, so both players go by score. See --leaves.")
