@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from plain_boards import face_value, negamax
 
 import fastpuzzle as fp
-from fastpuzzle.boards.analysis import proofs
-from fastpuzzle.boards.analysis.analysis import analysis_columns
+from fastpuzzle.boards.analysis import late_game, proofs
+from fastpuzzle.boards.analysis.analysis import analysis_columns, analysis_note
 
 
 def without(tiles, taken):
@@ -118,12 +118,12 @@ def test_small_pre_endgames_agree_with_plain_code(seed, in_bag, top, is_cramped)
 
 
 @settings(max_examples=150)
-@given(st.integers(0, 10**6), st.sampled_from([1, 3, 1000]))
-def test_the_moves_of_small_endgames_are_ranked_by_their_spreads(seed, top):
+@given(st.integers(0, 10**6), st.sampled_from([1, 3, 1000]), st.sampled_from([[], [None]]))
+def test_the_moves_of_small_endgames_are_ranked_by_their_spreads(seed, top, include):
     solver, position = small_position(seed, 0)
     moves = [*solver.moves(position.board, position.rack), None]
     spreads = {move: plain_margin(solver, position, move, "") - position.lead for move in moves}
-    analysis = solver.analyze(position, top=top, include=[None], timeout=None)
+    analysis = solver.analyze(position, top=top, include=include, timeout=None)
     assert (analysis.method, analysis.proved) == ("endgame", True)
     assert analysis.endgame.moves[0] == analysis.best
     for outlook in analysis.outlooks:
@@ -146,7 +146,7 @@ def stop_after(patch, searches):
     patch.setattr(proofs, "FIRST_NODES", 1)
 
 
-@pytest.mark.parametrize("searches", [0, 1, 3])
+@pytest.mark.parametrize("searches", [0, 1, 2, 4])
 def test_the_bounds_of_stopped_proofs_are_true(monkeypatch, searches):
     stop_after(monkeypatch, searches)
     open_bounds = 0
@@ -154,16 +154,17 @@ def test_the_bounds_of_stopped_proofs_are_true(monkeypatch, searches):
         solver, position = small_position(seed, 1 + seed % 2)
         chances = plain_chances(solver, position)
         analysis = solver.analyze(position, top=1000, iterations=2)
-        proved_chances = []
+        bounds = []
         for outlook in analysis.outlooks:
             lowest, highest = outlook.win_bounds
             assert lowest <= outlook.win_chance <= highest
             if not outlook.iterations:
                 assert lowest - 1e-9 <= chances[outlook.move] <= highest + 1e-9
                 open_bounds += lowest < highest
-                proved_chances.append(lowest)
+                bounds.append((lowest, highest))
         if analysis.proved:
-            assert max(proved_chances) == pytest.approx(max(chances.values()))
+            lowests, highests = zip(*bounds, strict=True)
+            assert max(lowests) == max(highests) == pytest.approx(max(chances.values()))
     assert open_bounds
 
 
@@ -197,6 +198,7 @@ def test_without_time_there_is_still_a_legal_move_and_no_claim(in_bag):
     assert SOLVER.check(position.board, analysis.best, rack=position.rack) == analysis.best
     assert not analysis.proved and "estimated" in repr(analysis)
     assert "proved" not in analysis_columns(analysis)["Basis"]
+    assert analysis_columns(analysis)["Basis"].count("estimated") <= 1  # The rest had no search.
     assert all(math.isfinite(outlook.equity) for outlook in analysis.outlooks)
 
 
@@ -207,3 +209,51 @@ def test_a_callbacks_own_timeout_is_not_taken_for_ours(in_bag):
 
     with pytest.raises(fp.SearchTimeout, match="mine"):
         SOLVER.analyze(next(positions_with(in_bag)), progress=give_up)
+
+
+@pytest.mark.parametrize(
+    "deals, lead, is_first",
+    [(2, 0.1, False), (11, 0.1, False), (64, 0.1, True), (999, 0.04, False), (999, 0.06, True)],
+)
+def test_a_simulated_move_needs_a_clear_lead_and_enough_deals(monkeypatch, deals, lead, is_first):
+    for solver, position in (small_position(seed, 2) for seed in itertools.count()):
+        best = max(plain_chances(solver, position).values(), default=0)
+        if 0.5 < best < 0.9:
+            break
+
+    def simulated(tools, position, moves, bar, effort):
+        return [fp.Outlook(move, best + lead, 0.0, 0.0, 0.0, deals, 0.0) for move in moves]
+
+    monkeypatch.setattr(late_game, "race_against", simulated)
+    assert bool(solver.analyze(position).outlooks[0].iterations) == is_first
+
+
+def test_without_a_move_that_empties_the_bag_all_is_simulated():
+    _, position = small_position(0, 2)
+    analysis = fp.BoardSolver(fp.Lexicon(["ccccc"])).analyze(position, iterations=2)
+    assert (analysis.best, analysis.proved) == (None, False)
+    assert "none of these moves empties the bag" in analysis_note(analysis)
+
+
+def test_the_tiles_that_a_short_rack_lacks_are_in_the_bag():
+    found = next(positions_with(0))
+    position = fp.Position(found.board, found.rack[: len(found.rack + found.unseen) - 8])
+    assert (position.bag, SOLVER.analyze(position, iterations=2).method) == (1, "simulation")
+
+
+@pytest.mark.parametrize("in_bag", [0, 1])
+def test_a_late_phony_is_judged_but_is_never_the_best(in_bag):
+    tile_set = fp.TileSet({"a": (6 + in_bag, 1)}, blanks=0)
+    rules = fp.Rules(["....."] * 5, tile_set=tile_set, rack_size=3)
+    game = fp.Game.parse(">ann: AAA 3B AAA +53 53", rules=rules)
+    [verdict] = fp.BoardSolver(fp.Lexicon(["aa"])).review(game, simulate=True)
+    assert verdict.best != verdict.turn.move
+    assert (verdict.win_chance, verdict.loss, verdict.proved) == (1, 0, True)
+
+
+def test_a_review_claims_no_proof_of_a_pass_that_the_game_outlasts():
+    rules = fp.Rules(["....."] * 5, tile_set=fp.TileSet({"a": (7, 1)}, blanks=0), rack_size=3)
+    solver = fp.BoardSolver(fp.Lexicon(["aa", "aaa"]))
+    for turn, is_proved in ("- +0 0", False), ("3B AA +2 2", True):
+        game = fp.Game.parse(f">ann: AAA {turn}", rules=rules)
+        assert solver.review(game, simulate=True)[0].proved == is_proved

@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -308,3 +309,24 @@ def test_a_verdict_says_that_its_move_was_withdrawn():
     stood, withdrawn = pickle.loads(pickle.dumps(SOLVER.review(fp.Game.parse(PHONY))))
     assert (stood.to_dict()["withdrawn"], withdrawn.to_dict()["withdrawn"]) == (False, True)
     assert "(withdrawn)" in repr(withdrawn)
+
+
+def test_a_record_in_which_a_player_has_gone_out_has_no_last_position():
+    lines = str(SOLVER.self_play(1, seed=1)[0]).splitlines()
+    assert "(" in lines[-1] and "(" not in lines[-2]
+    with pytest.raises(fp.InputError, match="over"):
+        fp.Game.parse("\n".join(lines[:-1])).position()
+
+
+@pytest.mark.filterwarnings("ignore:.*is recorded as")
+@pytest.mark.parametrize("moves, is_refused", [(5, True), (6, False)])
+def test_a_third_of_the_scores_may_be_wrong(moves, is_refused):
+    game = SOLVER.self_play(1, players=("score", "score"), seed=1)[0]
+    lines = [line for line in str(game).splitlines() if line.startswith(">")]
+    text = re.sub(r"\+\d+", "+1", "\n".join(lines[:moves]), count=2)
+    with pytest.raises(fp.InputError, match="2 did not") if is_refused else nullcontext():
+        assert len(SOLVER.review(fp.Game.parse(text))) == moves
+
+
+def test_passes_count_as_scoreless_turns_in_cgp():
+    assert fp.Position(BOARD, "a", passes=3).to_cgp().endswith(" 0/0 3")

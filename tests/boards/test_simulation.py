@@ -211,6 +211,22 @@ def test_a_decided_game_keeps_its_spread(lead):
     assert outlooks[0].equity == max(outlook.equity for outlook in outlooks)
 
 
+def test_a_rollout_knows_the_scoreless_turns_before_it():
+    """The other player holds seven e's, so the pass ends the game with a known spread."""
+    position = fp.Position(BOARD, "aejnosv", scores=(32, 16), keep="eeeeeee", scoreless=5)
+    passing = SOLVER.analyze(position, top=1, include=[None], iterations=2).outlooks[-1]
+    assert (passing.move, passing.equity, passing.win_chance) == (None, 7 - 17, 1)
+
+
+def test_a_late_rollout_knows_that_one_pass_ends_the_game():
+    """AA scores 2. The other player is stuck with 30, and passes before we can lay our last two."""
+    tiles = fp.TileSet({"a": (4, 1), "q": (3, 10)}, blanks=0)
+    board = fp.Board(rules=fp.Rules(["....."] * 5, tile_set=tiles, rack_size=3, pass_limit=1))
+    solver = fp.BoardSolver(fp.Lexicon(["aa"]))
+    [outlook] = solver.simulate(board, "aaa", moves=1, keep="qqq", iterations=1)
+    assert outlook.equity == 2 + 30 - 2
+
+
 def test_without_time_the_best_move_is_that_of_equity():
     [first] = SOLVER.moves(BOARD, "aejnosv", by="equity", top=1)
     for seed in range(8):

@@ -166,3 +166,11 @@ def test_a_notebook_shows_the_first_rows_as_text():
         assert page.count("<tr") == 11 and "40 racks" in page
     assert "pizza" in page and "&lt;" in page
     assert "0 racks" in index.rank([])._repr_html_() + index.search([])._repr_html_()
+
+
+@pytest.mark.parametrize("by", ["score", "length"])
+def test_the_highest_values_on_the_longest_rack_keep_their_order(by):
+    tiles = fp.TileSet({"a": (64, 10_000)}, blanks=0)
+    index = fp.RackIndex(fp.Lexicon(["a" * size for size in range(1, 31)]), tile_set=tiles)
+    ranked = index.rank(["a" * 64], by=by, bingo_bonus=10**6)
+    assert ranked.lengths.tolist() == list(range(30, 0, -1))

@@ -171,3 +171,11 @@ def test_a_column_without_racks_may_be_floats(index):
     assert index.stream(frame, result="count").read_all()["count"].to_pylist() == [0]
     with pytest.raises(TypeError, match="strings"):
         index.stream(pd.DataFrame({"rack": [1.5]})).read_all()
+
+
+def test_plays_keep_their_order_when_wide_rows_split_a_batch(english, monkeypatch):
+    table = pa.table({"rack": ["tea", "vvv", "ox?"], "note": ["x" * 100] * 3})
+    whole = english.stream(table, result="plays").read_all()
+    monkeypatch.setattr("fastpuzzle.racks.streaming._REPEATED_BYTES_AT_ONCE", 1_000)
+    split = english.stream(table, result="plays").read_all()
+    assert split == whole and split["word"].num_chunks > whole["word"].num_chunks

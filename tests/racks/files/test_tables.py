@@ -521,3 +521,9 @@ def test_a_protected_file_is_not_replaced(racks, monkeypatch):
 def test_a_folder_gives_a_column_only_if_its_parts_lack_it(racks, tmp_path):
     save_parts(tmp_path, {"in/n=all/rack=tea/a": {"n": [7]}})
     assert racks("-i", "in", "--count", "--format", "csv").out == "n,rack,count\r\n7,tea,2\r\n"
+
+
+def test_a_short_row_has_no_rack(command):
+    text = "game,rack,note\n1,tea,x\nox\n3,ox,y\n"
+    done = command("racks", "-i", "-", "--input-format", "csv", "--count", stdin=text)
+    assert [line.split("\t")[0] for line in done.out.splitlines()] == ["tea", "", "ox"]
