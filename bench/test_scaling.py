@@ -13,6 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import fastpuzzle as fp
@@ -48,6 +49,16 @@ def over_racks(method):
         return lambda: len(getattr(index, method)(racks))
 
     return prepare
+
+
+def streaming(scale):
+    index, table = fp.RackIndex(), pa.table({"rack": TILES.draw(50_000 * scale, seed=0)})
+    return lambda: sum(map(len, index.stream(table, result="plays", top=10)))
+
+
+def analysing(scale):
+    solver, position = fp.BoardSolver(), fp.Position(fp.Board().after("8D WINDY"), "retain?")
+    return lambda: solver.analyze(position, top=100 * scale, iterations=32, seed=0).outlooks
 
 
 def drawing(scale):
@@ -191,6 +202,8 @@ WORKLOADS = {
     "racks, counted": over_racks("count"),
     "racks, best plays": over_racks("best"),
     "racks, tallied": over_racks("tally"),
+    "racks, ranked": over_racks("rank"),
+    "racks, streamed": streaming,
     "racks, drawn": drawing,
     "codeword words": codeword,
     "codeword words, explained": explaining,
@@ -213,6 +226,7 @@ WORKLOADS = {
     "racks, on a board": on_boards("best"),
     "racks, all their moves": searching_boards,
     "iterations, simulated": simulating,
+    "moves, in an analysis": analysing,
     "games, played": on_boards("self_play"),
     "cryptogram words": cryptogram,
     "cryptogram letters, spaced": long_cryptogram(" "),

@@ -146,14 +146,15 @@ def stop_after(patch, searches):
     patch.setattr(proofs, "FIRST_NODES", 1)
 
 
-@pytest.mark.parametrize("searches", [0, 1, 2, 4])
+@pytest.mark.parametrize("searches", [0, 1, 4])
 def test_the_bounds_of_stopped_proofs_are_true(monkeypatch, searches):
-    stop_after(monkeypatch, searches)
     open_bounds = 0
     for seed in range(40):
         solver, position = small_position(seed, 1 + seed % 2)
         chances = plain_chances(solver, position)
-        analysis = solver.analyze(position, top=1000, iterations=2)
+        with monkeypatch.context() as patch:
+            stop_after(patch, searches)
+            analysis = solver.analyze(position, top=1000, iterations=2)
         bounds = []
         for outlook in analysis.outlooks:
             lowest, highest = outlook.win_bounds

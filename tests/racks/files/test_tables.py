@@ -523,7 +523,7 @@ def test_a_folder_gives_a_column_only_if_its_parts_lack_it(racks, tmp_path):
     assert racks("-i", "in", "--count", "--format", "csv").out == "n,rack,count\r\n7,tea,2\r\n"
 
 
-def test_a_short_row_has_no_rack(command):
-    text = "game,rack,note\n1,tea,x\nox\n3,ox,y\n"
+def test_a_short_row_far_down_a_file_has_no_rack(command):
+    text = "game,rack,note\n" + "1,tea,x\n" * 200_000 + "ox\n3,ox,y\n"
     done = command("racks", "-i", "-", "--input-format", "csv", "--count", stdin=text)
-    assert [line.split("\t")[0] for line in done.out.splitlines()] == ["tea", "", "ox"]
+    assert [line.split("\t")[0] for line in done.out.splitlines()[-3:]] == ["tea", "", "ox"]
