@@ -28,7 +28,7 @@ SOURCES = {
     "polars": pl.DataFrame,
     "categories": lambda columns: pl.DataFrame(columns).cast(pl.Categorical),
     "pandas": pd.DataFrame,
-    "duckdb": lambda columns: duckdb.connect().from_arrow(pa.table(columns)),
+    "duckdb": lambda columns: duckdb.from_arrow(pa.table(columns)),
     "dataset": lambda columns: (
         datasets.dataset(pa.table(columns)).scanner(batch_size=1).to_reader()
     ),
@@ -63,8 +63,9 @@ def test_each_reader(index, result, tmp_path):
     expected = ANSWERS[result]
     assert pl.DataFrame(stream()).to_dict(as_series=False) == expected
     assert pa.table(stream().read_pandas()).to_pydict() == expected
-    assert pa.table(duckdb.connect().from_arrow(stream())).to_pydict() == expected
-    datasets.write_dataset(stream(), tmp_path, format="parquet")
+    assert pa.table(duckdb.from_arrow(stream())).to_pydict() == expected
+    # pyarrow 19 cannot write the string views of polars as Parquet.
+    datasets.write_dataset(index.stream(pa.table(GIVEN), result=result), tmp_path, format="parquet")
     assert datasets.dataset(tmp_path).to_table().to_pydict() == expected
 
 

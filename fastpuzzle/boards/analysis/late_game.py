@@ -149,7 +149,8 @@ def _outlook(tools: Tools, position: Position, game: LateGame, candidate: Candid
 def _shown(in_order: list[Outlook], asked: Asked) -> list[Outlook]:
     first = next(one for one in in_order if one.move is None or one.move is not asked.phony)
     in_order = [first, *(outlook for outlook in in_order if outlook is not first)]
-    return [one for at, one in enumerate(in_order) if at < asked.top or one.move in asked.include]
+    to_include = set(asked.include)
+    return [one for at, one in enumerate(in_order) if at < asked.top or one.move in to_include]
 
 
 def _with_errors(outlooks: list[Outlook]) -> tuple[Outlook, ...]:

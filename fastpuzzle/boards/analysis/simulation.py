@@ -175,7 +175,8 @@ def race_moves(tools: Tools, position: Position, asked: Asked, effort: Effort) -
     """
     first_moves = tools.first_moves(position, max(asked.top, CANDIDATES))
     moves = list(dict.fromkeys([*first_moves, *asked.include]))
-    included = {moves.index(move) for move in asked.include}
+    to_include = set(asked.include)
+    included = {at for at, move in enumerate(moves) if move in to_include}
     race = Race(tools, position, moves, effort)
     rivals = [at for at, move in enumerate(moves) if move is None or move is not asked.phony]
     with Meter(effort.progress, "deals", effort.iterations) as meter:

@@ -188,7 +188,9 @@ cdef class GroupBuilder:
         self.groups.memory = self.memory
         self.groups.starts = &starts[0]
         self.groups.zeros = &zeros[0]
-        self.groups.ids = NULL if ids is None else &ids[0]
+        self.groups.ids = NULL
+        if ids is not None:
+            self.groups.ids = &ids[0]
         self.made.arrays = memory, starts, zeros, ids
         self.made.nbytes = self.used + starts.nbytes + (0 if ids is None else ids.nbytes)
         return self.made
