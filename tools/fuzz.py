@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["fastpuzzle"]):
     for module in pkgutil.walk_packages(
         importlib.import_module("fastpuzzle").__path__, "fastpuzzle."
     ):
-        if not re.search("dask|pandas|parquet|cli|__main__", module.name):
+        if not re.search("dask|pandas|parquet|streaming|cli|__main__", module.name):
             importlib.import_module(module.name)
 
 

@@ -147,7 +147,7 @@ cdef class PatternIndex:
         return cipher.family.size
 
     cdef object build_family(self, bytes pattern):
-        with self.building:
+        with self.building.held():
             if pattern not in self.families:
                 ids, hashes = self.of_length(len(pattern))
                 candidates = ids[hashes == hash_of(pattern, len(pattern))]

@@ -18,6 +18,10 @@ class Watch:
 
 @final
 class BuildLock:
+    def held(self) -> Hold: ...
+
+@final
+class Hold:
     def __enter__(self) -> None: ...
     def __exit__(self, *error: object) -> None: ...
 

@@ -97,13 +97,34 @@ cdef class BuildLock:
     def __cinit__(self):
         self.locks = {}
 
+    def held(self):
+        """The context manager for one `with`. Keep no other reference to it."""
+        return Hold(self.locks.setdefault(forks, threading.RLock()))
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class Hold:
+    """Python 3.14 may raise Ctrl-C just after `__enter__`, and then only drops this object."""
+
+    cdef object lock
+    cdef bint is_held
+
+    def __cinit__(self, lock):
+        self.lock = lock
+
     def __enter__(self):
-        lock = self.locks.setdefault(forks, threading.RLock())
-        while not lock.acquire(timeout=0.02):
+        while not self.lock.acquire(timeout=0.02):
             Watch().check()
+        self.is_held = True
 
     def __exit__(self, *error):
-        self.locks[forks].release()
+        self.is_held = False
+        self.lock.release()
+
+    def __dealloc__(self):
+        if self.is_held:
+            self.lock.release()
 
 
 def timed(search, timeout):

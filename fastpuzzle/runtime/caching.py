@@ -36,7 +36,7 @@ class Lazy(Generic[T]):
 
     def __call__(self) -> T:
         if self._value is None:
-            with self._building:
+            with self._building.held():
                 if self._value is None:
                     self._value = self._build()
         return self._value
@@ -54,7 +54,7 @@ class RecentCache(Generic[T]):
         self._building = BuildLock()
 
     def get(self, key: object, build: Callable[[], T]) -> T:
-        with self._building:
+        with self._building.held():
             for pair in self._pairs:
                 if pair[0] == key:
                     break

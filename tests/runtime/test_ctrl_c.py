@@ -132,7 +132,7 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held(no_collector):
     lock = BuildLock()
 
     def square(number):
-        with lock:
+        with lock.held():
             return number**2
 
     def squares():
@@ -156,3 +156,14 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held(no_collector):
     assert moment > 20
     while worker_stacks():  # A thread that was left waiting hangs this.
         gc.collect()
+
+
+def test_a_lock_is_freed_if_its_block_is_never_entered():
+    lock = BuildLock()
+    lock.held().__enter__()
+
+    def take(number):
+        with lock.held():
+            return number
+
+    assert threads.run_all(take, [1, 2], 2) == [1, 2]

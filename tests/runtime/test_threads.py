@@ -94,7 +94,7 @@ def test_use_after_a_fork_in_the_middle_of_a_build():
     holding, forked = threading.Event(), threading.Event()
 
     def build():
-        with unused[2]._model._building:
+        with unused[2]._model._building.held():
             holding.set()
             forked.wait()
 
@@ -143,7 +143,7 @@ def test_a_board_solver_after_a_fork_in_the_middle_of_its_build(monkeypatch):
 
 def test_one_owners_build_holds_up_no_other():
     index, codewords, cryptograms, _ = fresh()
-    with cryptograms._model._building, ThreadPoolExecutor(1) as pool:
+    with cryptograms._model._building.held(), ThreadPoolExecutor(1) as pool:
         assert pool.submit(index.words, "tea").result(60)
         assert pool.submit(codewords.solve, PUZZLE).result(60)
 

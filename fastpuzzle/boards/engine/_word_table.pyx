@@ -165,7 +165,7 @@ cdef class WordTable:
         cdef Watch watch = Watch()
         cdef Group* group
         cdef int length
-        with self.building:
+        with self.building.held():
             if self.has_completions:
                 return
             for length in range(MAX_BOARD_SIDE + 1):
@@ -183,7 +183,7 @@ cdef class WordTable:
         cdef Watch watch = Watch()
         cdef Group* group
         cdef int length
-        with self.building:
+        with self.building.held():
             if self.has_planes:
                 return
             for length in range(MAX_BOARD_SIDE + 1):

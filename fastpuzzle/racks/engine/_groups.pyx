@@ -89,7 +89,7 @@ cdef class GroupBuilder:
         self.number_shelves(letter_groups)
         self.sign_words(words, ids)
         self.ids = None
-        self.numbers = np.append(ids, 0).astype(np.int32)
+        self.numbers = np.pad(ids, (0, 1)).astype(np.int32)
         if words.count > MOST_WORDS_WITH_OWN_IDS:
             self.ids = np.asarray(self.numbers)
             self.numbers = np.arange(self.word_count + 1, dtype=np.int32)
@@ -127,8 +127,8 @@ cdef class GroupBuilder:
         cdef int bits = MAX_DIGITS + max(self.tiles, 1) * self.letter_count
         cdef int all_ones = (1 << self.groups.digits) - 1
         cdef CodedWords grouped = CodedWords.__new__(CodedWords)
-        cdef uint8_t[::1] sizes = np.append(words.lengths[ids], 0).astype(np.uint8)
-        cdef uint32_t[::1] starts = np.append(0, np.cumsum(sizes)).astype(np.uint32)
+        cdef uint8_t[::1] sizes = np.pad(words.lengths[ids], (0, 1)).astype(np.uint8)
+        cdef uint32_t[::1] starts = np.pad(np.cumsum(sizes), (1, 0)).astype(np.uint32)
         cdef uint8_t[::1] codes = np.empty(starts[self.word_count] + 1, np.uint8)
         cdef uint8_t copies[MAX_LETTERS]
         cdef const uint8_t* word

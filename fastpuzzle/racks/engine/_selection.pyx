@@ -151,7 +151,7 @@ cdef class Scorer:
         if tiers is not None:
             if len(tiers) != words.count or np.any(tiers < 0):
                 raise ValueError("each word needs a tier")
-            self.tier_array = np.append(tiers, 0).astype(np.int32)
+            self.tier_array = np.pad(tiers, (0, 1)).astype(np.int32)
             self.tiers = &self.tier_array[0]
             self.highest_tier = np.max(self.tier_array)
         for tile, value in enumerate(values):

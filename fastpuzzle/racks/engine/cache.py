@@ -115,7 +115,7 @@ class RouteCache:
     def prepare(self, size: int, needs: Collection[Need]) -> None:
         """Build and pin all that such racks will read, and share out the room that there is."""
         shapes = [size * BLANK_KINDS + blanks for blanks in range(min(size, TABLE_BLANKS) + 1)]
-        with self.budget.building:
+        with self.budget.building.held():
             # Nulls and the last racks of a game are shorter.
             for shape in range((size + 1) * BLANK_KINDS):
                 self._pin_shelf(shape, is_clustered=False)
@@ -240,7 +240,7 @@ class RouteCache:
         self.budget.touch(entry)
         shelf: Shelf | None = entry.route
         if shelf is None:
-            with self.budget.building:
+            with self.budget.building.held():
                 shelf = entry.route  # Another thread may have built it meanwhile.
                 if shelf is None:
                     ids = self._filter.select(entry.size)
@@ -264,7 +264,7 @@ class RouteCache:
         expected = entry.racks + racks_ahead
         due = max(entry.replan_at, planning.fewest_racks(need.content, blanks))
         if expected >= due and not entry.is_pinned:
-            with self.budget.building:
+            with self.budget.building.held():
                 if expected >= entry.replan_at:
                     self._replan(entry, blanks, need, expected, int(share * self.budget.limit))
                     entry.replan_at = int(1.5 * expected)

@@ -104,7 +104,7 @@ cdef class LineBuffer:
 
     def add_numbers(self, bytes before, numbers):
         """Add a field with a number for each line. None may be negative."""
-        cdef const int64_t[::1] view = np.append(numbers, 0).astype(np.int64, copy=False)
+        cdef const int64_t[::1] view = np.pad(numbers, (0, 1)).astype(np.int64, copy=False)
         self.add_field(before, view.shape[0] - 1, view).numbers = &view[0]
 
     def add_words(self, bytes before, ids, offsets, tuple affixes):
@@ -114,7 +114,7 @@ cdef class LineBuffer:
         Without `offsets` each line has one id, which is -1 for no word.
         """
         if offsets is None:
-            offsets = np.append(0, np.cumsum(ids >= 0))
+            offsets = np.pad(np.cumsum(ids >= 0), (1, 0))
             ids = ids[ids >= 0]
         cdef const int64_t[::1] bounds = np.asarray(offsets, np.int64)
         cdef const int32_t[::1] view = ids if len(ids) else np.zeros(1, np.int32)
