@@ -1,6 +1,7 @@
 """Timings go into one table for each workload. `extra_info["items"]` is what a round works on."""
 
 import importlib
+import signal
 
 import pytest
 from rack_samples import TRIE
@@ -14,6 +15,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A background job inherits an ignored Ctrl-C, which test_scaling.py would wait for.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if not config.pluginmanager.hasplugin("benchmark"):
         raise pytest.UsageError(
             "The benchmarks need pytest-benchmark: pip install pytest-benchmark"
