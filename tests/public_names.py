@@ -28,8 +28,9 @@ def public_things():
     for name in fp.__all__:
         thing = things[name] = getattr(fp, name)
         if inspect.isclass(thing) and not issubclass(thing, Exception):
-            members = [member for member in dir(thing) if not member.startswith("_")]
-            things |= {f"{name}.{member}": getattr(thing, member) for member in members}
+            members = [*dir(thing), *getattr(thing, "__dataclass_fields__", ())]
+            members = [member for member in members if not member.startswith("_")]
+            things |= {f"{name}.{member}": getattr(thing, member, None) for member in members}
     return things
 
 

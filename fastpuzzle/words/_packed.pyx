@@ -320,7 +320,7 @@ cdef class PackedWords:
                 ends[i + 1] = end
         text = np.empty(end + WIDE_COPY, np.uint8)
         cdef uint8_t[::1] out = text
-        cdef Py_ssize_t last_wide_start = self.starts[self.size] - WIDE_COPY
+        cdef Py_ssize_t last_wide_start = <Py_ssize_t>self.starts[self.size] - WIDE_COPY
         with nogil:
             for i in range(count):
                 size = ends[i + 1] - ends[i]
