@@ -28,6 +28,7 @@ from fastpuzzle.cli.common.file_checks import check_files
 from fastpuzzle.cli.common.output import say
 from fastpuzzle.errors import NoSolutionError, PuzzleError, PuzzleWarning, SearchTimeout
 from fastpuzzle.text.escaping import printable
+from fastpuzzle.text.writing import delete_drafts
 
 _COMMANDS = (racks, census, anagrams, profile, board, cipher, codeword, cryptogram, blocks, make)
 _EXIT_CODES = "exit status: 0 done, 1 no solution, 2 bad input, 3 timed out, 130 interrupted"
@@ -107,29 +108,25 @@ def _with_a_flag_per_hint(arguments: Sequence[str] | None) -> list[str]:
     return flagged
 
 
-class _Killed(BaseException):
-    pass
+def _delete_drafts_and_die(number: int, _frame: object) -> None:
+    # Raising would not do: an exception can be swallowed, or skip a block that is being entered.
+    delete_drafts()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
 
 
 @contextmanager
 def _cleaning_up_when_killed() -> Iterator[None]:
-    """On SIGTERM or SIGHUP, unwind so that no draft file is left, and then die of the signal."""
-
-    def unwind(number: int, _: object) -> None:
-        raise _Killed(number)
-
+    """Leave no draft file behind on SIGTERM or SIGHUP."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     handled = []
     with suppress(ValueError):  # Only the main thread may handle signals.
         for number in numbers:
             if signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, unwind)
+                signal.signal(number, _delete_drafts_and_die)
                 handled.append(number)
     try:
         yield
-    except _Killed as killed:
-        signal.signal(killed.args[0], signal.SIG_DFL)
-        signal.raise_signal(killed.args[0])
     finally:
         for number in handled:
             signal.signal(number, signal.SIG_DFL)

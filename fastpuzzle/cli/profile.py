@@ -49,9 +49,6 @@ def load_workload(options: argparse.Namespace) -> Workload:
 
 
 def run(options: argparse.Namespace) -> None:
-    import tempfile
-    from pathlib import Path
-
     from fastpuzzle.racks.files import benchmarks
 
     pytest = require("pytest", "profile")
@@ -74,17 +71,15 @@ def run(options: argparse.Namespace) -> None:
             for line in benchmarks.summary(config._benchmarksession.benchmarks):  # noqa: SLF001
                 terminalreporter.line(line)
 
-    # In a folder of its own, pytest finds no project's settings.
-    with tempfile.TemporaryDirectory() as folder:
-        tests = Path(folder, "test_racks.py")
-        tests.write_text(f"from {benchmarks.__name__} import *\n")
-        settings = ["-q", "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
-        settings += ["-p", "no:cacheprovider", "--import-mode=importlib", "--tb=line"]
-        settings += ["--benchmark-columns=min,median,max,rounds", "--disable-warnings"]
-        try:
-            status = pytest.main([str(tests), *settings, *options.pytest_options], [Plugin()])
-        except too_slow:
-            raise PuzzleError("A call is slower than --benchmark-compare-fail allows.") from None
+    # pytest must not heed the settings of a project that the user, or this package, is in.
+    folder = os.path.dirname(benchmarks.__file__)
+    settings = ["-q", "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
+    settings += ["-p", "no:cacheprovider", "--import-mode=importlib", "--tb=line", "--assert=plain"]
+    settings += ["--benchmark-columns=min,median,max,rounds", "--disable-warnings"]
+    try:
+        status = pytest.main([benchmarks.__file__, *settings, *options.pytest_options], [Plugin()])
+    except too_slow:
+        raise PuzzleError("A call is slower than --benchmark-compare-fail allows.") from None
     if status == _INTERRUPTED:
         raise KeyboardInterrupt
     if status:

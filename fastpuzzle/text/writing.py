@@ -16,6 +16,7 @@ _KNOWN_ENDINGS = """7z arrow avro br bz2 csv db doc docx duckdb eps feather gif 
 ipuz jpeg jpg jpz json jsonl lz4 lzma npy npz ods odt orc parquet pdf pickle pkl png ps puz rar
 sqlite svg svgz tar tgz tif tiff toml tsv webp xls xlsx xml xz yaml yml zip zst zstd"""
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")  # /dev/fd/3
+_open_drafts: set[str] = set()
 
 
 def check_ending(path: str, fitting: Collection[str], advice: str, shown: str = "") -> None:
@@ -70,6 +71,13 @@ def write_to_disk(file: BinaryIO, path: str) -> None:
         raise
 
 
+def delete_drafts() -> None:
+    """Delete every unfinished output file, for a process that is about to die."""
+    for draft in list(_open_drafts):
+        with suppress(OSError):
+            os.unlink(draft)
+
+
 def _descriptor_of(path: str, status: os.stat_result) -> int | None:
     """The open descriptor that a name such as /dev/stdout stands for."""
     if numbered := _DESCRIPTOR.fullmatch(path):
@@ -88,6 +96,7 @@ def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".fastpuzzle-{os.urandom(6).hex()}.part")
     try:
+        _open_drafts.add(str(draft))  # before the file exists, as a signal may come at any moment
         with draft.open("xb") as file:
             if old:
                 draft.chmod(stat.S_IMODE(old.st_mode))
@@ -102,3 +111,4 @@ def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+        _open_drafts.discard(str(draft))

@@ -1,7 +1,9 @@
 """Output files and streams are never damaged, and never hold other content than they promise."""
 
+import contextlib
 import errno
 import functools
+import itertools
 import os
 import signal
 import subprocess
@@ -12,6 +14,7 @@ import pytest
 
 import fastpuzzle as fp
 from fastpuzzle import cli
+from fastpuzzle.text import writing
 
 COMMAND = [sys.executable, "-m", "fastpuzzle"]
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
@@ -40,6 +43,42 @@ def test_being_killed_leaves_no_draft(tmp_path, name):
         process.send_signal(getattr(signal, name))
         assert process.wait() == -getattr(signal, name)
     assert not list(tmp_path.iterdir())
+
+
+class Died(BaseException):
+    pass
+
+
+@needs_posix
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT], ids=["killed", "ctrl-c"])
+def test_a_signal_at_any_moment_leaves_no_draft(command, tmp_path, monkeypatch, number):
+    def drafts():
+        return [name for name in os.listdir(tmp_path) if name != "out.svg"]
+
+    def die(_number):
+        left_behind.extend(drafts())
+        raise Died
+
+    def signal_at(countdown, frame, event, _argument):
+        # Python runs signal handlers on entering a function, and on coming back from C.
+        is_near = frame.f_code.co_filename in (writing.__file__, contextlib.__file__)
+        if is_near and event in ("call", "c_return") and drafts() and next(countdown) == 0:
+            signal.getsignal(number)(number, frame)
+
+    monkeypatch.setattr(signal, "raise_signal", die)
+    left_behind = []
+    for moment in itertools.count():
+        sys.setprofile(functools.partial(signal_at, itertools.count(moment, -1)))
+        try:
+            if command("blocks", "generate", "--svg", tmp_path / "out.svg").status == 0:
+                break
+            left_behind.extend(drafts())
+        except Died:
+            pass
+        finally:
+            sys.setprofile(None)
+        assert not left_behind
+    assert moment > 5
 
 
 @pytest.mark.parametrize(
