@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fastpuzzle.boards.formats.board_text import is_gcg
 from fastpuzzle.boards.formats.rule_names import GivenRules, RuleNames
 from fastpuzzle.boards.games.board import Board, board_of
-from fastpuzzle.boards.games.record import GameRecord, Player, Remark
+from fastpuzzle.boards.games.record import SELF_PLAYERS, GameRecord, Player, Remark
 from fastpuzzle.boards.games.turn import CHOSEN_KINDS, Turn
 from fastpuzzle.boards.model._move import PLACEMENT
 from fastpuzzle.boards.model._move_fields import MoveContext
@@ -259,8 +259,8 @@ class _Reader:
 
 
 def _in_order_of_names(game: GameRecord) -> GameRecord:
-    """Whoever moves first is written as #player1, even the one who is called player2."""
-    if [nickname for nickname, _ in game.players] != ["player2", "player1"] or not game.turns:
+    """Whoever moves first is written as #player1, even the second player of self-play."""
+    if game.players != SELF_PLAYERS[::-1] or not game.turns:
         return game
     turns = tuple(replace(turn, player=1 - turn.player) for turn in game.turns)
     return game._replace(players=game.players[::-1], turns=turns, racks=game.racks[::-1])

@@ -10,7 +10,7 @@ from fastpuzzle.boards.engine.finder import MoveFinder, unpickled_finder
 from fastpuzzle.boards.games._self_play import END, TurnColumns
 from fastpuzzle.boards.games.board import Board
 from fastpuzzle.boards.games.game import Game
-from fastpuzzle.boards.games.record import GameRecord
+from fastpuzzle.boards.games.record import SELF_PLAYERS, GameRecord
 from fastpuzzle.boards.games.turn import KIND_NAMES, Turn
 from fastpuzzle.boards.model._move import PASS
 from fastpuzzle.boards.model._rules import NO_TILE
@@ -22,7 +22,6 @@ from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored
 from fastpuzzle.words.arrow_words import word_array
 
-_PLAYERS = ("player1", "Player 1"), ("player2", "Player 2")
 _TURNS_AT_ONCE = 1 << 16
 
 
@@ -85,7 +84,7 @@ class Games(Stored):
                 board = board.after(move)
         name = self._finder.lexicon._name
         remarks = ((0, f"#lexicon {name}"),) if name else ()
-        return Game(GameRecord(_PLAYERS, tuple(turns), board, remarks))
+        return Game(GameRecord(SELF_PLAYERS, tuple(turns), board, remarks))
 
     def to_arrow(self) -> Any:
         """Hand the turns to Arrow.

@@ -17,6 +17,7 @@ Player = tuple[str, str]
 """A nickname and a full name."""
 Remark = tuple[int, str]
 """How many turns come before a line such as "#title Final", and that line."""
+SELF_PLAYERS = ("player1", "Player 1"), ("player2", "Player 2")
 _LEXICON = re.compile(r"(?i)#lexicon\s++([^\s;]+)")
 
 
