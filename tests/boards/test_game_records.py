@@ -223,6 +223,12 @@ def test_the_first_to_move_is_written_as_player_1():
     ]
 
 
+def test_only_the_players_of_self_play_are_put_back_in_order():
+    game = fp.Game.start(players=("player2", "player1"), seed=1).after("8D GLAZE")
+    again = fp.Game.parse(str(game))
+    assert (again.players, again.scores) == (("player2", "player1"), (34, 0))
+
+
 def test_games_are_the_same_in_batches(monkeypatch, command, tmp_path):
     whole = SOLVER.self_play(7, seed=1)
     monkeypatch.setattr(self_play, "_GAMES_IN_A_TASK", 2)
@@ -314,7 +320,8 @@ def test_the_commands(command, tmp_path):
     review = json.loads(command("board", "review", "-", "--format", "json", stdin=GCG).out)
     assert [player["judged"] for player in review["players"]] == [2, 3]
     play = "board", "play", "--seed", 1, "--vocabulary", "common"
-    assert "±" in command(*play, "--games", 3).out
+    printed = command(*play, "--games", 3).out
+    assert "±" in printed and printed.endswith("Word list: the bundled common one.\n")
     assert not command(*play, "-o", tmp_path / "a.gcg").status
     assert fp.Game.from_file(tmp_path / "a.gcg") == SOLVER.self_play(1, seed=1)[0]
     results = json.loads(

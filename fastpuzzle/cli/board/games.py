@@ -107,6 +107,7 @@ def play(options: argparse.Namespace) -> None:
                     writer = stack.enter_context(parquet.ParquetWriter(file, table.schema))
                 writer.write_table(table)
     _print_results(scores, names, seed, options.format)
+    flags.name_word_list(options)
 
 
 def _print_results(scores: NDArray[np.int64], names: list[str], seed: int, form: str) -> None:
