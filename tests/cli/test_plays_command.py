@@ -74,6 +74,20 @@ def test_faults_in_json_lines_have_their_line(racks, lines, message):
     assert done.status == 2 and message in done.err
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '```json\n{"rack": "at"}\n{"rack": "tea"}\n```\n',
+        '// two racks\n{"rack": "at"}\n  // and\n{"rack": "tea"}\n',
+        '```json\n[{"rack": "at"},\n {"rack": "tea"}]\n```\n',
+        '# two racks\n["at", "tea"]\n',
+    ],
+)
+def test_remarks_and_fences_in_json_are_skipped(racks, text):
+    done = racks("-i", "-", "--input-format", "json", "--count", stdin=text)
+    assert done == racks("-i", "-", "--count", stdin="at\ntea\n")
+
+
 def profile(folder, *arguments):
     pytest.importorskip("pytest_benchmark")
     command = [sys.executable, "-m", "fastpuzzle", "profile", *arguments]

@@ -26,6 +26,7 @@ from fastpuzzle.text.values import parse_json
 MAX_KEYS = 1_000
 _LONGEST_IN_A_FLOAT = 2**53
 _ARRAY_START = re.compile(r'\s*\[\s*(?:["{\]]|null\b)')  # but not the rack [ch]oo
+_REMARK = re.compile(r"(?m)^[^\S\n]*+(?:#|//|```).*")  # or a fence from Markdown
 _LIST_IN_A_LIST = re.compile(r"\[[^\[\n]*+\[")  # or only two in one line
 
 
@@ -83,10 +84,10 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
     def as_object(item: Any) -> dict[str, Any]:
         return item if isinstance(item, dict) else {wanted or "rack": item}
 
-    if _ARRAY_START.match(sample):
+    if _ARRAY_START.match(_REMARK.sub("", sample)):
         text = decoding.join_chunks((text for _, text in chunks), source, MAX_RECORD)
         with placed(source):
-            items = parse_json(text, load_json)
+            items = parse_json(_REMARK.sub("", text), load_json)
         yield _Objects(list(map(as_object, items)), lambda at: f"{source}, item {at + 1}")
         return
     for first, text in chunks:
@@ -94,9 +95,9 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
             yield _Objects(records, partial(_line_of, source, range(first, first + len(records))))
             continue
         numbers = []
-        for number, line in enumerate(text.split("\n"), first):
+        for number, line in enumerate(_REMARK.sub("", text).split("\n"), first):
             start = line.lstrip()[:1]
-            if start in ("", "#"):
+            if not start:
                 continue
             try:
                 records.append(as_object(parse_json(line, load_json) if start in '{"' else line))
