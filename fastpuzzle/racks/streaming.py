@@ -155,7 +155,8 @@ def _output_schema(carried: Any, result: str) -> Any:
 
 def _repeatable(schema: Any) -> Any:
     """The schema for rows that get repeated. A pandas range cannot be the index of those."""
-    fields, metadata = list(map(_without_views, schema)), dict(schema.metadata or {})
+    fields = [_without_views(_without_runs(field)) for field in schema]
+    metadata = dict(schema.metadata or {})
     if index := _range_index(schema):
         metadata[b"pandas"] = json.dumps(schema.pandas_metadata | {"index_columns": []}).encode()
         if index["name"] is not None and str(index["name"]) not in schema.names:
@@ -177,7 +178,17 @@ def _with_schema(rows: Any, repeatable: Any, given: Any, first: int) -> Any:
             first, first + len(rows), dtype=np.int64
         )
         rows = rows.append_column(repeatable.names[-1], arrow_numbers(labels))
+    for position, field in enumerate(rows.schema):
+        if pa.types.is_run_end_encoded(field.type):
+            decoded = require("pyarrow.compute", "arrow").run_end_decode(rows.column(position))
+            rows = rows.set_column(position, field.name, decoded)
     return rows.cast(repeatable)
+
+
+def _without_runs(field: Any) -> Any:
+    """Arrow cannot repeat the rows of a run-end encoded column."""
+    is_runs = pa.types.is_run_end_encoded(field.type)
+    return field.with_type(field.type.value_type) if is_runs else field
 
 
 def _without_views(field: Any) -> Any:

@@ -151,6 +151,12 @@ def test_long_words_and_the_last_ones_are_copied_whole():
 
 
 @pytest.mark.usefixtures("each_size")
+def test_plays_repeat_a_column_of_runs(index):
+    runs = pa.RunEndEncodedArray.from_arrays([3, 4], ["a", "d"])
+    table = pa.table(GIVEN | {"game": runs})
+    assert index.stream(table, result="plays").read_all().to_pydict() == ANSWERS["plays"]
+
+
 def test_plays_keep_a_pandas_range_with_its_rows(index):
     frame = pd.DataFrame(
         {"rack": ["at", "vvv", "vvv", "tea"]}, pd.RangeIndex(10, 18, 2, name="game")
