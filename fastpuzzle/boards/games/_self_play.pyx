@@ -29,7 +29,6 @@ from fastpuzzle.boards.model._rules cimport (
 import numpy as np
 
 from fastpuzzle.boards.engine._keys import damaged
-from fastpuzzle.boards.games import _self_play as _turns
 
 TURN_RECORD = np.dtype([
     ("move", np.uint64), ("score", np.int64), ("player", np.uint8), ("kind", np.uint8),
@@ -182,7 +181,7 @@ cdef class SelfPlay:
         self.state.position.runs = search.position.runs
         self.first = first
         self.second = second
-        self.records = np.zeros(1024, _turns.TURN_RECORD)
+        self.records = np.zeros(1024, TURN_RECORD)
 
     def play(self, uint64_t seed, int64_t start, int64_t stop):
         """The turns of the games with these numbers, and how many each game has."""
