@@ -7,7 +7,7 @@ import statistics
 
 import numpy as np
 import pytest
-from board_samples import SOLVER, random_game
+from board_samples import SOLVER, random_game, with_any_ending
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,6 +15,7 @@ import fastpuzzle as fp
 from fastpuzzle.boards.analysis import simulation
 from fastpuzzle.boards.analysis.outlook import outlook_columns
 from fastpuzzle.boards.engine import routes
+from fastpuzzle.boards.model.rules import changed
 from fastpuzzle.runtime._watch import Watch
 
 BOARD = fp.Board().after("8D WINDY").after("7C GALE")
@@ -64,11 +65,16 @@ def plain_rollout(solver, board, rack, move, number, *, seed, keep, plies, lead)
     draw(1)
     plays_out = len(bag) <= 14
     has_leaves = solver._finder(rules).has_leaves
-    scores, leaves, turns = [0, 0], [0, 0], []
+    scores, leaves, turns, passes = [0, 0], [0, 0], [], []
+
+    def is_stalled(turns, passes):
+        no_scores, only_passes = [0] * rules.scoreless_limit, [True] * (rules.pass_limit or 99)
+        return turns[-len(no_scores) :] == no_scores or passes[-len(only_passes) :] == only_passes
+
     while plays_out or len(turns) <= plies or not bag:
         player = len(turns) % 2
         if not bag:
-            is_last = turns[-5:] == [0] * 5
+            is_last = is_stalled([*turns, 0], [*passes, True])
             gain, score = first_estimate(solver, board, racks[player], racks[1 - player], is_last)
             spread = scores[0] - scores[1] + (-gain if player else gain)
             return (1 + np.sign(lead + spread)) / 2, spread, [*turns, score][1]
@@ -80,6 +86,7 @@ def plain_rollout(solver, board, rack, move, number, *, seed, keep, plies, lead)
                 move = solver.check(board, "-" + racks[player], rack=racks[player])
         leaves[player] = 0
         turns.append(move.score if move else 0)
+        passes.append(move is None)
         scores[player] += turns[-1]
         if move is not None:
             leaves[player] = move.equity - move.score if has_leaves else 0
@@ -89,9 +96,9 @@ def plain_rollout(solver, board, rack, move, number, *, seed, keep, plies, lead)
             for tile in move.tiles if move.word is None else "":
                 bag.insert(0 if player else len(bag), tile)
                 rng.swap_in(bag, 0 if player else -1, len(bag))
-        if not racks[player]:
+        if not racks[player]:  # A transfer gives the same spread.
             scores[player] += 2 * face_value(1 - player)
-        elif turns[-6:] == [0] * 6:
+        elif is_stalled(turns, passes):
             scores = [scores[0] - face_value(0), scores[1] - face_value(1)]
         else:
             continue
@@ -136,16 +143,26 @@ def test_a_whole_game_agrees_with_plain_rollouts(monkeypatch, each_instruction_s
             check_against_plain_rollouts(solver, turn.board, turn.rack, moves, 3, **options)
 
 
-@settings(max_examples=40)
+@settings(max_examples=100)
 @given(st.integers(0, 10**6), st.booleans())
 def test_other_rules_agree_with_plain_rollouts(seed, has_leaves):
     board, words, leaves, _ = random_game(seed)
-    board = fp.Board(rules=board.rules)
     size = board.rules.rack_size
+    board = fp.Board(rules=changed(with_any_ending(board, seed).rules, exchange_minimum=size))
     if len(board.unseen()) > 2 * size:
         solver = fp.BoardSolver(fp.Lexicon(words), leaves=leaves if has_leaves else None)
         rack = "".join(random.Random(seed).sample(board.unseen(), size))
         check_against_plain_rollouts(solver, board, rack, 4, 4, seed=seed, keep="", plies=3, lead=2)
+
+
+def test_a_pass_may_end_the_game_after_a_move_that_scores_nothing():
+    tiles = fp.TileSet({"a": (2, 0), "q": (2, 9), "v": (2, 1)}, blanks=0)
+    rules = fp.Rules(
+        ["...."] * 4, tile_set=tiles, rack_size=2, start="A1", bingo_bonus=0, scoreless_limit=2
+    )
+    solver = fp.BoardSolver(fp.Lexicon(["aa", "aaqq"]))
+    options = {"seed": 1, "keep": "", "plies": 2, "lead": 0}
+    check_against_plain_rollouts(solver, fp.Board(rules=rules), "aa", ["1A AA"], 20, **options)
 
 
 def test_each_deal_is_played_once_over_several_tasks(monkeypatch):
