@@ -25,6 +25,7 @@ pa = require("pyarrow", "arrow")
 _RACKS_AT_ONCE = 1 << 17
 _WORDS_AT_ONCE = 1 << 20
 _REPEATED_BYTES_AT_ONCE = 1 << 26  # of the input's columns, in the rows of plays
+_UNNAMED_INDEX = "__index_level_0__"  # as pyarrow calls it
 _WORD_AND_SCORE = [pa.field("word", pa.string()), pa.field("score", pa.int32())]
 _ADDED_FIELDS = {
     "words": [pa.field("words", pa.large_list(pa.string()))],
@@ -121,6 +122,10 @@ def _as_reader(table: Any) -> Any:
             f"{type(table).__name__}. Call collect() on a lazy frame, and scanner().to_reader() on "
             "a dataset."
         )
+    if type(table).__module__.startswith("polars") and hasattr(table, "schema"):
+        for name, kind in table.schema.items():
+            if kind.is_object():  # polars would hand over their addresses.
+                raise TypeError(f"Arrow cannot carry the Python objects in column {quoted(name)}")
     try:
         return pa.RecordBatchReader.from_stream(table)
     except pa.ArrowInvalid as error:
@@ -135,8 +140,9 @@ def _rack_column(schema: Any, name: str) -> int:
             f"The table has {how_many} column {quoted(name)}. It has "
             f"{quoted(', '.join(schema.names))}. Pass the name of the racks' column as column=."
         )
-    if not pa.types.is_floating(schema.types[positions[0]]):
-        string_column(pa.nulls(0, schema.types[positions[0]]))  # It raises unless they are strings.
+    kind = schema.types[positions[0]]
+    if not pa.types.is_floating(kind.value_type if pa.types.is_dictionary(kind) else kind):
+        string_column(pa.nulls(0, kind))  # It raises unless they are strings.
     return positions[0]
 
 
@@ -154,13 +160,18 @@ def _output_schema(carried: Any, result: str) -> Any:
 
 
 def _repeatable(schema: Any) -> Any:
-    """The schema for rows that get repeated. A pandas range cannot be the index of those."""
+    """The schema for rows that get repeated. A pandas range becomes a column, like any index."""
     fields = [_without_views(_without_runs(field)) for field in schema]
     metadata = dict(schema.metadata or {})
     if index := _range_index(schema):
-        metadata[b"pandas"] = json.dumps(schema.pandas_metadata | {"index_columns": []}).encode()
-        if index["name"] is not None and str(index["name"]) not in schema.names:
-            fields.append(pa.field(str(index["name"]), pa.int64()))
+        name = str(index["name"])
+        if index["name"] is None or name in [*schema.names, "word", "score"]:
+            name = _UNNAMED_INDEX
+        fields.append(pa.field(name, pa.int64()))
+        described = schema.pandas_metadata | {"index_columns": [name]}
+        types = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
+        described["columns"].append({"name": index["name"], "field_name": name, **types})
+        metadata[b"pandas"] = json.dumps(described).encode()
     return pa.schema(fields, metadata)
 
 
@@ -172,8 +183,7 @@ def _range_index(schema: Any) -> dict[str, Any] | None:
 
 def _with_schema(rows: Any, repeatable: Any, given: Any, first: int) -> Any:
     """The rows from position `first` on, with the types and any index that `_repeatable` names."""
-    index = _range_index(given)
-    if index and len(repeatable) > len(given):
+    if index := _range_index(given):
         labels = index["start"] + index["step"] * np.arange(
             first, first + len(rows), dtype=np.int64
         )

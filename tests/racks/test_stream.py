@@ -52,7 +52,8 @@ def each_size(request, monkeypatch):
 def test_each_source(index, source, result):
     table = index.stream(SOURCES[source](GIVEN), result=result).read_all()
     table.validate(full=True)
-    assert table.to_pydict() == ANSWERS[result]
+    labels = {"__index_level_0__": [0, 0, 3]} if (source, result) == ("pandas", "plays") else {}
+    assert table.to_pydict() == ANSWERS[result] | labels
 
 
 @pytest.mark.parametrize("result", ANSWERS)
@@ -157,13 +158,24 @@ def test_plays_repeat_a_column_of_runs(index):
     assert index.stream(table, result="plays").read_all().to_pydict() == ANSWERS["plays"]
 
 
-def test_plays_keep_a_pandas_range_with_its_rows(index):
-    frame = pd.DataFrame(
-        {"rack": ["at", "vvv", "vvv", "tea"]}, pd.RangeIndex(10, 18, 2, name="game")
-    )
-    assert index.stream(frame, result="plays").read_pandas()["game"].tolist() == [10, 16, 16]
-    unnamed = frame.rename_axis(None)[2:]
-    assert index.stream(unnamed, result="plays").read_pandas().index.tolist() == [0, 1]
+@pytest.mark.usefixtures("each_size")
+@pytest.mark.parametrize("name", [None, "game", "rack", "word"])
+@pytest.mark.parametrize("labels", [range(4), range(2, 6), range(16, 8, -2), [7, 1, 5, 9]])
+def test_plays_keep_a_pandas_index_with_its_rows(index, labels, name):
+    frame = pd.DataFrame({"rack": ["at", "vvv", "vvv", "tea"]}, pd.Index(labels, name=name))
+    if name == "word" and isinstance(labels, list):  # Arrow makes a column of this index.
+        with pytest.raises(fp.InputError, match="already has"):
+            index.stream(frame, result="plays")
+        return
+    plays = index.stream(frame, result="plays").read_pandas()
+    assert (plays.index.tolist(), plays.index.name) == ([labels[0], labels[3], labels[3]], name)
+    assert plays.columns.tolist() == ["rack", "word", "score"]
+
+
+def test_python_objects_in_polars_are_refused(index):
+    frame = pl.DataFrame({"rack": ["tea"], "note": pl.Series([{"a": 1}], dtype=pl.Object)})
+    with pytest.raises(TypeError, match="note"):
+        index.stream(frame)
 
 
 def test_one_wide_row_is_repeated_a_part_at_a_time(english):
@@ -175,7 +187,8 @@ def test_one_wide_row_is_repeated_a_part_at_a_time(english):
 
 def test_a_column_without_racks_may_be_floats(index):
     frame = pd.DataFrame({"rack": [float("nan")]})
-    assert index.stream(frame, result="count").read_all()["count"].to_pylist() == [0]
+    for racks in frame, frame.astype("category"):
+        assert index.stream(racks, result="count").read_all()["count"].to_pylist() == [0]
     with pytest.raises(TypeError, match="strings"):
         index.stream(pd.DataFrame({"rack": [1.5]})).read_all()
 
