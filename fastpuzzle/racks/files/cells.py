@@ -17,7 +17,7 @@ def as_strings(column: Any) -> list[str]:
     if isinstance(column, list):
         return column
     try:
-        return list(map(_as_text, column.to_pylist()))
+        return list(map(_as_text, _cells(column)))
     except (OverflowError, ValueError):
         return [_arrow_text(column[record : record + 1]) for record in range(len(column))]
 
@@ -27,12 +27,22 @@ def as_json_values(column: Any) -> list[Any]:
     if isinstance(column, list):
         return column
     try:
-        return list(map(_as_json_value, column.to_pylist()))
+        return list(map(_as_json_value, _cells(column)))
     except (OverflowError, ValueError):
         is_valid = column.is_valid().to_pylist()
         return [
             text if has else None for text, has in zip(as_strings(column), is_valid, strict=True)
         ]
+
+
+def _cells(column: Any) -> list[Any]:
+    """Python's times have no nanoseconds, so a time that has some is given as text."""
+    cells: list[Any] = column.to_pylist()
+    if str(column.type) == "time64[ns]":
+        for at, text in enumerate(column.cast("string").to_pylist()):
+            if text is not None and not text.endswith("000"):
+                cells[at] = text
+    return cells
 
 
 def _as_json_value(cell: Any) -> Any:

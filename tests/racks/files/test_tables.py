@@ -281,12 +281,14 @@ def test_a_folder_of_parts_with_far_timestamps(racks, tmp_path):
 def test_nanoseconds_and_endless_dates(racks):
     times = pa.array([1, 2], pa.timestamp("ns"))
     days = pa.array([2**31 - 1, 0], pa.date32())
-    table = pa.table({"rack": ["at", "at"], "time": times, "day": days})
+    clock = pa.array([1, 10**9], pa.time64("ns"))
+    table = pa.table({"rack": ["at", "at"], "time": times, "day": days, "clock": clock})
     pq.write_table(table, "in.parquet", use_deprecated_int96_timestamps=True)
     assert racks("-i", "in.parquet", "-o", "out.parquet").status == 0
     assert pq.read_table("out.parquet")["time"].combine_chunks() == times
     rows = csv.DictReader(io.StringIO(racks("-i", "in.parquet", "--format", "csv").out))
-    assert [row["day"] for row in rows] == ["infinity", "1970-01-01"]
+    cells = [(row["day"], row["clock"]) for row in rows]
+    assert cells == [("infinity", "00:00:00.000000001"), ("1970-01-01", "00:00:01")]
 
 
 def test_data_frames_come_back_with_their_types(racks):
