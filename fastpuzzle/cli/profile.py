@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from fastpuzzle.cli.common.flags import Commands, add_command, note_unused
@@ -80,6 +81,9 @@ def run(options: argparse.Namespace) -> None:
         status = pytest.main([benchmarks.__file__, *settings, *options.pytest_options], [Plugin()])
     except too_slow:
         raise PuzzleError("A call is slower than --benchmark-compare-fail allows.") from None
+    finally:
+        with suppress(OSError):  # pytest-benchmark makes this folder even if it saves nothing.
+            os.rmdir(".benchmarks")
     if status == _INTERRUPTED:
         raise KeyboardInterrupt
     if status:

@@ -110,7 +110,7 @@ def test_rank(benchmark: Any, workload: Workload) -> None:
         return workload.index.rank(racks, top=top, **options)
 
     plays = _time(benchmark, f"rank, top {top}", job, len(racks))
-    assert np.array_equal(np.diff(plays.offsets), np.minimum(_counts(workload), top))
+    assert np.array_equal(np.diff(plays.offsets), np.minimum(_counts(workload), float(top)))
 
 
 def test_tally(benchmark: Any, workload: Workload) -> None:
