@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from fastpuzzle.errors import InputError, counted, quoted, warn
+from fastpuzzle.errors import InputError, quoted, warn
 from fastpuzzle.tiles.notation import USUAL_BLANKS
 
 INPUT_ENCODING_FLAG = "--input-encoding"
@@ -118,6 +118,6 @@ def carried_names(records: RackRecords, answers: Sequence[str]) -> list[str]:
         taken.add(name)
     if renamed:
         given, name = map(quoted, renamed[0])
-        others = f" So are {counted(len(renamed) - 1, 'other')}." if len(renamed) > 1 else ""
+        others = f" In all, {len(renamed):,} are renamed." if len(renamed) > 1 else ""
         warn(f"The input's column {given} is renamed, as {name}.{others}")
     return names
