@@ -65,6 +65,7 @@ def test_a_leave_cannot_run_as_a_formula(racks):
         (['{"rack": "at"}', '{"rack": "at"}, {"rack": "at"}'], "line 2"),
         (['{"rack": "at", "a": [{}', "{}]}", '{"rack": "at"},{"rack": "at"}'], "line 1"),
         (['{"rack": "at"}', '{"rack": 5}'], "line 2: a rack must be"),
+        (['{"rack": "at"}', "true"], "line 2: a rack must be"),
         (['{"rack": "at"}', '{"rack": "5"}'], "line 2: '5'"),
         (['{"rack": "at"}', '{"a": ' + "[" * 60 + "]" * 60 + "}"], "line 2: the JSON is nested"),
     ],
@@ -88,6 +89,11 @@ def test_remarks_and_fences_in_json_are_skipped(racks, text):
     assert done == racks("-i", "-", "--count", stdin="at\ntea\n")
 
 
+def test_a_null_line_of_json_is_an_empty_rack(racks):
+    flags = "-i", "-", "--input-format", "jsonl", "--count"
+    assert racks(*flags, stdin='"at"\nnull\n') == racks(*flags, stdin='"at"\n""\n')
+
+
 def profile(folder, *arguments):
     pytest.importorskip("pytest_benchmark")
     command = [sys.executable, "-m", "fastpuzzle", "profile", *arguments]
@@ -98,7 +104,8 @@ def test_profile_reads_racks_as_the_racks_command_does(tmp_path):
     (tmp_path / "words.txt").write_text("\n".join(WORDS), "utf-8")
     (tmp_path / "racks.txt").write_text("t e a ?\n# a comment\nchat\n")
     (tmp_path / "conftest.py").write_text("raise SystemExit")
-    done = profile(tmp_path, "-d", "words.txt", "-i", "racks.txt")
+    done = profile(tmp_path, "-d", "words.txt", "-i", "racks.txt", "--top", str(2**70))
+    assert not (tmp_path / ".benchmarks").exists()
     assert done.returncode == 0 and "Read 2 racks" in done.stdout and "7 passed" in done.stdout
     assert done.stdout.count("racks a second") == 7 and done.stderr == ""
     assert profile(tmp_path, "-d", "words.txt", "--", "--no-such-option").returncode == 2

@@ -25,6 +25,7 @@ from fastpuzzle.text.values import parse_json
 
 MAX_KEYS = 1_000
 _LONGEST_IN_A_FLOAT = 2**53
+_JSON_WORDS = "null", "true", "false", "NaN"
 _ARRAY_START = re.compile(r'\s*\[\s*(?:["{\]]|null\b)')  # but not the rack [ch]oo
 _REMARK = re.compile(r"(?m)^[^\S\n]*+(?:#|//|```).*")  # or a fence from Markdown
 _LIST_IN_A_LIST = re.compile(r"\[[^\[\n]*+\[")  # or only two in one line
@@ -99,8 +100,9 @@ def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Ob
             start = line.lstrip()[:1]
             if not start:
                 continue
+            is_json = start in '{"' or line.strip() in _JSON_WORDS
             try:
-                records.append(as_object(parse_json(line, load_json) if start in '{"' else line))
+                records.append(as_object(parse_json(line, load_json) if is_json else line))
             except InputError as error:
                 raise InputError(
                     f"{at_line(source, number)}: {error} Put each object on a line of its own, or "
