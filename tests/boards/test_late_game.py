@@ -1,5 +1,6 @@
 """`analyze` with at most two tiles in the bag, against plain code that tries every draw."""
 
+import functools
 import itertools
 import math
 import pickle
@@ -42,7 +43,7 @@ def small_position(seed, in_bag):
         bingo_bonus=rng.choice([0, 4]),
         start="B2",
         exchange_minimum=rng.choice([3, 3, 3, 1]),
-        pass_limit=rng.choice([None, None, 2]),
+        pass_limit=rng.choice([None, None, 2, 3]),
         going_out=rng.choice(["double", "transfer"]),
     )
     words = {"".join(rng.choices("abc", k=rng.choice([2, 2, 3, 3, 4]))) for _ in range(12)}
@@ -69,12 +70,31 @@ def plain_margin(solver, position, move, draw):
     margins = [lead + face_value(other, board) - face_value(rack, board)]
     if position.scoreless == 5 or position.passes + 1 == board.rules.pass_limit:
         return margins[0]
-    if not draw:
-        return lead - negamax(solver, board, other, rack, follows_pass=True)
     for reply in solver.moves(board, other):
         gain = negamax(solver, board.after(reply), rack, reply.leave + draw)
         margins.append(lead - reply.score + gain)
     return min(margins)
+
+
+def plain_spreads(solver, position):
+    """Each move's spread in an endgame, which takes as many passes to end as its rules say."""
+    rules = position.board.rules
+    limit = rules.pass_limit or rules.scoreless_limit
+
+    @functools.cache
+    def spreads(board, ours, theirs, passes_left):
+        found = {None: face_value(theirs, board) - face_value(ours, board)}
+        if passes_left > 1:
+            found[None] = -max(spreads(board, theirs, ours, passes_left - 1).values())
+        for move in solver.moves(board, ours):
+            found[move] = move.score + 2 * face_value(theirs, board)
+            if move.leave:
+                replies = spreads(board.after(move), theirs, move.leave, limit)
+                found[move] = move.score - max(replies.values())
+        return found
+
+    left = min(limit - position.passes, rules.scoreless_limit - position.scoreless)
+    return spreads(position.board, position.rack, position.unseen, left)
 
 
 def plain_chances(solver, position):
@@ -121,8 +141,7 @@ def test_small_pre_endgames_agree_with_plain_code(seed, in_bag, top, is_cramped)
 @given(st.integers(0, 10**6), st.sampled_from([1, 3, 1000]), st.sampled_from([[], [None]]))
 def test_the_moves_of_small_endgames_are_ranked_by_their_spreads(seed, top, include):
     solver, position = small_position(seed, 0)
-    moves = [*solver.moves(position.board, position.rack), None]
-    spreads = {move: plain_margin(solver, position, move, "") - position.lead for move in moves}
+    spreads = plain_spreads(solver, position)
     analysis = solver.analyze(position, top=top, include=include, timeout=None)
     assert (analysis.method, analysis.proved) == ("endgame", True)
     assert analysis.endgame.moves[0] == analysis.best
@@ -130,6 +149,18 @@ def test_the_moves_of_small_endgames_are_ranked_by_their_spreads(seed, top, incl
         assert (outlook.equity, outlook.error) == (spreads[outlook.move], 0)
     best_spreads = sorted(spreads.values(), reverse=True)[:top]
     assert [outlook.equity for outlook in analysis.outlooks[:top]] == best_spreads
+
+
+def test_a_player_who_is_stuck_cannot_end_the_game_by_answering_a_pass():
+    rows = (
+        "5AKE3MOGS/1V1DEX1ARCSINE1/1ANA7GEE1/1LOY11/1E1SNIP8/1N1T1FUG1PHO3/ET1A2TOWIE4/"
+        "Q2R3BOTHY3/UT3UFO3O2R/Aa9W2A/LI4DECURIONS/1L3A5E2T/1ZIMBI8L/1I3N8E/JeED1A8D"
+    )
+    solver = fp.BoardSolver()
+    for scoreless, spread in (0, 31), (3, 31), (4, 1), (5, 1):
+        position = fp.Position.parse(f"{rows} IRR/ 442/455 {scoreless}")
+        outlooks = solver.analyze(position, top=1, include=[None], timeout=None).outlooks
+        assert [outlook.equity for outlook in outlooks if outlook.move is None] == [spread]
 
 
 def stop_after(patch, searches):

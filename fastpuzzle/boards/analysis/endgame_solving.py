@@ -56,10 +56,15 @@ class Start(NamedTuple):
         return cls(position.board._cells, position._tiles, other, pass_ends_game(position))
 
 
-def pass_ends_game(position: Position) -> bool:
+def passes_to_end(position: Position) -> int:
+    """How many more passes in a row would end the game."""
     rules = position.board.rules._coded
     scoreless = max(position.scoreless, position.passes)
-    return scoreless + 1 >= rules.scoreless_limit or position.passes + 1 >= rules.pass_limit
+    return min(rules.scoreless_limit - scoreless, rules.pass_limit - position.passes)
+
+
+def pass_ends_game(position: Position) -> bool:
+    return passes_to_end(position) == 1
 
 
 class EndgamePool:

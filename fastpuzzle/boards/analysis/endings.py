@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastpuzzle.boards.analysis.endgame_solving import Start, pass_ends_game
+from fastpuzzle.boards.analysis.endgame_solving import Start, passes_to_end
 from fastpuzzle.boards.engine._keys import NO_MOVE, tile_counts
 from fastpuzzle.boards.engine._slots import RackBatch, list_moves
 from fastpuzzle.boards.engine.finder import MoveFinder
@@ -201,11 +201,13 @@ class LateGame:
     def _after_a_pass(self, draw: int) -> Iterator[Ending]:
         """One of the first few replies usually wins, so the others' boards are seldom made."""
         lead, rack, other = self._position.lead, self._position._tiles, self._other_racks[draw]
-        yield Ending(None, lead + self._face_value(other) - self._face_value(rack))
-        if pass_ends_game(self._position):
+        passes = passes_to_end(self._position)
+        if passes > 1 and not self.has_draws:
+            # If ending the game takes two more passes, any further ones change no value.
+            yield Ending(Start(self._cells, other, rack, pass_ends_game=passes == 2), lead)
             return
-        if not self.has_draws:
-            yield Ending(Start(self._cells, other, rack, pass_ends_game=True), lead)
+        yield Ending(None, lead + self._face_value(other) - self._face_value(rack))
+        if passes == 1:
             return
         if draw not in self._replies_to_a_pass:
             self._replies_to_a_pass[draw] = self._listed(other, self.in_bag)
