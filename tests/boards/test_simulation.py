@@ -165,6 +165,16 @@ def test_a_pass_may_end_the_game_after_a_move_that_scores_nothing():
     check_against_plain_rollouts(solver, fp.Board(rules=rules), "aa", ["1A AA"], 20, **options)
 
 
+@pytest.mark.parametrize("rules, runs", [("wordfeud", "passes"), ("standard", "scoreless")])
+@pytest.mark.parametrize("lead", [40, -40])
+def test_a_pass_that_ends_the_game_is_chosen_if_it_wins(rules, runs, lead):
+    turns = {"passes": 2, "scoreless": 5}[runs]
+    board = fp.Board(BOARD.rows, rules=rules)
+    position = fp.Position(board, "aeinnou", scores=(lead, 0), **{runs: turns})
+    analysis = SOLVER.analyze(position, top=1, iterations=64, seed=1, timeout=None)
+    assert (analysis.best is None) == (lead > 0)
+
+
 def test_each_deal_is_played_once_over_several_tasks(monkeypatch):
     monkeypatch.setattr(simulation, "_ROLLOUTS_IN_A_TASK", 4)
     check_against_plain_rollouts(SOLVER, BOARD, "aejnosv", 2, 12, seed=1, keep="", plies=1, lead=0)

@@ -13,6 +13,7 @@ from fastpuzzle.boards.analysis._rollouts import (
     RolloutTotals,
     Simulation,
 )
+from fastpuzzle.boards.analysis.endgame_solving import pass_ends_game
 from fastpuzzle.boards.analysis.outlook import Outlook, Outlooks
 from fastpuzzle.boards.analysis.tools import Asked, Effort, Tools
 from fastpuzzle.boards.games._state import GameState
@@ -174,7 +175,8 @@ def race_moves(tools: Tools, position: Position, asked: Asked, effort: Effort) -
     The moves to include are never dropped, so that their figures compare with the first's.
     """
     first_moves = tools.first_moves(position, max(asked.top, CANDIDATES))
-    moves = list(dict.fromkeys([*first_moves, *asked.include]))
+    last_pass = [None] if pass_ends_game(position) else []  # Equity cannot see that it may win.
+    moves = list(dict.fromkeys([*first_moves, *last_pass, *asked.include]))
     to_include = set(asked.include)
     included = {at for at, move in enumerate(moves) if move in to_include}
     race = Race(tools, position, moves, effort)
