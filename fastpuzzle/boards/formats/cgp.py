@@ -17,7 +17,7 @@ _QUOTES = str.maketrans("`\"'", "   ")
 # Unlike a link or a path, the board has no dots.
 _BOARD = re.compile(rf"(?<![^\s:=])(?:[^\s/:=.]++/){{{_SLASHES_OF_A_BOARD}}}")
 _COMMAND = re.compile(r"(?i)\bcgp:?\s++")  # "macondo> load cgp "
-_SCORES = re.compile(r"[-+]?[0-9]{1,15}(?:/[-+]?[0-9]{1,15})+")
+_SCORES = re.compile(r"[-+]?[0-9]{1,16}(?:/[-+]?[0-9]{1,16})+")
 _SCORELESS = re.compile("[0-9]{1,9}")
 _LIKE_A_NUMBER = re.compile("[-+]?[0-9]")
 _OPTIONS = "bdn", "ld", "lex", "var", "bb", "etl", "mcnz"  # in the order of RuleNames

@@ -241,7 +241,16 @@ def read_position(text: str, source: str, given: GivenRules) -> PositionFields:
 def fields_of(parsed: board_text.ParsedBoard) -> PositionFields:
     rack, scores, scoreless = parsed.mover
     board = board_of(parsed.rules, parsed.cells)
-    return PositionFields(board, rack, scores, scoreless=scoreless, word_list=parsed.word_list)
+    passes = _passes_among(scoreless, board)
+    return PositionFields(board, rack, scores, "", scoreless, passes, parsed.word_list)
+
+
+def _passes_among(scoreless: int, board: Board) -> int:
+    """CGP does not count passes, but a bag that is too small for an exchange leaves no doubt."""
+    rules = board.rules
+    if rules.pass_limit is None or rules._coded.in_bag(board._cells) >= rules.exchange_minimum:
+        return 0
+    return min(scoreless, rules.pass_limit - 1)
 
 
 def position_in(game: GameRecord, count: int | None) -> PositionFields:
