@@ -39,6 +39,31 @@ def test_cgp_names_only_what_differs_and_reads_back(rules, word_list, options):
     assert fp.Board.parse(str(board)) == fp.Board.parse(board.to_cgp()) == board
 
 
+def test_scoreless_turns_of_cgp_are_passes_where_no_exchange_was_possible():
+    game = SOLVER.self_play(1, rules="wordfeud", players=("score", "score"), seed=1)[0]
+    for turn, passes in (1, 0), (-3, 2):
+        found = game.position(turn)
+        position = fp.Position(found.board, found.rack, scoreless=2, passes=2)
+        assert fp.Position.parse(position.to_cgp()).passes == passes
+
+
+def test_the_highest_scores_read_back():
+    position = fp.Position(BOARD, "qi", scores=(-(10**15), 10**15))
+    assert fp.Position.parse(position.to_cgp()) == position
+
+
+def test_the_rack_of_a_player_who_has_not_moved_is_kept():
+    game = fp.Game.parse(">ann: DINNVWY 8D WINDY +32 32\n#rack2 EEEEEEE")
+    assert (game.player, game.racks[1], game.resume().racks[1]) == (1, "eeeeeee", "eeeeeee")
+
+
+@pytest.mark.parametrize("rules, passes", [("standard", 6), ("wordfeud", 3)])
+def test_nobody_is_to_move_in_a_record_that_its_rules_have_ended(rules, passes):
+    lines = [">ann: - +0 0", ">bob: - +0 0"] * 3
+    assert fp.Game.parse("\n".join(lines[: passes - 1]), rules=rules).player is not None
+    assert fp.Game.parse("\n".join(lines[:passes]), rules=rules).player is None
+
+
 @pytest.mark.parametrize(
     "options, message",
     [

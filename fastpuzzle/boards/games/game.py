@@ -6,6 +6,7 @@ from typing import Any, Self
 from fastpuzzle.boards.formats.rule_names import given_rules
 from fastpuzzle.boards.games import gcg, live
 from fastpuzzle.boards.games.board import Board
+from fastpuzzle.boards.games.history import History
 from fastpuzzle.boards.games.position import Position, PositionFields, position_in
 from fastpuzzle.boards.games.record import GameRecord, as_gcg, turn_columns
 from fastpuzzle.boards.games.self_play import random_seed
@@ -198,7 +199,10 @@ class Game(Value):
     @property
     def player(self) -> int | None:
         """Who is to move, as a position in `players`, or None once the game is over."""
-        return None if self._record.is_over() else self._record.player_to_move()
+        record = self._record
+        # A record may lack the turns that settle the racks.
+        has_ended = record.state is None and History(record).go_to(len(record.turns)).has_ended()
+        return None if has_ended or record.is_over() else record.player_to_move()
 
     @property
     def racks(self) -> tuple[str | None, ...]:

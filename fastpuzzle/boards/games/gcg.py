@@ -146,6 +146,8 @@ class _Reader:
         positions = range(max(self.players) + 1)
         players = [self.players.get(at, (f"player{at + 1}", "")) for at in positions]
         game = GameRecord(tuple(players), tuple(self._turns), self._board, tuple(self._remarks))
+        if 1 in self._racks:
+            game = game.with_opponent()
         if self._movers_rack is not None and not game.is_over():
             game = game.with_opponent()
             self._racks.setdefault(game.player_to_move(), self._movers_rack)
