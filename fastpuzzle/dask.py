@@ -116,8 +116,7 @@ def self_play(
 
     Returns:
         A data frame with the rows of `solver.self_play(...).to_arrow()`. Its index starts anew in
-        each partition. To read it back from Parquet, pandas and Dask need
-        `dtype_backend="pyarrow"`.
+        each partition.
 
     Raises:
         InputError: A player has no leaves that suit the rules, or there are too many partitions.

@@ -107,6 +107,15 @@ def test_saved_games_open_in_a_process_without_fastpuzzle(client, tmp_path):
     )
 
 
+@pytest.mark.parametrize("read", ["pd.read_parquet(path)", "dd.read_parquet(path).compute()"])
+def test_saved_words_open_with_no_option(frame, index, read, tmp_path):
+    map_racks(frame.head(50, compute=False), index).to_parquet(tmp_path)
+    code = "import sys, pandas as pd, dask.dataframe as dd; path = sys.argv[1]; "
+    code += f"print(list(map(list, {read}['words'])))"
+    printed = subprocess.check_output([sys.executable, "-c", code, tmp_path], encoding="utf-8")
+    assert printed == f"{list(index.search(RACKS[:50]))}\n"
+
+
 def test_self_play_without_a_seed_gives_the_same_games_twice(client):
     frame = self_play(fp.BoardSolver(fp.Lexicon.english("common")), 4, partition_size=2)
     assert frame["rack"].compute().tolist() == frame["rack"].compute().tolist()

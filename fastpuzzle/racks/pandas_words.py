@@ -1,8 +1,8 @@
 """The pandas column of word lists: an Arrow list, with three fixes.
 
-pandas cannot parse the name of its own Arrow list type, and a Dask shuffle needs that. It also
-writes each list to CSV as a NumPy array prints, which leaves out the middle of a long one.
-And pandas 2 does not explode a large list.
+pandas cannot parse the name of its own Arrow list type, which a Dask shuffle and `read_parquet`
+need. It also writes each list to CSV as a NumPy array prints, which leaves out the middle of a long
+one. And pandas 2 does not explode a large list.
 
 Pickled data frames name this module, so it must stay where it is.
 """
@@ -19,11 +19,14 @@ pd = require("pandas", "dask")
 _ArrowDtype: Any = pd.ArrowDtype
 _ArrowArray: Any = pd.arrays.ArrowExtensionArray
 _WORD_LISTS = pa.large_list(pa.string())
-_NAMES = {f"large_list<{item}: string>[pyarrow]" for item in ("item", "element")}
+# Parquet files store this name. NumPy parses it, so pandas alone reads such a column as objects.
+# Registering the plain "object" would take it from every other column.
+_STORED_NAME = "(1,)object"
+_NAMES = {_STORED_NAME, *(f"large_list<{item}: string>[pyarrow]" for item in ("item", "element"))}
 
 
 class WordListDtype(_ArrowDtype):  # type: ignore[misc]
-    """Equal to the plain ArrowDtype of word lists, and named like it."""
+    """Equal to the plain ArrowDtype of word lists."""
 
     def __init__(self) -> None:
         super().__init__(_WORD_LISTS)
@@ -33,6 +36,9 @@ class WordListDtype(_ArrowDtype):  # type: ignore[misc]
 
     def __hash__(self) -> int:
         return hash(_ArrowDtype(_WORD_LISTS))
+
+    def __str__(self) -> str:
+        return _STORED_NAME
 
     @classmethod
     def construct_from_string(cls, string: str) -> "WordListDtype":
