@@ -84,6 +84,15 @@ def test_the_words_column_is_still_an_arrow_list(frame, index):
     assert words.explode().dropna().tolist() == [w for found in index.search(RACKS) for w in found]
 
 
+def test_rows_with_words_can_be_read_one_by_one(frame, index):
+    lazy, expected = map_racks(frame.head(20, compute=False), index), index.search(RACKS[:20])
+    rows = lazy.compute(scheduler="sync")
+    assert list(rows.iloc[3]["words"]) == expected[3]
+    assert [list(row["words"]) for _, row in rows.iterrows()] == list(expected)
+    counts = lazy.apply(lambda row: len(row["words"]), axis=1, meta=("words", "int64"))
+    assert counts.compute(scheduler="sync").tolist() == expected.counts.tolist()
+
+
 @pytest.mark.parametrize("games, partition_size", [(25, 4), (25, 100), (0, 3)])
 def test_self_play_has_the_local_rows(client, games, partition_size, tmp_path):
     import pyarrow.parquet as pq

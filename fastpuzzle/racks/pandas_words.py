@@ -40,6 +40,10 @@ class WordListDtype(_ArrowDtype):  # type: ignore[misc]
     def __str__(self) -> str:
         return _STORED_NAME
 
+    def _get_common_dtype(self, dtypes: list[Any]) -> Any:
+        # pandas would call this class with other Arrow types, whenever it makes a row.
+        return _ArrowDtype(_WORD_LISTS)._get_common_dtype(dtypes)
+
     @classmethod
     def construct_from_string(cls, string: str) -> "WordListDtype":
         if not isinstance(string, str) or string not in _NAMES:
