@@ -89,9 +89,27 @@ def test_remarks_and_fences_in_json_are_skipped(racks, text):
     assert done == racks("-i", "-", "--count", stdin="at\ntea\n")
 
 
+@pytest.mark.parametrize("text", ['```json ["at"] ```\n', '```{"rack": "at"}\n"tea"\n```\n'])
+def test_racks_on_the_line_of_a_fence_are_not_skipped(racks, text):
+    done = racks("-i", "-", "--input-format", "json", "--count", stdin=text)
+    assert done.status == 2 and "line 1" in done.err
+
+
 def test_a_null_line_of_json_is_an_empty_rack(racks):
     flags = "-i", "-", "--input-format", "jsonl", "--count"
     assert racks(*flags, stdin='"at"\nnull\n') == racks(*flags, stdin='"at"\n""\n')
+
+
+@pytest.mark.parametrize("bare", ["null", '"at"'])
+@pytest.mark.parametrize("layout", ["{}\n{}\n", "[{}, {}]"])
+@pytest.mark.parametrize("form", ["text", "jsonl"])
+def test_a_bare_rack_joins_the_column_of_the_objects(racks, bare, layout, form):
+    def answer(*items):
+        flags = "-i", "-", "--input-format", "json", "--count", "--format", form
+        return racks(*flags, stdin=layout.format(*items))
+
+    assert answer(bare, '{"Rack": "tea"}') == answer(f'{{"Rack": {bare}}}', '{"Rack": "tea"}')
+    assert "has no column 'rack'" in answer(bare, '{"letters": "tea"}').err
 
 
 def profile(folder, *arguments):

@@ -27,7 +27,7 @@ MAX_KEYS = 1_000
 _LONGEST_IN_A_FLOAT = 2**53
 _JSON_WORDS = "null", "true", "false", "NaN"
 _ARRAY_START = re.compile(r'\s*\[\s*(?:["{\]]|null\b)')  # but not the rack [ch]oo
-_REMARK = re.compile(r"(?m)^[^\S\n]*+(?:#|//|```).*")  # or a fence from Markdown
+_REMARK = re.compile(r"(?m)^[^\S\n]*+(?:#.*|//.*|```+\w*+[^\S\n]*+$)")  # or a Markdown fence
 _LIST_IN_A_LIST = re.compile(r"\[[^\[\n]*+\[")  # or only two in one line
 
 
@@ -35,6 +35,8 @@ class _Objects(NamedTuple):
     records: list[dict[str, Any]]
     place: Callable[[int], str]
     """How a message refers to the record at a position."""
+    bare_racks: dict[int, Any]
+    """The items that are only a rack, by position. Their records are empty."""
 
 
 def read_objects(
@@ -42,24 +44,28 @@ def read_objects(
 ) -> Iterator[RackRecords]:
     """Read JSON Lines or an array. To `carry` the other keys, a first pass finds them all."""
     source = decoding.name_of(path)
-    chunks = (chunk for chunk in _chunks(path, encoding, wanted) if chunk.records)
-    first = next(chunks, _Objects([], partial(_line_of, source, [])))
+    chunks = (chunk for chunk in _chunks(path, encoding) if chunk.records)
+    first = next(chunks, _Objects([], partial(_line_of, source, []), {}))
     can_reread = carry and path != "-" and os.path.isfile(path)
-    types = _types(_chunks(path, encoding, wanted) if can_reread else [first], source)
-    names = list(types) or ["rack"]
+    types = _types(_chunks(path, encoding) if can_reread else [first], source)
+    names = list(types) or [wanted or "rack"]
     at = find_column(names, wanted) if types else 0
     if at is None:
         raise no_column(source, wanted, f"it has {quoted(', '.join(names))}")
+    types[names[at]].add(str)
     if not carry:
         names = [names[at]]
         at = 0
-    for records, place in chain([first], chunks):
+    for objects in chain([first], chunks):
+        records, place, bare_racks = objects
         columns = [_column(records, name) for name in names]
         racks = columns[at]
+        for position, rack in bare_racks.items():
+            racks[position] = rack
         if set(map(type, racks)) != {str}:
             racks = [_as_rack(rack, place, position) for position, rack in enumerate(racks)]
         if carry and not can_reread:
-            _check_types(_Objects(records, place), types)
+            _check_types(objects, types)
         columns[at] = trimmer.trimmed(racks, place)
         yield RackRecords(names, columns, at, place, json_types=[types[name] for name in names])
 
@@ -76,40 +82,42 @@ def _as_rack(value: Any, place: Callable[[int], str], position: int) -> str:
     return value
 
 
-def _chunks(path: str, encoding: str | None, wanted: str | None) -> Iterator[_Objects]:
-    """An item that is only a rack stands for an object with that rack. A line needs no quotes."""
+def _chunks(path: str, encoding: str | None) -> Iterator[_Objects]:
+    """A rack on a line of its own needs no quotes."""
     source = decoding.name_of(path)
     read = decoding.read_chunks(path, encoding, INPUT_ENCODING_FLAG, longest_line=MAX_RECORD)
     sample, chunks = take_sample(read)
-
-    def as_object(item: Any) -> dict[str, Any]:
-        return item if isinstance(item, dict) else {wanted or "rack": item}
-
     if _ARRAY_START.match(_REMARK.sub("", sample)):
         text = decoding.join_chunks((text for _, text in chunks), source, MAX_RECORD)
         with placed(source):
             items = parse_json(_REMARK.sub("", text), load_json)
-        yield _Objects(list(map(as_object, items)), lambda at: f"{source}, item {at + 1}")
+        yield _as_objects(items, lambda at: f"{source}, item {at + 1}")
         return
     for first, text in chunks:
         if records := _all_at_once(text):
-            yield _Objects(records, partial(_line_of, source, range(first, first + len(records))))
+            lines = range(first, first + len(records))
+            yield _Objects(records, partial(_line_of, source, lines), {})
             continue
-        numbers = []
+        items, numbers = [], []
         for number, line in enumerate(_REMARK.sub("", text).split("\n"), first):
             start = line.lstrip()[:1]
             if not start:
                 continue
             is_json = start in '{"' or line.strip() in _JSON_WORDS
             try:
-                records.append(as_object(parse_json(line, load_json) if is_json else line))
+                items.append(parse_json(line, load_json) if is_json else line)
             except InputError as error:
                 raise InputError(
                     f"{at_line(source, number)}: {error} Put each object on a line of its own, or "
                     "all in one array."
                 ) from None
             numbers.append(number)
-        yield _Objects(records, partial(_line_of, source, numbers))
+        yield _as_objects(items, partial(_line_of, source, numbers))
+
+
+def _as_objects(items: list[Any], place: Callable[[int], str]) -> _Objects:
+    bare_racks = {at: item for at, item in enumerate(items) if not isinstance(item, dict)}
+    return _Objects([item if isinstance(item, dict) else {} for item in items], place, bare_racks)
 
 
 def _all_at_once(text: str) -> list[dict[str, Any]]:
