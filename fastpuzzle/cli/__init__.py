@@ -113,6 +113,7 @@ def _delete_drafts_and_die(number: int, _frame: object) -> None:
     delete_drafts()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
+    os._exit(128 + number)  # The first process of a container outlives its own signal.
 
 
 @contextmanager

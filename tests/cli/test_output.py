@@ -45,6 +45,19 @@ def test_being_killed_leaves_no_draft(tmp_path, name):
     assert not list(tmp_path.iterdir())
 
 
+@needs_posix
+def test_a_process_that_outlives_its_signal_still_stops(tmp_path):
+    # The first process of a container gets no signal that it does not handle.
+    code = "import signal; from fastpuzzle import cli; signal.raise_signal = print; cli.main()"
+    line = [sys.executable, "-c", code, "racks", "-i", "-", "-o", tmp_path / "out.txt"]
+    heed = functools.partial(signal.signal, signal.SIGTERM, signal.SIG_DFL)
+    with subprocess.Popen(line, stdin=subprocess.PIPE, preexec_fn=heed) as process:
+        while not list(tmp_path.iterdir()) and process.poll() is None:
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM and not list(tmp_path.iterdir())
+
+
 class Died(BaseException):
     pass
 
