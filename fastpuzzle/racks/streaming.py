@@ -1,9 +1,10 @@
 """Turns a stream of Arrow batches with racks into one with their answers too."""
 
+import itertools
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sized
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,6 @@ pa = require("pyarrow", "arrow")
 _RACKS_AT_ONCE = 1 << 17
 _WORDS_AT_ONCE = 1 << 20
 _REPEATED_BYTES_AT_ONCE = 1 << 26  # of the input's columns, in the rows of plays
-_UNNAMED_INDEX = "__index_level_0__"  # as pyarrow calls it
 _WORD_AND_SCORE = [pa.field("word", pa.string()), pa.field("score", pa.int32())]
 _ADDED_FIELDS = {
     "words": [pa.field("words", pa.large_list(pa.string()))],
@@ -33,6 +33,13 @@ _ADDED_FIELDS = {
     "best": _WORD_AND_SCORE,
     "plays": _WORD_AND_SCORE,
 }
+
+
+class _RangeIndex(NamedTuple):
+    """A pandas index such as 10, 11, 12, which stands only in a table's metadata."""
+
+    name: Any
+    labels: range
 
 
 def stream_answers(
@@ -45,7 +52,8 @@ def stream_answers(
     bad = BadRacks(given.get("errors", "raise"))
     source = _as_reader(table)
     position = _rack_column(source.schema, options.instance("column", column, str))
-    carried = _repeatable(source.schema) if result == "plays" else source.schema
+    range_index = _range_index(table, source.schema)
+    carried = _repeatable(source.schema, range_index) if result == "plays" else source.schema
     schema = _output_schema(carried, result)
 
     def batches() -> Iterator[Any]:
@@ -55,7 +63,7 @@ def stream_answers(
                 racks = as_batch(_racks_in(rows.column(position)))
                 racks = racks._replace(place=partial(_place, first), first=first, later=later)
                 if result == "plays":
-                    rows = _with_schema(rows, carried, source.schema, first)
+                    rows = _with_schema(rows, carried, range_index, first)
                 for at, answers in answer_in_parts(searcher, question, racks, bad, _WORDS_AT_ONCE):
                     listing = answers.plays or answers.words
                     listed += 0 if listing is None else len(listing.ids)
@@ -159,34 +167,48 @@ def _output_schema(carried: Any, result: str) -> Any:
     return pa.schema([*carried, *added], carried.metadata)
 
 
-def _repeatable(schema: Any) -> Any:
+def _range_index(table: Any, schema: Any) -> _RangeIndex | None:
+    """The pandas range, if it still fits. A filtered table keeps that of the whole frame."""
+    for index in (schema.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict) and isinstance(table, Sized):
+            labels = range(index["start"], index["stop"], index["step"])
+            if len(labels) == len(table):
+                return _RangeIndex(index["name"], labels)
+    return None
+
+
+def _repeatable(schema: Any, index: _RangeIndex | None) -> Any:
     """The schema for rows that get repeated. A pandas range becomes a column, like any index."""
     fields = [_without_views(_without_runs(field)) for field in schema]
-    metadata = dict(schema.metadata or {})
-    if index := _range_index(schema):
-        name = str(index["name"])
-        if index["name"] is None or name in [*schema.names, "word", "score"]:
-            name = _UNNAMED_INDEX
-        fields.append(pa.field(name, pa.int64()))
-        described = schema.pandas_metadata | {"index_columns": [name]}
+    described = schema.pandas_metadata
+    if not described:
+        return pa.schema(fields, schema.metadata)
+    index_columns = [name for name in described.get("index_columns", []) if isinstance(name, str)]
+    if index:
+        # JSON has turned a tuple into a list, which cannot name an index.
+        name = str(tuple(index.name)) if isinstance(index.name, list) else index.name
+        column = _free_name(name, taken=[*schema.names, "word", "score"])
+        fields.append(pa.field(column, pa.int64()))
+        index_columns.append(column)
         types = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
-        described["columns"].append({"name": index["name"], "field_name": name, **types})
-        metadata[b"pandas"] = json.dumps(described).encode()
-    return pa.schema(fields, metadata)
+        described["columns"].append({"name": name, "field_name": column, **types})
+    described["index_columns"] = index_columns
+    return pa.schema(fields, schema.metadata | {b"pandas": json.dumps(described).encode()})
 
 
-def _range_index(schema: Any) -> dict[str, Any] | None:
-    """A pandas index such as 10, 11, 12 stands only in the metadata."""
-    columns = (schema.pandas_metadata or {}).get("index_columns", [])
-    return next((index for index in columns if isinstance(index, dict)), None)
+def _free_name(index_name: object, taken: list[str]) -> str:
+    """The name for an index's column, as pyarrow would choose it."""
+    if index_name is not None and str(index_name) not in taken:
+        return str(index_name)
+    names = (f"__index_level_{level}__" for level in itertools.count())
+    return next(name for name in names if name not in taken)
 
 
-def _with_schema(rows: Any, repeatable: Any, given: Any, first: int) -> Any:
+def _with_schema(rows: Any, repeatable: Any, index: _RangeIndex | None, first: int) -> Any:
     """The rows from position `first` on, with the types and any index that `_repeatable` names."""
-    if index := _range_index(given):
-        labels = index["start"] + index["step"] * np.arange(
-            first, first + len(rows), dtype=np.int64
-        )
+    if index:
+        positions = np.arange(first, first + len(rows), dtype=np.int64)
+        labels = index.labels.start + index.labels.step * positions
         rows = rows.append_column(repeatable.names[-1], arrow_numbers(labels))
     for position, field in enumerate(rows.schema):
         if pa.types.is_run_end_encoded(field.type):

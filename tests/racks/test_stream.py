@@ -172,6 +172,23 @@ def test_plays_keep_a_pandas_index_with_its_rows(index, labels, name):
     assert plays.columns.tolist() == ["rack", "word", "score"]
 
 
+def test_plays_get_no_labels_from_a_range_that_no_longer_fits(index):
+    table = pa.table(pd.DataFrame({"rack": ["vvv", "at"]}, pd.RangeIndex(10, 12, name="game")))
+    assert index.stream(table, result="plays").read_pandas().index.tolist() == [11]
+    for changed in table.slice(1), table.slice(1).to_reader(), pa.concat_tables([table, table]):
+        plays = index.stream(changed, result="plays").read_pandas()
+        assert plays.columns.tolist() == ["rack", "word", "score"]
+        assert plays.index.tolist() == list(range(len(plays)))
+
+
+@pytest.mark.parametrize("name", [None, ("a", "b")])
+def test_the_column_of_a_range_gets_a_name_of_its_own(index, name):
+    given = {"rack": ["vvv", "at"], "__index_level_0__": [7, 8]}
+    frame = pd.DataFrame(given, pd.RangeIndex(10, 12, name=name))
+    plays = index.stream(frame, result="plays").read_pandas()
+    assert (plays.index.tolist(), plays["__index_level_0__"].tolist()) == ([11], [8])
+
+
 def test_python_objects_in_polars_are_refused(index):
     frame = pl.DataFrame({"rack": ["tea"], "note": pl.Series([{"a": 1}], dtype=pl.Object)})
     with pytest.raises(TypeError, match="note"):
