@@ -61,7 +61,10 @@ def test_the_rack_of_a_player_who_has_not_moved_is_kept():
 def test_nobody_is_to_move_in_a_record_that_its_rules_have_ended(rules, passes):
     lines = [">ann: - +0 0", ">bob: - +0 0"] * 3
     assert fp.Game.parse("\n".join(lines[: passes - 1]), rules=rules).player is not None
-    assert fp.Game.parse("\n".join(lines[:passes]), rules=rules).player is None
+    ended = fp.Game.parse("\n".join(lines[:passes]), rules=rules)
+    assert ended.player is None
+    with pytest.raises(fp.IllegalMove, match="over"):
+        ended.after(None)
 
 
 @pytest.mark.parametrize(

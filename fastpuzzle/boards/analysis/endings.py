@@ -203,7 +203,7 @@ class LateGame:
         lead, rack, other = self._position.lead, self._position._tiles, self._other_racks[draw]
         passes = passes_to_end(self._position)
         if passes > 1 and not self.has_draws:
-            # If ending the game takes two more passes, any further ones change no value.
+            # After this pass, all that counts is whether the next one would end the game.
             yield Ending(Start(self._cells, other, rack, pass_ends_game=passes == 2), lead)
             return
         yield Ending(None, lead + self._face_value(other) - self._face_value(rack))

@@ -97,7 +97,7 @@ class Game(Value):
             IllegalMove: The board, the rack or the bag does not allow it, or the game is over.
             InputError: The game is a record, whose bag is unknown.
         """
-        if self._record.is_over():
+        if self.player is None:
             raise IllegalMove("The game is over.", "over")
         if self._record.state is None:
             raise InputError("This game is a record, whose bag is unknown. Deal one with resume().")
