@@ -82,6 +82,9 @@ def test_faults_in_json_lines_have_their_line(racks, lines, message):
         '// two racks\n{"rack": "at"}\n  // and\n{"rack": "tea"}\n',
         '```json\n[{"rack": "at"},\n {"rack": "tea"}]\n```\n',
         '# two racks\n["at", "tea"]\n',
+        '``` json\n["at", "tea"]\n```\n',
+        '```{json-lines}\n"at"\n"tea"\n```\n',
+        '```json title="my racks.json"\n["at", "tea"]\n```\n',
     ],
 )
 def test_remarks_and_fences_in_json_are_skipped(racks, text):
@@ -89,7 +92,9 @@ def test_remarks_and_fences_in_json_are_skipped(racks, text):
     assert done == racks("-i", "-", "--count", stdin="at\ntea\n")
 
 
-@pytest.mark.parametrize("text", ['```json ["at"] ```\n', '```{"rack": "at"}\n"tea"\n```\n'])
+@pytest.mark.parametrize(
+    "text", ['```json ["at"] ```\n', '```{"rack": "at"}\n"tea"\n```\n', '```json "at"\n```\n']
+)
 def test_racks_on_the_line_of_a_fence_are_not_skipped(racks, text):
     done = racks("-i", "-", "--input-format", "json", "--count", stdin=text)
     assert done.status == 2 and "line 1" in done.err
@@ -110,6 +115,12 @@ def test_a_bare_rack_joins_the_column_of_the_objects(racks, bare, layout, form):
 
     assert answer(bare, '{"Rack": "tea"}') == answer(f'{{"Rack": {bare}}}', '{"Rack": "tea"}')
     assert "has no column 'rack'" in answer(bare, '{"letters": "tea"}').err
+
+
+def test_the_rack_key_is_found_however_late_the_first_object_comes(racks):
+    flags, bare = ("-i", "-", "--input-format", "jsonl", "--count"), f'"at"{" " * 999}\n' * 3000
+    assert racks(*flags, stdin=bare + '{"Rack": "tea"}').out.splitlines()[-1] == "tea\t2"
+    assert "has no column 'rack'" in racks(*flags, stdin=bare + '{"letters": "tea"}').err
 
 
 def profile(folder, *arguments):

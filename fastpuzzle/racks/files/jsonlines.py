@@ -27,7 +27,8 @@ MAX_KEYS = 1_000
 _LONGEST_IN_A_FLOAT = 2**53
 _JSON_WORDS = "null", "true", "false", "NaN"
 _ARRAY_START = re.compile(r'\s*\[\s*(?:["{\]]|null\b)')  # but not the rack [ch]oo
-_REMARK = re.compile(r"(?m)^[^\S\n]*+(?:#.*|//.*|```+\w*+[^\S\n]*+$)")  # or a Markdown fence
+_FENCE = r'```++(?:[\w \t\r{}.=-]|(?<==)"[^"\n]*+")*+$'  # of Markdown, with a title but no racks
+_REMARK = re.compile(rf"(?m)^[^\S\n]*+(?:#.*|//.*|{_FENCE})")
 _LIST_IN_A_LIST = re.compile(r"\[[^\[\n]*+\[")  # or only two in one line
 
 
@@ -48,16 +49,15 @@ def read_objects(
     first = next(chunks, _Objects([], partial(_line_of, source, []), {}))
     can_reread = carry and path != "-" and os.path.isfile(path)
     types = _types(_chunks(path, encoding) if can_reread else [first], source)
-    names = list(types) or [wanted or "rack"]
-    at = find_column(names, wanted) if types else 0
-    if at is None:
-        raise no_column(source, wanted, f"it has {quoted(', '.join(names))}")
-    types[names[at]].add(str)
-    if not carry:
-        names = [names[at]]
-        at = 0
+    has_keys = bool(types)
+    rack_key = _rack_key(types, wanted, source)
+    types[rack_key].add(str)
     for objects in chain([first], chunks):
         records, place, bare_racks = objects
+        if not has_keys and not carry and any(records):  # Only bare racks came before.
+            has_keys, rack_key = True, _rack_key(_types([objects], source), wanted, source)
+        names = list(types) if carry else [rack_key]
+        at = names.index(rack_key)
         columns = [_column(records, name) for name in names]
         racks = columns[at]
         for position, rack in bare_racks.items():
@@ -68,6 +68,16 @@ def read_objects(
             _check_types(objects, types)
         columns[at] = trimmer.trimmed(racks, place)
         yield RackRecords(names, columns, at, place, json_types=[types[name] for name in names])
+
+
+def _rack_key(keys: Iterable[str], wanted: str | None, source: str) -> str:
+    names = list(keys)
+    if not names:
+        return wanted or "rack"
+    at = find_column(names, wanted)
+    if at is None:
+        raise no_column(source, wanted, f"it has {quoted(', '.join(names))}")
+    return names[at]
 
 
 def _column(records: list[dict[str, Any]], name: str) -> list[Any]:
