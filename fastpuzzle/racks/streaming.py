@@ -1,16 +1,15 @@
 """Turns a stream of Arrow batches with racks into one with their answers too."""
 
-import itertools
-import json
-from collections.abc import Iterator, Mapping, Sized
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.racks.answers import Answers, answer_in_parts, checked_question
+from fastpuzzle.racks.pandas_ranges import RangeColumn, ranges_as_columns
 from fastpuzzle.racks.results import score_column
 from fastpuzzle.racks.searcher import NO_LIMIT, Searcher
 from fastpuzzle.runtime import options
@@ -35,13 +34,6 @@ _ADDED_FIELDS = {
 }
 
 
-class _RangeIndex(NamedTuple):
-    """A pandas index such as 10, 11, 12, which stands only in a table's metadata."""
-
-    name: Any
-    labels: range
-
-
 def stream_answers(
     index: Any, table: Any, column: str, result: str, given: Mapping[str, Any]
 ) -> Any:
@@ -52,18 +44,20 @@ def stream_answers(
     bad = BadRacks(given.get("errors", "raise"))
     source = _as_reader(table)
     position = _rack_column(source.schema, options.instance("column", column, str))
-    range_index = _range_index(table, source.schema)
-    carried = _repeatable(source.schema, range_index) if result == "plays" else source.schema
+    carried, ranges = (
+        _repeatable(table, source.schema) if result == "plays" else (source.schema, [])
+    )
     schema = _output_schema(carried, result)
 
     def batches() -> Iterator[Any]:
-        listed = 0
+        listed = rows_read = 0
         with bad:
             for rows, first, later in _bounded(source):
+                rows_read += len(rows)
                 racks = as_batch(_racks_in(rows.column(position)))
                 racks = racks._replace(place=partial(_place, first), first=first, later=later)
                 if result == "plays":
-                    rows = _with_schema(rows, carried, range_index, first)
+                    rows = _with_schema(rows, carried, ranges, first)
                 for at, answers in answer_in_parts(searcher, question, racks, bad, _WORDS_AT_ONCE):
                     listing = answers.plays or answers.words
                     listed += 0 if listing is None else len(listing.ids)
@@ -73,6 +67,9 @@ def stream_answers(
                     for own, among_added in _beside(rows[at], answers):
                         columns = own.columns + [column[among_added] for column in added]
                         yield from pa.Table.from_arrays(columns, schema=schema).to_batches()
+        for range_column in ranges:
+            if rows_read != len(range_column.labels):
+                raise range_column.misfit()
 
     return pa.RecordBatchReader.from_batches(schema, batches())
 
@@ -167,49 +164,18 @@ def _output_schema(carried: Any, result: str) -> Any:
     return pa.schema([*carried, *added], carried.metadata)
 
 
-def _range_index(table: Any, schema: Any) -> _RangeIndex | None:
-    """The pandas range, if it still fits. A filtered table keeps that of the whole frame."""
-    for index in (schema.pandas_metadata or {}).get("index_columns", []):
-        if isinstance(index, dict) and isinstance(table, Sized):
-            labels = range(index["start"], index["stop"], index["step"])
-            if len(labels) == len(table):
-                return _RangeIndex(index["name"], labels)
-    return None
-
-
-def _repeatable(schema: Any, index: _RangeIndex | None) -> Any:
-    """The schema for rows that get repeated. A pandas range becomes a column, like any index."""
+def _repeatable(table: Any, schema: Any) -> tuple[Any, list[RangeColumn]]:
+    """The schema for rows that get repeated, and the pandas ranges that become its last columns."""
+    ranges, metadata = ranges_as_columns(table, schema, taken=[*schema.names, "word", "score"])
     fields = [_without_views(_without_runs(field)) for field in schema]
-    described = schema.pandas_metadata
-    if not described:
-        return pa.schema(fields, schema.metadata)
-    index_columns = [name for name in described.get("index_columns", []) if isinstance(name, str)]
-    if index:
-        # JSON has turned a tuple into a list, which cannot name an index.
-        name = str(tuple(index.name)) if isinstance(index.name, list) else index.name
-        column = _free_name(name, taken=[*schema.names, "word", "score"])
-        fields.append(pa.field(column, pa.int64()))
-        index_columns.append(column)
-        types = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
-        described["columns"].append({"name": name, "field_name": column, **types})
-    described["index_columns"] = index_columns
-    return pa.schema(fields, schema.metadata | {b"pandas": json.dumps(described).encode()})
+    fields += [pa.field(column.name, pa.int64()) for column in ranges]
+    return pa.schema(fields, metadata), ranges
 
 
-def _free_name(index_name: object, taken: list[str]) -> str:
-    """The name for an index's column, as pyarrow would choose it."""
-    if index_name is not None and str(index_name) not in taken:
-        return str(index_name)
-    names = (f"__index_level_{level}__" for level in itertools.count())
-    return next(name for name in names if name not in taken)
-
-
-def _with_schema(rows: Any, repeatable: Any, index: _RangeIndex | None, first: int) -> Any:
-    """The rows from position `first` on, with the types and any index that `_repeatable` names."""
-    if index:
-        positions = np.arange(first, first + len(rows), dtype=np.int64)
-        labels = index.labels.start + index.labels.step * positions
-        rows = rows.append_column(repeatable.names[-1], arrow_numbers(labels))
+def _with_schema(rows: Any, repeatable: Any, ranges: list[RangeColumn], first: int) -> Any:
+    """The rows from position `first` on, with the types and the ranges of `_repeatable`."""
+    for column in ranges:
+        rows = rows.append_column(column.name, column.cells(first, first + len(rows)))
     for position, field in enumerate(rows.schema):
         if pa.types.is_run_end_encoded(field.type):
             decoded = require("pyarrow.compute", "arrow").run_end_decode(rows.column(position))

@@ -175,10 +175,35 @@ def test_plays_keep_a_pandas_index_with_its_rows(index, labels, name):
 def test_plays_get_no_labels_from_a_range_that_no_longer_fits(index):
     table = pa.table(pd.DataFrame({"rack": ["vvv", "at"]}, pd.RangeIndex(10, 12, name="game")))
     assert index.stream(table, result="plays").read_pandas().index.tolist() == [11]
-    for changed in table.slice(1), table.slice(1).to_reader(), pa.concat_tables([table, table]):
+    for changed in table.slice(1), pa.concat_tables([table, table]):
         plays = index.stream(changed, result="plays").read_pandas()
         assert plays.columns.tolist() == ["rack", "word", "score"]
         assert plays.index.tolist() == list(range(len(plays)))
+
+
+@pytest.mark.usefixtures("each_size")
+def test_plays_from_a_reader_keep_a_named_range_or_say_that_it_does_not_fit(index):
+    frame = pd.DataFrame({"rack": ["vvv", "at", "at"]}, pd.RangeIndex(10, 13, name="game"))
+    table = pa.table(frame)
+    plays = index.stream(table.to_reader(), result="plays").read_pandas()
+    assert (plays.index.name, plays.index.tolist()) == ("game", [11, 12])
+    for changed in table.slice(1), pa.concat_tables([table, table]):
+        with pytest.raises(fp.InputError, match="index 'game' is for 3 rows"):
+            index.stream(changed.to_reader(), result="plays").read_all()
+
+
+def test_a_filtered_reader_needs_no_row_numbers(index):
+    table = pa.table(pd.DataFrame({"rack": ["vvv", "at"]}))
+    plays = index.stream(table.slice(1).to_reader(), result="plays").read_all()
+    assert plays.column_names == ["rack", "word", "score"] and len(plays) == 1
+
+
+def test_plays_keep_every_level_of_an_index_in_its_place(index):
+    frame = pd.DataFrame({"who": ["a", "b"], "rack": ["vvv", "at"]}, pd.RangeIndex(10, 12))
+    frame = frame.rename_axis("game").set_index("who", append=True)
+    frame = frame.set_index(pd.RangeIndex(5, 7, name="turn"), append=True)
+    labels = index.stream(frame, result="plays").read_pandas().index
+    assert (labels.names, labels.tolist()) == (["game", "who", "turn"], [(11, "b", 6)])
 
 
 @pytest.mark.parametrize("name", [None, ("a", "b")])
