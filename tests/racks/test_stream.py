@@ -202,8 +202,10 @@ def test_plays_keep_every_level_of_an_index_in_its_place(index):
     frame = pd.DataFrame({"who": ["a", "b"], "rack": ["vvv", "at"]}, pd.RangeIndex(10, 12))
     frame = frame.rename_axis("game").set_index("who", append=True)
     frame = frame.set_index(pd.RangeIndex(5, 7, name="turn"), append=True)
-    labels = index.stream(frame, result="plays").read_pandas().index
-    assert (labels.names, labels.tolist()) == (["game", "who", "turn"], [(11, "b", 6)])
+    plays = index.stream(frame, result="plays").read_all()  # pyarrow 19 cannot make it a frame.
+    levels = plays.schema.pandas_metadata["index_columns"]
+    assert levels == ["game", "who", "turn"]
+    assert plays.select(levels).to_pylist() == [{"game": 11, "who": "b", "turn": 6}]
 
 
 @pytest.mark.parametrize("name", [None, ("a", "b")])
