@@ -44,6 +44,19 @@ def without_finals(normal: str) -> str:
     return normal if normal.isascii() else normal.translate(_WITHOUT_FINALS)
 
 
+def hebrew_forms(word: str) -> list[str]:
+    """The word, and how a Hebrew list could spell it: with a final form at its end, or without."""
+    if word.isascii():
+        return [word]
+    plain = without_finals(word)
+    forms = [word]
+    for final, letter in HEBREW_FINALS.items():
+        if plain.endswith(letter):
+            forms.append(plain[:-1] + final)
+    forms.append(plain)
+    return list(dict.fromkeys(forms))  # without repeats
+
+
 def without_marks(letter: str) -> str:
     """The plain letter under one such as é, ή or ł. Any other character stays as it is."""
     base, *marks = list(unicodedata.normalize("NFD", letter))

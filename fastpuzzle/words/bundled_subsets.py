@@ -10,7 +10,7 @@ import numpy as np
 from fastpuzzle.errors import InputError
 from fastpuzzle.runtime.caching import RecentCache
 from fastpuzzle.words._packed import PackedWords
-from fastpuzzle.words.frequencies import bundled_words
+from fastpuzzle.words.bundled import bundled_words
 
 # A process pool pickles the same list, and unpickles it, for every task.
 _bitsets: RecentCache[bytes | None] = RecentCache()

@@ -9,6 +9,7 @@ from fastpuzzle import data
 from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime.caching import Lazy
 from fastpuzzle.words._packed import PackedWords
+from fastpuzzle.words.bundled import bundled_words
 
 NATS_PER_UNIT = 0.25
 """The model file holds its scores as bytes."""
@@ -37,13 +38,6 @@ def carried_over(
     carried = np.zeros(len(target))
     carried[target.shared_with(source)] = counts[source.shared_with(target)]
     return carried
-
-
-def bundled_words(vocabulary: str) -> PackedWords:
-    import gzip
-
-    path = data.FOLDER / f"english-{vocabulary}.txt.gz"
-    return PackedWords(gzip.decompress(path.read_bytes()))
 
 
 def _read_model() -> tuple[PackedWords, NDArray[np.uint8]]:

@@ -15,19 +15,14 @@ from fastpuzzle.runtime.caching import Lazy, RecentCache
 from fastpuzzle.runtime.indexing import item_or_items
 from fastpuzzle.stored import Stored
 from fastpuzzle.text import decoding
-from fastpuzzle.text.letters import HEBREW_FINALS, as_written, normalize, without_finals
+from fastpuzzle.text.letters import as_written, hebrew_forms, normalize
 from fastpuzzle.words._packed import PackedWords, drop_capitalized
+from fastpuzzle.words.bundled import bundled_words, offensive_words
 from fastpuzzle.words.bundled_subsets import as_bitset, from_bitset
 from fastpuzzle.words.engine_lists import name_of_list, tiles_of_file
 from fastpuzzle.words.entries import as_chunks, joined_phrases, pack, words_and_nulls
 from fastpuzzle.words.files.reader import read_entries, without_marks
-from fastpuzzle.words.frequencies import (
-    as_shares,
-    bundled_words,
-    carried_over,
-    checked_count,
-    english_counts,
-)
+from fastpuzzle.words.frequencies import as_shares, carried_over, checked_count, english_counts
 from fastpuzzle.words.kwg import is_kwg, read_kwg
 
 VOCABULARIES = ("full", "standard", "common", "family")
@@ -328,7 +323,7 @@ class Lexicon(Stored, Sequence[str]):
         if word.isascii() and not (self._turkic and "I" in word):  # It needs no normal form.
             return self._packed.find(word.strip().lower().encode())
         written = as_written(normalize(word.strip(), self._turkic))
-        for form in _forms(written):
+        for form in hebrew_forms(written):
             word_id = self._packed.find(form.encode(errors="replace"))
             if word_id >= 0:
                 return word_id
@@ -425,31 +420,3 @@ def lexicon_or_english(lexicon: Lexicon | None) -> Lexicon:
             "Make one with Lexicon(words) or Lexicon.from_file(path)."
         )
     return lexicon
-
-
-def offensive_words() -> list[str]:
-    """English slurs and obscenities. See tools/build_offensive.py."""
-    return bundled_words("offensive").text.decode().split()
-
-
-def unprintable_words() -> list[str]:
-    """Sexual words, and others that the family list leaves out. See tools/build_family.py."""
-    return bundled_words("unprintable").text.decode().split()
-
-
-def sensitive_words() -> list[str]:
-    """Illness, violence and the like, which no generated codeword has. See tools/sensitive.txt."""
-    return bundled_words("sensitive").text.decode().split()
-
-
-def _forms(word: str) -> list[str]:
-    """The word, and how a Hebrew list could spell it: with a final form at its end, or without."""
-    if word.isascii():
-        return [word]
-    plain = without_finals(word)
-    forms = [word]
-    for final, letter in HEBREW_FINALS.items():
-        if plain.endswith(letter):
-            forms.append(plain[:-1] + final)
-    forms.append(plain)
-    return list(dict.fromkeys(forms))  # without repeats

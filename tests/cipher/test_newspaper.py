@@ -14,7 +14,7 @@ from fastpuzzle.cipher.codeword.setting import generator, lattice, sources
 from fastpuzzle.cipher.codeword.setting.lattice import make_pattern
 from fastpuzzle.cipher.codeword.setting.styles import USUAL
 from fastpuzzle.cli import main
-from fastpuzzle.words.lexicon import sensitive_words, unprintable_words
+from fastpuzzle.words.bundled import sensitive_words, unprintable_words
 
 SOLVER, FAMILY = fp.CodewordSolver(), fp.Lexicon.english("family")
 STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)

@@ -49,7 +49,7 @@ def load_lexicon(options: argparse.Namespace, default: str = "full") -> fastpuzz
 
     If they only leave words out, it is from the `default` bundled list.
     """
-    from fastpuzzle.words.lexicon import offensive_words
+    from fastpuzzle.words.bundled import offensive_words
 
     lexicon = _named_list(options)
     if options.no_offensive or options.exclude or options.commonest is not None:

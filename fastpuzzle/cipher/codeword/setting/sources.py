@@ -10,13 +10,8 @@ from fastpuzzle.cipher.codeword.setting.styles import NEWSPAPER, USUAL, Style
 from fastpuzzle.cipher.codeword.setting.themes import given_words, theme_of
 from fastpuzzle.runtime import options
 from fastpuzzle.runtime.caching import Lazy
-from fastpuzzle.words.lexicon import (
-    Lexicon,
-    lexicon_or_english,
-    offensive_words,
-    sensitive_words,
-    unprintable_words,
-)
+from fastpuzzle.words.bundled import offensive_words, sensitive_words, unprintable_words
+from fastpuzzle.words.lexicon import Lexicon, lexicon_or_english
 from fastpuzzle.words.respelling import unaccented
 
 english_finder = Lazy(lambda: KeyFinder(Lexicon.english()))
