@@ -1,16 +1,16 @@
 """Makes a column of a pandas index such as 10, 11, 12, so that its rows can be repeated.
 
-Arrow keeps such a range only in a table's metadata, and leaves it there when rows are filtered.
+Arrow keeps such a range only in a table's metadata, and leaves it there when rows are filtered,
+sorted or partitioned. So only the frame itself can say which row has which label.
 """
 
 import itertools
 import json
-from collections.abc import Sized
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastpuzzle.errors import InputError, quoted
 from fastpuzzle.runtime.arrow import arrow_numbers
 
 
@@ -22,22 +22,15 @@ class RangeColumn(NamedTuple):
 
     def cells(self, first: int, stop: int) -> Any:
         """The labels of these rows, as an Arrow array."""
-        if stop > len(self.labels):
-            raise self.misfit()
         positions = np.arange(first, stop, dtype=np.int64)
         return arrow_numbers(self.labels.start + self.labels.step * positions)
 
-    def misfit(self) -> InputError:
-        """The error for a reader whose rows are not those that the range was made for."""
-        return InputError(
-            f"The pandas index {quoted(self.name)} is for {len(self.labels):,} rows, and the "
-            "reader has another number, so its labels would be wrong. Save the frame with "
-            "index=True, which stores a label in each row."
-        )
-
 
 def ranges_as_columns(table: Any, schema: Any, taken: list[str]) -> tuple[list[RangeColumn], Any]:
-    """The table's ranges, under names that are not `taken`, and metadata that says so."""
+    """A pandas frame's ranges, under names that are not `taken`, and metadata that says so.
+
+    Any other table gives none, and loses them from its metadata.
+    """
     described = schema.pandas_metadata
     if not described:
         return [], schema.metadata
@@ -46,13 +39,10 @@ def ranges_as_columns(table: Any, schema: Any, taken: list[str]) -> tuple[list[R
     for level in described.get("index_columns", []):
         if isinstance(level, str):
             index_columns.append(level)
-            continue
-        labels = range(level["start"], level["stop"], level["step"])
-        # JSON has turned a tuple into a list, which cannot name an index.
-        name = str(tuple(level["name"])) if isinstance(level["name"], list) else level["name"]
-        # A reader's length shows only at its end. Mere row numbers are not worth an error there.
-        is_kept = len(labels) == len(table) if isinstance(table, Sized) else name is not None
-        if is_kept:
+        elif _is_pandas_frame(table):
+            labels = range(level["start"], level["stop"], level["step"])
+            # JSON has turned a tuple into a list, which cannot name an index.
+            name = str(tuple(level["name"])) if isinstance(level["name"], list) else level["name"]
             column = _free_name(name, taken + index_columns)
             ranges.append(RangeColumn(column, labels))
             index_columns.append(column)
@@ -60,6 +50,10 @@ def ranges_as_columns(table: Any, schema: Any, taken: list[str]) -> tuple[list[R
             described["columns"].append({"name": name, "field_name": column, **types})
     described["index_columns"] = index_columns
     return ranges, schema.metadata | {b"pandas": json.dumps(described).encode()}
+
+
+def _is_pandas_frame(table: object) -> bool:
+    return "pandas" in sys.modules and isinstance(table, sys.modules["pandas"].DataFrame)
 
 
 def _free_name(index_name: object, taken: list[str]) -> str:

@@ -50,10 +50,9 @@ def stream_answers(
     schema = _output_schema(carried, result)
 
     def batches() -> Iterator[Any]:
-        listed = rows_read = 0
+        listed = 0
         with bad:
             for rows, first, later in _bounded(source):
-                rows_read += len(rows)
                 racks = as_batch(_racks_in(rows.column(position)))
                 racks = racks._replace(place=partial(_place, first), first=first, later=later)
                 if result == "plays":
@@ -67,9 +66,6 @@ def stream_answers(
                     for own, among_added in _beside(rows[at], answers):
                         columns = own.columns + [column[among_added] for column in added]
                         yield from pa.Table.from_arrays(columns, schema=schema).to_batches()
-        for range_column in ranges:
-            if rows_read != len(range_column.labels):
-                raise range_column.misfit()
 
     return pa.RecordBatchReader.from_batches(schema, batches())
 

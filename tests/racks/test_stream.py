@@ -172,24 +172,22 @@ def test_plays_keep_a_pandas_index_with_its_rows(index, labels, name):
     assert plays.columns.tolist() == ["rack", "word", "score"]
 
 
-def test_plays_get_no_labels_from_a_range_that_no_longer_fits(index):
-    table = pa.table(pd.DataFrame({"rack": ["vvv", "at"]}, pd.RangeIndex(10, 12, name="game")))
-    assert index.stream(table, result="plays").read_pandas().index.tolist() == [11]
-    for changed in table.slice(1), pa.concat_tables([table, table]):
-        plays = index.stream(changed, result="plays").read_pandas()
-        assert plays.columns.tolist() == ["rack", "word", "score"]
-        assert plays.index.tolist() == list(range(len(plays)))
+@pytest.mark.parametrize("as_source", [pa.table, pa.Table.to_reader])
+@pytest.mark.parametrize("order", [[0, 1], [1, 0], [1], [0, 1, 0, 1]])
+def test_plays_get_no_labels_from_a_range_that_arrow_only_describes(index, order, as_source):
+    table = pa.table(pd.DataFrame({"rack": ["at", "ta"]}, pd.RangeIndex(10, 12, name="game")))
+    plays = index.stream(as_source(table.take(order)), result="plays").read_pandas()
+    assert plays.columns.tolist() == ["rack", "word", "score"]
+    assert (plays.index.name, plays.index.tolist()) == (None, list(range(len(order))))
 
 
-@pytest.mark.usefixtures("each_size")
-def test_plays_from_a_reader_keep_a_named_range_or_say_that_it_does_not_fit(index):
-    frame = pd.DataFrame({"rack": ["vvv", "at", "at"]}, pd.RangeIndex(10, 13, name="game"))
-    table = pa.table(frame)
-    plays = index.stream(table.to_reader(), result="plays").read_pandas()
-    assert (plays.index.name, plays.index.tolist()) == ("game", [11, 12])
-    for changed in table.slice(1), pa.concat_tables([table, table]):
-        with pytest.raises(fp.InputError, match="index 'game' is for 3 rows"):
-            index.stream(changed.to_reader(), result="plays").read_all()
+def test_plays_from_a_partitioned_dataset_keep_a_stored_index(index, tmp_path):
+    given = {"day": list("abab"), "rack": ["at", "vvv", "tea", "ta"]}
+    frame = pd.DataFrame(given, pd.RangeIndex(10, 14, name="game"))
+    frame.to_parquet(tmp_path, index=True, partition_cols=["day"])
+    reader = datasets.dataset(tmp_path, partitioning="hive").scanner().to_reader()
+    plays = index.stream(reader, result="plays", top=1).read_pandas()
+    assert plays["rack"].to_dict() == {10: "at", 12: "tea", 13: "ta"}
 
 
 def test_a_filtered_reader_needs_no_row_numbers(index):
